@@ -1,0 +1,1 @@
+(n,m,M)=>{M=M.join` `;for(t=[1],r=0;r<n;r++)for(c=v=0;c<m;t[c++]=v)v=M.includes([r,c])?0:v+(t[c]||0);return v}

@@ -1,0 +1,1 @@
+(F,n)=>{N={};F=F.sort((a,b)=>a[0]-b[0]||a[1]-b[1]).slice(0,n);for([x,y]of F){for(;y>-22;y--)N[[x,y]]=[x,y];for(;x>F[0][0];x--)N[[x,-21]]=[x,-21]}return Object.values(N)}

@@ -1,0 +1,1 @@
+p eval(gets).take gets.to_i

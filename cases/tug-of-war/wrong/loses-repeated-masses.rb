@@ -1,0 +1,1 @@
+->m{a=(0..8).flat_map{[*m.combination(_1)]}.min_by{(m.sum-2*_1.sum).abs};[a,m-a]}

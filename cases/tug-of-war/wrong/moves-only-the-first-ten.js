@@ -1,0 +1,1 @@
+m=>{for(b=1e4,i=1024;i--;d*d<b*b&&(b=d,k=i))m.map((x,j)=>d+=i>>j&1?x:-x,d=0);return[0,1].map(s=>m.filter((x,j)=>k>>j&1^s))}
