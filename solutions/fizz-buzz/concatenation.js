@@ -1,0 +1,1 @@
+for(n=require('fs').readFileSync(i=0);i++<n;)console.log((i%3?'':'Fizz')+(i%5?'':'Buzz')||i)

@@ -1,0 +1,1 @@
+1.upto(gets.to_i){s="#{:Fizz if _1%3<1}#{:Buzz if _1%5<1}";puts s[0]?s:_1}

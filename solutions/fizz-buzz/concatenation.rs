@@ -1,0 +1,1 @@
+fn main(){for l in std::io::stdin().lines(){for i in 1..=l.unwrap().parse().unwrap(){let s="Fizz".repeat(1>>i%3)+&"Buzz".repeat(1>>i%5);if s==""{println!("{}",i+0u8)}else{println!("{s}")}}}}

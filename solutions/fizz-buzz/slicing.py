@@ -1,0 +1,1 @@
+for i in range(1,int(input())+1):print('FizzBuzz'[i*i%3*4:8--i**4%5]or i)

@@ -1,0 +1,1 @@
+fn main(){for l in std::io::stdin().lines(){for i in 1..=l.unwrap().parse().unwrap(){match&"FizzBuzz"[i*i%3*4..4+(4>>i%5*3)]{""=>println!("{i}"),s=>println!("{s}")}}}}

@@ -1,0 +1,1 @@
+fn main(){let(mut h,mut n,mut m)=([0u16;14],vec![],0);for(l,y)in std::io::stdin().lines().zip(1..){for(x,c)in l.unwrap().char_indices(){if c>'#'{n.push((x,y))}else{h[y]|=1<<x}}}for(x,y)in n{let mut r=[0;14];r[y]=1<<x;for i in 0..1728{let i=i%12+1;r[i]|=h[i]&(r[i-1]|r[i+1]|r[i]*2|r[i]/2)}m=m.max(r.map(u16::count_ones).iter().sum())}print!("{}",m-1u32)}

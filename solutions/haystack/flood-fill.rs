@@ -1,0 +1,1 @@
+|s:&str|{let w=s.find('\n').unwrap_or(99)+1;s.match_indices('N').map(|(i,_)|{let(mut t,mut v,mut k)=(Vec::from(s),vec![i],0);while let Some(p)=v.pop(){for q in[p-1,p+1,p-w,p+w]{if t.get(q)==Some(&35){t[q]=0;k+=1;v.push(q)}}}k}).fold(0,i32::max)}

@@ -1,0 +1,1 @@
+fn f(t:&mut[i64],i:usize)->i64{if t[i]<0{t[i]=if i%26*(i/26)<1{0}else{f(t,i-1)+f(t,i-26)}}t[i]}fn main(){let v:Vec<usize>=std::io::read_to_string(std::io::stdin()).unwrap().split(['[',']',',','\n']).flat_map(str::parse).collect();let t=&mut[-1;999];t[27]=1;for p in v[2..].chunks(2){t[p[0]*26+p[1]+27]=0}print!("{}",f(t,v[0]*26+v[1]))}

@@ -1,0 +1,1 @@
+(n,m,M)=>{for(t=[1],r=0;r<n;r++)for(c=v=0;c<m;t[c++]=v)v=M.some(([y,x])=>y==r&x==c)?0:v+(t[c]||0);return v}

@@ -1,0 +1,1 @@
+->n,m,a{*t=v=1;n.times{|r|v=0;t=(0...m).map{v=a.index([r,_1])?0:v+t[_1].to_i}};v}

@@ -1,0 +1,1 @@
+|n:usize,m:usize,v:&[(usize,usize)]|{let mut t=[0u64;26];t[1]=1;for i in 0..n*m{let c=i%m;t[c+1]=if v.contains(&(i/m,c)){0}else{t[c]+t[c+1]}}t[m]}

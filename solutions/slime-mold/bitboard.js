@@ -1,0 +1,1 @@
+(F,n)=>{w=43n;A=[];g=8n**946n/~-(2n**w);for(i of(m=s=0n,F.map(([x,y])=>x*43+y+1913).sort().slice(0,n)))m|=s=1n<<(i=BigInt(i)),g|=s+s-(s>>i%w);for(i=0;i<2838;i++)if(g&(b=1n<<BigInt(i))){for(r=s,p=0;r!=p;r=(r|r<<w|r>>w)&(g^b))p=r,r|=r+r|r/2n;m&~r?A.push([~~(i/43)-44,i%43-21]):g=r}return A}

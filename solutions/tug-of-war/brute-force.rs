@@ -1,0 +1,1 @@
+fn main(){let m:Vec<i32>=std::io::read_to_string(std::io::stdin()).unwrap().split(['[',']',',']).flat_map(str::parse).collect();let g=|b:i32|m.iter().zip(0..).filter(move|p|b>>p.1&1>0).map(|p|p.0);let b=(0..1<<m.len()).min_by_key(|&b|g(b).sum::<i32>().abs_diff(g(!b).sum())).unwrap();print!("{:?}",[b,!b].map(|b|Vec::from_iter(g(b))))}

@@ -1,0 +1,1 @@
+m=>m.reduce((d,x)=>d.map(([a,b],k)=>(e[k+x]=[[...a,x],b],e[k>x?k-x:x-k]=k>x?[a,[...b,x]]:[[...b,x],a]),e=[])&&e,[[[],[]]]).find(x=>x)

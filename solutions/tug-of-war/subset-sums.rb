@@ -1,0 +1,1 @@
+->m{d=[[[],[]]];g=proc{(_1.sum-_2.sum).abs};m.map{|x|d=d.flat_map{[[_1+[x],_2],[_1,_2+[x]]]}.uniq &g};d.min_by &g}

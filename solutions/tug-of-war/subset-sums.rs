@@ -1,0 +1,1 @@
+|m:Vec<usize>|{let mut d=[0;4000];d[0]=1<<16;let mut t=0;for(i,x)in m.iter().enumerate(){t+=x;for k in(0..t-x+1).rev(){if d[k]>0{d[k+x]=d[k]|1<<i}}}let b=d[t/2..].iter().skip(t%2).find(|b|**b>0).unwrap();let g=|k|(0..m.len()).filter(|i|b>>i&1==k).map(|i|m[i]).collect::<Vec<_>>();(g(0),g(1))}
