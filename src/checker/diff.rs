@@ -1,0 +1,86 @@
+//! Shows where an answer differs from the expected one.
+
+use itertools::Itertools;
+use similar::{ChangeTag, TextDiff};
+
+use super::text::trimmed_lines;
+use crate::value::text::{clip, count, from_bytes, lines};
+use crate::value::{Tolerance, Value};
+
+/// How many lines from the first difference on are compared. This keeps a diff of any size quick.
+const WINDOW: usize = 200;
+const CONTEXT: usize = 2;
+const HEIGHT: usize = 20;
+const WIDTH: usize = 100;
+
+/// Words the first place at which `found` is not `expected`.
+pub fn first_difference(found: &Value, expected: &Value, tolerance: Tolerance) -> Option<String> {
+    if found.matches(expected, tolerance) {
+        return None;
+    }
+    let (found_items, expected_items) = (found.items(), expected.items());
+    let inner = found_items.iter().zip(expected_items).enumerate().find_map(|(index, (a, b))| {
+        Some(format!("item {}: {}", index + 1, first_difference(a, b, tolerance)?))
+    });
+    let short = |value: &Value| clip(&value.to_string(), 80);
+    Some(match inner {
+        _ if found_items.len() != expected_items.len() => {
+            format!("expected {}, found {}", count(expected_items.len(), "item"), found_items.len())
+        }
+        Some(inner) => inner,
+        None => format!("expected {}, found {}", short(expected), short(found)),
+    })
+}
+
+/// A diff from `expected` to `found`, for values that are long enough to need one.
+pub fn by_lines(found: &Value, expected: &Value, trimmed: bool) -> Option<String> {
+    let split = |value: &Value| -> Option<Vec<String>> {
+        Some(match value {
+            Value::Text(bytes) if trimmed => {
+                trimmed_lines(bytes).into_iter().map(from_bytes).collect()
+            }
+            Value::Text(bytes) => {
+                let mut all: Vec<String> = lines(&from_bytes(bytes)).map_into().collect();
+                if let (Some(last), false) = (all.last_mut(), bytes.ends_with(b"\n")) {
+                    last.push_str(" (no final newline)");
+                }
+                all
+            }
+            Value::String(text) if text.contains('\n') => text.split('\n').map_into().collect(),
+            Value::Grid(rows) => rows.clone(),
+            Value::List(items) if expected.to_string().len() > WIDTH => {
+                items.iter().map(Value::to_string).collect()
+            }
+            _ => return None,
+        })
+    };
+    let (old, new) = (split(expected)?, split(found)?);
+    let same = old.iter().zip(&new).take_while(|(a, b)| a == b).count();
+    let start = same.saturating_sub(CONTEXT);
+    let column = old.get(same).zip(new.get(same));
+    let column =
+        column.map_or(0, |(a, b)| a.chars().zip(b.chars()).take_while(|(a, b)| a == b).count());
+    let [old, new] = [&old, &new]
+        .map(|all| all.iter().skip(start).take(WINDOW).map(String::as_str).collect_vec());
+
+    let diff = TextDiff::from_slices(&old, &new);
+    let groups = diff.grouped_ops(CONTEXT);
+    let mut changes = groups.iter().flatten().flat_map(|op| diff.iter_changes(op)).map(|change| {
+        let number = start + 1 + change.old_index().or(change.new_index()).unwrap_or(0);
+        let line = in_view(change.value(), column, change.tag() != ChangeTag::Equal);
+        format!("{} {number:>3} | {line}", change.tag())
+    });
+    let mut shown = changes.by_ref().take(HEIGHT).collect_vec();
+    shown.extend(changes.next().map(|_| "…".to_owned()));
+    (!shown.is_empty()).then(|| format!("- expected, + found\n{}", shown.join("\n")))
+}
+
+/// The part of `line` around `column`, with blanks at its end marked if it has `changed`.
+fn in_view(line: &str, column: usize, changed: bool) -> String {
+    let text = if changed { line.trim_end_matches(' ') } else { line };
+    let marked = text.chars().chain(std::iter::repeat_n('·', line.len() - text.len()));
+    match column.checked_sub(WIDTH * 3 / 4).filter(|_| line.chars().count() > WIDTH) {
+        Some(skip) => format!("…{}", clip(&marked.skip(skip).collect::<String>(), WIDTH)),
+        None => clip(&marked.collect::<String>(), WIDTH),
+    }
+}

@@ -1,0 +1,172 @@
+//! From an input and an answer to a pass or a broken rule. Starts no entry.
+//!
+//! `Err` means that the challenge could not decide, which is never a pass.
+
+mod convert;
+mod diff;
+mod geometry;
+mod helpers;
+mod random;
+mod script;
+mod text;
+
+use anyhow::{Context, Result, bail, ensure};
+
+pub use random::Random;
+use script::Script;
+
+use crate::value::{Tolerance, Value};
+use crate::workspace::{Case, Challenge, CheckerKind};
+
+/// The rule that stands in where a challenge names none.
+const SAME_VALUE: &str = "the answer equals the expected one";
+
+/// Why an answer, or an input, is refused.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Broken {
+    pub rule: String,
+    /// Empty if the rule gave none.
+    pub evidence: String,
+}
+
+pub struct Checker {
+    pub challenge: Challenge,
+    script: Script,
+    /// With no kind, an answer is compared with the expected one by value.
+    kind: Option<CheckerKind>,
+}
+
+impl Checker {
+    pub fn new(challenge: Challenge) -> Result<Self> {
+        let script = Script::load(&challenge)?;
+        let (settings, rules) = (challenge.label("challenge.toml"), challenge.label("rules.js"));
+        let kind = match (challenge.checker.kind, script.exports.rules.is_empty()) {
+            (None | Some(CheckerKind::Rules), false) => Some(CheckerKind::Rules),
+            (Some(CheckerKind::Rules), true) => {
+                bail!("{settings}: kind = \"rules\" needs {rules} to export `rules`")
+            }
+            (Some(_), false) => bail!(
+                "{settings}: this kind would ignore the rules in {rules}; write kind = \"rules\""
+            ),
+            (None, true) => challenge.signature.is_text().then_some(CheckerKind::Lines),
+            (kind, true) => kind,
+        };
+        Ok(Checker { challenge, script, kind })
+    }
+
+    /// The rules that an answer must meet, in order.
+    pub fn rules(&self) -> Vec<String> {
+        match self.kind {
+            Some(CheckerKind::Rules) => self.script.exports.rules.clone(),
+            Some(kind) => vec![text::rule(kind).to_owned()],
+            None => vec![SAME_VALUE.to_owned()],
+        }
+    }
+
+    /// What every input meets.
+    pub fn requirements(&self) -> &[String] {
+        &self.script.exports.requires
+    }
+
+    pub fn can_generate(&self) -> bool {
+        self.script.exports.generate
+    }
+
+    /// Whether an answer is judged by comparing it with one that is known to be right.
+    pub fn compares(&self) -> bool {
+        !matches!(self.kind, Some(CheckerKind::Rules | CheckerKind::Kattis | CheckerKind::Testlib))
+    }
+
+    /// The first requirement that `input` does not meet.
+    pub fn unmet(&self, input: &[Value]) -> Result<Option<Broken>> {
+        self.script.unmet(input)
+    }
+
+    /// Makes sure that `case` can be judged: its input is valid, and it has an answer if one is needed.
+    pub fn complete(&self, mut case: Case) -> Result<Case> {
+        let place = match &case.place {
+            Some(place) => format!("{place}: case `{}`", case.name),
+            None => format!("case `{}`", case.name),
+        };
+        if let Some(broken) = self.unmet(&case.input).with_context(|| place.clone())? {
+            bail!("{place} does not meet the requirement {broken}");
+        }
+        if case.answer.is_none() && self.kind != Some(CheckerKind::Rules) {
+            case.answer = self.solve(&case.input).with_context(|| place.clone())?;
+            let remedy = if place.contains(".in: ") {
+                "a .out or .ans file beside it"
+            } else {
+                "an `answer`"
+            };
+            ensure!(
+                case.answer.is_some() || !self.compares(),
+                "{place} has no answer; it needs {remedy}, or `solve` or `rules` in {}",
+                self.challenge.label("rules.js")
+            );
+        }
+        Ok(case)
+    }
+
+    /// A complete case from the generator, for a `size` from 0 to 1.
+    pub fn generate(&self, name: String, random: Random, size: f64) -> Result<Case> {
+        let (input, answer) = self.script.generate(random, size)?;
+        self.complete(Case { name, input, answer, ..Case::default() }).with_context(|| {
+            format!(
+                "{}: `generate` made an input that cannot be judged",
+                self.challenge.label("rules.js")
+            )
+        })
+    }
+
+    /// The reference answer, if the challenge has a `solve`.
+    pub fn solve(&self, input: &[Value]) -> Result<Option<Value>> {
+        self.script.solve(input)
+    }
+
+    /// One right answer to `case`, if any is known.
+    pub fn right_answer(&self, case: &Case) -> Result<Option<Value>> {
+        case.answer.clone().map_or_else(|| self.solve(&case.input), |answer| Ok(Some(answer)))
+    }
+
+    /// The first rule that `answer` breaks on a complete case.
+    pub fn check(&self, case: &Case, answer: &Value) -> Result<Option<Broken>> {
+        let settings = &self.challenge.checker;
+        match (self.kind, &case.answer, answer) {
+            (Some(CheckerKind::Rules), ..) => self.script.broken(case, answer),
+            (Some(kind), Some(Value::Text(expected)), Value::Text(output)) => {
+                let evidence = text::difference(kind, settings, output, expected);
+                Ok(evidence.map(|evidence| Broken { rule: text::rule(kind).to_owned(), evidence }))
+            }
+            (None, Some(expected), _) => {
+                let tolerance = Tolerance {
+                    absolute: settings.absolute_tolerance.unwrap_or(1e-9),
+                    relative: settings.relative_tolerance.unwrap_or(1e-9),
+                };
+                let evidence = diff::first_difference(answer, expected, tolerance);
+                Ok(evidence.map(|evidence| Broken { rule: SAME_VALUE.to_owned(), evidence }))
+            }
+            _ => bail!("case `{}` has no answer to compare with", case.name),
+        }
+    }
+
+    /// The challenge's picture of an input and an answer, if it draws one.
+    pub fn draw(&self, input: &[Value], answer: Option<&Value>) -> Result<Option<String>> {
+        self.script.draw(input, answer)
+    }
+
+    /// How `answer` differs from the expected one, where that is easier to see line by line.
+    pub fn diff(&self, case: &Case, answer: &Value) -> Option<String> {
+        let by_line = self.compares() && self.kind != Some(CheckerKind::Unordered);
+        let trimmed = self.kind == Some(CheckerKind::Lines);
+        diff::by_lines(answer, case.answer.as_ref().filter(|_| by_line)?, trimmed)
+    }
+}
+
+impl std::fmt::Display for Broken {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self.evidence.as_str() {
+            "" => write!(f, "\"{}\"", self.rule),
+            evidence => write!(f, "\"{}\": {evidence}", self.rule),
+        }
+    }
+}

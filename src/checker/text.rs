@@ -1,0 +1,122 @@
+//! The checkers that compare a program's output with the expected text.
+
+use std::collections::HashMap;
+
+use bstr::ByteSlice;
+use itertools::{EitherOrBoth, Itertools};
+
+use crate::value::Tolerance;
+use crate::value::text::{clip, from_bytes};
+use crate::workspace::{CheckerKind, CheckerSettings};
+
+/// The name of the one rule that a checker of this kind stands for.
+pub fn rule(kind: CheckerKind) -> &'static str {
+    match kind {
+        CheckerKind::Lines => "the output has the expected lines",
+        CheckerKind::Exact => "the output has exactly the expected bytes",
+        CheckerKind::Tokens => "the output has the expected tokens",
+        CheckerKind::Unordered => "the output has the expected items, in any order",
+        CheckerKind::Rules | CheckerKind::Kattis | CheckerKind::Testlib => {
+            "the checker accepts the output"
+        }
+    }
+}
+
+/// Words the first way in which `output` falls short of `expected`.
+pub fn difference(
+    kind: CheckerKind,
+    settings: &CheckerSettings,
+    output: &[u8],
+    expected: &[u8],
+) -> Option<String> {
+    match kind {
+        CheckerKind::Exact => {
+            let lines = |text| <[u8]>::lines_with_terminator(text).collect();
+            first_unlike("line", lines(output), lines(expected), <[u8]>::eq)
+        }
+        CheckerKind::Tokens => tokens(settings, output, expected),
+        CheckerKind::Unordered => {
+            unordered(settings.separator.as_deref().unwrap_or("\n"), output, expected)
+        }
+        _ => first_unlike("line", trimmed_lines(output), trimmed_lines(expected), <[u8]>::eq),
+    }
+}
+
+/// The lines without blanks at their ends, and without empty lines at the end.
+pub fn trimmed_lines(text: &[u8]) -> Vec<&[u8]> {
+    let blank = |c| matches!(c, ' ' | '\t' | '\r' | '\n');
+    text.trim_end_with(blank).lines().map(|line| line.trim_end_with(blank)).collect()
+}
+
+fn quoted(text: &[u8]) -> String {
+    format!("\"{}\"", clip(&from_bytes(&text[..text.len().min(400)]), 60).replace('\n', "\\n"))
+}
+
+fn first_unlike(
+    noun: &str,
+    found: Vec<&[u8]>,
+    expected: Vec<&[u8]>,
+    alike: impl Fn(&[u8], &[u8]) -> bool,
+) -> Option<String> {
+    found.into_iter().zip_longest(expected).zip(1..).find_map(|(pair, number)| {
+        let problem = match pair {
+            EitherOrBoth::Both(found, expected) if alike(found, expected) => return None,
+            EitherOrBoth::Both(found, expected) => {
+                format!("expected {}, found {}", quoted(expected), quoted(found))
+            }
+            EitherOrBoth::Left(found) => format!("expected the end, found {}", quoted(found)),
+            EitherOrBoth::Right(expected) => {
+                format!("expected {}, but the output ends", quoted(expected))
+            }
+        };
+        Some(format!("{noun} {number}: {problem}"))
+    })
+}
+
+fn is_space(byte: &u8) -> bool {
+    matches!(byte, b' ' | b'\t' | b'\n' | b'\x0b' | b'\x0c' | b'\r')
+}
+
+fn tokens(settings: &CheckerSettings, output: &[u8], expected: &[u8]) -> Option<String> {
+    let given = [settings.absolute_tolerance, settings.relative_tolerance];
+    let tolerance =
+        Tolerance { absolute: given[0].unwrap_or(0.0), relative: given[1].unwrap_or(0.0) };
+    let alike = |found: &[u8], expected: &[u8]| match decimal(expected)
+        .filter(|_| given != [None; 2])
+    {
+        Some(expected) => decimal(found).is_some_and(|found| tolerance.allows(found, expected)),
+        None => found == expected || settings.ignore_case && found.eq_ignore_ascii_case(expected),
+    };
+    let words = |text| <[u8]>::split(text, is_space).filter(|word| !word.is_empty()).collect();
+    // With equal tokens, the runs of whitespace pair up once each text has one before its first token.
+    let spaces = |text: &'_ [u8]| -> Vec<Vec<u8>> {
+        let runs = text.chunk_by(|a, b| is_space(a) == is_space(b)).filter(|run| is_space(&run[0]));
+        let leading = text.first().is_some_and(is_space);
+        (!leading).then(Vec::new).into_iter().chain(runs.map(Vec::from)).collect()
+    };
+    first_unlike("token", words(output), words(expected), alike).or_else(|| {
+        let [found, expected] = settings.exact_spaces.then(|| [output, expected].map(spaces))?;
+        let [found, expected] =
+            [&found, &expected].map(|runs| runs.iter().map(Vec::as_slice).collect());
+        first_unlike("the whitespace before token", found, expected, <[u8]>::eq)
+    })
+}
+
+/// A finite decimal number. `inf`, `nan` and hexadecimal are text.
+fn decimal(token: &[u8]) -> Option<f64> {
+    token.to_str().ok()?.parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+fn unordered(separator: &str, output: &[u8], expected: &[u8]) -> Option<String> {
+    let [output, expected] = [output, expected].map(|text| trimmed_lines(text).join(&b'\n'));
+    let items = |text| <[u8]>::split_str(text, separator).filter(move |_| !text.is_empty());
+    let mut owed: HashMap<&[u8], usize> = items(&expected).counts();
+    for item in items(&output) {
+        match owed.get_mut(item) {
+            Some(0) => return Some(format!("{} comes too often", quoted(item))),
+            Some(count) => *count -= 1,
+            None => return Some(format!("{} is not expected", quoted(item))),
+        }
+    }
+    items(&expected).find(|item| owed[item] > 0).map(|item| format!("{} is missing", quoted(item)))
+}

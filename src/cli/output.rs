@@ -1,0 +1,65 @@
+//! Results go to stdout; progress, warnings and errors go to stderr.
+
+use std::io::{ErrorKind, Write};
+use std::time::Duration;
+
+use anstyle::Style;
+use anyhow::{Context, Result};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use serde::Serialize;
+
+use crate::render::json;
+use crate::render::terminal::{BAD, WARNING, paint};
+use crate::value::text::visible;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    #[default]
+    #[value(alias = "text")]
+    Table,
+    Json,
+}
+
+impl Format {
+    /// Prints a result, as `data` in JSON or as `text` for people.
+    pub fn print(self, data: &impl Serialize, text: impl FnOnce() -> String) -> Result<()> {
+        match self {
+            Format::Table => print(&text()),
+            Format::Json => print(&json::render(data)?),
+        }
+    }
+}
+
+/// A reader that has seen enough and gone away is no error.
+pub fn print(text: &str) -> Result<()> {
+    let mut stdout = anstream::stdout().lock();
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        result => result.context("cannot write the result"),
+    }
+}
+
+pub fn warn(message: &str) {
+    complain(WARNING, "warning", message);
+}
+
+pub fn error(message: &str) {
+    complain(BAD, "error", message);
+}
+
+fn complain(style: Style, label: &str, message: &str) {
+    // With stderr gone, there is nobody left to tell.
+    let _ = writeln!(anstream::stderr(), "{}: {}", paint(style, label), visible(message));
+}
+
+/// A bar over `length` entries. It shows only on a terminal, and is gone when dropped.
+pub fn progress(length: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template("{spinner} judging [{bar:30}] {pos}/{len} {elapsed}");
+    let style = style.unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("=> ");
+    let bar =
+        ProgressBar::new(length as u64).with_style(style).with_finish(ProgressFinish::AndClear);
+    if !bar.is_hidden() {
+        bar.enable_steady_tick(Duration::from_millis(120));
+    }
+    bar
+}

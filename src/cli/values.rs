@@ -1,0 +1,69 @@
+//! Values on the command line: typed out, or `@FILE`.
+
+use anyhow::{Result, anyhow, ensure};
+use itertools::Itertools;
+
+use crate::checker::Checker;
+use crate::value::text::{clean, count};
+use crate::value::{Dialect, Form, Parameter, Value, read_printed};
+use crate::workspace::{Case, Challenge, CheckerKind, read_bytes};
+
+/// The text that an argument stands for. `@@` starts a value that itself starts with `@`.
+pub fn text_of(argument: &str, challenge: &Challenge) -> Result<Vec<u8>> {
+    match argument.strip_prefix('@') {
+        Some(path) if !path.is_empty() && !path.starts_with('@') => {
+            let bytes = read_bytes(path.as_ref(), path)?;
+            Ok(if challenge.checker.kind == Some(CheckerKind::Exact) {
+                bytes
+            } else {
+                clean(&bytes)
+            })
+        }
+        Some(text) if !text.is_empty() => Ok(text.into()),
+        _ => Ok(argument.into()),
+    }
+}
+
+/// The complete case for the values of `-i`. A text challenge takes its stdin, then its arguments.
+pub fn own_case(values: &[String], checker: &Checker) -> Result<Case> {
+    let challenge = &checker.challenge;
+    let signature = &challenge.signature;
+    let texts: Vec<Vec<u8>> = values.iter().map(|value| text_of(value, challenge)).try_collect()?;
+    let input = if signature.is_text() {
+        let mut stdin = texts.first().cloned().unwrap_or_default();
+        let typed = values.first().is_some_and(|value| value.as_bytes().ends_with(&stdin));
+        if typed && !stdin.is_empty() && !stdin.ends_with(b"\n") {
+            stdin.push(b'\n');
+        }
+        let args = texts
+            .iter()
+            .skip(1)
+            .map(|text| Value::String(String::from_utf8_lossy(text).into_owned()));
+        vec![Value::Text(stdin), Value::List(args.collect())]
+    } else {
+        ensure!(
+            texts.len() == signature.parameters.len(),
+            "`{}` takes -i once for each parameter of {signature}, but got {}",
+            challenge.id,
+            count(texts.len(), "value"),
+        );
+        let read = |(text, parameter): (&Vec<u8>, &Parameter)| {
+            let read = read_printed(text, &parameter.ty, Dialect::WRITTEN, Form::Plain);
+            read.map(|(value, _)| value)
+                .map_err(|problem| anyhow!("-i for `{}`: {problem}", parameter.name))
+        };
+        texts.iter().zip(&signature.parameters).map(read).try_collect()?
+    };
+    let answer = challenge
+        .cases
+        .iter()
+        .find(|case| case.input == input)
+        .and_then(|case| case.answer.clone());
+    checker.complete(Case {
+        name: "your input".to_owned(),
+        place: Some("-i".to_owned()),
+        example: false,
+        input,
+        answer,
+    })
+}

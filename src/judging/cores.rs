@@ -1,0 +1,70 @@
+//! Shares the cores among whatever work can use them, at any depth, without a queue.
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicIsize, AtomicUsize, Ordering::SeqCst};
+use std::thread;
+
+/// The stack of every thread that may run rules.
+pub const STACK: usize = 32 << 20;
+
+pub struct Cores {
+    /// How many more threads may work, besides those that do.
+    spare: AtomicIsize,
+}
+
+impl Cores {
+    pub fn new(count: usize) -> Self {
+        Cores { spare: AtomicIsize::new(count as isize - 1) }
+    }
+
+    /// Calls `step` until it returns false, here and on each core that is or falls idle while
+    /// `wants_help`. Each thread has its own state, from `start`.
+    pub fn spread<S>(
+        &self,
+        wants_help: impl Fn() -> bool,
+        start: impl Fn() -> S + Sync,
+        step: impl Fn(&mut S) -> bool + Sync,
+    ) {
+        let take = || {
+            self.spare.fetch_update(SeqCst, SeqCst, |spare| (spare > 0).then(|| spare - 1)).is_ok()
+        };
+        let helper = || {
+            let mut state = start();
+            while step(&mut state) {}
+            self.spare.fetch_add(1, SeqCst);
+        };
+        thread::scope(|scope| {
+            let mut state = start();
+            loop {
+                while wants_help() && take() {
+                    // If the system has no thread to give, the work goes on without that core.
+                    let _ = thread::Builder::new().stack_size(STACK).spawn_scoped(scope, helper);
+                }
+                if !step(&mut state) {
+                    break;
+                }
+            }
+            // This thread only waits from here on.
+            self.spare.fetch_add(1, SeqCst);
+        });
+        self.spare.fetch_sub(1, SeqCst);
+    }
+
+    /// `work` on each item, in parallel, with the results in order.
+    pub fn map<T: Sync, R: Send>(&self, items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+        let next = AtomicUsize::new(0);
+        let results: Vec<Mutex<Option<R>>> = items.iter().map(|_| Mutex::new(None)).collect();
+        let step = |(): &mut ()| {
+            let index = next.fetch_add(1, SeqCst);
+            let result = items.get(index).map(&work);
+            result.map(|result| *lock(&results[index]) = Some(result)).is_some()
+        };
+        self.spread(|| next.load(SeqCst) + 1 < items.len(), || (), step);
+        results.iter().filter_map(|result| lock(result).take()).collect()
+    }
+}
+
+/// A panic on another thread is reported when that thread is joined, so poison adds nothing.
+pub fn lock<T>(mutex: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
+}

@@ -1,0 +1,85 @@
+//! Compiles and runs by the commands of a `[languages.NAME]` table.
+
+use std::ffi::OsString;
+
+use anyhow::Result;
+
+use super::contestant::{Ready, Setup};
+use super::{Ending, Fault};
+use crate::sandbox::{Budget, Job, JobFile, Outcome};
+use crate::value::Verdict;
+use crate::value::text::{excerpt, from_bytes};
+
+/// The compiled program's name in the scratch folder.
+pub const BINARY: &str = "entry.bin";
+
+/// A compiler has at least this much memory, however little the entry has.
+const COMPILER_MEMORY: u64 = 2 << 30;
+
+pub fn prepare(setup: &Setup) -> Result<Result<Ready, Fault>> {
+    let source =
+        format!("entry.{}", setup.language.extensions.first().unwrap_or(&setup.language.name));
+    let mut files = vec![JobFile::new(&source, setup.code)];
+    if let Some(template) = &setup.toolchain.compile {
+        match compile(setup, expand(template, &source, setup.flags), files.clone())? {
+            Ok(Outcome { collected: Some(binary), .. }) => files.push(JobFile::new(BINARY, binary)),
+            Ok(outcome) => return Ok(Err(compiler_said(&outcome))),
+            Err(fault) => return Ok(Err(fault)),
+        }
+    }
+    // Flags go where the table puts them, or else to the first command.
+    let placed = setup.toolchain.run.iter().any(|word| word == "{flags}");
+    let flags = if setup.toolchain.compile.is_none() || placed { setup.flags } else { &[] };
+    let program = job(setup, expand(&setup.toolchain.run, &source, flags), files);
+    Ok(Ok(Ready { program: Some(program), functions: None, reads_input: true }))
+}
+
+/// Fills in the placeholders. With no `{flags}`, the flags come just before the source.
+fn expand(template: &[String], source: &str, flags: &[String]) -> Vec<OsString> {
+    let place =
+        |wanted: &str| template.iter().skip(1).position(|word| word == wanted).map(|at| at + 1);
+    let at = place("{flags}").or(place("{source}")).unwrap_or(1);
+    let words =
+        template[..at].iter().chain(flags).chain(&template[at..]).filter(|word| *word != "{flags}");
+    words
+        .map(|word| {
+            word.replace("{source}", source).replace("{binary}", &format!("./{BINARY}")).into()
+        })
+        .collect()
+}
+
+/// A job for the entry itself.
+pub fn job(setup: &Setup, command: Vec<OsString>, files: Vec<JobFile>) -> Job {
+    let readable = setup.toolchain.readable.clone();
+    Job { command, files, readable, memory: setup.limits.memory, ..Job::default() }
+}
+
+/// Runs a compiler, contained like an entry. Only a clean exit hands back a binary, and going past
+/// a limit is the fault.
+pub fn compile(
+    setup: &Setup,
+    command: Vec<OsString>,
+    files: Vec<JobFile>,
+) -> Result<Result<Outcome, Fault>> {
+    let memory = setup.limits.memory.max(COMPILER_MEMORY);
+    let job = Job { collect: Some(BINARY.to_owned()), memory, ..job(setup, command, files) };
+    let budget = Budget { stderr: 32 << 20, ..Budget::new(setup.limits.compile_time, 16 << 20) };
+    let outcome = setup.sandbox.run(&job, b"", budget)?;
+    Ok(match Ending::of(&outcome, budget, memory) {
+        Ending::Failed(fault) | Ending::Starved(fault) => Err(Fault::new(
+            Verdict::CompileError,
+            format!("the compiler was stopped: {}", fault.message),
+        )),
+        Ending::Exited(None) => Ok(outcome),
+        _ => Ok(Outcome { collected: None, ..outcome }),
+    })
+}
+
+pub fn compiler_said(outcome: &Outcome) -> Fault {
+    let said = from_bytes(&[&outcome.stderr[..], &outcome.stdout].concat());
+    let message = match said.trim() {
+        "" => "the compiler left no file at {binary}".to_owned(),
+        said => excerpt(said, 30, 200),
+    };
+    Fault::new(Verdict::CompileError, message)
+}

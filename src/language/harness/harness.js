@@ -1,0 +1,269 @@
+// Loads entry.js and calls it as the judge asks. The protocol is described in wire.rs.
+//
+// The entry may assign any global and patch any prototype. So whatever is needed once it has been
+// loaded is taken beforehand, and arrays are walked by index.
+
+"use strict";
+
+const { readFileSync, readSync, writeSync } = require("fs");
+const { Script } = require("vm");
+const { isMap, isSet, isTypedArray, isBoxedPrimitive, isPromise } = require("util").types;
+const { BigInt, Buffer, Number, Reflect, String } = globalThis;
+const { apply, getOwnPropertyDescriptor } = Reflect;
+const { isArray } = Array;
+const { alloc, from: toBuffer } = Buffer;
+
+/** @type {(method: Function) => (self: any, ...rest: any[]) => any} */
+const detach = (method) => Function.prototype.call.bind(method);
+const decode = detach(Buffer.prototype.toString);
+const slice = detach(String.prototype.slice);
+const indexOf = detach(String.prototype.indexOf);
+const lastIndexOf = detach(String.prototype.lastIndexOf);
+const sourceOf = detach(Function.prototype.toString);
+const sort = detach(Array.prototype.sort);
+const run = detach(Script.prototype.runInThisContext);
+
+const CHANNEL = 3;
+const MAX_DEPTH = 32;
+const ANY_NUMBER = 99;
+const NAME = /[\p{ID_Start}$_][\p{ID_Continue}$]*/gu;
+
+const source = readFileSync("entry.js", "utf8");
+const incoming = alloc(1 << 16);
+
+/** The bytes of a reply that the judge will take. */
+let room = 0;
+/** @type {{ name: string, text: string, at: number, value: Function }[]} */
+const functions = [];
+/** @type {Function} */
+let entry;
+
+/** Ends a request early, with this reply. */
+class Reply {
+  #line;
+
+  /** @param {string} line */
+  constructor(line) {
+    this.#line = line;
+  }
+
+  /** @type {(thrown: any) => string | undefined} */
+  static lineOf(thrown) {
+    return typeof thrown === "object" && thrown !== null && #line in thrown
+      ? thrown.#line
+      : undefined;
+  }
+}
+
+/** @type {(text: string) => string} */
+const hex = (text) => decode(toBuffer(text), "hex");
+
+/** @type {() => string | undefined} */
+function receive() {
+  let line = "";
+  while (line[line.length - 1] !== "\n") {
+    const count = readSync(CHANNEL, incoming, 0, 1 << 16, null);
+    if (count === 0) return undefined;
+    line += decode(incoming, "latin1", 0, count);
+  }
+  return `${slice(line, 0, -1)} ] `;
+}
+
+/** @type {(line: string) => void} */
+function send(line) {
+  const bytes = toBuffer(`${line}\n`, "latin1");
+  for (let sent = 0; sent <= line.length; ) {
+    sent += writeSync(CHANNEL, bytes, sent, line.length + 1 - sent);
+  }
+}
+
+/**
+ * Reads values up to a closing bracket.
+ * @type {(line: string, cursor: { at: number }) => any[]}
+ */
+function parse(line, cursor) {
+  const items = [];
+  for (;;) {
+    const tag = line[cursor.at];
+    const end = indexOf(line, " ", cursor.at);
+    const text = slice(line, cursor.at + 1, end);
+    cursor.at = end + 1;
+    if (tag === "]") return items;
+    let item;
+    if (tag === "[" || tag === "(") item = parse(line, cursor);
+    else if (tag === "s") item = decode(toBuffer(text, "hex"), "utf8");
+    else if (tag === "b") item = BigInt(text);
+    else if (tag === "T" || tag === "F") item = tag === "T";
+    else item = Number(text);
+    items[items.length] = item;
+  }
+}
+
+/** @type {(value: any) => string} */
+function describe(value) {
+  if (isSet(value)) return "a set, which is not a list";
+  if (isMap(value)) return "a map, which is not a list";
+  if (isPromise(value)) return "a promise";
+  return value === undefined || value === null ? `\`${value}\`` : `a value of type ${typeof value}`;
+}
+
+/** @type {(answer: any) => string} */
+function spell(answer) {
+  let line = "";
+  /** @type {(value: any, depth: number) => void} */
+  const add = (value, depth) => {
+    if (line.length > room) throw new Reply("large");
+    if (depth > MAX_DEPTH) {
+      throw new Reply(`value x${hex(`a list that is cyclic or more than ${MAX_DEPTH} deep`)}`);
+    }
+    if (typeof value === "number") line += ` f${value}`;
+    else if (typeof value === "bigint") line += ` i${value}`;
+    else if (typeof value === "boolean") line += value ? " T" : " F";
+    else if (typeof value === "string") line += ` s${hex(value)}`;
+    else if (isBoxedPrimitive(value)) add(value.valueOf(), depth + 1);
+    else if (isArray(value) || isTypedArray(value)) {
+      line += " [";
+      for (let index = 0; index < value.length; index++) add(value[index], depth + 1);
+      line += " ]";
+    } else if (typeof value === "object" && typeof value?.next === "function") {
+      line += " [";
+      for (let step = value.next(); !step.done; step = value.next()) add(step.value, depth + 1);
+      line += " ]";
+    } else line += ` x${hex(describe(value))}`;
+  };
+  add(answer, 0);
+  return line;
+}
+
+/** @type {(code: string) => Script | undefined} */
+function compiled(code) {
+  try {
+    return new Script(code, { filename: "entry.js" });
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * An anonymous `function` cannot be a statement, so one that stands alone is made an expression.
+ * @type {() => Script}
+ */
+function compile() {
+  try {
+    return new Script(source, { filename: "entry.js" });
+  } catch (error) {
+    for (const { index } of [...source.matchAll(/function\s*\*?\s*\(/g)].slice(0, 50)) {
+      const script = compiled(`${source.slice(0, index)};0,${source.slice(index)}`);
+      if (script) return script;
+    }
+    const line = /^entry\.js:\d+/.exec(error.stack)?.[0] ?? "entry.js";
+    throw new Reply(`syntax x${hex(`${line}: ${error}`)}`);
+  }
+}
+
+/**
+ * The anonymous arrow function that the source starts with, if its helpers come after it.
+ * @type {() => Script | undefined}
+ */
+function leadingArrow() {
+  if (!/^\s*([\w$]+|\([^()]*\))\s*=>/.test(source)) return undefined;
+  const definition = /[;,\n]\s*(?=[\w$]+\s*=[^=>]|(function|const|let|var)\b)/g;
+  for (const { index } of [...source.matchAll(definition)].slice(0, 50)) {
+    const script = compiled(source.slice(0, index));
+    if (script) return script;
+  }
+  return undefined;
+}
+
+/** @type {(name: string, value: any) => void} */
+function found(name, value) {
+  if (typeof value !== "function") return;
+  const text = sourceOf(value);
+  const own = lastIndexOf(source, text);
+  const at = own >= 0 ? own : name ? lastIndexOf(source, `${name}=`) : source.length;
+  functions[functions.length] = { name, text: own >= 0 ? text : "", at, value };
+}
+
+/** @type {(limit: number) => string} */
+function load(limit) {
+  room = limit * 3 + (1 << 19);
+  const script = compile();
+  const leading = leadingArrow();
+  Object.assign(globalThis, { require, module: { exports: {} }, exports: {} });
+  // `let` and `const` leave no trace on the global object, so each name in the source is tried.
+  const names = [...new Set(source.match(NAME))].flatMap((name) => {
+    const before = getOwnPropertyDescriptor(globalThis, name)?.value ?? Object.prototype[name];
+    const lookup = !getOwnPropertyDescriptor(globalThis, name)?.get && compiled(`(${name})`);
+    return lookup ? [{ name, before, lookup }] : [];
+  });
+
+  const last = run(script);
+  let lastIsNamed = false;
+  for (let index = 0; index < names.length; index++) {
+    const { name, before, lookup } = names[index];
+    try {
+      const value = run(lookup);
+      if (value === before) continue;
+      found(name, value);
+      lastIsNamed ||= value === last;
+    } catch {
+      // The word is not a global.
+    }
+  }
+  const count = functions.length;
+  if (!lastIsNamed) found("", last);
+  if (leading && functions.length === count) found("", run(leading));
+  sort(functions, (a, b) => a.at - b.at);
+
+  let line = "functions";
+  for (let index = 0; index < functions.length; index++) {
+    line += ` [ s${hex(functions[index].name)} s${hex(functions[index].text)} ]`;
+  }
+  return line;
+}
+
+/**
+ * Passes the arguments a few at a time, as many as each function in the chain declares.
+ * @type {(values: any[]) => any}
+ */
+function curry(values) {
+  let result = entry;
+  for (let next = 0; next < values.length; ) {
+    if (typeof result !== "function") throw new Reply(`misfit x${hex("it is not curried")}`);
+    const group = [];
+    do group[group.length] = values[next++];
+    while (group.length < result.length && next < values.length);
+    result = apply(result, undefined, group);
+  }
+  return result;
+}
+
+/** @type {(verb: string, values: any[]) => string} */
+function answer(verb, values) {
+  if (verb === "load") return load(values[0]);
+  if (verb === "pick") {
+    entry = functions[values[0]].value;
+    return `arity i0 i${ANY_NUMBER} i${entry.length || 1}`;
+  }
+  const result = verb === "curry" ? curry(values) : apply(entry, undefined, values);
+  if (typeof result === "function") return `misfit x${hex("it returned a function")}`;
+  return `value${spell(result)}`;
+}
+
+/** @type {(thrown: any) => string} */
+function failure(thrown) {
+  try {
+    return Reply.lineOf(thrown) ?? `error x${hex(`it threw ${slice(String(thrown), 0, 1000)}`)}`;
+  } catch {
+    return `error x${hex("it threw a value that cannot be shown")}`;
+  }
+}
+
+for (let line = receive(); line !== undefined; line = receive()) {
+  const verb = slice(line, 0, indexOf(line, " "));
+  try {
+    send(answer(verb, parse(line, { at: verb.length + 1 })));
+  } catch (thrown) {
+    send(failure(thrown));
+  }
+}

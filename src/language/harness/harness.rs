@@ -1,0 +1,344 @@
+//! Calls a Rust entry as the judge asks. The protocol is described in `wire.rs`.
+//!
+//! This is compiled with each entry, in the entry's edition, so it keeps to what every edition has.
+
+use std::fmt::Write as _;
+use std::fs::File;
+use std::io::{BufRead, BufReader, Write};
+use std::os::unix::io::FromRawFd;
+
+pub enum Value {
+    /// Digits, which each integer type reads for itself, so that nothing is ever cast.
+    Integer(String),
+    Float(f64),
+    Bool(bool),
+    Text(String),
+    List(Vec<Value>),
+}
+
+/// A type that a parameter may have. References are to leaked memory, so any lifetime suits them.
+pub trait Argument: Sized {
+    fn take(value: &Value) -> Option<Self>;
+
+    /// A string as a sequence of this type.
+    fn take_text(_text: &str) -> Option<Vec<Self>> {
+        None
+    }
+}
+
+/// A type that an answer may have. The marker tells iterators from the rest.
+pub trait Answer<Marker> {
+    fn give(self, out: &mut Reply);
+}
+
+pub struct Plain;
+pub struct Iterated<Marker>(Marker);
+
+pub struct Reply {
+    line: String,
+    room: usize,
+}
+
+impl Reply {
+    fn text(&mut self, tag: char, text: &str) {
+        self.line.push(' ');
+        self.line.push(tag);
+        for byte in text.bytes() {
+            let _ = write!(self.line, "{:02x}", byte);
+        }
+    }
+
+    fn list<M, T: Answer<M>>(&mut self, items: impl Iterator<Item = T>) {
+        self.line.push_str(" [");
+        for item in items {
+            item.give(self);
+            if self.line.len() > self.room {
+                break;
+            }
+        }
+        self.line.push_str(" ]");
+    }
+}
+
+macro_rules! integers {
+    ($($name:ty),*) => {$(
+        impl Argument for $name {
+            fn take(value: &Value) -> Option<Self> {
+                if let Value::Integer(digits) = value { digits.parse().ok() } else { None }
+            }
+        }
+    )*};
+}
+integers!(i8, i16, i32, i64, i128, isize, u16, u32, u64, u128, usize);
+
+impl Argument for u8 {
+    fn take(value: &Value) -> Option<Self> {
+        match value {
+            Value::Integer(digits) => digits.parse().ok(),
+            Value::Text(text) if text.len() == 1 => text.bytes().next(),
+            _ => None,
+        }
+    }
+
+    fn take_text(text: &str) -> Option<Vec<Self>> {
+        Some(text.as_bytes().to_vec())
+    }
+}
+
+impl Argument for char {
+    fn take(value: &Value) -> Option<Self> {
+        String::take(value)?.parse().ok()
+    }
+
+    fn take_text(text: &str) -> Option<Vec<Self>> {
+        Some(text.chars().collect())
+    }
+}
+
+impl Argument for f64 {
+    fn take(value: &Value) -> Option<Self> {
+        match value {
+            Value::Float(number) => Some(*number),
+            _ => i64::take(value).filter(|number| number.unsigned_abs() <= 1 << 53).map(|n| n as f64),
+        }
+    }
+}
+
+impl Argument for f32 {
+    fn take(value: &Value) -> Option<Self> {
+        let number = f64::take(value)?;
+        Some(number as f32).filter(|&near| matches!(value, Value::Float(_)) || f64::from(near) == number)
+    }
+}
+
+impl Argument for bool {
+    fn take(value: &Value) -> Option<Self> {
+        if let Value::Bool(truth) = value { Some(*truth) } else { None }
+    }
+}
+
+impl Argument for String {
+    fn take(value: &Value) -> Option<Self> {
+        if let Value::Text(text) = value { Some(text.clone()) } else { None }
+    }
+}
+
+impl Argument for &'static str {
+    fn take(value: &Value) -> Option<Self> {
+        Some(Box::leak(String::take(value)?.into_boxed_str()))
+    }
+}
+
+impl<T: Argument> Argument for Vec<T> {
+    fn take(value: &Value) -> Option<Self> {
+        match value {
+            Value::List(items) => items.iter().map(T::take).collect(),
+            Value::Text(text) => T::take_text(text),
+            _ => None,
+        }
+    }
+}
+
+impl<T: Argument, const N: usize> Argument for [T; N] {
+    fn take(value: &Value) -> Option<Self> {
+        std::convert::TryFrom::try_from(Vec::take(value)?).ok()
+    }
+}
+
+macro_rules! references {
+    ($($name:ty = $owned:ty, $leak:path;)*) => {$(
+        impl<T: Argument> Argument for $name {
+            fn take(value: &Value) -> Option<Self> {
+                Some($leak(<$owned>::take(value)?.into()))
+            }
+        }
+    )*};
+}
+references! {
+    &'static T = T, Box::<T>::leak;
+    &'static mut T = T, Box::<T>::leak;
+    &'static [T] = Vec<T>, Box::<[T]>::leak;
+    &'static mut [T] = Vec<T>, Box::<[T]>::leak;
+}
+
+macro_rules! printed {
+    ($format:tt for $($name:ty),*) => {$(
+        impl Answer<Plain> for $name {
+            fn give(self, out: &mut Reply) {
+                let _ = write!(out.line, $format, self);
+            }
+        }
+    )*};
+}
+printed!(" i{}" for i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize);
+printed!(" f{:?}" for f32, f64);
+
+macro_rules! strings {
+    ($($name:ty),*) => {$(
+        impl Answer<Plain> for $name {
+            fn give(self, out: &mut Reply) {
+                out.text('s', &self.to_string());
+            }
+        }
+    )*};
+}
+strings!(char, String, &str, Box<str>, std::borrow::Cow<'_, str>);
+
+impl Answer<Plain> for bool {
+    fn give(self, out: &mut Reply) {
+        out.line.push_str(if self { " T" } else { " F" });
+    }
+}
+
+impl Answer<Plain> for () {
+    fn give(self, out: &mut Reply) {
+        out.text('x', "`()`");
+    }
+}
+
+impl<M, T: Answer<M>> Answer<Option<M>> for Option<T> {
+    fn give(self, out: &mut Reply) {
+        match self {
+            Some(value) => value.give(out),
+            None => out.text('x', "`None`"),
+        }
+    }
+}
+
+impl<M, T: Answer<M> + Clone> Answer<Box<M>> for &T {
+    fn give(self, out: &mut Reply) {
+        T::clone(self).give(out);
+    }
+}
+
+impl<M, I: Iterator> Answer<Iterated<M>> for I
+where
+    I::Item: Answer<M>,
+{
+    fn give(self, out: &mut Reply) {
+        out.list(self);
+    }
+}
+
+macro_rules! sequences {
+    ($([$($extra:tt)*] $name:ty = $item:ty;)*) => {$(
+        impl<'a, M, T: 'a, $($extra)*> Answer<Vec<M>> for $name where $item: Answer<M> {
+            fn give(self, out: &mut Reply) {
+                out.list(IntoIterator::into_iter(self));
+            }
+        }
+    )*};
+}
+sequences! {
+    [] Vec<T> = T;
+    [] std::collections::VecDeque<T> = T;
+    [const N: usize] [T; N] = T;
+    [] &'a [T] = &'a T;
+}
+
+macro_rules! borrowed {
+    ($($name:ty),*) => {$(
+        impl<M, T: Answer<M> + Clone> Answer<Vec<M>> for $name {
+            fn give(self, out: &mut Reply) {
+                out.list(self.iter().cloned());
+            }
+        }
+    )*};
+}
+borrowed!(&mut [T], &mut Vec<T>, Box<[T]>);
+
+macro_rules! unordered {
+    ($($name:ident<$($parameter:ident),*>),*) => {$(
+        impl<$($parameter),*> Answer<Plain> for std::collections::$name<$($parameter),*> {
+            fn give(self, out: &mut Reply) {
+                out.text('x', concat!("a ", stringify!($name), ", which is not a list"));
+            }
+        }
+    )*};
+}
+unordered!(HashSet<T>, BTreeSet<T>, HashMap<K, V>, BTreeMap<K, V>);
+
+macro_rules! tuples {
+    ($(($($item:ident $marker:ident $index:tt),*))*) => {$(
+        impl<$($item: Argument),*> Argument for ($($item),*) {
+            fn take(value: &Value) -> Option<Self> {
+                match value {
+                    Value::List(items) if items.len() == [$($index),*].len() => {
+                        Some(($($item::take(&items[$index])?),*))
+                    }
+                    _ => None,
+                }
+            }
+        }
+
+        impl<$($marker, $item: Answer<$marker>),*> Answer<($($marker),*)> for ($($item),*) {
+            fn give(self, out: &mut Reply) {
+                out.line.push_str(" [");
+                $(self.$index.give(out);)*
+                out.line.push_str(" ]");
+            }
+        }
+    )*};
+}
+tuples! {
+    (A Ma 0, B Mb 1)
+    (A Ma 0, B Mb 1, C Mc 2)
+    (A Ma 0, B Mb 1, C Mc 2, D Md 3)
+    (A Ma 0, B Mb 1, C Mc 2, D Md 3, E Me 4)
+    (A Ma 0, B Mb 1, C Mc 2, D Md 3, E Me 4, F Mf 5)
+    (A Ma 0, B Mb 1, C Mc 2, D Md 3, E Me 4, F Mf 5, G Mg 6)
+    (A Ma 0, B Mb 1, C Mc 2, D Md 3, E Me 4, F Mf 5, G Mg 6, H Mh 7)
+}
+
+/// The argument at `index`, or the name of the type that it does not fit.
+pub fn argument<T: Argument>(values: &[Value], index: usize) -> Result<T, &'static str> {
+    values.get(index).and_then(T::take).ok_or_else(std::any::type_name::<T>)
+}
+
+/// Reads values up to a closing bracket or the end.
+fn parse(tokens: &mut std::str::Split<char>) -> Vec<Value> {
+    let mut items = Vec::new();
+    while let Some(token) = tokens.next().filter(|token| *token != "]") {
+        let (tag, text) = token.split_at(1);
+        items.push(match tag {
+            "[" | "(" => Value::List(parse(tokens)),
+            "T" | "F" => Value::Bool(tag == "T"),
+            "f" => Value::Float(text.parse().unwrap_or(f64::NAN)),
+            "s" => {
+                let byte = |at: usize| u8::from_str_radix(&text[2 * at..][..2], 16).unwrap_or(0);
+                Value::Text(String::from_utf8((0..text.len() / 2).map(byte).collect()).unwrap_or_default())
+            }
+            _ => Value::Integer(text.to_owned()),
+        });
+    }
+    items
+}
+
+type Call<'a> = dyn FnMut(&[Value], &mut Reply) -> Result<(), &'static str> + 'a;
+
+/// Answers the judge's requests until it has no more.
+pub fn serve(call: &mut Call) {
+    // SAFETY: the judge opens descriptor 3 for the harness alone.
+    let channel = unsafe { File::from_raw_fd(3) };
+    let mut reply = Reply { line: String::new(), room: 0 };
+    for request in BufReader::new(&channel).lines().map_while(Result::ok) {
+        let mut tokens = request.split(' ');
+        let (verb, values) = (tokens.next(), parse(&mut tokens));
+        reply.line.clear();
+        if verb == Some("load") {
+            reply.room = argument(&values, 0).unwrap_or(0usize) * 3 + (1 << 19);
+            reply.line.push_str("arity i0 i99 i0");
+        } else {
+            reply.line.push_str("value");
+            if let Err(name) = call(&values, &mut reply) {
+                reply.line = "misfit".to_owned();
+                reply.text('x', &format!("an argument does not fit its type, {}", name));
+            } else if reply.line.len() > reply.room {
+                reply.line = "large".to_owned();
+            }
+        }
+        reply.line.push('\n');
+        let _ = std::io::stdout().flush();
+        let _ = (&channel).write_all(reply.line.as_bytes());
+    }
+}

@@ -1,0 +1,175 @@
+//! Languages, the shapes in which an entry can be called, and the calling itself.
+//!
+//! Nothing here sees an expected answer, a rule or the seed: only a source and inputs go to an entry.
+
+mod command;
+mod contestant;
+mod definitions;
+mod feed;
+mod interpreted;
+mod response;
+mod rust;
+mod shape;
+mod shapes;
+mod toolchain;
+mod wire;
+
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use anyhow::{Result, anyhow, bail};
+
+pub use contestant::{Contestant, Runner, Setup};
+pub use feed::Feed;
+pub use response::{Ending, Fault, Response};
+pub use shape::{Calling, Kind, Reading, Shape};
+pub use toolchain::Toolchain;
+
+use crate::value::Dialect;
+use crate::value::text::suggest;
+use crate::workspace::{LanguageSettings, Workspace, extension};
+
+/// Makes an entry ready to run, or finds the fault that keeps it from running.
+type Prepare = fn(&Setup) -> Result<Result<contestant::Ready, Fault>>;
+
+/// What the judge knows of a language without being told.
+struct BuiltIn {
+    name: &'static str,
+    title: &'static str,
+    extensions: &'static [&'static str],
+    /// The toolchain's program, under each name that it goes by.
+    programs: &'static [&'static str],
+    /// Arguments that make a version manager's stand-in print where the real program is.
+    locate: &'static [&'static str],
+    install: &'static str,
+    flags: &'static [&'static str],
+    /// Whether `true` and `false` act as 1 and 0.
+    numeric_bools: bool,
+    prepare: Prepare,
+}
+
+const BUILT_IN: [&BuiltIn; 4] =
+    [&rust::RUST, &interpreted::JAVASCRIPT, &interpreted::RUBY, &interpreted::PYTHON];
+
+pub fn is_built_in(name: &str) -> bool {
+    BUILT_IN.iter().any(|language| language.name == name)
+}
+
+pub struct Language {
+    pub name: String,
+    pub extensions: Vec<String>,
+    built_in: Option<&'static BuiltIn>,
+    settings: LanguageSettings,
+    /// Where relative paths in the settings start.
+    root: PathBuf,
+    toolchain: OnceLock<Result<Toolchain, String>>,
+}
+
+impl Language {
+    fn new(name: &str, built_in: Option<&'static BuiltIn>, workspace: &Workspace) -> Self {
+        let settings = workspace.settings.languages.get(name).cloned().unwrap_or_default();
+        let extensions = match &settings.extensions {
+            Some(listed) => {
+                listed.iter().map(|e| e.trim_start_matches('.').to_lowercase()).collect()
+            }
+            None => {
+                built_in.map_or(&[][..], |b| b.extensions).iter().map(|&e| e.to_owned()).collect()
+            }
+        };
+        let (name, root) = (name.to_owned(), workspace.root.clone());
+        Language { name, extensions, built_in, settings, root, toolchain: OnceLock::new() }
+    }
+
+    /// The toolchain, which is looked for once, and only when it is needed.
+    pub fn toolchain(&self) -> Result<&Toolchain> {
+        let found =
+            self.toolchain.get_or_init(|| Toolchain::find(self).map_err(|e| format!("{e:#}")));
+        found.as_ref().map_err(|problem| anyhow!("{problem}"))
+    }
+
+    /// The liberties that this language's answers may take.
+    pub fn dialect(&self) -> Dialect {
+        let numeric = self.built_in.map(|language| language.numeric_bools);
+        Dialect {
+            bool_as_number: numeric == Some(true),
+            number_as_bool: numeric != Some(false),
+            quoted_digits: false,
+        }
+    }
+
+    /// Refuses a flag that is not on the allow-list. One-letter flags may be joined, as in `-pl`.
+    pub fn check_flags(&self, flags: &[String]) -> Result<()> {
+        let allowed: Vec<&str> = match &self.settings.flags {
+            Some(listed) => listed.iter().map(String::as_str).collect(),
+            None => self.built_in.map_or(&[][..], |language| language.flags).to_vec(),
+        };
+        let joined = |flag: &str| {
+            let letters = flag.strip_prefix('-').filter(|letters| !letters.is_empty());
+            let known =
+                |c: char| c.is_ascii_alphabetic() && allowed.contains(&format!("-{c}").as_str());
+            letters.is_some_and(|letters| letters.chars().all(known))
+        };
+        for flag in flags {
+            if !allowed.contains(&flag.as_str()) && !joined(flag) {
+                let choice = if allowed.is_empty() { "none".to_owned() } else { allowed.join(" ") };
+                bail!("`{flag}` is not an allowed flag for {}; allowed: {choice}", self.name);
+            }
+        }
+        // Repeats would give room for a message that costs no bytes.
+        let letters = flags.iter().flat_map(|flag| match joined(flag) {
+            true => flag.chars().skip(1).map(|c| format!("-{c}")).collect(),
+            false => vec![flag.clone()],
+        });
+        match itertools::Itertools::duplicates(letters).next() {
+            Some(flag) => bail!("the flag `{flag}` is given twice"),
+            None => Ok(()),
+        }
+    }
+}
+
+/// A language's name as people write it.
+pub fn title(name: &str) -> &str {
+    BUILT_IN.iter().find(|language| language.name == name).map_or(name, |language| language.title)
+}
+
+/// The built-in languages, then the workspace's own.
+pub struct Languages(Vec<Language>);
+
+impl Languages {
+    pub fn new(workspace: &Workspace) -> Self {
+        let built_in =
+            BUILT_IN.map(|language| Language::new(language.name, Some(language), workspace));
+        let own = workspace.settings.languages.keys().filter(|name| !is_built_in(name));
+        Languages(
+            built_in
+                .into_iter()
+                .chain(own.map(|name| Language::new(name, None, workspace)))
+                .collect(),
+        )
+    }
+
+    pub fn all(&self) -> &[Language] {
+        &self.0
+    }
+
+    /// The language with this name, or this extension.
+    pub fn named(&self, name: &str) -> Result<&Language> {
+        let wanted = name.trim().to_lowercase();
+        let found = self
+            .0
+            .iter()
+            .find(|language| language.name == wanted)
+            .or_else(|| self.with_extension(&wanted));
+        let known = self.0.iter().map(|language| &language.name);
+        found.ok_or_else(|| anyhow!("unknown language `{name}`; {}", suggest(name, known)))
+    }
+
+    pub fn of(&self, path: &Path) -> Option<&Language> {
+        self.with_extension(&extension(path))
+    }
+
+    /// A workspace's own language takes an extension over from a built-in one.
+    fn with_extension(&self, extension: &str) -> Option<&Language> {
+        self.0.iter().rfind(|language| language.extensions.iter().any(|known| known == extension))
+    }
+}

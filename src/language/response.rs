@@ -1,0 +1,147 @@
+//! What came of running an entry on one input, in the judge's words.
+
+use bstr::ByteSlice;
+use bytesize::ByteSize;
+use humantime::format_duration;
+
+use crate::sandbox::{Budget, End, MAX_SCRATCH_BYTES, MAX_SCRATCH_FILES, Outcome};
+use crate::value::{Loose, Verdict};
+
+/// What runtimes say when one allocation is too large even to be tried.
+const OUT_OF_MEMORY: [&str; 7] = [
+    "memory allocation of",
+    "out of memory",
+    "Out of memory",
+    "MemoryError",
+    "failed to allocate memory",
+    "Array buffer allocation failed",
+    "std::bad_alloc",
+];
+
+/// A reason to reject an entry that has nothing to do with the value of an answer.
+#[derive(Clone, Debug)]
+pub struct Fault {
+    pub verdict: Verdict,
+    pub message: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Response {
+    pub ending: Ending,
+    pub stdout: Vec<u8>,
+    pub stderr: Vec<u8>,
+    /// A program had input on stdin, and read none of it.
+    pub stdin_unread: bool,
+    pub signalled: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum Ending {
+    Returned(Loose),
+    /// A program ended by itself: cleanly, or with a fault that a right answer outweighs.
+    Exited(Option<Fault>),
+    Failed(Fault),
+    /// The wall clock ran out on a busy machine.
+    Starved(Fault),
+    /// This shape does not suit the entry or the input, for the reason given.
+    Misfit(String),
+    /// The source gives no function, so no shape of function can pass.
+    NoFunction(Fault),
+}
+
+impl Fault {
+    pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
+        Fault { verdict, message: message.into() }
+    }
+
+    /// A crash, which is a `memory-limit` if `evidence` says that an allocation failed.
+    pub fn crash(message: String, evidence: &[u8]) -> Self {
+        match OUT_OF_MEMORY.iter().any(|sign| evidence.contains_str(sign)) {
+            true => Fault::new(Verdict::MemoryLimit, "it ran out of memory"),
+            false => Fault::new(Verdict::RuntimeError, message),
+        }
+    }
+}
+
+impl Ending {
+    /// How a process ended, when it ran with `budget` and `memory`.
+    pub fn of(outcome: &Outcome, budget: Budget, memory: u64) -> Self {
+        let time = |message: String| Fault::new(Verdict::TimeLimit, message);
+        let crash = |message: String| Ending::Exited(Some(Fault::crash(message, &outcome.stderr)));
+        Ending::Failed(match outcome.end {
+            End::Exited(0) | End::Replied => return Ending::Exited(None),
+            End::Exited(status) => return crash(format!("it exited with status {status}")),
+            End::Signalled(signal) => {
+                return crash(format!("it was ended by {}", signal_name(signal)));
+            }
+            End::Starved => {
+                return Ending::Starved(time(
+                    "the wall clock ran out, even with no other entry running".into(),
+                ));
+            }
+            End::CpuLimit => {
+                time(format!("it used more than {} of CPU time", format_duration(budget.cpu)))
+            }
+            End::Asleep => {
+                time(format!("it slept or waited for more than {}", format_duration(budget.idle())))
+            }
+            End::MemoryLimit => Fault::new(
+                Verdict::MemoryLimit,
+                format!("it used more than {} of memory", ByteSize(memory)),
+            ),
+            End::OutputLimit => Fault::new(
+                Verdict::OutputLimit,
+                format!("its output is larger than {}", ByteSize(budget.output)),
+            ),
+            End::ScratchLimit => Fault::new(
+                Verdict::OutputLimit,
+                format!(
+                    "it wrote more than {} or {MAX_SCRATCH_FILES} files to its scratch folder",
+                    ByteSize(MAX_SCRATCH_BYTES)
+                ),
+            ),
+        })
+    }
+
+    pub fn fault(&self) -> Option<&Fault> {
+        match self {
+            Ending::Exited(fault) => fault.as_ref(),
+            Ending::Failed(fault) | Ending::Starved(fault) | Ending::NoFunction(fault) => {
+                Some(fault)
+            }
+            Ending::Returned(_) | Ending::Misfit(_) => None,
+        }
+    }
+}
+
+impl Response {
+    pub fn new(ending: Ending, outcome: Outcome) -> Self {
+        Response {
+            ending,
+            stdout: outcome.stdout,
+            stderr: outcome.stderr,
+            stdin_unread: outcome.stdin_unread,
+            signalled: matches!(outcome.end, End::Signalled(_)),
+        }
+    }
+
+    /// For a call that was never made.
+    pub fn silent(ending: Ending) -> Self {
+        Response {
+            ending,
+            stdout: Vec::new(),
+            stderr: Vec::new(),
+            stdin_unread: false,
+            signalled: false,
+        }
+    }
+}
+
+fn signal_name(signal: i32) -> String {
+    match signal {
+        libc::SIGSEGV => "a segmentation fault".to_owned(),
+        libc::SIGABRT => "an abort".to_owned(),
+        libc::SIGFPE => "an arithmetic fault".to_owned(),
+        _ => format!("signal {signal}"),
+    }
+}

@@ -1,0 +1,221 @@
+//! A Rust function entry: finds the typings under which it compiles, a batch at a time.
+//!
+//! The first batch is the default typing alone, since that is nearly always the one. Later batches
+//! are type-checked in one run of rustc, and only what passes is built.
+
+use std::collections::{HashMap, VecDeque};
+
+use anyhow::Result;
+use itertools::Itertools;
+
+use super::diagnostics::{self, Error};
+use super::syntax::Function;
+use super::types::{Family, Typing, families};
+use super::unit::{FILE, Unit};
+use crate::language::command::{self, BINARY};
+use crate::language::contestant::{Functions, Setup};
+use crate::language::shape::{Call, Calling, Grid};
+use crate::language::{Fault, shapes};
+use crate::sandbox::{Job, JobFile};
+use crate::value::Verdict;
+use crate::value::text::{count, from_bytes};
+
+const MAX_FAMILIES: usize = 96;
+const BATCH: usize = 24;
+
+pub struct RustFunction {
+    source: String,
+    unit: Unit,
+    untried: VecDeque<Family>,
+    complete: bool,
+    built: HashMap<Calling, Job>,
+    /// The typing that came nearest to compiling, with its errors.
+    nearest: Option<(Typing, Vec<Error>)>,
+    /// What stopped the compiler whatever the typing.
+    stopped: Option<Fault>,
+    started: bool,
+}
+
+impl RustFunction {
+    pub fn new(setup: &Setup, source: &str, function: &Function) -> Result<Self, Fault> {
+        let wanted = setup.signature.parameters.len();
+        let groups = if function.groups.is_empty() {
+            vec![vec![false; wanted]]
+        } else {
+            function.groups.clone()
+        };
+        let declared = groups.concat();
+        let refusal = |message: String| Fault::new(Verdict::CompileError, message);
+        let call = match (declared.len(), groups.len()) {
+            (1, 1) if wanted > 1 => Call::List,
+            (taken, _) if taken != wanted => {
+                let taken = count(taken, "parameter");
+                return Err(refusal(format!(
+                    "the function has {taken}, but the signature is {}",
+                    setup.signature
+                )));
+            }
+            (_, 1) => Call::Plain,
+            _ => Call::Curried,
+        };
+        let mut listed =
+            setup.pinned_or(|| shapes::functions(setup.signature, shapes::Options::default()));
+        listed.callings.retain(|calling| calling.call == call);
+        // A row also fits a `Vec<char>`, which is better described as a matrix.
+        listed.callings.sort_by_key(|calling| {
+            calling.grid == Grid::Rows && declared.iter().all(|&declared| declared)
+        });
+        let mut all =
+            families(setup.signature, &listed.callings, &declared, function.declares_return);
+        if let Some(pinned) = setup.pinned {
+            if all.is_empty() || !pinned.types.is_empty() && pinned.types.len() != declared.len() {
+                return Err(refusal(
+                    "the shape does not match the function's parameters".to_owned(),
+                ));
+            }
+            for typing in all.iter_mut().flat_map(|family| &mut family.typings) {
+                if !pinned.types.is_empty() {
+                    *typing = Typing { parameters: pinned.types.clone(), returns: None };
+                }
+                typing.returns = pinned.returns.clone().or(typing.returns.take());
+            }
+            all = all.into_iter().unique_by(|family| family.typings.clone()).collect();
+        }
+        Ok(RustFunction {
+            source: source.to_owned(),
+            unit: Unit::new(source, function, groups.iter().map(Vec::len).collect()),
+            complete: listed.complete && all.len() <= MAX_FAMILIES,
+            untried: all.into_iter().take(MAX_FAMILIES).collect(),
+            built: HashMap::new(),
+            nearest: None,
+            stopped: None,
+            started: false,
+        })
+    }
+
+    /// Builds what compiles of `batch`, and gives the callings that it serves.
+    fn build(&mut self, setup: &Setup, mut batch: Vec<Family>) -> Result<Vec<Calling>> {
+        // Some errors show only once the others are gone, so each pass may find more.
+        let mut checked = false;
+        while !batch.is_empty() && self.stopped.is_none() {
+            let all = batch.iter().flat_map(|family| &family.typings).collect_vec();
+            checked |= all.len() == 1;
+            let typings =
+                if checked { batch.iter().map(|family| &family.typings[0]).collect() } else { all };
+            let (binary, failed) = self.compile(setup, &typings, checked)?;
+            if let Some(binary) = binary.filter(|_| checked) {
+                return Ok(self.adopt(setup, batch, binary));
+            }
+            checked = true;
+            batch
+                .iter_mut()
+                .for_each(|family| family.typings.retain(|typing| !failed.contains(typing)));
+            batch.retain(|family| !family.typings.is_empty());
+        }
+        Ok(Vec::new())
+    }
+
+    /// Builds or only checks the entry under `typings`. Gives the binary, and the typings with errors.
+    fn compile(
+        &mut self,
+        setup: &Setup,
+        typings: &[&Typing],
+        build: bool,
+    ) -> Result<(Option<Vec<u8>>, Vec<Typing>)> {
+        let harness = JobFile::new("judge_harness.rs", include_str!("../harness/harness.rs"));
+        let files = vec![JobFile::new(FILE, self.unit.source(typings)), harness];
+        let outcome = match command::compile(setup, super::rustc(setup, FILE, build), files)? {
+            Ok(outcome) => outcome,
+            Err(fault) => {
+                self.stopped = Some(fault);
+                return Ok((None, Vec::new()));
+            }
+        };
+        let errors = diagnostics::errors(&outcome.stderr, FILE).into_iter().map(|mut error| {
+            let (copy, line) = error.line.map_or((usize::MAX, None), |line| self.unit.locate(line));
+            error.line = line;
+            (copy, error)
+        });
+        let mut by_copy = errors.into_group_map();
+        let mut failed = Vec::new();
+        for (copy, &typing) in typings.iter().enumerate() {
+            let Some(errors) = by_copy.remove(&copy) else { continue };
+            if typings.len() == 1 && errors.iter().any(Error::is_final) {
+                self.stopped = Some(diagnostics::fault(&errors, &self.source));
+            }
+            if self.nearest.as_ref().is_none_or(|(_, fewest)| errors.len() < fewest.len()) {
+                self.nearest = Some((typing.clone(), errors));
+            }
+            failed.push(typing.clone());
+        }
+        if outcome.collected.is_none() && failed.is_empty() {
+            self.stopped =
+                Some(super::complaint(&outcome, &by_copy.into_values().concat(), &self.source)?);
+        }
+        Ok((outcome.collected, failed))
+    }
+
+    fn adopt(&mut self, setup: &Setup, batch: Vec<Family>, binary: Vec<u8>) -> Vec<Calling> {
+        let binary = JobFile::new(BINARY, binary);
+        let mut fresh = Vec::new();
+        for (index, family) in batch.into_iter().enumerate() {
+            let Typing { parameters, returns } = &family.typings[0];
+            let types =
+                if parameters.iter().all(|ty| ty == "_") { Vec::new() } else { parameters.clone() };
+            for calling in family.callings {
+                let calling = Calling { types: types.clone(), returns: returns.clone(), ..calling };
+                let job = command::job(
+                    setup,
+                    vec![BINARY.into(), index.to_string().into()],
+                    vec![binary.clone()],
+                );
+                if self.built.insert(calling.clone(), job).is_none() {
+                    fresh.push(calling);
+                }
+            }
+        }
+        fresh
+    }
+}
+
+impl Functions for RustFunction {
+    fn more(&mut self, setup: &Setup) -> Result<shapes::Listed> {
+        let mut callings = Vec::new();
+        if let (false, Some(first)) =
+            (std::mem::replace(&mut self.started, true), self.untried.front_mut())
+        {
+            let default =
+                Family { typings: vec![first.typings.remove(0)], callings: first.callings.clone() };
+            callings = self.build(setup, vec![default])?;
+            if !callings.is_empty() || self.untried[0].typings.is_empty() {
+                self.untried.pop_front();
+            }
+        }
+        while callings.is_empty() && !self.untried.is_empty() && self.stopped.is_none() {
+            let batch = self.untried.drain(..BATCH.min(self.untried.len())).collect();
+            callings = self.build(setup, batch)?;
+        }
+        let cut_short = self.stopped.is_some() && !self.built.is_empty();
+        Ok(shapes::Listed { callings, complete: self.complete && !cut_short })
+    }
+
+    fn job(&self, calling: &Calling) -> Job {
+        self.built.get(calling).cloned().unwrap_or_default()
+    }
+
+    fn fault(&self) -> Option<Fault> {
+        self.stopped.clone().or_else(|| {
+            let (typing, errors) = self.nearest.as_ref()?;
+            let mut fault = diagnostics::fault(errors, &self.source);
+            if typing.parameters.iter().any(|ty| ty != "_") {
+                let types = typing.parameters.join(", ");
+                fault.message += &format!("\nthat is with the parameter types ({types}); no others that were tried compile");
+            }
+            Some(fault)
+        })
+    }
+
+    fn translate(&self, stderr: Vec<u8>) -> Vec<u8> {
+        self.unit.translate(&from_bytes(&stderr)).into_bytes()
+    }
+}

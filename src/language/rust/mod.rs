@@ -1,0 +1,102 @@
+//! Rust: a program is compiled as it is, and a function together with the harness.
+
+mod diagnostics;
+mod functions;
+mod syntax;
+mod types;
+mod unit;
+
+use std::ffi::OsString;
+
+use anyhow::{Result, ensure};
+
+pub use types::parse_types;
+
+use super::command::{self, BINARY};
+use super::contestant::{Ready, Setup};
+use super::{BuiltIn, Fault};
+use crate::sandbox::{JobFile, Outcome};
+
+pub const RUST: BuiltIn = BuiltIn {
+    name: "rust",
+    title: "Rust",
+    extensions: &["rs"],
+    programs: &["rustc"],
+    locate: &["--print", "sysroot"],
+    install: "install Rust 1.85 or later with rustup",
+    flags: &["--edition=2015", "--edition=2018", "--edition=2021", "--edition=2024"],
+    numeric_bools: false,
+    prepare,
+};
+
+const SOURCE: &str = "entry.rs";
+
+fn prepare(setup: &Setup) -> Result<Result<Ready, Fault>> {
+    let source = str::from_utf8(setup.code).unwrap_or_default();
+    if let Some(function) = syntax::function(source).filter(|_| !setup.signature.is_text()) {
+        let function = functions::RustFunction::new(setup, source, &function);
+        return Ok(function.map(|function| Ready {
+            program: None,
+            functions: Some(Box::new(function)),
+            reads_input: false,
+        }));
+    }
+    Ok(
+        match command::compile(
+            setup,
+            rustc(setup, SOURCE, true),
+            vec![JobFile::new(SOURCE, setup.code)],
+        )? {
+            Ok(Outcome { collected: Some(binary), .. }) => {
+                let program =
+                    command::job(setup, vec![BINARY.into()], vec![JobFile::new(BINARY, binary)]);
+                Ok(Ready { program: Some(program), functions: None, reads_input: true })
+            }
+            Ok(outcome) => {
+                Err(complaint(&outcome, &diagnostics::errors(&outcome.stderr, SOURCE), source)?)
+            }
+            Err(fault) => Err(fault),
+        },
+    )
+}
+
+/// Why rustc gave no binary. A missing linker is the machine's fault, not the entry's.
+fn complaint(outcome: &Outcome, errors: &[diagnostics::Error], source: &str) -> Result<Fault> {
+    let fault = if errors.is_empty() {
+        command::compiler_said(outcome)
+    } else {
+        diagnostics::fault(errors, source)
+    };
+    ensure!(
+        !fault.message.starts_with("error: linker `"),
+        "Rust needs a C linker in /usr/bin or /usr/local/bin (on Debian or Ubuntu: `apt install gcc`)"
+    );
+    Ok(fault)
+}
+
+/// The command that builds `file`, or that only checks it.
+fn rustc(setup: &Setup, file: &str, build: bool) -> Vec<OsString> {
+    let configured = setup
+        .toolchain
+        .run
+        .iter()
+        .map(String::as_str)
+        .filter(|word| !word.starts_with('{') && *word != "-o");
+    let mut words: Vec<&str> = configured.chain(setup.flags.iter().map(String::as_str)).collect();
+    if !words.iter().any(|word| word.starts_with("--edition")) {
+        words.push("--edition=2024");
+    }
+    words.extend([
+        "--error-format=json",
+        "-Awarnings",
+        "-Coverflow-checks=off",
+        file,
+        "-o",
+        BINARY,
+    ]);
+    words.extend(match build {
+        true => &["-Copt-level=2", "-Ccodegen-units=1", "-Cstrip=symbols"][..],
+        false => &["--emit=metadata"],
+    });
+    words.into_iter().map(Into::into).collect()
+}

@@ -1,0 +1,160 @@
+//! The closed list of Rust types that a shape may name, and the ones to try for untyped closures.
+
+use itertools::{Itertools, iproduct};
+
+use crate::language::shape::{Call, Calling, Grid};
+use crate::value::{MAX_DEPTH, Signature, Type};
+
+const NAMES: [&str; 19] = [
+    "_", "i8", "i16", "i32", "i64", "i128", "isize", "u8", "u16", "u32", "u64", "u128", "usize",
+    "f32", "f64", "bool", "char", "String", "str",
+];
+
+const INTEGERS: [&str; 3] = ["i64", "usize", "i32"];
+
+/// Splits a list of types at its commas, and refuses any that is not on the closed list. With no
+/// paths, macros or expressions in it, a type cannot carry code.
+pub fn parse_types(text: &str) -> Result<Vec<String>, String> {
+    let refusal = || {
+        let names = NAMES[1..].join(" ");
+        format!(
+            "`{text}` is not a list of allowed types: {names}, and Vec<T>, &T, &mut T, [T], [T;N] and tuples of them"
+        )
+    };
+    let (mut types, mut rest) = (Vec::new(), text);
+    loop {
+        let after = skip_type(rest, 0).ok_or_else(refusal)?;
+        types.push(rest[..rest.len() - after.len()].replace("&mut", "&mut "));
+        match after.strip_prefix(',') {
+            Some(more) => rest = more,
+            None if after.is_empty() => return Ok(types),
+            None => return Err(refusal()),
+        }
+    }
+}
+
+fn skip_type(text: &str, depth: usize) -> Option<&str> {
+    let inner = |text| if depth < MAX_DEPTH { skip_type(text, depth + 1) } else { None };
+    if let Some(rest) = text.strip_prefix("&mut").or(text.strip_prefix('&')) {
+        inner(rest)
+    } else if let Some(rest) = text.strip_prefix("Vec<") {
+        inner(rest)?.strip_prefix('>')
+    } else if let Some(rest) = text.strip_prefix('[') {
+        let rest = inner(rest)?;
+        let length = rest
+            .strip_prefix(';')
+            .map(|length| length.trim_start_matches(|c: char| c.is_ascii_digit()));
+        length.unwrap_or(rest).strip_prefix(']')
+    } else if let Some(rest) = text.strip_prefix('(') {
+        let mut rest = inner(rest)?;
+        while let Some(more) = rest.strip_prefix(',') {
+            rest = inner(more)?;
+        }
+        rest.strip_prefix(')')
+    } else {
+        let end = text.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(text.len());
+        NAMES.contains(&&text[..end]).then(|| &text[end..])
+    }
+}
+
+/// Types for a function's parameters and its result.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Typing {
+    pub parameters: Vec<String>,
+    pub returns: Option<String>,
+}
+
+/// Typings that would all behave alike, so that only the first to compile need be run.
+pub struct Family {
+    pub typings: Vec<Typing>,
+    /// The callings that these typings suit.
+    pub callings: Vec<Calling>,
+}
+
+/// One way to turn the judge's types into Rust's.
+#[derive(Clone, Copy)]
+struct Spelling {
+    integer: &'static str,
+    text: &'static str,
+    grid: Grid,
+    list: (&'static str, &'static str),
+    arrays: bool,
+}
+
+const VEC: (&str, &str) = ("Vec<", ">");
+const LISTS: [(&str, &str); 3] = [VEC, ("&[", "]"), ("&mut Vec<", ">")];
+
+impl Spelling {
+    fn of(self, ty: &Type) -> String {
+        let list = |item: &str| format!("{}{item}{}", self.list.0, self.list.1);
+        let inner = Spelling { list: if self.list == LISTS[1] { self.list } else { VEC }, ..self };
+        match (ty, self.grid) {
+            (Type::Int, _) => self.integer.to_owned(),
+            (Type::BigInt, _) => self.integer.replace("i32", "i128"),
+            (Type::Float, _) => "f64".to_owned(),
+            (Type::Bool, _) => "bool".to_owned(),
+            (Type::String | Type::Text, _) | (Type::Grid, Grid::String) => self.text.to_owned(),
+            (Type::Grid, Grid::Rows) => list(self.text),
+            (Type::Grid, Grid::Matrix) => {
+                list(if self.text.contains("u8") { "Vec<u8>" } else { "Vec<char>" })
+            }
+            (Type::List(item), _) => list(&inner.of(item)),
+            (Type::Tuple(items), _) if self.arrays && items.iter().all_equal() => {
+                format!("[{};{}]", self.of(&items[0]), items.len())
+            }
+            (Type::Tuple(items), _) => {
+                format!("({})", items.iter().map(|item| self.of(item)).join(","))
+            }
+        }
+    }
+}
+
+/// The families to try, likeliest first. `declared` tells for each parameter whether the entry gives its type.
+pub fn families(
+    signature: &Signature,
+    callings: &[Calling],
+    declared: &[bool],
+    declares_return: bool,
+) -> Vec<Family> {
+    // Lone integers may differ from those within lists, as an index does from the items.
+    let mixed = iproduct!(INTEGERS, INTEGERS).sorted_by_key(|(lone, within)| lone != within);
+    let texts: [&[&str]; 3] = [&["&str", "String"], &["&[u8]", "Vec<u8>"], &["Vec<char>"]];
+    let mut families: Vec<Family> = Vec::new();
+    let mut known = std::collections::HashMap::new();
+    for ((lone, within), texts, result, calling) in
+        iproduct!(mixed, texts, [None, Some("i64"), Some("")], callings)
+    {
+        let mut types =
+            calling.order.iter().map(|&index| signature.parameters[index].ty.clone()).collect_vec();
+        if calling.call == Call::List {
+            types = vec![Type::Tuple(types)];
+        }
+        let typing = |(&text, list, arrays): (&&'static str, _, _)| {
+            let spelling = |integer| Spelling { integer, text, grid: calling.grid, list, arrays };
+            let parameter = |(ty, &declared): (&Type, &bool)| match declared {
+                true => "_".to_owned(),
+                false => spelling(if ty.is_scalar() { lone } else { within }).of(ty),
+            };
+            let result = result
+                .filter(|_| !declares_return)
+                .map(|integer| if integer.is_empty() { within } else { integer });
+            let owned = |integer| Spelling {
+                text: "String",
+                grid: Grid::Rows,
+                list: VEC,
+                ..spelling(integer)
+            };
+            let returns = result.map(|integer| owned(integer).of(&signature.answer));
+            Typing { parameters: types.iter().zip(declared).map(parameter).collect(), returns }
+        };
+        let typings = iproduct!(texts, LISTS, [false, true]).map(typing).unique().collect_vec();
+        let index = *known.entry(typings.clone()).or_insert(families.len());
+        if index == families.len() {
+            families.push(Family { typings, callings: Vec::new() });
+        }
+        if !families[index].callings.contains(calling) {
+            families[index].callings.push(calling.clone());
+        }
+    }
+    families
+}

@@ -1,0 +1,145 @@
+//! Finds a language's real programs, and the folders that they need to read.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, anyhow, ensure};
+
+use super::{BuiltIn, Language};
+use crate::sandbox::PREFIX_FOLDERS;
+use crate::value::text::excerpt;
+
+#[derive(Debug)]
+pub struct Toolchain {
+    /// Commands whose programs are real files, with their placeholders still in them.
+    pub compile: Option<Vec<String>>,
+    pub run: Vec<String>,
+    pub readable: Vec<PathBuf>,
+}
+
+impl Toolchain {
+    pub(super) fn find(language: &Language) -> Result<Self> {
+        let settings = &language.settings;
+        let mut readable = Vec::new();
+        for path in &settings.read {
+            let home = std::env::home_dir().unwrap_or_default();
+            let found = path
+                .strip_prefix("~/")
+                .map_or_else(|| language.root.join(path), |rest| home.join(rest));
+            let problem =
+                || format!("judge.toml: [languages.{}] cannot read {path}", language.name);
+            readable.push(found.canonicalize().with_context(problem)?);
+        }
+        let mut resolve = |command: &[String], built_in| {
+            resolve(command, &language.root, built_in, &mut readable).map_err(|error| {
+                let advice = language
+                    .built_in
+                    .map_or("install it, or correct its command in judge.toml", |b| b.install);
+                anyhow!("{} is not available: {error:#}; {advice}", super::title(&language.name))
+            })
+        };
+        let (compile, run) = match language.built_in {
+            // A built-in language has one program, which either key may name.
+            Some(built_in) => {
+                let name = built_in.programs.iter().find(|name| which::which(name).is_ok());
+                let usual = vec![(*name.unwrap_or(&built_in.programs[0])).to_owned()];
+                let named = settings
+                    .compile
+                    .iter()
+                    .chain(&settings.run)
+                    .find(|command| command[0] != "{binary}");
+                (None, resolve(named.unwrap_or(&usual), Some(built_in))?)
+            }
+            None => (
+                settings.compile.as_ref().map(|command| resolve(command, None)).transpose()?,
+                resolve(settings.run.as_deref().unwrap_or_default(), None)?,
+            ),
+        };
+        Ok(Toolchain { compile, run, readable })
+    }
+
+    /// The compiler if there is one, else the interpreter.
+    pub fn program(&self) -> &str {
+        &self.compile.as_ref().unwrap_or(&self.run)[0]
+    }
+
+    /// The first line that the program prints about its version.
+    pub fn version(&self) -> Option<String> {
+        let text = output_of(Path::new(self.program()), &["--version"]).ok()?;
+        text.lines().map(str::trim).find(|line| !line.is_empty()).map(str::to_owned)
+    }
+}
+
+/// `command` with its program made a real path, and its other files made absolute. Adds what a
+/// contained run of it must be able to read to `readable`.
+fn resolve(
+    command: &[String],
+    folder: &Path,
+    built_in: Option<&BuiltIn>,
+    readable: &mut Vec<PathBuf>,
+) -> Result<Vec<String>> {
+    let (name, arguments) = command.split_first().context("the command is empty")?;
+    let mut words = vec![name.clone()];
+    if !name.contains("{binary}") && !name.contains("{source}") {
+        let found = which::which_in(name, std::env::var_os("PATH"), folder);
+        let mut program = found.map_err(|_| anyhow!("`{name}` was not found"))?;
+        let known = built_in
+            .or_else(|| super::BUILT_IN.into_iter().find(|b| b.programs.contains(&name.as_str())));
+        if let Some(language) = known {
+            program = behind_stand_in(&program, language)?;
+        }
+        let real = program.canonicalize()?;
+        readable.extend(installation(&real));
+        readable.push(real.clone());
+        // A program such as busybox goes by the name that it is called under.
+        words[0] = if known.is_some() { real } else { program }.display().to_string();
+    }
+    for word in arguments {
+        match folder.join(word).canonicalize().ok().filter(|path| path.is_file()) {
+            Some(file) => {
+                words.push(file.display().to_string());
+                readable.push(file);
+            }
+            None => words.push(word.clone()),
+        }
+    }
+    Ok(words)
+}
+
+/// Version managers put a stand-in on the path, which is slow and needs the home folder.
+fn behind_stand_in(program: &Path, language: &BuiltIn) -> Result<PathBuf> {
+    let real = program.canonicalize()?;
+    let mut magic = [0; 4];
+    let native = std::fs::File::open(&real)?.read_exact(&mut magic).is_ok() && magic == *b"\x7fELF";
+    let name = real.file_name().unwrap_or_default().to_string_lossy();
+    // Rustup's stand-ins may be hard links, which have the right name and are native.
+    if native
+        && language.programs.iter().any(|usual| name.starts_with(usual))
+        && !real.with_file_name("rustup").exists()
+    {
+        return Ok(real);
+    }
+    let printed = PathBuf::from(output_of(program, language.locate)?.trim());
+    let located =
+        if printed.is_dir() { printed.join("bin").join(language.programs[0]) } else { printed };
+    ensure!(located.is_file(), "{} does not act like {}", program.display(), language.programs[0]);
+    Ok(located)
+}
+
+/// The folders that were installed with a program in `PREFIX/bin`, unless the user's own files are there too.
+fn installation(program: &Path) -> Vec<PathBuf> {
+    let home = std::env::home_dir().and_then(|home| home.canonicalize().ok()).unwrap_or_default();
+    let prefix = program.parent().filter(|folder| folder.ends_with("bin")).and_then(Path::parent);
+    let prefix = prefix.filter(|&prefix| prefix != home && prefix != home.join(".local"));
+    prefix.into_iter().flat_map(|prefix| PREFIX_FOLDERS.map(|name| prefix.join(name))).collect()
+}
+
+fn output_of(program: &Path, arguments: &[&str]) -> Result<String> {
+    // Away from the workspace, where a stranger's `rust-toolchain.toml` could name any program.
+    let mut command = Command::new(program);
+    let output = command.args(arguments).current_dir("/").stdin(Stdio::null()).output()?;
+    let complaint = excerpt(String::from_utf8_lossy(&output.stderr).trim(), 2, 200);
+    ensure!(output.status.success(), "{} failed: {complaint}", program.display());
+    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+}

@@ -1,0 +1,27 @@
+//! A code-golf judge. Data flows one way:
+//!
+//! ```text
+//! workspace ──► judging ──► ranking ──► render
+//!                 │ ├─► language ──► sandbox
+//!                 │ └─► checker
+//!                 └──── value (used by all, uses none)
+//! ```
+
+mod checker;
+mod cli;
+mod judging;
+mod language;
+mod ranking;
+mod render;
+mod sandbox;
+mod value;
+mod workspace;
+
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    sandbox::serve_if_helper();
+    // Rules may recurse deeply, and the main thread's stack is whatever the shell gave it.
+    let work = std::thread::Builder::new().stack_size(judging::STACK).spawn(cli::run);
+    work.ok().and_then(|work| work.join().ok()).unwrap_or(ExitCode::from(2))
+}

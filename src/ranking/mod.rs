@@ -1,0 +1,169 @@
+//! From reports to ranks and standings. Pure: the same rows give the same board in any order.
+
+mod standings;
+
+use std::collections::HashMap;
+
+use itertools::Itertools;
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
+
+pub use standings::Standing;
+
+use crate::judging::Report;
+use crate::workspace::Entry;
+
+/// What a board ranks by.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Measure {
+    #[default]
+    Bytes,
+    Chars,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Row {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rank: Option<usize>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub language_rank: Option<usize>,
+    pub author: String,
+    pub submitted: Option<Timestamp>,
+    pub link: Option<String>,
+    #[serde(flatten)]
+    pub report: Report,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct ChallengeBoard {
+    pub id: String,
+    pub title: String,
+    /// Each author's best passing entry in each language.
+    pub ranking: Vec<Row>,
+    pub rejected: Vec<Row>,
+    /// Passing entries that their authors have bettered or matched.
+    pub superseded: Vec<Row>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Board {
+    pub by: Measure,
+    pub challenges: Vec<ChallengeBoard>,
+    pub standings: Vec<Standing>,
+}
+
+/// What is the same for every spelling of one author's name.
+pub fn identity(author: &str) -> String {
+    let folded: String =
+        caseless::default_case_fold_str(&author.nfd().collect::<String>()).nfc().collect();
+    folded.split_whitespace().join(" ")
+}
+
+impl Measure {
+    pub fn of(self, report: &Report) -> u64 {
+        match self {
+            Measure::Bytes => report.bytes,
+            Measure::Chars => report.chars,
+        }
+    }
+
+    pub fn noun(self) -> &'static str {
+        match self {
+            Measure::Bytes => "byte",
+            Measure::Chars => "char",
+        }
+    }
+}
+
+impl Row {
+    /// A row that has no rank yet.
+    pub fn new(author: String, entry: &Entry, report: Report) -> Self {
+        let sidecar = entry.sidecar.clone().unwrap_or_default();
+        let submitted = sidecar.submitted.map(|moment| moment.0);
+        Row { rank: None, language_rank: None, author, submitted, link: sidecar.link, report }
+    }
+
+    /// Earlier entries first, and undated ones last.
+    fn age(&self) -> (bool, Option<Timestamp>, &str) {
+        (self.submitted.is_none(), self.submitted, &self.report.path)
+    }
+}
+
+impl Board {
+    /// Ranks `rows` on the challenges given by id and title.
+    pub fn new(challenges: Vec<(String, String)>, mut rows: Vec<Row>, by: Measure) -> Self {
+        // An author goes by the spelling on their earliest entry.
+        rows.sort_by(|a, b| a.age().cmp(&b.age()));
+        let mut spellings: HashMap<String, String> = HashMap::new();
+        for row in &mut rows {
+            row.author = spellings
+                .entry(identity(&row.author))
+                .or_insert_with(|| row.author.nfc().collect())
+                .clone();
+            (row.rank, row.language_rank) = (None, None);
+        }
+        let mut rows = rows.into_iter().into_group_map_by(|row| row.report.challenge.clone());
+        let board = |(id, title): (String, String)| {
+            let rows = rows.remove(&id).unwrap_or_default();
+            ChallengeBoard::new(id, title, rows, by)
+        };
+        let challenges = challenges.into_iter().map(board).collect_vec();
+        Board { by, standings: standings::of(&challenges, by), challenges }
+    }
+
+    /// Drops every row but those of the author with this [`identity`]. Ranks stay as they are.
+    pub fn keep_author(&mut self, author: &str) {
+        self.standings.retain(|standing| identity(&standing.author) == author);
+        for challenge in &mut self.challenges {
+            for rows in [&mut challenge.ranking, &mut challenge.rejected, &mut challenge.superseded]
+            {
+                rows.retain(|row| identity(&row.author) == author);
+            }
+        }
+    }
+}
+
+impl ChallengeBoard {
+    /// `rows` are in order of age.
+    fn new(id: String, title: String, rows: Vec<Row>, by: Measure) -> Self {
+        let (mut passing, mut rejected): (Vec<Row>, Vec<Row>) =
+            rows.into_iter().partition(|row| row.report.is_accepted());
+        rejected.sort_by(|a, b| a.report.path.cmp(&b.report.path));
+        passing.sort_by_key(|row| by.of(&row.report));
+        let mut seen = std::collections::HashSet::new();
+        let first = |row: &Row| seen.insert((row.author.clone(), row.report.language.clone()));
+        let (mut ranking, superseded): (Vec<Row>, Vec<Row>) = passing.into_iter().partition(first);
+
+        let (mut overall, mut languages) =
+            (Ranker::default(), HashMap::<String, Ranker<u64>>::new());
+        for row in &mut ranking {
+            let size = by.of(&row.report);
+            row.rank = Some(overall.next(size));
+            row.language_rank =
+                Some(languages.entry(row.report.language.clone()).or_default().next(size));
+        }
+        ChallengeBoard { id, title, ranking, rejected, superseded }
+    }
+}
+
+/// Hands out ranks to scores that come best first. Equal scores share one: 1, 1, 3.
+struct Ranker<T> {
+    seen: usize,
+    last: Option<(T, usize)>,
+}
+
+impl<T> Default for Ranker<T> {
+    fn default() -> Self {
+        Ranker { seen: 0, last: None }
+    }
+}
+
+impl<T: PartialEq> Ranker<T> {
+    fn next(&mut self, score: T) -> usize {
+        self.seen += 1;
+        let shared = self.last.take().filter(|(last, _)| *last == score);
+        self.last.insert(shared.unwrap_or((score, self.seen))).1
+    }
+}

@@ -1,0 +1,79 @@
+//! The leaderboard as tables.
+
+use itertools::Itertools;
+
+use super::{BOLD, DIM, PLAIN, Table, paint, verdict_style};
+use crate::language::title;
+use crate::ranking::{Board, ChallengeBoard, Measure};
+use crate::render::{language_label, reason};
+
+pub fn board(board: &Board) -> String {
+    let challenges = board.challenges.iter().map(|one| challenge(one, board.by));
+    let empty =
+        board.challenges.is_empty().then(|| "There are no challenges in cases/ yet.\n".to_owned());
+    challenges
+        .chain((board.challenges.len() > 1).then(|| standings(board)).flatten())
+        .chain(empty)
+        .join("\n")
+}
+
+fn challenge(challenge: &ChallengeBoard, by: Measure) -> String {
+    let mut out = format!(
+        "{} {}\n",
+        paint(BOLD, &challenge.title),
+        paint(DIM, format!("({})", challenge.id))
+    );
+    let mut table = Table::new(&[
+        ">rank",
+        &format!(">{}s", by.noun()),
+        "author",
+        "language",
+        "in language",
+        "shape",
+    ]);
+    for row in &challenge.ranking {
+        let (rank, report) = (row.rank.unwrap_or_default(), &row.report);
+        let style = if rank == 1 { BOLD } else { PLAIN };
+        table.row([
+            (rank.to_string(), style),
+            (by.of(report).to_string(), style),
+            (row.author.clone(), style),
+            (language_label(report), PLAIN),
+            (
+                format!("#{} {}", row.language_rank.unwrap_or_default(), title(&report.language)),
+                PLAIN,
+            ),
+            (report.shape.clone().unwrap_or_default(), DIM),
+        ]);
+    }
+    out += &if challenge.ranking.is_empty() {
+        "  No entry is accepted yet.\n".to_owned()
+    } else {
+        table.render()
+    };
+    for row in &challenge.rejected {
+        let report = &row.report;
+        let verdict = paint(verdict_style(report.verdict), report.verdict.to_string());
+        out += &format!(
+            "  {verdict}: {}\n      {}\n",
+            paint(PLAIN, &report.path),
+            paint(DIM, reason(report))
+        );
+    }
+    out
+}
+
+fn standings(board: &Board) -> Option<String> {
+    let mut table =
+        Table::new(&[">rank", ">points", "author", ">solved", ">gold", ">silver", ">bronze"]);
+    for standing in &board.standings {
+        let style = if standing.rank == 1 { BOLD } else { PLAIN };
+        let counts = [standing.solved, standing.gold, standing.silver, standing.bronze]
+            .map(|n| (n.to_string(), PLAIN));
+        let lead =
+            [standing.rank.to_string(), format!("{:.1}", standing.points), standing.author.clone()];
+        table.row(lead.map(|text| (text, style)).into_iter().chain(counts));
+    }
+    (!board.standings.is_empty())
+        .then(|| format!("{}\n{}", paint(BOLD, "Standings"), table.render()))
+}

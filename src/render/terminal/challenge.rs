@@ -1,0 +1,71 @@
+//! Challenges: the list of them, and one in full.
+
+use itertools::Itertools;
+
+use super::report::input;
+use super::{BOLD, DIM, PLAIN, Table, field, paint};
+use crate::render::overview::Overview;
+use crate::value::text::visible;
+
+/// How many examples are printed.
+const EXAMPLES: usize = 8;
+
+pub fn challenges(all: &[Overview]) -> String {
+    let mut table = Table::new(&["challenge", "title", ">cases", "signature"]);
+    for one in all {
+        let cases = (one.fixed + one.generated).to_string();
+        table.row([
+            (one.id.clone(), BOLD),
+            (one.title.clone(), PLAIN),
+            (cases, PLAIN),
+            (signature(one), DIM),
+        ]);
+    }
+    if all.is_empty() {
+        "There are no challenges in cases/ yet.\n".to_owned()
+    } else {
+        table.render()
+    }
+}
+
+fn signature(challenge: &Overview) -> String {
+    challenge.signature.clone().unwrap_or_else(|| "text in, text out".to_owned())
+}
+
+pub fn challenge(challenge: &Overview) -> String {
+    let mut parts = vec![format!(
+        "{} {}\n",
+        paint(BOLD, &challenge.title),
+        paint(DIM, format!("({})", challenge.id))
+    )];
+    parts.extend(
+        Some(challenge.prose())
+            .filter(|text| !text.is_empty())
+            .map(|text| visible(&text.replace('\t', "    ")) + "\n"),
+    );
+
+    let numbered = |names: &[String]| {
+        names.iter().zip(1..).map(|(name, number)| format!("{number}. {name}")).join("\n")
+    };
+    let mut facts = field("signature", &signature(challenge));
+    if !challenge.requires.is_empty() {
+        facts += &field("requires", &numbered(&challenge.requires));
+    }
+    facts += &field("rules", &numbered(&challenge.rules));
+    facts +=
+        &field("cases", &format!("{} fixed, {} generated", challenge.fixed, challenge.generated));
+    parts.push(facts + &field("limits", &challenge.limits_in_words()));
+
+    for example in challenge.some_examples(EXAMPLES) {
+        let label = if example.shown.others_possible { "could be" } else { "answer" };
+        let answer = example.shown.expected.iter().map(|answer| field(label, answer)).join("");
+        parts.push(field("example", &example.name) + &input(&example.shown) + &answer);
+    }
+    if let Some(more) = challenge.examples.len().checked_sub(EXAMPLES).filter(|&more| more > 0) {
+        parts.push(format!(
+            "{}\n",
+            paint(DIM, format!("--format json lists {more} more examples."))
+        ));
+    }
+    parts.join("\n")
+}

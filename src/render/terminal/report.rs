@@ -1,0 +1,82 @@
+//! A report, laid out like a compiler's error.
+
+use itertools::Itertools;
+
+use super::{BAD, BOLD, DIM, GOOD, PLAIN, field, paint, styled_field, verdict_style};
+use crate::judging::{Failure, Report, Shown};
+use crate::render::language_label;
+use crate::value::Verdict;
+use crate::value::text::count;
+
+pub fn reports(reports: &[Report]) -> String {
+    let accepted = reports.iter().filter(|report| report.is_accepted()).count();
+    let summary = (reports.len() > 1)
+        .then(|| format!("{accepted} of {} accepted\n", count(reports.len(), "entry")));
+    reports.iter().map(report).chain(summary).join("\n")
+}
+
+pub fn report(report: &Report) -> String {
+    let mut size = count(report.bytes as usize, "byte");
+    if report.chars != report.bytes {
+        size += &format!(" ({})", count(report.chars as usize, "char"));
+    }
+    let facts = [report.challenge.clone(), language_label(report), size];
+    let mut out = format!("{}: {}\n", heading(report.verdict), paint(BOLD, &report.path));
+    out += &field("entry", &facts.iter().filter(|fact| !fact.is_empty()).join(", "));
+    if let (Some(shape), Some(called)) = (&report.shape, &report.called) {
+        out += &field("shape", &format!("`{shape}`: {called}"));
+        out += &field("passed", &format!("{} of {}", report.passed, count(report.total, "case")));
+    }
+    out.extend(report.failure.as_deref().map(failure));
+    out.extend(report.notes.iter().map(|note| styled_field("note", note, |_| DIM)));
+    out
+}
+
+/// The verdict on an answer that was given, not run.
+pub fn verified(verdict: Verdict, found: Option<&Failure>) -> String {
+    format!("{}\n{}", heading(verdict), found.map(failure).unwrap_or_default())
+}
+
+fn heading(verdict: Verdict) -> String {
+    paint(verdict_style(verdict), verdict.to_string())
+}
+
+fn failure(failure: &Failure) -> String {
+    let shown = &failure.shown;
+    let optional = |label, text: &Option<String>| {
+        text.as_ref().map(|text| field(label, text)).unwrap_or_default()
+    };
+    let mut out = optional("case", &failure.case) + &input(shown);
+    if shown.diff.is_none() {
+        out += &optional("answer", &shown.answer);
+        out +=
+            &optional(if shown.others_possible { "could be" } else { "expected" }, &shown.expected);
+    }
+    out += &optional("stdout", &shown.stdout);
+    match &failure.rule {
+        Some(rule) => {
+            out += &(styled_field("breaks", rule, |_| BAD) + &field("because", &failure.message))
+        }
+        None => out += &styled_field("because", &failure.message, |_| BOLD),
+    }
+    let change = |line: &str| match line.chars().next() {
+        Some('-') => GOOD,
+        Some('+') => BAD,
+        _ => PLAIN,
+    };
+    out.extend(shown.diff.iter().map(|diff| styled_field("diff", diff, change)));
+    out + &optional("picture", &shown.picture) + &optional("stderr", &shown.stderr)
+}
+
+/// The arguments, each after its name, with a value of several lines kept in its columns.
+pub fn input(shown: &Shown) -> String {
+    let argument = |(name, value): &(String, String)| {
+        let indent = format!("\n{}", " ".repeat(name.chars().count() + 3));
+        format!("{name} = {}", value.replace('\n', &indent))
+    };
+    if shown.input.is_empty() {
+        String::new()
+    } else {
+        field("input", &shown.input.iter().map(argument).join("\n"))
+    }
+}

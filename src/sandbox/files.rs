@@ -1,0 +1,75 @@
+//! Which files a job may touch, as a Landlock ruleset.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use landlock::{
+    ABI, Access, AccessFs, AccessNet, CompatLevel, Compatible, Ruleset, RulesetAttr,
+    RulesetCreated, RulesetCreatedAttr, Scope, path_beneath_rules,
+};
+
+/// The newest Landlock whose rights are handled. Seccomp covers what older kernels lack.
+const NEWEST: ABI = ABI::V6;
+
+/// The folders of an installation prefix that hold programs and libraries.
+pub const PREFIX_FOLDERS: [&str; 7] =
+    ["bin", "lib", "lib32", "lib64", "libexec", "include", "share"];
+
+const SYSTEM_FILES: [&str; 6] =
+    ["/etc/ld.so.cache", "/dev/zero", "/dev/random", "/dev/urandom", "/nix/store", "/gnu/store"];
+
+pub fn available() -> Result<(), String> {
+    required().and_then(Ruleset::create).map(drop).map_err(|_| {
+        "Landlock is not available (it needs Linux 5.13 or later, `landlock` in the kernel's \
+         `lsm=` list, and a container that lets its system calls through)"
+            .to_owned()
+    })
+}
+
+fn required() -> Result<Ruleset, landlock::RulesetError> {
+    let ruleset = Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
+    Ok(ruleset
+        .handle_access(AccessFs::from_all(ABI::V1))?
+        .set_compatibility(CompatLevel::BestEffort))
+}
+
+pub fn ruleset(scratch: &Path, readable: &[PathBuf], hidden: &[PathBuf]) -> Result<RulesetCreated> {
+    let prefixes = ["/", "/usr", "/usr/local"].map(Path::new);
+    let system = prefixes.iter().flat_map(|prefix| PREFIX_FOLDERS.map(|name| prefix.join(name)));
+    let mut granted = Vec::new();
+    let hidden = &Vec::from_iter(hidden.iter().filter(|&path| !readable.contains(path)).cloned());
+    for path in system.chain(SYSTEM_FILES.map(PathBuf::from)).chain(readable.iter().cloned()) {
+        if let Ok(path) = path.canonicalize() {
+            grant_around(path, hidden, &mut granted);
+        }
+    }
+    // With no links or special files in the scratch folder, the warden can read it safely.
+    let special = AccessFs::MakeSym
+        | AccessFs::MakeFifo
+        | AccessFs::MakeSock
+        | AccessFs::MakeChar
+        | AccessFs::MakeBlock;
+    let null = AccessFs::ReadFile | AccessFs::WriteFile | AccessFs::Truncate;
+    Ok(required()?
+        .handle_access(AccessFs::from_all(NEWEST))?
+        .handle_access(AccessNet::from_all(NEWEST))?
+        .scope(Scope::from_all(NEWEST))?
+        .create()?
+        .add_rules(path_beneath_rules(granted, AccessFs::from_read(NEWEST)))?
+        .add_rules(path_beneath_rules(["/dev/null"], null))?
+        .add_rules(path_beneath_rules([scratch], AccessFs::from_all(NEWEST) & !special))?)
+}
+
+/// Landlock has no rule that denies, so a folder with something hidden in it is granted child by
+/// child. Links are passed over: what they lead to has its own rule, or should have none.
+fn grant_around(path: PathBuf, hidden: &[PathBuf], granted: &mut Vec<PathBuf>) {
+    if !hidden.iter().any(|secret| secret.starts_with(&path)) {
+        granted.push(path);
+    } else if !hidden.contains(&path) {
+        for child in path.read_dir().into_iter().flatten().flatten() {
+            if child.file_type().is_ok_and(|kind| !kind.is_symlink()) {
+                grant_around(child.path(), hidden, granted);
+            }
+        }
+    }
+}

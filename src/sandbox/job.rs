@@ -1,0 +1,100 @@
+//! What the sandbox is asked to run, and what it reports back.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Job {
+    /// The program, by an absolute path or one within the scratch folder, and its arguments.
+    pub command: Vec<OsString>,
+    /// Added to a small fixed environment.
+    pub environment: Vec<(String, String)>,
+    /// Written to the scratch folder, which is the working folder. A name that ends in `/` is a folder.
+    pub files: Vec<JobFile>,
+    /// What may be read and run, besides the system's libraries.
+    pub readable: Vec<PathBuf>,
+    /// A file of the scratch folder to hand back when the job has ended.
+    pub collect: Option<String>,
+    /// Resident memory, in bytes.
+    pub memory: u64,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct JobFile {
+    pub name: String,
+    pub content: Arc<serde_bytes::ByteBuf>,
+}
+
+impl JobFile {
+    pub fn new(name: &str, content: impl Into<Vec<u8>>) -> Self {
+        JobFile { name: name.to_owned(), content: Arc::new(content.into().into()) }
+    }
+}
+
+/// The limits on one run, or on one request of a session.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Budget {
+    pub cpu: Duration,
+    /// Bytes of stdout.
+    pub output: u64,
+    /// Bytes of stderr to keep, from its start and its end. More is no fault.
+    pub stderr: usize,
+    /// Wait until no other job runs, and be patient with the wall clock.
+    pub alone: bool,
+}
+
+impl Budget {
+    pub fn new(cpu: Duration, output: u64) -> Self {
+        Budget { cpu, output, stderr: 8 << 10, alone: false }
+    }
+
+    pub fn alone(self) -> Self {
+        Budget { alone: true, ..self }
+    }
+
+    /// How long the job may go with no thread that wants to run. Load does not add to this.
+    pub fn idle(self) -> Duration {
+        self.cpu * 2 + self.cpu.min(Duration::from_secs(1))
+    }
+
+    /// The wall-clock backstop, which only a job that is kept from the processor can reach.
+    pub(super) fn wall(self) -> Duration {
+        (self.cpu + Duration::from_secs(1)) * if self.alone { 60 } else { 5 }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum End {
+    Exited(i32),
+    Signalled(i32),
+    /// A session answered, and lives on.
+    Replied,
+    CpuLimit,
+    /// It slept or waited for longer than [`Budget::idle`].
+    Asleep,
+    /// The wall clock ran out while it still wanted the processor.
+    Starved,
+    MemoryLimit,
+    OutputLimit,
+    ScratchLimit,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Outcome {
+    pub end: End,
+    #[serde(with = "serde_bytes")]
+    pub stdout: Vec<u8>,
+    #[serde(with = "serde_bytes")]
+    pub stderr: Vec<u8>,
+    /// A session's reply, without its newline.
+    #[serde(with = "serde_bytes")]
+    pub reply: Vec<u8>,
+    #[serde(with = "serde_bytes")]
+    pub collected: Option<Vec<u8>>,
+    /// The job was given input on stdin and read none of it.
+    pub stdin_unread: bool,
+}

@@ -1,0 +1,159 @@
+//! Starts a job's first process, with its limits and protections in place before it runs.
+
+use std::io::{self, IoSlice, IoSliceMut};
+use std::mem::MaybeUninit;
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, anyhow};
+use landlock::{RulesetCreated, RulesetStatus};
+use rustix::net::{self, RecvAncillaryBuffer, RecvAncillaryMessage};
+use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage};
+use rustix::process::{Pid, Resource, Rlimit, Signal};
+use rustix::thread::CapabilitySet;
+
+use super::notify::Listener;
+use super::scratch::Scratch;
+use super::{Job, NO_SANDBOX_HINT, files, syscalls};
+
+/// Address space that a job may reserve beyond twice its memory limit, mostly for thread stacks.
+/// `RLIMIT_DATA` only backs up the warden's own measure: it counts pages that were never touched.
+const RESERVE: u64 = 8 << 30;
+
+/// The descriptor on which an interactive job reads requests and writes replies.
+const CHANNEL: i32 = 3;
+
+pub struct Launched {
+    pub leader: Pid,
+    /// The job's stdin, or its channel if it is interactive.
+    pub input: OwnedFd,
+    /// The job's own end of its stdin, to see what it left unread.
+    pub stdin: Option<OwnedFd>,
+    pub stdout: OwnedFd,
+    pub stderr: OwnedFd,
+    pub listener: Option<Listener>,
+}
+
+pub fn launch(
+    job: &Job,
+    scratch: &Scratch,
+    hidden: Option<&[PathBuf]>,
+    interactive: bool,
+) -> Result<Launched> {
+    let (program, arguments) = job.command.split_first().context("the command is empty")?;
+    let mut command = Command::new(scratch.path().join(program));
+    command.arg0(program).args(arguments).current_dir(scratch.path()).process_group(0);
+    command.env_clear().env("HOME", scratch.path()).env("TMPDIR", scratch.path());
+    command.env("PATH", "/usr/local/bin:/usr/bin:/bin").env("LANG", "C.UTF-8").env("TZ", "UTC");
+    // OpenSSL, and so node, will not start when it may not read its configuration.
+    command.env("OPENSSL_CONF", "/dev/null").envs(job.environment.iter().cloned());
+
+    let (stdout, stderr) = (io::pipe()?, io::pipe()?);
+    command.stdout(stdout.1).stderr(stderr.1);
+    let (input, stdin, channel): (OwnedFd, _, _) = if interactive {
+        let (near, far) = UnixStream::pair()?;
+        command.stdin(Stdio::null());
+        (near.into(), None, Some(far))
+    } else {
+        let (reader, writer) = io::pipe()?;
+        command.stdin(reader.try_clone()?);
+        (writer.into(), Some(reader.into()), None)
+    };
+
+    let ruleset = hidden.map(|hidden| files::ruleset(scratch.path(), &job.readable, hidden));
+    let mut ruleset = ruleset.transpose()?;
+    let filter = syscalls::filter().ok();
+    let (receiver, sender) = UnixStream::pair()?;
+    let limits = [
+        (Resource::Data, job.memory.saturating_mul(2).saturating_add(RESERVE)),
+        (Resource::Fsize, scratch.file_limit()),
+        (Resource::Nofile, 256),
+        (Resource::Core, 0),
+        // The stack counts as memory. A finite limit would also be the size of each thread's stack.
+        (Resource::Stack, u64::MAX),
+    ];
+    let prepare = move || {
+        reset(channel.as_ref().map(AsFd::as_fd), &limits)?;
+        match ruleset.take() {
+            Some(ruleset) => contain(ruleset, filter, &sender),
+            None => Ok(()),
+        }
+    };
+    // SAFETY: the warden has one thread, so its child may do anything between fork and exec.
+    let spawned = unsafe { command.pre_exec(prepare) }.spawn();
+    drop(command);
+    let listener = receive(&receiver).map(Listener::new);
+    let child = spawned.map_err(|error| match (hidden, &listener) {
+        (Some(_), None) => anyhow!("entries cannot be contained here: {error}. {NO_SANDBOX_HINT}"),
+        _ => anyhow!("cannot start {}: {error}", Path::new(program).display()),
+    })?;
+    let (stdout, stderr) = (stdout.0.into(), stderr.0.into());
+    Ok(Launched { leader: Pid::from_child(&child), input, stdin, stdout, stderr, listener })
+}
+
+/// Gives the process the same start whatever the judge inherited.
+fn reset(channel: Option<BorrowedFd>, limits: &[(Resource, u64)]) -> io::Result<()> {
+    rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
+    for &(resource, wanted) in limits {
+        let limit = rustix::process::getrlimit(resource).maximum.unwrap_or(u64::MAX).min(wanted);
+        let limit = Some(limit).filter(|&limit| limit != u64::MAX);
+        rustix::process::setrlimit(resource, Rlimit { current: limit, maximum: limit })?;
+    }
+    // SAFETY: these calls take plain numbers and an initialised set. In the warden, descriptor 3 is
+    // the signal queue, of which this process has no need.
+    unsafe {
+        for signal in 1..32 {
+            libc::signal(signal, libc::SIG_DFL);
+        }
+        // A file that is too large is an error to the job, not its death.
+        libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
+        let mut none = std::mem::zeroed();
+        libc::sigemptyset(&mut none);
+        libc::sigprocmask(libc::SIG_SETMASK, &none, std::ptr::null_mut());
+        if channel.is_some_and(|channel| libc::dup2(channel.as_raw_fd(), CHANNEL) < 0) {
+            return Err(io::Error::last_os_error());
+        }
+    }
+    Ok(())
+}
+
+fn contain(
+    ruleset: RulesetCreated,
+    filter: Option<&seccompiler::BpfProgram>,
+    warden: &UnixStream,
+) -> io::Result<()> {
+    // Root keeps only its way past file modes, to reach a toolchain in another user's home folder.
+    // Landlock sets `no_new_privs`, so `exec` does not bring the other capabilities back.
+    let mut sets = rustix::thread::capabilities(None)?;
+    sets.permitted &= CapabilitySet::DAC_OVERRIDE;
+    (sets.effective, sets.inheritable) = (sets.permitted, CapabilitySet::empty());
+    rustix::thread::set_capabilities(None, sets)?;
+
+    let enforced = ruleset
+        .restrict_self()
+        .is_ok_and(|status| status.no_new_privs && status.ruleset != RulesetStatus::NotEnforced);
+    let filter = filter.filter(|_| enforced).ok_or(rustix::io::Errno::OPNOTSUPP)?;
+    let listener = syscalls::install(filter)?;
+
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
+    let mut control = SendAncillaryBuffer::new(&mut space);
+    let descriptors = [listener.as_fd()];
+    control.push(SendAncillaryMessage::ScmRights(&descriptors));
+    net::sendmsg(warden, &[IoSlice::new(b".")], &mut control, net::SendFlags::empty())?;
+    Ok(())
+}
+
+/// The descriptor that [`contain`] sent, if it got that far.
+fn receive(socket: &UnixStream) -> Option<OwnedFd> {
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
+    let mut control = RecvAncillaryBuffer::new(&mut space);
+    let flags = net::RecvFlags::DONTWAIT | net::RecvFlags::CMSG_CLOEXEC;
+    net::recvmsg(socket, &mut [IoSliceMut::new(&mut [0])], &mut control, flags).ok()?;
+    match control.drain().next()? {
+        RecvAncillaryMessage::ScmRights(mut descriptors) => descriptors.next(),
+        _ => None,
+    }
+}

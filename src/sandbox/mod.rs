@@ -1,0 +1,133 @@
+//! Runs one process within limits. Knows nothing of golf, and holds all that is particular to Linux.
+//!
+//! The judge never starts a job itself. It asks a *warden*: a small copy of this binary that has
+//! seen no case and no seed, that supervises one job at a time, and that clears up when the judge
+//! is gone, however it went. `Err` here is always the sandbox's failure, never the job's.
+
+#![allow(unsafe_code)]
+
+#[cfg(not(target_os = "linux"))]
+compile_error!("judge runs on Linux only; on other systems, use a Linux container or WSL 2");
+
+mod files;
+mod job;
+mod launch;
+mod notify;
+pub mod probe;
+mod scratch;
+mod supervise;
+mod syscalls;
+mod usage;
+mod warden;
+
+use std::path::PathBuf;
+use std::sync::{Mutex, RwLock};
+use std::time::Duration;
+
+use anyhow::{Result, anyhow};
+
+pub use files::PREFIX_FOLDERS;
+pub use job::{Budget, End, Job, JobFile, Outcome};
+pub use scratch::{MAX_SCRATCH_BYTES, MAX_SCRATCH_FILES};
+use warden::{Request, Warden};
+
+/// Ends every message about protection that this system cannot give.
+const NO_SANDBOX_HINT: &str = "To judge your own code without protection, pass --no-sandbox";
+
+/// Does the work of a helper process and exits, if that is what this process is.
+pub fn serve_if_helper() {
+    let mut arguments = std::env::args_os();
+    match (arguments.next(), arguments.next()) {
+        (Some(name), None) if name == warden::NAME => warden::serve(),
+        (_, Some(name)) if name == probe::NAME => probe::serve(),
+        _ => {}
+    }
+}
+
+/// The CPU time that the calling thread has used.
+pub fn thread_time() -> Duration {
+    let time = rustix::time::clock_gettime(rustix::time::ClockId::ThreadCPUTime);
+    Duration::try_from(time).unwrap_or_default()
+}
+
+pub struct Sandbox {
+    contained: bool,
+    hidden: Vec<PathBuf>,
+    idle: Mutex<Vec<Warden>>,
+    /// Shared by all running jobs, and held exclusively by one that runs alone.
+    turn: RwLock<()>,
+}
+
+impl Sandbox {
+    /// A sandbox whose jobs cannot read `hidden`, even where it lies under a system path.
+    pub fn contained(hidden: impl IntoIterator<Item = PathBuf>) -> Result<Self> {
+        files::available().and_then(|()| syscalls::available()).map_err(|reason| {
+            anyhow!("entries cannot be contained here: {reason}. {NO_SANDBOX_HINT}")
+        })?;
+        let always = std::env::home_dir().into_iter().chain([std::env::temp_dir()]);
+        let hidden = hidden.into_iter().chain(always).filter_map(|path| path.canonicalize().ok());
+        Ok(Sandbox { contained: true, hidden: hidden.collect(), ..Self::open() })
+    }
+
+    /// Limits on time, memory and output, and no other protection.
+    pub fn open() -> Self {
+        Sandbox {
+            contained: false,
+            hidden: vec![],
+            idle: Mutex::default(),
+            turn: RwLock::default(),
+        }
+    }
+
+    /// Runs `job` to its end. If only the wall clock stopped it, it is tried again alone.
+    pub fn run(&self, job: &Job, stdin: &[u8], budget: Budget) -> Result<Outcome> {
+        let run = |budget| self.session(job, false)?.exchange(stdin, budget);
+        match run(budget)? {
+            Outcome { end: End::Starved, .. } if !budget.alone => run(budget.alone()),
+            outcome => Ok(outcome),
+        }
+    }
+
+    /// Prepares a job that answers requests, line for line, on descriptor 3.
+    pub fn start(&self, job: &Job) -> Result<Session<'_>> {
+        self.session(job, true)
+    }
+
+    fn session(&self, job: &Job, interactive: bool) -> Result<Session<'_>> {
+        let idle = self.idle.lock().unwrap_or_else(|e| e.into_inner()).pop();
+        let mut warden = idle.map_or_else(Warden::spawn, Ok)?;
+        let hidden = self.contained.then(|| self.hidden.clone());
+        warden.send(&Request::Prepare { job: job.clone(), hidden, interactive })?;
+        Ok(Session { sandbox: self, warden: Some(warden) })
+    }
+}
+
+/// A job that lives from one request to the next. Dropping it ends the job.
+pub struct Session<'a> {
+    sandbox: &'a Sandbox,
+    warden: Option<Warden>,
+}
+
+impl Session<'_> {
+    /// Sends `input` and waits for a reply, the job's end, or a limit.
+    pub fn exchange(&mut self, input: &[u8], budget: Budget) -> Result<Outcome> {
+        let turn = &self.sandbox.turn;
+        let _alone = budget.alone.then(|| turn.write());
+        let _shared = (!budget.alone).then(|| turn.read());
+        let mut warden = self.warden.take().ok_or_else(|| anyhow!("the sandbox has failed"))?;
+        warden.send(&Request::Exchange { input: input.to_vec(), budget })?;
+        let outcome = warden.receive()?;
+        self.warden = Some(warden);
+        outcome.map_err(|message| anyhow!(message))
+    }
+}
+
+impl Drop for Session<'_> {
+    fn drop(&mut self) {
+        if let Some(mut warden) = self.warden.take()
+            && warden.send(&Request::Finish).is_ok()
+        {
+            self.sandbox.idle.lock().unwrap_or_else(|e| e.into_inner()).push(warden);
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! A job's private folder, and the measure of what it has put there.
+
+use std::collections::HashMap;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt};
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use tempfile::TempDir;
+use walkdir::WalkDir;
+
+use super::JobFile;
+
+pub const MAX_SCRATCH_BYTES: u64 = 64 << 20;
+pub const MAX_SCRATCH_FILES: usize = 500;
+
+pub struct Scratch {
+    folder: TempDir,
+    /// Every file seen so far, by inode. Holding them open keeps a deleted one in the count, since
+    /// the job may be holding it too.
+    seen: HashMap<u64, File>,
+    /// The bytes and files that the job was given, which are not held against it.
+    given: (u64, usize),
+}
+
+impl Scratch {
+    pub fn new(files: &[JobFile]) -> Result<Self> {
+        let private = fs::Permissions::from_mode(0o700);
+        let parent = std::env::temp_dir().canonicalize().unwrap_or_else(|_| std::env::temp_dir());
+        let folder = (tempfile::Builder::new().prefix("judge-").permissions(private))
+            .tempdir_in(parent)
+            .context("cannot make a scratch folder; check TMPDIR")?;
+        for file in files {
+            let path = folder.path().join(&file.name);
+            let write = || -> io::Result<()> {
+                match file.name.ends_with('/') {
+                    true => fs::create_dir(&path),
+                    false => (File::options().write(true).create_new(true).mode(0o700))
+                        .open(&path)?
+                        .write_all(&file.content),
+                }
+            };
+            write().with_context(|| format!("cannot write {}", path.display()))?;
+        }
+        let bytes = files.iter().map(|file| file.content.len() as u64).sum();
+        Ok(Scratch { folder, seen: HashMap::new(), given: (bytes, files.len()) })
+    }
+
+    pub fn path(&self) -> &Path {
+        self.folder.path()
+    }
+
+    /// Whether the job has stayed within its bounds. What cannot be measured has not.
+    pub fn within_bounds(&mut self) -> bool {
+        let gone = |error: &io::Error| error.kind() == io::ErrorKind::NotFound;
+        for entry in WalkDir::new(self.folder.path()).min_depth(1) {
+            let hold = || -> io::Result<(u64, File)> {
+                let flags = libc::O_PATH | libc::O_NOFOLLOW;
+                let file = File::options().read(true).custom_flags(flags).open(entry?.path())?;
+                Ok((file.metadata()?.ino(), file))
+            };
+            match hold() {
+                Ok((inode, file)) => drop(self.seen.insert(inode, file)),
+                Err(error) if gone(&error) => {}
+                Err(_) => return false,
+            }
+            if self.seen.len() > MAX_SCRATCH_FILES + self.given.1 {
+                return false;
+            }
+        }
+        let sizes = self.seen.values().filter_map(|file| Some(file.metadata().ok()?.len()));
+        sizes.fold(0, u64::saturating_add) <= MAX_SCRATCH_BYTES + self.given.0
+    }
+
+    /// The size at which one file alone breaks the bound.
+    pub fn file_limit(&self) -> u64 {
+        MAX_SCRATCH_BYTES + self.given.0 + 1
+    }
+}

@@ -1,0 +1,319 @@
+//! The one loop that watches a job: it feeds it, drains it, answers it and holds it to its limits.
+
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::ffi::OsStrExt;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use bstr::ByteSlice;
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::io::Errno;
+use rustix::process::Signal;
+
+use super::launch::launch;
+use super::notify::{Intent, Listener, may_signal};
+use super::scratch::Scratch;
+use super::usage::Group;
+use super::{Budget, End, Job, Outcome};
+
+/// The most threads that a job may have at once, over all its processes.
+pub const MAX_THREADS: usize = 128;
+
+const TICK: Duration = Duration::from_millis(10);
+
+/// A reply spells out a value, which can take several times the bytes of its printed form.
+const REPLY_ROOM: u64 = 4;
+
+pub struct Supervisor<'a> {
+    judge: BorrowedFd<'a>,
+    signals: BorrowedFd<'a>,
+    job: Job,
+    group: Group,
+    scratch: Scratch,
+    listener: Option<Listener>,
+    input: Option<OwnedFd>,
+    stdin: Option<OwnedFd>,
+    stdout: Stream,
+    stderr: Stream,
+    reply: Stream,
+    /// At least as many threads as there are; counting is needed only when this nears the limit.
+    threads: usize,
+    /// Bytes of shared mappings ever made, which count in full whether touched or not.
+    shared: u64,
+    /// The CPU time that earlier exchanges have used.
+    spent: Duration,
+    paused: bool,
+}
+
+impl<'a> Supervisor<'a> {
+    pub fn start(
+        job: Job,
+        hidden: Option<Vec<PathBuf>>,
+        interactive: bool,
+        judge: BorrowedFd<'a>,
+        signals: BorrowedFd<'a>,
+    ) -> Result<Self> {
+        let scratch = Scratch::new(&job.files)?;
+        let process = launch(&job, &scratch, hidden.as_deref(), interactive)?;
+        let group = Group::new(process.leader, process.listener.is_none());
+        let channel = interactive.then(|| process.input.try_clone()).transpose()?;
+        for descriptor in [&process.input, &process.stdout, &process.stderr] {
+            rustix::io::ioctl_fionbio(descriptor, true)?;
+        }
+        Ok(Supervisor {
+            judge,
+            signals,
+            job,
+            group,
+            scratch,
+            listener: process.listener,
+            input: Some(process.input),
+            stdin: process.stdin,
+            stdout: Stream::new(Some(process.stdout)),
+            stderr: Stream::new(Some(process.stderr)),
+            reply: Stream::new(channel),
+            threads: 1,
+            shared: 0,
+            spent: Duration::ZERO,
+            paused: false,
+        })
+    }
+
+    /// Waits for the judge. Nobody watches the job meanwhile, so a long wait pauses it.
+    pub fn await_request(&mut self) -> Result<()> {
+        if self.group.end.is_none() && !ready([(Some(self.judge), PollFlags::IN)], TICK * 5)?[0] {
+            self.group.signal(Signal::STOP);
+            self.paused = true;
+        }
+        Ok(())
+    }
+
+    pub fn exchange(&mut self, input: &[u8], budget: Budget) -> Result<Outcome> {
+        if std::mem::take(&mut self.paused) {
+            self.group.signal(Signal::CONT);
+        }
+        let mut unsent = input;
+        let mut end = self.watch(&mut unsent, budget)?;
+        if end != End::Replied {
+            self.group.kill();
+        }
+        self.drain(budget);
+        // What happened since the last tick counts too, so that no verdict hangs on its timing.
+        let cpu = self.spent;
+        if let (End::Exited(_) | End::Signalled(_) | End::Replied, Some(limit)) =
+            (end, self.overrun(budget, cpu, true))
+        {
+            end = limit;
+            self.group.kill();
+        }
+        let waiting = self.stdin.as_ref().and_then(|stdin| rustix::io::ioctl_fionread(stdin).ok());
+        let sent = (input.len() - unsent.len()) as u64;
+        let mut reply = self.reply.take();
+        reply.truncate(reply.find_byte(b'\n').unwrap_or(0));
+        let scratch = [self.scratch.path().as_os_str().as_bytes(), b"/"].concat();
+        let collect = self.job.collect.as_ref().filter(|_| matches!(end, End::Exited(_)));
+        Ok(Outcome {
+            end,
+            stdout: self.stdout.take(),
+            // The folder's random name would make the same failure read differently each time.
+            stderr: self.stderr.take().replace(scratch, ""),
+            reply,
+            collected: collect.and_then(|name| std::fs::read(self.scratch.path().join(name)).ok()),
+            stdin_unread: sent > 0 && waiting == Some(sent),
+        })
+    }
+
+    fn watch(&mut self, unsent: &mut &[u8], budget: Budget) -> Result<End> {
+        let (start, mut idle) = (Instant::now(), Duration::ZERO);
+        let mut last_tick = start;
+        loop {
+            self.feed(unsent);
+            let [judge, child, call, ..] = ready(
+                [
+                    (Some(self.judge), PollFlags::IN),
+                    (Some(self.signals), PollFlags::IN),
+                    (self.listener.as_ref().map(AsFd::as_fd), PollFlags::IN),
+                    (
+                        self.input.as_ref().filter(|_| !unsent.is_empty()).map(AsFd::as_fd),
+                        PollFlags::OUT,
+                    ),
+                    self.stdout.interest(),
+                    self.stderr.interest(),
+                    self.reply.interest(),
+                ],
+                TICK.saturating_sub(last_tick.elapsed()),
+            )?;
+            ensure!(!judge, "the judge has gone");
+            if call && let Some(limit) = self.answer_call() {
+                return Ok(limit);
+            }
+            if child {
+                let _ = rustix::io::read(self.signals, &mut [0; 1024]);
+                self.group.reap();
+            }
+            let checked = self.reply.bytes.len();
+            self.drain(budget);
+            if self.reply.bytes[checked..].contains(&b'\n') {
+                return Ok(End::Replied);
+            }
+            if let Some(end) = self.group.end {
+                return Ok(end);
+            }
+            if self.too_much_output(budget) {
+                return Ok(End::OutputLimit);
+            }
+            if last_tick.elapsed() < TICK {
+                continue;
+            }
+            if let Some(limit) = self.overrun(budget, self.spent, false) {
+                return Ok(limit);
+            }
+            if !self.group.is_busy() {
+                // A late tick says that the warden was kept waiting, not that the job slept so long.
+                idle += last_tick.elapsed().min(TICK * 3);
+            }
+            last_tick = Instant::now();
+            if idle > budget.idle() {
+                return Ok(End::Asleep);
+            }
+            if start.elapsed() > budget.wall() {
+                return Ok(End::Starved);
+            }
+        }
+    }
+
+    fn feed(&mut self, unsent: &mut &[u8]) {
+        if let (Some(input), false) = (&self.input, unsent.is_empty()) {
+            match rustix::io::write(input, unsent) {
+                Ok(written) => *unsent = &unsent[written..],
+                Err(Errno::AGAIN) => {}
+                Err(_) => self.input = None,
+            }
+        }
+        if unsent.is_empty() && self.stdin.is_some() {
+            self.input = None;
+        }
+    }
+
+    fn drain(&mut self, budget: Budget) {
+        self.reply.drain();
+        self.stdout.drain();
+        self.stderr.drain();
+        self.stderr.keep_ends(budget.stderr);
+    }
+
+    fn too_much_output(&self, budget: Budget) -> bool {
+        self.stdout.bytes.len() as u64 > budget.output
+            || self.reply.bytes.len() as u64 > budget.output.saturating_mul(REPLY_ROOM).max(1 << 20)
+    }
+
+    /// The limit that the job has passed since it had used `before` of CPU time, if any.
+    fn overrun(&mut self, budget: Budget, before: Duration, last: bool) -> Option<End> {
+        let usage = self.group.measure(self.job.memory);
+        if last {
+            self.spent = usage.cpu;
+        }
+        if self.too_much_output(budget) {
+            Some(End::OutputLimit)
+        } else if usage.peak.max(usage.private.saturating_add(self.shared)) > self.job.memory {
+            Some(End::MemoryLimit)
+        } else if usage.cpu.saturating_sub(before) > budget.cpu {
+            Some(End::CpuLimit)
+        } else {
+            (!self.scratch.within_bounds()).then_some(End::ScratchLimit)
+        }
+    }
+
+    /// Answers one system call. Gives the limit that it broke, if it broke one.
+    fn answer_call(&mut self) -> Option<End> {
+        let mut broken = None;
+        self.listener.as_ref()?.answer(|intent| {
+            match intent {
+                Intent::Signal { target } => return may_signal(target, self.group.leader),
+                Intent::Spawn { thread } => {
+                    if self.threads >= MAX_THREADS / 2 {
+                        self.group.reap();
+                        self.threads = self.group.measure(u64::MAX).threads;
+                    }
+                    if self.threads >= MAX_THREADS {
+                        return Err(libc::EAGAIN);
+                    }
+                    self.threads += 1;
+                    self.group.forked |= !thread;
+                }
+                Intent::Share { bytes } => {
+                    self.shared = self.shared.saturating_add(bytes);
+                    broken = (self.shared > self.job.memory).then_some(End::MemoryLimit);
+                }
+                Intent::Name => {
+                    broken = (!self.scratch.within_bounds()).then_some(End::ScratchLimit)
+                }
+            }
+            broken.map_or(Ok(()), |_| Err(libc::ENOMEM))
+        });
+        broken
+    }
+}
+
+impl Drop for Supervisor<'_> {
+    fn drop(&mut self) {
+        self.group.kill();
+    }
+}
+
+/// Something that the job writes to.
+struct Stream {
+    descriptor: Option<OwnedFd>,
+    bytes: Vec<u8>,
+}
+
+impl Stream {
+    fn new(descriptor: Option<OwnedFd>) -> Self {
+        Stream { descriptor, bytes: Vec::new() }
+    }
+
+    fn interest(&self) -> (Option<BorrowedFd<'_>>, PollFlags) {
+        (self.descriptor.as_ref().map(AsFd::as_fd), PollFlags::IN)
+    }
+
+    /// Reads what is waiting, up to the most that a pipe can hold, so a flood cannot keep us here.
+    fn drain(&mut self) {
+        let enough = self.bytes.len() + (1 << 20);
+        while let Some(descriptor) = self.descriptor.as_ref().filter(|_| self.bytes.len() < enough)
+        {
+            self.bytes.reserve(1 << 16);
+            match rustix::io::read(descriptor, rustix::buffer::spare_capacity(&mut self.bytes)) {
+                Err(Errno::AGAIN) => return,
+                Ok(0) | Err(_) => self.descriptor = None,
+                Ok(_) => {}
+            }
+        }
+    }
+
+    fn keep_ends(&mut self, room: usize) {
+        if self.bytes.len() > room {
+            self.bytes.drain(room / 2..self.bytes.len() - room / 2);
+        }
+    }
+
+    fn take(&mut self) -> Vec<u8> {
+        self.bytes.drain(..).collect()
+    }
+}
+
+/// Waits until any of the descriptors is ready or closed, and tells which have something to read.
+fn ready<const N: usize>(
+    interests: [(Option<BorrowedFd>, PollFlags); N],
+    timeout: Duration,
+) -> Result<[bool; N]> {
+    let present =
+        interests.iter().filter_map(|(fd, flags)| Some(PollFd::from_borrowed_fd((*fd)?, *flags)));
+    let mut polled: Vec<PollFd> = present.collect();
+    match poll(&mut polled, Some(&Timespec::try_from(timeout)?)) {
+        Ok(_) | Err(Errno::INTR) => {}
+        Err(error) => return Err(error.into()),
+    }
+    let mut readable = polled.iter().map(|fd| fd.revents().contains(PollFlags::IN));
+    Ok(interests.map(|(fd, _)| fd.is_some() && readable.next() == Some(true)))
+}

@@ -1,0 +1,174 @@
+//! Measures the time, memory and threads of a job's process group, and reaps its processes.
+
+use std::collections::HashMap;
+use std::fs;
+use std::time::Duration;
+
+use rustix::process::{Pid, Signal};
+
+use super::End;
+
+/// The processes of one job. Its first process leads the group, and orphans become the warden's.
+pub struct Group {
+    pub leader: Pid,
+    /// Whether there may be processes besides the leader.
+    pub forked: bool,
+    /// How the leader ended, once it has.
+    pub end: Option<End>,
+    /// The time and the peak memory of the processes that the warden has reaped.
+    reaped: (Duration, u64),
+    /// Each process's own clock ticks when last seen. A child that nobody waits for counts here only.
+    ticks: HashMap<i32, u64>,
+}
+
+#[derive(Default)]
+pub struct Usage {
+    pub cpu: Duration,
+    /// The most that any one process has had resident, or all of them have now if that is more.
+    pub peak: u64,
+    /// What is resident or swapped out now, less shared mappings.
+    pub private: u64,
+    pub threads: usize,
+}
+
+impl Group {
+    pub fn new(leader: Pid, forked: bool) -> Self {
+        Group { leader, forked, end: None, reaped: Default::default(), ticks: HashMap::new() }
+    }
+
+    /// The leader comes first: a child that is reaped mid-count is then missed, not counted twice.
+    fn members(&self) -> Vec<i32> {
+        let leader = self.leader.as_raw_pid();
+        let mut members = Vec::from_iter(self.end.is_none().then_some(leader));
+        if self.forked {
+            // SAFETY: the call takes and returns plain numbers.
+            let ours = |&pid: &i32| pid != leader && unsafe { libc::getpgid(pid) } == leader;
+            members.extend(numbered("/proc").filter(ours));
+        }
+        members
+    }
+
+    pub fn measure(&mut self, memory_limit: u64) -> Usage {
+        let mut usage = Usage { peak: self.reaped.1, ..Usage::default() };
+        let members = self.members();
+        let (mut ticks, mut resident) = (0, 0);
+        for &pid in &members {
+            let stat = read(pid, "stat");
+            let field =
+                |number| stat_field(&stat, number).and_then(|n| n.parse().ok()).unwrap_or(0);
+            let own: u64 = field(14) + field(15);
+            self.ticks.entry(pid).and_modify(|seen| *seen = own.max(*seen)).or_insert(own);
+            ticks += own + field(16) + field(17);
+            usage.threads += field(20) as usize;
+
+            let status = read(live_thread(pid, &stat), "status");
+            let now = size(&status, "VmRSS:") + size(&status, "VmSwap:") + size(&status, "VmPTE:");
+            resident += now;
+            usage.private += now.saturating_sub(size(&status, "RssShmem:"));
+            usage.peak = usage.peak.max(size(&status, "VmHWM:"));
+        }
+        if members.len() > 1 && resident > memory_limit {
+            // Forked processes share pages. This count is slower, but takes each page once.
+            let thread = |pid| live_thread(pid, &read(pid, "stat"));
+            let rollups: Vec<String> =
+                members.iter().map(|&pid| read(thread(pid), "smaps_rollup")).collect();
+            let total = |key| rollups.iter().map(|rollup| size(rollup, key)).sum::<u64>();
+            resident = total("Pss:") + total("SwapPss:");
+            usage.private = resident.saturating_sub(total("Pss_Shmem:"));
+        }
+        usage.peak = usage.peak.max(resident);
+        let time = |ticks: u64| {
+            Duration::from_secs(ticks) / rustix::param::clock_ticks_per_second() as u32
+        };
+        usage.cpu = (self.reaped.0 + time(ticks)).max(time(self.ticks.values().sum()));
+        usage
+    }
+
+    /// Whether any thread is running, waiting for a processor, or waiting for the disk.
+    pub fn is_busy(&self) -> bool {
+        self.members().into_iter().any(|pid| {
+            numbered(&format!("/proc/{pid}/task")).any(|thread| {
+                matches!(stat_field(&read(pid, &format!("task/{thread}/stat")), 3), Some("R" | "D"))
+            })
+        })
+    }
+
+    pub fn signal(&self, signal: Signal) {
+        // It fails only when the group is empty.
+        let _ = rustix::process::kill_process_group(self.leader, signal);
+    }
+
+    /// Reaps the children that have ended. Tells whether any child is left.
+    pub fn reap(&mut self) -> bool {
+        self.wait(-1, libc::WNOHANG)
+    }
+
+    /// Ends every process and reaps it.
+    pub fn kill(&mut self) {
+        while self.reap() {
+            self.signal(Signal::KILL);
+            self.wait(-self.leader.as_raw_pid(), 0);
+            // Only a job that is not contained can have left the group.
+            if self.reap() {
+                let warden = std::process::id().to_string();
+                let adopted = |&pid: &i32| stat_field(&read(pid, "stat"), 4) == Some(&warden);
+                for pid in numbered("/proc").filter(adopted).filter_map(Pid::from_raw) {
+                    let _ = rustix::process::kill_process(pid, Signal::KILL);
+                }
+            }
+        }
+        self.forked = false;
+    }
+
+    fn wait(&mut self, which: i32, options: i32) -> bool {
+        loop {
+            let mut status = 0;
+            // SAFETY: all zeros is a valid `rusage`.
+            let mut used: libc::rusage = unsafe { std::mem::zeroed() };
+            // SAFETY: both pointers are to live values of the types that the call fills in.
+            let pid = unsafe { libc::wait4(which, &mut status, options | libc::__WALL, &mut used) };
+            if pid <= 0 {
+                return pid == 0;
+            }
+            let time = |t: libc::timeval| Duration::new(t.tv_sec as u64, t.tv_usec as u32 * 1000);
+            self.reaped.0 += time(used.ru_utime) + time(used.ru_stime);
+            self.reaped.1 = self.reaped.1.max(used.ru_maxrss as u64 * 1024);
+            if pid == self.leader.as_raw_pid() {
+                self.end = Some(match libc::WIFEXITED(status) {
+                    true => End::Exited(libc::WEXITSTATUS(status)),
+                    false => End::Signalled(libc::WTERMSIG(status)),
+                });
+            }
+        }
+    }
+}
+
+/// A process whose first thread has exited shows its memory only through its other threads.
+fn live_thread(pid: i32, stat: &str) -> i32 {
+    match stat_field(stat, 3) {
+        Some("Z") => numbered(&format!("/proc/{pid}/task")).last().unwrap_or(pid),
+        _ => pid,
+    }
+}
+
+fn numbered(folder: &str) -> impl Iterator<Item = i32> + use<> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok())
+}
+
+/// A file of a process, or nothing if the process has just gone. Its name may be any bytes.
+fn read(pid: i32, name: &str) -> String {
+    String::from_utf8_lossy(&fs::read(format!("/proc/{pid}/{name}")).unwrap_or_default())
+        .into_owned()
+}
+
+/// A field of `stat`, numbered as in proc_pid_stat(5). The name before them may hold anything.
+fn stat_field(stat: &str, number: usize) -> Option<&str> {
+    stat.rsplit_once(')')?.1.split_ascii_whitespace().nth(number - 3)
+}
+
+/// The bytes on a line such as `VmRSS: 12 kB`.
+fn size(text: &str, key: &str) -> u64 {
+    let line = text.lines().find_map(|line| line.strip_prefix(key)).unwrap_or_default();
+    line.trim().trim_end_matches(" kB").parse().unwrap_or(0) * 1024
+}

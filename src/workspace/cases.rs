@@ -1,0 +1,239 @@
+//! The fixed cases of a challenge: `[[case]]` tables, and `.in` files with their answers.
+
+use std::collections::{BTreeMap, HashMap};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail, ensure};
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+use toml::Spanned;
+use walkdir::WalkDir;
+
+use super::settings::MAX_CASES;
+use super::toml_file::TomlFile;
+use super::{Workspace, extension, is_hidden, read_bytes};
+use crate::value::text::{clean, clip, suggest};
+use crate::value::{Dialect, Loose, Signature, Type, Value};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Case {
+    pub name: String,
+    /// The file and line that hold it. A generated case has none.
+    pub place: Option<String>,
+    /// Whether it is in a file or folder whose name starts with `example` or `sample`.
+    pub example: bool,
+    /// One value for each parameter.
+    pub input: Vec<Value>,
+    pub answer: Option<Value>,
+}
+
+type Arguments = BTreeMap<Spanned<String>, Spanned<toml::Value>>;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct CaseFile {
+    #[serde(default)]
+    case: Vec<Spanned<CaseTable>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a [[case]] table")]
+struct CaseTable {
+    name: Option<String>,
+    #[serde(default)]
+    input: Arguments,
+    #[serde(default)]
+    each: Arguments,
+    stdin: Option<String>,
+    args: Option<Vec<String>>,
+    answer: Option<Spanned<toml::Value>>,
+}
+
+/// Examples come first, then the other files by path. `exact` keeps every byte of a text case.
+pub fn load(
+    workspace: &Workspace,
+    folder: &Path,
+    signature: &Signature,
+    exact: bool,
+) -> Result<Vec<Case>> {
+    let mut files: Vec<PathBuf> = Vec::new();
+    let skipped = |path: &Path| is_hidden(path) || path == folder.join("wrong");
+    for found in WalkDir::new(folder)
+        .min_depth(1)
+        .follow_links(true)
+        .into_iter()
+        .filter_entry(|e| !skipped(e.path()))
+    {
+        match found {
+            Ok(found) if found.file_type().is_file() => files.push(found.into_path()),
+            // An editor's lock file is a link to nowhere.
+            Err(error) if !error.path().is_some_and(skipped) => return Err(error.into()),
+            _ => {}
+        }
+    }
+    let name = |path: &Path| {
+        path.strip_prefix(folder).unwrap_or(path).with_extension("").display().to_string()
+    };
+    let example = |path: &Path| {
+        name(path)
+            .to_lowercase()
+            .split('/')
+            .any(|part| part.starts_with("example") || part.starts_with("sample"))
+    };
+    files.sort_by_cached_key(|path| (!example(path), path.clone()));
+    let is_answer = |path: &&PathBuf| ["out", "ans"].contains(&extension(path).as_str());
+    let answers: HashMap<String, Vec<&PathBuf>> =
+        files.iter().filter(is_answer).into_group_map_by(|path| name(path));
+
+    let mut cases = Vec::new();
+    for path in &files {
+        let label = workspace.label(path);
+        let blank = Case {
+            name: name(path),
+            place: Some(label.clone()),
+            example: example(path),
+            ..Case::default()
+        };
+        match extension(path).as_str() {
+            "toml" if !blank.name.eq_ignore_ascii_case("challenge") => {
+                cases.extend(from_tables(&TomlFile::read(path, &label)?, &blank, signature)?);
+            }
+            "in" => {
+                ensure!(
+                    signature.is_text(),
+                    "{label}: a challenge with a signature keeps its cases in TOML files"
+                );
+                let text = |path: &Path| {
+                    let bytes = read_bytes(path, &workspace.label(path))?;
+                    anyhow::Ok(Value::Text(if exact { bytes } else { clean(&bytes) }))
+                };
+                let found = answers.get(&blank.name).into_iter().flatten();
+                let found: Vec<Value> = found.map(|path| text(path)).try_collect()?;
+                ensure!(
+                    found.iter().all_equal(),
+                    "{label}: its .out and its .ans differ; keep one"
+                );
+                let input = vec![text(path)?, Value::List(Vec::new())];
+                cases.push(Case { input, answer: found.into_iter().next(), ..blank });
+            }
+            _ => {}
+        }
+    }
+    Ok(cases)
+}
+
+fn from_tables(file: &TomlFile, blank: &Case, signature: &Signature) -> Result<Vec<Case>> {
+    let mut cases = Vec::new();
+    for (index, table) in file.parse::<CaseFile>()?.case.into_iter().enumerate() {
+        let (span, table) = (table.span(), table.into_inner());
+        let name = table.name.clone().unwrap_or_else(|| format!("{}#{}", blank.name, index + 1));
+        let answer = table.answer.as_ref();
+        let answer = answer
+            .map(|a| fit(file, "answer", a.get_ref(), a.span(), &signature.answer))
+            .transpose()?;
+        let inputs = match signature.is_text() {
+            true => vec![text_input(file, span.clone(), &table)?],
+            false => typed_inputs(file, span.clone(), &table, signature)?,
+        };
+        for input in inputs {
+            let varied =
+                signature.names().zip(&input).filter(|(name, _)| table.each.contains_key(*name));
+            let varied = varied
+                .map(|(name, value)| format!("{name} = {}", clip(&value.to_string(), 40)))
+                .join(", ");
+            let name = if varied.is_empty() { name.clone() } else { format!("{name} ({varied})") };
+            let place = Some(file.place(span.clone()));
+            cases.push(Case { name, place, example: blank.example, input, answer: answer.clone() });
+        }
+    }
+    Ok(cases)
+}
+
+fn text_input(file: &TomlFile, span: Range<usize>, table: &CaseTable) -> Result<Vec<Value>> {
+    if !table.input.is_empty() || !table.each.is_empty() {
+        let problem = "`input` needs a signature in challenge.toml; a text case has `stdin`, `args` and `answer`";
+        bail!(file.mistake(span, problem));
+    }
+    let args = table.args.clone().unwrap_or_default();
+    if args.iter().any(|arg| arg.contains('\0')) {
+        bail!(file.mistake(span, "no program can be given an argument that holds NUL"));
+    }
+    let stdin = Value::Text(table.stdin.clone().unwrap_or_default().into_bytes());
+    Ok(vec![stdin, Value::List(args.into_iter().map(Value::String).collect())])
+}
+
+/// One input, or with `each` one for every combination of its values.
+fn typed_inputs(
+    file: &TomlFile,
+    span: Range<usize>,
+    table: &CaseTable,
+    signature: &Signature,
+) -> Result<Vec<Vec<Value>>> {
+    if table.stdin.is_some() || table.args.is_some() {
+        bail!(file.mistake(
+            span,
+            format!("a case of {signature} has `input.NAME`, not `stdin` or `args`")
+        ));
+    }
+    for key in table.input.keys().chain(table.each.keys()) {
+        if !signature.names().contains(key.get_ref().as_str()) {
+            let advice = suggest(key.get_ref(), signature.names());
+            bail!(file.mistake(key.span(), format!("unknown parameter `{key}`; {advice}")));
+        }
+    }
+    let mut choices: Vec<Vec<Value>> = Vec::new();
+    for parameter in &signature.parameters {
+        let (name, ty) = (parameter.name.as_str(), &parameter.ty);
+        choices.push(match (table.input.get(name), table.each.get(name)) {
+            (Some(one), None) => {
+                vec![fit(file, &format!("input.{name}"), one.get_ref(), one.span(), ty)?]
+            }
+            (None, Some(each)) => {
+                let values = each.get_ref().as_array().filter(|values| !values.is_empty());
+                let problem =
+                    || file.mistake(each.span(), format!("each.{name} must list one {ty} or more"));
+                let value = |value| fit(file, &format!("each.{name}"), value, each.span(), ty);
+                values.ok_or_else(problem)?.iter().map(value).try_collect()?
+            }
+            (Some(_), Some(each)) => {
+                bail!(file.mistake(each.span(), format!("`{name}` is in both `input` and `each`")))
+            }
+            (None, None) => {
+                bail!(file.mistake(span, format!("this case needs `input.{name}`, of type {ty}")))
+            }
+        });
+    }
+    if choices.iter().map(Vec::len).fold(1, usize::saturating_mul) > MAX_CASES {
+        bail!(file.mistake(span, format!("`each` makes more than the limit of {MAX_CASES} cases")));
+    }
+    Ok(choices.into_iter().multi_cartesian_product().collect())
+}
+
+fn fit(
+    file: &TomlFile,
+    key: &str,
+    value: &toml::Value,
+    span: Range<usize>,
+    ty: &Type,
+) -> Result<Value> {
+    let loose = loose(value);
+    let fitted = match loose.is_rounded_for(ty) {
+        true => {
+            Err("TOML rounds a float this large; write a bigint as a string of digits".to_owned())
+        }
+        false => loose.fit(ty, Dialect::WRITTEN),
+    };
+    fitted.map_err(|problem| file.mistake(span, format!("{key}: {problem}")))
+}
+
+fn loose(value: &toml::Value) -> Loose {
+    match value {
+        toml::Value::Integer(n) => Loose::Word(n.to_string()),
+        toml::Value::Float(x) => Loose::Float(*x),
+        toml::Value::Boolean(truth) => Loose::Bool(*truth),
+        toml::Value::String(text) => Loose::String(text.clone()),
+        toml::Value::Array(items) => Loose::List(items.iter().map(loose).collect()),
+        other => Loose::Other(format!("a {}", other.type_str())),
+    }
+}

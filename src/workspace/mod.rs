@@ -1,0 +1,167 @@
+//! Files on disk to settings, challenges, cases and entries, and back.
+//!
+//! Every mistake in a file is reported with the file, the line and what would be right.
+
+mod cases;
+mod challenge;
+mod entry;
+mod settings;
+mod source;
+mod toml_file;
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use itertools::Itertools;
+
+pub use cases::Case;
+pub use challenge::{Challenge, CheckerKind, CheckerSettings, Words};
+pub use entry::Entry;
+pub use settings::{LanguageSettings, Limits, Settings};
+pub use source::Source;
+
+use crate::value::text::{clean, suggest};
+
+/// The path that stands for standard input.
+pub const STDIN: &str = "-";
+
+const SETTINGS_FILE: &str = "judge.toml";
+
+pub struct Workspace {
+    /// Absolute, with no links in it.
+    pub root: PathBuf,
+    pub settings: Settings,
+}
+
+impl Workspace {
+    /// The workspace at or above `folder`.
+    pub fn find(folder: &Path) -> Result<Self> {
+        let Some(root) = Self::root_above(folder)? else {
+            bail!(
+                "no {SETTINGS_FILE} in {} or any folder above it; name a workspace with -C DIR",
+                std::path::absolute(folder)?.display()
+            );
+        };
+        let settings = Settings::load(&root.join(SETTINGS_FILE), SETTINGS_FILE)?;
+        Ok(Workspace { root, settings })
+    }
+
+    pub fn root_above(folder: &Path) -> Result<Option<PathBuf>> {
+        let start =
+            folder.canonicalize().with_context(|| format!("cannot open {}", folder.display()))?;
+        Ok(start
+            .ancestors()
+            .find(|folder| folder.join(SETTINGS_FILE).is_file())
+            .map(Path::to_owned))
+    }
+
+    /// The current folder as a workspace with the default settings.
+    pub fn empty() -> Result<Self> {
+        Ok(Workspace { root: std::env::current_dir()?, settings: Settings::default() })
+    }
+
+    pub fn cases(&self) -> PathBuf {
+        self.root.join("cases")
+    }
+
+    pub fn solutions(&self) -> PathBuf {
+        self.root.join("solutions")
+    }
+
+    /// `path` as messages and reports name it: from the workspace's root where it lies within.
+    pub fn label(&self, path: &Path) -> String {
+        path.strip_prefix(&self.root).unwrap_or(path).display().to_string()
+    }
+
+    /// The names of the challenges, in order.
+    pub fn challenge_ids(&self) -> Result<Vec<String>> {
+        folders_in(&self.cases())
+    }
+
+    /// The challenge that a user means by `name`, which the shell may have completed to a path.
+    pub fn challenge_id(&self, name: &str) -> Result<String> {
+        let known = self.challenge_ids()?;
+        let name = name.trim_end_matches('/');
+        let name = name.strip_prefix("cases/").unwrap_or(name);
+        let exact = known.iter().find(|id| *id == name);
+        match exact.or_else(|| known.iter().find(|id| id.eq_ignore_ascii_case(name))) {
+            Some(id) => Ok(id.clone()),
+            None => bail!("unknown challenge `{name}`; {}", suggest(name, known)),
+        }
+    }
+
+    /// The challenges that `names` asks for: all of them when it is empty.
+    pub fn chosen_ids(&self, names: &[String]) -> Result<Vec<String>> {
+        let ids: Vec<String> = names.iter().map(|name| self.challenge_id(name)).try_collect()?;
+        if ids.is_empty() { self.challenge_ids() } else { Ok(ids.into_iter().unique().collect()) }
+    }
+
+    pub fn challenge(&self, name: &str) -> Result<Challenge> {
+        Challenge::load(self, &self.challenge_id(name)?)
+    }
+
+    /// What no entry may read: the workspace, wherever its links lead, and the history of it.
+    pub fn private_paths(&self) -> Vec<PathBuf> {
+        let mut paths = vec![self.root.clone(), self.cases(), self.solutions()];
+        let challenges = self.challenge_ids().unwrap_or_default();
+        paths.extend(challenges.iter().map(|id| self.cases().join(id)));
+        paths.extend(self.root.ancestors().map(|folder| folder.join(".git")));
+        paths
+    }
+}
+
+/// The names of the folders in `folder`, in order, less hidden ones. A missing folder has none.
+fn folders_in(folder: &Path) -> Result<Vec<String>> {
+    if !folder.exists() {
+        return Ok(Vec::new());
+    }
+    let mut names = Vec::new();
+    for child in folder.read_dir().with_context(|| format!("cannot read {}", folder.display()))? {
+        let path = child?.path();
+        if path.is_dir() && !is_hidden(&path) {
+            names.push(file_name(&path));
+        }
+    }
+    names.sort();
+    Ok(names)
+}
+
+fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// Whether a file or folder is one that systems and editors leave behind.
+fn is_hidden(path: &Path) -> bool {
+    let name = file_name(path);
+    name.starts_with('.') || ["__MACOSX", "__pycache__", "node_modules"].contains(&name.as_str())
+}
+
+/// The extension in lower case, so that `ENTRY.RB` is read like `entry.rb`.
+pub fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// The most that the judge reads of any one file of a challenge, or of a value given as a file.
+const MAX_FILE: u64 = 64 << 20;
+
+pub fn read_bytes(path: &Path, label: &str) -> Result<Vec<u8>> {
+    let bytes = read_at_most(path, MAX_FILE + 1).with_context(|| format!("cannot read {label}"))?;
+    anyhow::ensure!(bytes.len() as u64 <= MAX_FILE, "{label} is larger than the limit of 64 MiB");
+    Ok(bytes)
+}
+
+fn read_at_most(path: &Path, limit: u64) -> std::io::Result<Vec<u8>> {
+    let file: Box<dyn Read> =
+        if path == STDIN { Box::new(std::io::stdin()) } else { Box::new(File::open(path)?) };
+    let mut bytes = Vec::new();
+    file.take(limit).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// A text file, less any BOM and with plain newlines.
+pub fn read_text(path: &Path, label: &str) -> Result<String> {
+    String::from_utf8(clean(&read_bytes(path, label)?))
+        .map_err(|_| anyhow::anyhow!("{label} is not UTF-8 text; save it as UTF-8"))
+}

@@ -1,0 +1,64 @@
+//! Reads a TOML file, and words its mistakes as a compiler would.
+
+use std::fmt::Display;
+use std::ops::Range;
+use std::path::Path;
+
+use anyhow::{Error, Result, anyhow};
+use serde::de::DeserializeOwned;
+
+use crate::value::text::{clip, suggest};
+
+pub struct TomlFile {
+    label: String,
+    text: String,
+    /// Where each line starts.
+    starts: Vec<usize>,
+}
+
+impl TomlFile {
+    pub fn read(path: &Path, label: &str) -> Result<Self> {
+        let text = super::read_text(path, label)?;
+        let starts =
+            [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
+        Ok(TomlFile { label: label.to_owned(), text, starts })
+    }
+
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+        toml::from_str(&self.text)
+            .map_err(|error| self.mistake(error.span().unwrap_or(0..0), reworded(error.message())))
+    }
+
+    /// `file:line` for the start of `span`.
+    pub fn place(&self, span: Range<usize>) -> String {
+        format!("{}:{}", self.label, self.line(span.start))
+    }
+
+    pub fn mistake(&self, span: Range<usize>, problem: impl Display) -> Error {
+        let line = self.line(span.start);
+        let quoted = self.text[self.starts[line - 1]..].lines().next().unwrap_or_default();
+        anyhow!("{}: {problem}\n{line:>5} | {}", self.place(span), clip(quoted, 120))
+    }
+
+    fn line(&self, offset: usize) -> usize {
+        self.starts.partition_point(|&start| start <= offset)
+    }
+}
+
+/// Serde lists every name that it knows; a person wants the one that was meant.
+fn reworded(message: &str) -> String {
+    let mut quoted = message.split('`').skip(1).step_by(2);
+    let noun = match message.split(" `").next() {
+        Some("unknown field") => "key",
+        Some("unknown variant") => "value",
+        _ if message.ends_with("map, expected a sequence") => {
+            return "expected a list, found a table; each case starts with `[[case]]`".to_owned();
+        }
+        _ if message.contains("i64") || message.contains("i128") || message.contains("u64") => {
+            return format!("{message}; write a larger integer as a string of digits");
+        }
+        _ => return message.trim_end().replace("a sequence", "a list"),
+    };
+    let name = quoted.next().unwrap_or_default();
+    format!("unknown {noun} `{name}`; {}", suggest(name, quoted))
+}
