@@ -10,7 +10,7 @@ use crate::value::{Tolerance, Value};
 /// How many lines from the first difference on are compared. This keeps a diff of any size quick.
 const WINDOW: usize = 200;
 const CONTEXT: usize = 2;
-const HEIGHT: usize = 20;
+const HEIGHT: usize = 14;
 const WIDTH: usize = 100;
 
 /// Words the first place at which `found` is not `expected`.

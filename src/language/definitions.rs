@@ -8,13 +8,17 @@ use std::collections::{HashMap, HashSet};
 pub struct Definition {
     /// Empty for an anonymous function.
     pub name: String,
+    /// Empty for an alias of a built-in function.
     pub text: String,
 }
 
-/// The last function that uses all the named others, directly or not. Failing that, the last.
+/// An anonymous function, since that cannot be anything's helper. Else the last function that uses
+/// all the others, directly or not. Failing that, the last that is more than an alias.
 pub fn entry_point(definitions: &[Definition]) -> Option<usize> {
-    let named =
-        definitions.iter().enumerate().filter(|(_, definition)| !definition.name.is_empty());
+    if let Some(anonymous) = definitions.iter().rposition(|definition| definition.name.is_empty()) {
+        return Some(anonymous);
+    }
+    let named = definitions.iter().enumerate();
     let by_name: HashMap<&str, usize> =
         named.map(|(index, definition)| (definition.name.as_str(), index)).collect();
     let mentions = |definition: &Definition| -> HashSet<usize> {
@@ -29,8 +33,7 @@ pub fn entry_point(definitions: &[Definition]) -> Option<usize> {
         }
         by_name.values().all(|index| reached.contains(index))
     };
-    // An anonymous function cannot be anything's helper.
-    let anonymous = definitions.iter().rposition(|definition| definition.name.is_empty());
+    let written = definitions.iter().rposition(|definition| !definition.text.is_empty());
     let last = definitions.len().checked_sub(1);
-    (0..definitions.len()).rev().take(64).find(uses_all).or(anonymous).or(last)
+    (0..definitions.len()).rev().take(64).find(uses_all).or(written).or(last)
 }

@@ -212,6 +212,11 @@ function load(limit) {
   }
   const count = functions.length;
   if (!lastIsNamed) found("", last);
+  // A function that is put on an object, before the entry is declared, is only a helper.
+  const at = functions[count]?.at;
+  for (let index = 0; index < count && source[at - 1] === "="; index++) {
+    if (functions[index].at > at) functions.length = count;
+  }
   if (leading && functions.length === count) found("", run(leading));
   sort(functions, (a, b) => a.at - b.at);
 

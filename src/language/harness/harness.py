@@ -123,7 +123,7 @@ def mentions(function: Callable[..., Any], scope: dict[str, Any]) -> str:
         return ""
     defaults = [id(value) for value in function.__defaults__ or ()]
     given = [name for name, value in scope.items() if id(value) in defaults]
-    return " ".join([names_in(function.__code__), *given])
+    return " ".join([function.__name__, names_in(function.__code__), *given])
 
 
 def load() -> list[tuple[str, str, Callable[..., Any]]]:

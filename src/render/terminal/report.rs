@@ -49,8 +49,10 @@ fn failure(failure: &Failure) -> String {
     let mut out = optional("case", &failure.case) + &input(shown);
     if shown.diff.is_none() {
         out += &optional("answer", &shown.answer);
-        out +=
-            &optional(if shown.others_possible { "could be" } else { "expected" }, &shown.expected);
+        out += &optional(
+            if shown.others_possible { "reference" } else { "expected" },
+            &shown.expected,
+        );
     }
     out += &optional("stdout", &shown.stdout);
     match &failure.rule {

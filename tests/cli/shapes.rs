@@ -1,0 +1,96 @@
+//! The search for a shape, and the pinning of one.
+
+use crate::fixtures::small_league;
+use crate::support::{League, assert_has};
+
+#[test]
+fn one_single_shape_must_pass_every_case() {
+    small_league().expect(
+        "minus",
+        &[
+            ("js", "(b,a)=>a-b", "accepted: function order=b,a"),
+            ("py", "b,a=map(int,open(0));print(a-b)", "accepted: program order=b,a"),
+            // Each case passes in one order or the other.
+            ("js", "(a,b)=>a>b?a-b:a==4?-3:b==4?9:0", "wrong-answer"),
+            // The default order never ends.
+            ("js", "(b,a)=>{for(;b==9;);return a-b}", "accepted: order=b,a"),
+            ("rb", "b,a=$<.map &:to_i;0while b==9;p a-b", "accepted: order=b,a"),
+            // A value that does not fit is never cast.
+            ("rs", "|a:u8,b:u8|a-b", "wrong-answer"),
+            (
+                "rs",
+                "|a,b|vec![0;a].len()as i64-vec![0;b].len()as i64",
+                "accepted: types=usize,usize",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn a_slow_right_shape_gets_its_time() {
+    let code = "import time\ndef f(b,a):\n t=time.process_time()\n while b==9or b==2and time.process_time()-t<.3:0\n return a-b";
+    assert_eq!(small_league().check("minus", "slow.py", code, &[])["shape"], "function order=b,a");
+}
+
+#[test]
+fn a_wrong_entry_is_shown_under_the_shape_that_got_furthest() {
+    let report = small_league().check("scale", "a.py", "lambda n,a:[x*n or 1for x in a]", &[]);
+    assert_eq!((&report["shape"], &report["passed"]), (&"function order=n,xs".into(), &2.into()));
+    assert_eq!(report["failure"]["answer"], serde_json::json!([35, 1]));
+    assert_eq!(report["called"], "called as a function f(n, xs)");
+}
+
+#[test]
+fn a_function_must_be_reusable() {
+    let culprit = "wrong-answer: not reusable: it passes this case when freshly loaded, but not after the call for case `examples#2`";
+    small_league().expect(
+        "scale",
+        &[
+            ("py", "def f(a,n,r=[]):r+=[x*n for x in a];return r", culprit),
+            ("js", "r=[];(a,n)=>(a.map(x=>r.push(x*n)),r)", culprit),
+            ("rb", "->a,n{$*.concat a.map{_1*n}}", culprit),
+            ("js", "(a,n)=>a.splice(0).map(x=>x*n)", "accepted"),
+        ],
+    );
+}
+
+#[test]
+fn a_pinned_shape_is_the_only_one_tried() {
+    let league = small_league();
+    let pinned = |file, code, shape| league.check("minus", file, code, &["--shape", shape]);
+    assert_eq!(pinned("a.js", "(b,a)=>a-b", "function")["verdict"], "wrong-answer");
+    assert_eq!(pinned("a.js", "(b,a)=>a-b", "Function order=b, a")["verdict"], "accepted");
+    assert_eq!(pinned("a.rs", "|a,b|a-b", "function types=i8,i8")["shape"], "function types=i8,i8");
+    assert_eq!(pinned("a.rs", "|a,b|a-b", "function types=u64,u64")["verdict"], "wrong-answer");
+    for (shape, problem) in [
+        ("function types=[u8;{7}],i8", "not a list of allowed types"),
+        ("function types=std::num::Wrapping<i8>,i8", "not a list of allowed types"),
+        ("function ordre=a,b", "did you mean `order`?"),
+        ("function order=a,a", "must name each of a,b once"),
+        ("program call=curried", "unknown key `call`"),
+    ] {
+        let report = pinned("a.rs", "|a,b|a-b", shape);
+        assert_eq!(report["verdict"], "judge-error");
+        assert_has(&report["failure"]["message"], problem);
+    }
+    league.write("b.js.toml", "shape = 'function order=a,b'");
+    assert_eq!(league.check("minus", "b.js", "(b,a)=>a-b", &[])["verdict"], "wrong-answer");
+}
+
+#[test]
+fn a_long_signature_is_searched_in_part_and_says_so() {
+    let league = League::new();
+    let signature = "(a: int, b: int, c: int, d: int, e: int, f: int, g: int) -> int";
+    league.typed(
+        "digits",
+        signature,
+        &[("a = 1, b = 2, c = 3, d = 4, e = 5, f = 6, g = 7", "1234567")],
+    );
+    league.expect(
+        "digits",
+        &[
+            ("py", "lambda*a:int(('%d'*7%a)[::-1])", "accepted: order=g,f,e,d,c,b,a"),
+            ("rs", "|a:u8,b:u8,c:u8,d:u8,e:u8,f:u8,g:u8|0", "wrong-answer: was cut short"),
+        ],
+    );
+}

@@ -1,0 +1,160 @@
+//! A workspace in a temporary folder, and ways to run the judge in it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+use tempfile::TempDir;
+use walkdir::WalkDir;
+
+pub const JUDGE: &str = env!("CARGO_BIN_EXE_judge");
+
+pub fn repository() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+pub struct League {
+    folder: TempDir,
+    pub root: PathBuf,
+}
+
+pub struct Ran {
+    pub status: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl League {
+    pub fn new() -> Self {
+        Self::at("league")
+    }
+
+    /// A workspace at `path` within a new temporary folder.
+    pub fn at(path: &str) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let league = League { root: folder.path().canonicalize().unwrap().join(path), folder };
+        fs::create_dir(league.outside("tmp")).unwrap();
+        league.write("judge.toml", "");
+        league
+    }
+
+    /// A copy of the repository's own folders, such as `cases/haystack`.
+    pub fn bundled(folders: &[&str]) -> Self {
+        let league = Self::new();
+        for file in folders.iter().flat_map(|folder| WalkDir::new(repository().join(folder))) {
+            let path = file.unwrap().into_path();
+            if path.is_file() {
+                league.write(path.strip_prefix(repository()).unwrap(), fs::read(&path).unwrap());
+            }
+        }
+        league
+    }
+
+    /// A path beside the workspace.
+    pub fn outside(&self, path: &str) -> PathBuf {
+        self.folder.path().canonicalize().unwrap().join(path)
+    }
+
+    pub fn write(&self, path: impl AsRef<Path>, content: impl AsRef<[u8]>) -> &Self {
+        let path = self.root.join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+        self
+    }
+
+    pub fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(JUDGE);
+        command.args(arguments).current_dir(&self.root).stdin(Stdio::null());
+        command.env("TMPDIR", self.outside("tmp")).env("XDG_STATE_HOME", self.outside("state"));
+        command.env_remove("JUDGE_SEED").env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR");
+        command
+    }
+
+    pub fn run(&self, arguments: &[&str]) -> Ran {
+        Ran::of(&mut self.command(arguments))
+    }
+
+    pub fn json(&self, arguments: &[&str]) -> Value {
+        self.run(&[arguments, &["--format", "json"]].concat()).json()
+    }
+
+    /// The report on `code`, saved as `file`.
+    pub fn check(
+        &self,
+        challenge: &str,
+        file: &str,
+        code: impl AsRef<[u8]>,
+        more: &[&str],
+    ) -> Value {
+        self.write(file, code);
+        self.json(&[&["check", file, "-c", challenge], more].concat())["reports"][0].take()
+    }
+
+    /// Judges a table of extension, code and expectation in one run. An expectation is a verdict,
+    /// and after `: ` some text that the report must hold.
+    pub fn expect(&self, challenge: &str, table: &[(&str, impl AsRef<str>, impl AsRef<str>)]) {
+        let folder = format!("table-{challenge}");
+        let _ = fs::remove_dir_all(self.root.join(&folder));
+        for (index, (extension, code, _)) in table.iter().enumerate() {
+            self.write(format!("{folder}/{index:03}.{extension}"), code.as_ref());
+        }
+        let reports = self.json(&["check", &folder, "-c", challenge])["reports"].take();
+        assert_eq!(reports.as_array().unwrap().len(), table.len());
+        let mut wrong = Vec::new();
+        for ((_, code, expected), report) in table.iter().zip(reports.as_array().unwrap()) {
+            let (verdict, text) =
+                expected.as_ref().split_once(": ").unwrap_or((expected.as_ref(), ""));
+            if report["verdict"] != verdict || !report.to_string().contains(text) {
+                wrong.push(format!(
+                    "{}\n  expected {}\n  got {report:.1500}",
+                    code.as_ref(),
+                    expected.as_ref()
+                ));
+            }
+        }
+        assert!(wrong.is_empty(), "{}", wrong.join("\n\n"));
+    }
+}
+
+impl Ran {
+    pub fn of(command: &mut Command) -> Self {
+        let Output { status, stdout, stderr } = command.output().unwrap();
+        let (stdout, stderr) =
+            (String::from_utf8(stdout).unwrap(), String::from_utf8(stderr).unwrap());
+        assert!(!stderr.contains("panicked at src/"), "{stderr}");
+        Ran { status: status.code().unwrap(), stdout, stderr }
+    }
+
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout)
+            .unwrap_or_else(|e| panic!("{e}\n{}\n{}", self.stdout, self.stderr))
+    }
+
+    /// Asserts the exit status, and that stdout or stderr holds each of `texts`.
+    #[track_caller]
+    pub fn says(&self, status: i32, texts: &[&str]) -> &Self {
+        let all = format!("{}{}", self.stdout, self.stderr);
+        assert_eq!(self.status, status, "{all}");
+        for text in texts {
+            assert!(all.contains(text), "no {text:?} in:\n{all}");
+        }
+        self
+    }
+}
+
+#[track_caller]
+pub fn assert_has(value: &Value, text: &str) {
+    assert!(value.as_str().is_some_and(|found| found.contains(text)), "no {text:?} in {value}");
+}
+
+/// Waits for something that another process brings about. The deadline only keeps a failure from hanging.
+#[track_caller]
+pub fn eventually(what: &str, mut happened: impl FnMut() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(60);
+    while !happened() {
+        assert!(Instant::now() < deadline, "never happened: {what}");
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
