@@ -7,6 +7,7 @@
 //!                 └──── value (used by all, uses none)
 //! ```
 
+mod cache;
 mod checker;
 mod cli;
 mod judging;

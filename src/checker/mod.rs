@@ -6,15 +6,21 @@ mod convert;
 mod diff;
 mod geometry;
 mod helpers;
+mod program;
 mod random;
 mod script;
 mod text;
 
+use std::sync::Arc;
+
 use anyhow::{Context, Result, bail, ensure};
 
+use program::Program;
 pub use random::Random;
 use script::Script;
 
+use crate::cache::Key;
+use crate::sandbox::Sandbox;
 use crate::value::{Tolerance, Value};
 use crate::workspace::{Case, Challenge, CheckerKind};
 
@@ -32,12 +38,17 @@ pub struct Broken {
 pub struct Checker {
     pub challenge: Challenge,
     script: Script,
+    program: Option<Program>,
     /// With no kind, an answer is compared with the expected one by value.
     kind: Option<CheckerKind>,
 }
 
 impl Checker {
-    pub fn new(challenge: Challenge) -> Result<Self> {
+    /// `sandbox` is asked for only if the checker is a program.
+    pub fn new(
+        challenge: Challenge,
+        sandbox: impl FnOnce() -> Result<Arc<Sandbox>>,
+    ) -> Result<Self> {
         let script = Script::load(&challenge)?;
         let (settings, rules) = (challenge.label("challenge.toml"), challenge.label("rules.js"));
         let kind = match (challenge.checker.kind, script.exports.rules.is_empty()) {
@@ -51,7 +62,31 @@ impl Checker {
             (None, true) => challenge.signature.is_text().then_some(CheckerKind::Lines),
             (kind, true) => kind,
         };
-        Ok(Checker { challenge, script, kind })
+        let is_program = matches!(kind, Some(CheckerKind::Kattis | CheckerKind::Testlib));
+        let program = is_program.then(|| Program::new(&challenge, sandbox()?)).transpose()?;
+        Ok(Checker { challenge, script, program, kind })
+    }
+
+    /// All that a decision depends on: every file of the challenge, its settings, and its checker's
+    /// files from elsewhere.
+    pub fn key(&self) -> Key {
+        let Challenge { id, folder, limits, generated, .. } = &self.challenge;
+        let mut key = Key::new("challenge").and(format!("{:?}", (id, limits, generated)));
+        for file in self.challenge.files() {
+            key = key
+                .and(file.strip_prefix(folder).unwrap_or(&file).as_os_str().as_encoded_bytes())
+                .and_file(&file);
+        }
+        let outside = self
+            .program
+            .iter()
+            .flat_map(|program| &program.job.readable)
+            .filter(|path| path.is_file());
+        outside.fold(key, |key, file| key.and_file(file))
+    }
+
+    pub fn is_program(&self) -> bool {
+        self.program.is_some()
     }
 
     /// The rules that an answer must meet, in order.
@@ -77,6 +112,11 @@ impl Checker {
         !matches!(self.kind, Some(CheckerKind::Rules | CheckerKind::Kattis | CheckerKind::Testlib))
     }
 
+    /// Whether deciding takes a right answer. Rules on a text are handed one too, if there is one.
+    pub fn needs_answer(&self) -> bool {
+        self.kind != Some(CheckerKind::Rules) || self.challenge.signature.is_text()
+    }
+
     /// The first requirement that `input` does not meet.
     pub fn unmet(&self, input: &[Value]) -> Result<Option<Broken>> {
         self.script.unmet(input)
@@ -91,7 +131,7 @@ impl Checker {
         if let Some(broken) = self.unmet(&case.input).with_context(|| place.clone())? {
             bail!("{place} does not meet the requirement {broken}");
         }
-        if case.answer.is_none() && self.kind != Some(CheckerKind::Rules) {
+        if case.answer.is_none() && self.needs_answer() {
             case.answer = self.solve(&case.input).with_context(|| place.clone())?;
             let remedy = if place.contains(".in: ") {
                 "a .out or .ans file beside it"
@@ -131,6 +171,13 @@ impl Checker {
     /// The first rule that `answer` breaks on a complete case.
     pub fn check(&self, case: &Case, answer: &Value) -> Result<Option<Broken>> {
         let settings = &self.challenge.checker;
+        if let (Some(program), Some(kind)) = (&self.program, self.kind) {
+            let expected = case.answer.as_ref().map_or(&[][..], Value::bytes);
+            let evidence = program.objection(case.input[0].bytes(), expected, answer.bytes())?;
+            return Ok(
+                evidence.map(|evidence| Broken { rule: text::rule(kind).to_owned(), evidence })
+            );
+        }
         match (self.kind, &case.answer, answer) {
             (Some(CheckerKind::Rules), ..) => self.script.broken(case, answer),
             (Some(kind), Some(Value::Text(expected)), Value::Text(output)) => {
@@ -145,7 +192,10 @@ impl Checker {
                 let evidence = diff::first_difference(answer, expected, tolerance);
                 Ok(evidence.map(|evidence| Broken { rule: SAME_VALUE.to_owned(), evidence }))
             }
-            _ => bail!("case `{}` has no answer to compare with", case.name),
+            _ => bail!(
+                "the right answer to this input is not known: {} has no `solve` or `rules`",
+                self.challenge.label("rules.js")
+            ),
         }
     }
 

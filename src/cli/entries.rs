@@ -3,19 +3,21 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
+use itertools::Itertools;
 
 use super::{Options, output};
-use crate::judging::{Judge, Suite};
-use crate::workspace::{Entry, STDIN, Words};
+use crate::judging::{Judge, Report, Suite};
+use crate::render::shell;
+use crate::workspace::{Entry, STDIN, Words, Workspace};
 
 /// What a sidecar can say, said on the command line. These take precedence.
 #[derive(Args)]
 pub struct EntryOptions {
     /// The challenge [default: the one that the file's path names]
     #[arg(short, long)]
-    pub challenge: Option<String>,
+    challenge: Option<String>,
     /// The language [default: by the file's extension]
     #[arg(long, value_name = "LANGUAGE")]
     lang: Option<String>,
@@ -77,12 +79,7 @@ impl EntryOptions {
             );
             return Ok(vec![Entry::open(given.to_owned(), label)]);
         }
-        let Some(path) = [given.to_owned(), judge.workspace.root.join(given)]
-            .into_iter()
-            .find(|path| path.exists())
-        else {
-            bail!("there is no file or folder {label}");
-        };
+        let path = locate(given, &judge.workspace)?;
         if !path.is_dir() {
             return Ok(vec![Entry::open(path, label)]);
         }
@@ -98,17 +95,71 @@ impl EntryOptions {
     }
 }
 
-/// The suite of each challenge among `chosen`, by its id.
-pub fn suites(
+/// A path from the command line: from the current folder, or else from the workspace.
+pub fn locate(given: &Path, workspace: &Workspace) -> Result<PathBuf> {
+    let found =
+        [given.to_owned(), workspace.root.join(given)].into_iter().find(|path| path.exists());
+    found.with_context(|| format!("there is no file or folder {}", given.display()))
+}
+
+/// The suites with these `ids`. Meanwhile, the toolchains that `chosen` will need are looked for.
+pub fn suites<'a>(
+    ids: impl IntoIterator<Item = &'a String>,
     chosen: &Chosen,
     judge: &Judge,
-    options: &Options,
+    seed: &str,
 ) -> Result<BTreeMap<String, Suite>> {
-    let mut suites = BTreeMap::new();
-    for (_, id) in chosen {
-        if !suites.contains_key(id) {
-            suites.insert(id.clone(), options.suite(judge, id)?);
+    let languages = chosen.iter().filter_map(|(entry, _)| judge.language_of(entry).ok());
+    std::thread::scope(|scope| {
+        for language in languages.unique_by(|language| &language.name) {
+            // A failure is kept, and reported with each entry that it affects.
+            let find = || {
+                if judge.cache.is_on() {
+                    drop(language.digest())
+                } else {
+                    drop(language.toolchain())
+                }
+            };
+            let _ = std::thread::Builder::new().spawn_scoped(scope, find);
         }
-    }
-    Ok(suites)
+        ids.into_iter().unique().map(|id| Ok((id.clone(), judge.suite(id, seed)?))).collect()
+    })
+}
+
+/// Gives a failure the command that runs the entry on its input again. The seed is no part of it.
+pub fn add_rerun(report: &mut Report, entry: &Entry, options: &Options) {
+    let (Some(failure), Some(shape), Ok(sidecar)) =
+        (&mut report.failure, &report.shape, &entry.sidecar)
+    else {
+        return;
+    };
+    let Some(values) = failure.shown.typed.as_ref().filter(|values| !values.is_empty()) else {
+        return;
+    };
+    let directory = options.directory.as_ref().map(|folder| folder.to_string_lossy());
+    let flags = sidecar.flags.0.join(" ");
+    let pairs = [
+        ("-C", directory.as_deref()),
+        ("-c", Some(&*report.challenge)),
+        ("--lang", sidecar.language.as_deref()),
+        ("--flags", Some(&*flags).filter(|flags| !flags.is_empty())),
+        ("--shape", Some(shape)),
+    ];
+    let pairs = pairs
+        .into_iter()
+        .filter_map(|(flag, value)| Some([flag, value?]))
+        .chain(values.iter().map(|value| ["-i", value]));
+    let switches = [("--raw", sidecar.raw), ("--no-sandbox", options.no_sandbox)]
+        .into_iter()
+        .filter(|(_, on)| *on);
+    let path = if entry.label.starts_with('-') && entry.label != STDIN {
+        format!("./{}", entry.label)
+    } else {
+        entry.label.clone()
+    };
+    let words = ["judge", "check", &path]
+        .into_iter()
+        .chain(switches.map(|(flag, _)| flag))
+        .chain(pairs.flatten());
+    failure.rerun = Some(shell::command(words));
 }

@@ -4,19 +4,30 @@ mod board;
 mod check;
 mod doctor;
 mod entries;
+mod fuzz;
+mod init;
+mod lint;
+mod new;
 mod output;
+mod rows;
 mod show;
+mod submit;
 mod values;
 mod verify;
+mod watch;
+mod withdraw;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
 
-use anyhow::Result;
-use clap::{Args, Parser, Subcommand};
+use anyhow::{Result, bail};
+use clap::{Args, CommandFactory, Parser, Subcommand};
 
-use crate::judging::{Cores, Judge, Suite};
+use crate::cache::{self, Cache};
+use crate::checker::Checker;
+use crate::judging::{Cores, Judge};
 use crate::language::Languages;
 use crate::sandbox::Sandbox;
 use crate::value::Verdict;
@@ -45,10 +56,24 @@ enum Command {
     Check(check::Arguments),
     /// Judge an answer, with no code run
     Verify(verify::Arguments),
+    /// Hunt for the smallest input that breaks an entry
+    Fuzz(fuzz::Arguments),
+    /// Judge an entry, and file it if it passes
+    Submit(submit::Arguments),
+    /// Take an entry off the board, keeping the file
+    Withdraw(withdraw::Arguments),
     /// List the challenges, or print one with its rules and examples
     Show(show::Arguments),
+    /// Start a league
+    Init(init::Arguments),
+    /// Start a challenge
+    New(new::Arguments),
+    /// Audit challenges
+    Lint(lint::Arguments),
     /// Show the toolchains found and the protection in force
     Doctor,
+    /// Print a script that completes these commands in a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Args)]
@@ -60,15 +85,23 @@ struct Options {
     /// How to print the result
     #[arg(long, global = true, value_enum, default_value_t, ignore_case = true)]
     format: Format,
-    /// A secret seed for the generated cases, in place of the one in judge.toml
-    #[arg(long, global = true, env = "JUDGE_SEED", hide_env_values = true)]
+    /// A secret seed for the generated cases, in place of the one in judge.toml [env: JUDGE_SEED]
+    #[arg(long, global = true, allow_hyphen_values = true)]
     seed: Option<String>,
+    #[arg(skip = std::env::var_os("JUDGE_SEED").unwrap_or_default().to_string_lossy())]
+    environment_seed: String,
     /// How many things to run at once [default: one for each core]
     #[arg(short, long, global = true, value_name = "N")]
     jobs: Option<NonZeroUsize>,
     /// Run entries with limits but no protection; for your own code only
     #[arg(long, global = true)]
     no_sandbox: bool,
+    /// Start a fresh process for every case of a program
+    #[arg(long, global = true)]
+    cold: bool,
+    /// Neither read nor write the cache under .judge/
+    #[arg(long, global = true)]
+    no_cache: bool,
 }
 
 /// The exit statuses, from best to worst.
@@ -94,18 +127,40 @@ impl Status {
 
 pub fn run() -> ExitCode {
     let Cli { command, options } = Cli::parse();
-    let status = match command {
-        Command::Board(arguments) => board::run(&arguments, &options),
-        Command::Check(arguments) => check::run(&arguments, &options),
-        Command::Verify(arguments) => verify::run(&arguments, &options),
-        Command::Show(arguments) => show::run(&arguments, &options),
-        Command::Doctor => doctor::run(&options),
-    };
-    let status = status.unwrap_or_else(|error| {
+    let status = dispatch(&command, &options).unwrap_or_else(|error| {
         output::error(&format!("{error:#}"));
         Status::Failed
     });
     ExitCode::from(status as u8)
+}
+
+fn dispatch(command: &Command, options: &Options) -> Result<Status> {
+    match (options.format, command) {
+        (Format::Table | Format::Json, _)
+        | (_, Command::Board(_))
+        | (Format::Markdown, Command::Check(_)) => {}
+        _ => bail!(
+            "this command prints `table` or `json`; `board` also has `markdown` and `csv`, and `check` has `markdown`"
+        ),
+    }
+    match command {
+        Command::Board(arguments) => board::run(arguments, options),
+        Command::Check(arguments) => check::run(arguments, options),
+        Command::Verify(arguments) => verify::run(arguments, options),
+        Command::Fuzz(arguments) => fuzz::run(arguments, options),
+        Command::Submit(arguments) => submit::run(arguments, options),
+        Command::Withdraw(arguments) => withdraw::run(arguments, options),
+        Command::Show(arguments) => show::run(arguments, options),
+        Command::Init(arguments) => init::run(arguments, options),
+        Command::New(arguments) => new::run(arguments, options),
+        Command::Lint(arguments) => lint::run(arguments, options),
+        Command::Doctor => doctor::run(options),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(*shell, &mut Cli::command(), "judge", &mut script);
+            output::print(str::from_utf8(&script)?).map(|()| Status::Accepted)
+        }
+    }
 }
 
 impl Options {
@@ -113,12 +168,14 @@ impl Options {
         Workspace::find(self.directory.as_deref().unwrap_or(".".as_ref()))
     }
 
-    fn sandbox(&self, workspace: &Workspace) -> Result<Sandbox> {
-        if self.no_sandbox {
-            Ok(Sandbox::open())
-        } else {
-            Sandbox::contained(workspace.private_paths())
-        }
+    fn sandbox(&self, workspace: &Workspace) -> Result<Arc<Sandbox>> {
+        let hidden = workspace.private_paths().into_iter().chain(cache::state_folder());
+        Ok(Arc::new(if self.no_sandbox { Sandbox::open() } else { Sandbox::contained(hidden)? }))
+    }
+
+    /// A checker for a command that runs no entry, and so needs no sandbox as a rule.
+    fn checker(&self, workspace: &Workspace, challenge: &str) -> Result<Checker> {
+        Checker::new(workspace.challenge(challenge)?, || self.sandbox(workspace))
     }
 
     fn judge(&self) -> Result<Judge> {
@@ -129,20 +186,26 @@ impl Options {
             languages: Languages::new(&workspace),
             sandbox: self.sandbox(&workspace)?,
             cores: Cores::new(jobs.min(1024)),
+            cache: if self.no_cache { Cache::default() } else { Cache::at(&workspace.root) },
+            cold: self.cold,
             workspace,
         })
     }
 
     /// CI sets a secret that it may not reveal to the empty string.
-    fn secret_seed(&self) -> Option<&str> {
+    fn seed_from_environment(&self) -> Option<&str> {
+        Some(self.environment_seed.trim()).filter(|seed| !seed.is_empty())
+    }
+
+    fn seed_from_flag(&self) -> Option<&str> {
         self.seed.as_deref().map(str::trim).filter(|seed| !seed.is_empty())
+    }
+
+    fn secret_seed(&self) -> Option<&str> {
+        self.seed_from_flag().or(self.seed_from_environment())
     }
 
     fn seed<'a>(&'a self, workspace: &'a Workspace) -> &'a str {
         self.secret_seed().unwrap_or(&workspace.settings.seed)
-    }
-
-    fn suite(&self, judge: &Judge, challenge: &str) -> Result<Suite> {
-        Suite::new(judge.workspace.challenge(challenge)?, self.seed(&judge.workspace), &judge.cores)
     }
 }

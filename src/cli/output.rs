@@ -18,14 +18,16 @@ pub enum Format {
     #[value(alias = "text")]
     Table,
     Json,
+    Markdown,
+    Csv,
 }
 
 impl Format {
     /// Prints a result, as `data` in JSON or as `text` for people.
     pub fn print(self, data: &impl Serialize, text: impl FnOnce() -> String) -> Result<()> {
         match self {
-            Format::Table => print(&text()),
             Format::Json => print(&json::render(data)?),
+            _ => print(&text()),
         }
     }
 }

@@ -5,7 +5,6 @@ use clap::Args;
 use serde_json::json;
 
 use super::{Options, Status};
-use crate::checker::Checker;
 use crate::render::overview::Overview;
 use crate::render::terminal;
 
@@ -18,7 +17,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
     let workspace = options.workspace()?;
     let overview = |name: &String| {
-        Overview::new(&Checker::new(workspace.challenge(name)?)?, arguments.challenge.is_some())
+        Overview::new(&options.checker(&workspace, name)?, arguments.challenge.is_some())
     };
     match &arguments.challenge {
         Some(name) => {

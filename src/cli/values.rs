@@ -1,6 +1,6 @@
 //! Values on the command line: typed out, or `@FILE`.
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use itertools::Itertools;
 
 use crate::checker::Checker;
@@ -24,7 +24,7 @@ pub fn text_of(argument: &str, challenge: &Challenge) -> Result<Vec<u8>> {
     }
 }
 
-/// The complete case for the values of `-i`. A text challenge takes its stdin, then its arguments.
+/// The case for the values of `-i`. A text challenge takes its stdin, then its arguments.
 pub fn own_case(values: &[String], checker: &Checker) -> Result<Case> {
     let challenge = &checker.challenge;
     let signature = &challenge.signature;
@@ -59,7 +59,12 @@ pub fn own_case(values: &[String], checker: &Checker) -> Result<Case> {
         .iter()
         .find(|case| case.input == input)
         .and_then(|case| case.answer.clone());
-    checker.complete(Case {
+    if let Some(broken) = checker.unmet(&input)? {
+        bail!("the input does not meet the requirement {broken}");
+    }
+    let answer =
+        if answer.is_none() && checker.needs_answer() { checker.solve(&input)? } else { answer };
+    Ok(Case {
         name: "your input".to_owned(),
         place: Some("-i".to_owned()),
         example: false,

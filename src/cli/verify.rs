@@ -7,7 +7,6 @@ use serde_json::json;
 
 use super::values::{own_case, text_of};
 use super::{Options, Status};
-use crate::checker::Checker;
 use crate::judging::{Cores, Suite, verify};
 use crate::render::terminal;
 use crate::value::text::suggest;
@@ -29,11 +28,12 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
     let workspace = options.workspace()?;
-    let mut checker = Checker::new(workspace.challenge(&arguments.challenge)?)?;
+    let mut checker = options.checker(&workspace, &arguments.challenge)?;
     let case = match &arguments.case {
         None => own_case(&arguments.input, &checker)?,
         Some(name) if name.starts_with("generated #") => {
-            let suite = Suite::new(checker.challenge, options.seed(&workspace), &Cores::new(1))?;
+            let suite =
+                Suite::new(checker, options.seed(&workspace), &Cores::new(1), &Default::default())?;
             checker = suite.checker;
             named(name, &suite.cases)?
         }

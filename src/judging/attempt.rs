@@ -121,6 +121,21 @@ impl Trial<'_> {
         }
     }
 
+    fn step(self, runner: &mut Runner, case: &Case, alive: &[Reading], budget: Budget) -> Step {
+        let examined = |response: Response| {
+            let misses = alive
+                .iter()
+                .map(|&reading| (reading, self.examiner.examine(case, &response, reading)));
+            let misses: Vec<_> = misses.collect();
+            (Arc::new(response), misses)
+        };
+        let (response, misses) = examined(runner.call(&case.input, budget)?);
+        match response.warm && misses.iter().all(|(_, miss)| miss.is_some()) {
+            true => self.contestant.call_afresh(self.calling, &case.input, budget).map(examined),
+            false => Ok((response, misses)),
+        }
+    }
+
     fn run_within(self, cases: &[&Case], budget: &(dyn Fn(usize) -> Budget + Sync)) -> Result<Run> {
         let attempt = |&reading: &Reading| Attempt {
             shape: Shape { calling: self.calling.clone(), reading },
@@ -151,13 +166,7 @@ impl Trial<'_> {
             };
             shared.started += 1;
             drop(shared);
-            let step = runner.call(&case.input, budget(index)).map(|response| {
-                let misses = alive
-                    .iter()
-                    .map(|&reading| (reading, self.examiner.examine(case, &response, reading)));
-                let misses = misses.collect();
-                (Arc::new(response), misses)
-            });
+            let step = self.step(runner, case, &alive, budget(index));
             lock(&progress).count(index, step);
             true
         };

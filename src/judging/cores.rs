@@ -4,6 +4,8 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicIsize, AtomicUsize, Ordering::SeqCst};
 use std::thread;
 
+use anyhow::Result;
+
 /// The stack of every thread that may run rules.
 pub const STACK: usize = 32 << 20;
 
@@ -61,6 +63,21 @@ impl Cores {
         };
         self.spread(|| next.load(SeqCst) + 1 < items.len(), || (), step);
         results.iter().filter_map(|result| lock(result).take()).collect()
+    }
+
+    /// Like [`Self::map`], but it starts no more work after a failure, and gives the first one.
+    pub fn try_map<T: Sync, R: Send>(
+        &self,
+        items: &[T],
+        work: impl Fn(&T) -> Result<R> + Sync,
+    ) -> Result<Vec<R>> {
+        let failed_at = AtomicUsize::new(usize::MAX);
+        let numbered: Vec<(usize, &T)> = items.iter().enumerate().collect();
+        let step = |&(index, item): &(usize, &T)| {
+            (index < failed_at.load(SeqCst))
+                .then(|| work(item).inspect_err(|_| _ = failed_at.fetch_min(index, SeqCst)))
+        };
+        self.map(&numbered, step).into_iter().flatten().collect()
     }
 }
 

@@ -46,7 +46,7 @@ pub struct Examiner<'a> {
 }
 
 impl Miss {
-    fn new(fault: Fault, standing: Standing) -> Self {
+    pub fn new(fault: Fault, standing: Standing) -> Self {
         Miss { fault, rule: None, answer: None, standing }
     }
 

@@ -6,150 +6,134 @@
 mod attempt;
 mod cores;
 mod examiner;
+mod fuzz;
+mod lint;
 mod report;
 mod reuse;
 mod search;
+mod shrink;
+mod submission;
 mod suite;
 mod verify;
 
-use anyhow::{Context, Result, anyhow};
+use std::sync::Arc;
+
+use anyhow::Result;
 
 pub use cores::{Cores, STACK};
+pub use lint::Audit;
 pub use report::{Failure, Report, Shown};
 pub use suite::Suite;
 pub use verify::verify;
 
-use crate::language::{Contestant, Fault, Language, Languages, Setup, Shape};
-use crate::sandbox::Sandbox;
+use crate::cache::Cache;
+use crate::checker::Checker;
+use crate::language::{Contestant, Languages};
+use crate::sandbox::{Budget, Sandbox};
 use crate::value::Verdict;
-use crate::workspace::{Entry, Source, Workspace};
+use crate::workspace::{Case, Entry, Workspace};
 use examiner::Examiner;
+use shrink::{Counterexample, Effort, Prober};
+
+/// How much shrinking a failed generated case gets.
+const SHRINKING: Effort = Effort::Runs(400);
 
 pub struct Judge {
     pub workspace: Workspace,
     pub languages: Languages,
-    pub sandbox: Sandbox,
+    pub sandbox: Arc<Sandbox>,
     pub cores: Cores,
-}
-
-/// An entry with everything that its sidecar says made sense of.
-struct Submission<'a> {
-    language: &'a Language,
-    source: Source,
-    flags: Vec<String>,
-    pinned: Option<Shape>,
+    pub cache: Cache,
+    /// Start a fresh process for every case of a program.
+    pub cold: bool,
 }
 
 impl Judge {
-    /// Judges `entry` on every case of `suite`.
+    pub fn checker(&self, challenge: &str) -> Result<Checker> {
+        Checker::new(self.workspace.challenge(challenge)?, || Ok(Arc::clone(&self.sandbox)))
+    }
+
+    pub fn suite(&self, challenge: &str, seed: &str) -> Result<Suite> {
+        Suite::new(self.checker(challenge)?, seed, &self.cores, &self.cache)
+    }
+
+    /// Judges `entry` on every case of `suite`, unless the cache has that very judgement.
     pub fn report(&self, entry: &Entry, suite: &Suite) -> Report {
-        let mut report =
-            Report::blank(&entry.label, &suite.checker.challenge.id, suite.cases.len());
-        match self.admit(entry, suite, &mut report) {
-            Err(mistake) => report.reject(Fault::new(Verdict::JudgeError, format!("{mistake:#}"))),
-            Ok(submission) => {
-                if let Err(error) = self.run(&submission, suite, &mut report) {
-                    report.reject(Fault::new(Verdict::JudgeError, format!("{error:#}")));
-                    report.unjudged = true;
-                }
-            }
-        }
-        report
-    }
-
-    pub fn language_of(&self, entry: &Entry) -> Result<&Language> {
-        match entry.sidecar.as_ref().ok().and_then(|sidecar| sidecar.language.as_ref()) {
-            Some(name) => self.languages.named(name),
-            None => self
-                .languages
-                .of(&entry.path)
-                .context("its extension is of no known language; name one with --lang"),
-        }
-    }
-
-    /// Whether a file in a folder of entries is one. Adds a warning if it may be meant as one.
-    pub fn is_entry(&self, entry: &Entry, warnings: &mut Vec<String>) -> bool {
-        let named = !entry.sidecar.as_ref().is_ok_and(|sidecar| sidecar.language.is_none());
-        let known = named || self.languages.of(&entry.path).is_some();
-        if !known && !entry.is_stray() {
-            warnings.push(format!(
-                "{} is passed over: no language in judge.toml has its extension",
-                entry.label
-            ));
-        }
-        known
-    }
-
-    /// Reads the entry and counts it. `Err` is a mistake in this entry's files alone.
-    fn admit(&self, entry: &Entry, suite: &Suite, report: &mut Report) -> Result<Submission<'_>> {
-        let challenge = &suite.checker.challenge;
-        let language = self.language_of(entry);
-        report.language =
-            language.as_ref().map(|language| language.name.clone()).unwrap_or_default();
-        let sidecar = entry.sidecar.as_ref().map_err(|problem| anyhow!("{problem}"))?;
-        let source = Source::read(&entry.path, sidecar.raw, challenge.limits.source)?;
-        (report.bytes, report.chars) = (source.bytes, source.chars);
-        report.notes.extend(source.note.clone());
-
-        let (language, flags) = (language?, sidecar.flags.0.clone());
-        language.check_flags(&flags)?;
-        report.flags = flags.clone();
-        let pin = |text: &String| {
-            Shape::parse(text, &challenge.signature)
-                .map_err(|problem| anyhow!("shape `{text}`: {problem}"))
-        };
-        Ok(Submission {
-            language,
-            source,
-            flags,
-            pinned: sidecar.shape.as_ref().map(pin).transpose()?,
-        })
-    }
-
-    fn run(&self, submission: &Submission, suite: &Suite, report: &mut Report) -> Result<()> {
-        let mut contestant = match self.prepare(submission, suite)? {
-            Ok(contestant) => contestant,
-            Err(fault) => {
-                report.reject(fault);
+        self.with_entry(entry, suite, |submission, report| {
+            let key = self.cache.is_on().then(|| submission.key(self, suite)).transpose()?;
+            if let Some(stored) =
+                key.as_ref().and_then(|key| serde_json::from_slice(&self.cache.get(key)?).ok())
+            {
+                *report = Report { path: entry.label.clone(), ..stored };
                 return Ok(());
             }
-        };
-        let examiner = Examiner::new(
-            &suite.checker,
-            &self.cores,
-            submission.language,
-            submission.pinned.as_ref(),
-        );
-        let found = search::search(&mut contestant, &examiner, &suite.cases)?;
-        report.notes.extend(found.note);
-        match found.best {
-            Some(mut attempt) => {
-                reuse::diagnose(&contestant, &examiner, &suite.cases, &mut attempt)?;
-                report.record(attempt, suite);
+            self.with_contestant(submission, suite, report, |contestant, examiner, report| {
+                judge_on_all(contestant, examiner, suite, report)
+            })?;
+            let lasting = !report.volatile
+                && !matches!(report.verdict, Verdict::TimeLimit | Verdict::JudgeError);
+            if let Some(key) = key.filter(|_| lasting) {
+                self.cache.put(&key, &serde_json::to_vec(report)?);
             }
-            None => report.reject(contestant.refusal()),
-        }
-        Ok(())
-    }
-
-    fn prepare<'a>(
-        &'a self,
-        submission: &'a Submission,
-        suite: &'a Suite,
-    ) -> Result<Result<Contestant<'a>, Fault>> {
-        if let Some(reason) = &submission.source.refusal {
-            return Ok(Err(Fault::new(Verdict::CompileError, reason)));
-        }
-        let challenge = &suite.checker.challenge;
-        Contestant::new(Setup {
-            language: submission.language,
-            toolchain: submission.language.toolchain()?,
-            sandbox: &self.sandbox,
-            code: &submission.source.code,
-            flags: &submission.flags,
-            signature: &challenge.signature,
-            limits: challenge.limits,
-            pinned: submission.pinned.as_ref().map(|shape| &shape.calling),
+            Ok(())
         })
     }
+
+    /// Judges `entry` on one case of the golfer's own, in the shape that does best on `suite`.
+    pub fn try_case(&self, entry: &Entry, suite: &Suite, case: &Case) -> Report {
+        self.with_entry(entry, suite, |submission, report| {
+            self.with_contestant(submission, suite, report, |contestant, examiner, report| {
+                // A pinned shape needs no finding; the search then only prepares it.
+                let cases =
+                    if submission.is_pinned() { std::slice::from_ref(case) } else { &suite.cases };
+                let Some(attempt) =
+                    search::search(contestant, examiner, cases)?.conclude(contestant, report)
+                else {
+                    return Ok(());
+                };
+                report.record(attempt.clone(), &suite.checker, cases);
+                if report.verdict != Verdict::CompileError {
+                    let limits = contestant.setup.limits;
+                    let (shape, budget) = (attempt.shape, Budget::new(limits.time, limits.output));
+                    let response = contestant.call_afresh(&shape.calling, &case.input, budget)?;
+                    let miss = examiner.examine(case, &response, shape.reading);
+                    let answer =
+                        examiner.read(&response, shape.reading).ok().map(|(answer, _)| answer);
+                    report.record_own(&suite.checker, case, miss, answer, &response);
+                }
+                Ok(())
+            })
+        })
+    }
+}
+
+fn judge_on_all(
+    contestant: &mut Contestant,
+    examiner: &Examiner,
+    suite: &Suite,
+    report: &mut Report,
+) -> Result<()> {
+    let Some(mut attempt) =
+        search::search(contestant, examiner, &suite.cases)?.conclude(contestant, report)
+    else {
+        return Ok(());
+    };
+    let is_reusable = reuse::diagnose(contestant, examiner, &suite.cases, &mut attempt)?;
+    report.record(attempt.clone(), &suite.checker, &suite.cases);
+    if let Some((miss, response)) = attempt.failed
+        && let case @ Case { place: None, .. } = &suite.cases[attempt.passed]
+        && is_reusable
+        && !matches!(miss.fault.verdict, Verdict::CompileError | Verdict::JudgeError)
+    {
+        let start =
+            Counterexample { case: case.clone(), miss, response: Arc::unwrap_or_clone(response) };
+        let mut prober = Prober::new(contestant, examiner, &attempt.shape);
+        let (smaller, _) = prober.shrink(&start, SHRINKING)?;
+        if smaller.input != case.input
+            && let Some(found) = prober.confirm_like(&smaller, &start.miss)?
+        {
+            report.record_counterexample(&suite.checker, &found, true);
+        }
+    }
+    Ok(())
 }

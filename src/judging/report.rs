@@ -1,16 +1,18 @@
 //! What the judge says of an entry. Its JSON form is the public one, and holds all that is shown.
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value as Json};
 
-use super::Suite;
 use super::attempt::Attempt;
-use super::examiner::Miss;
+use super::examiner::{Miss, Standing};
+use super::shrink::Counterexample;
 use crate::checker::Checker;
 use crate::language::{Ending, Fault, Response};
 use crate::value::text::{excerpt, from_bytes, lines};
-use crate::value::{Value, Verdict};
+use crate::value::{Json, Value, Verdict, typed};
 use crate::workspace::Case;
+
+/// The most bytes of JSON that a board keeps of one value.
+const MAX_ON_BOARD: usize = 4 << 10;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Report {
@@ -31,6 +33,12 @@ pub struct Report {
     /// The machine, not the entry, is why there is no verdict on it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub unjudged: bool,
+    /// What an accepted entry made of the golfer's own input.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tried: Option<Box<Failure>>,
+    /// The verdict might not repeat, so it is not to be kept.
+    #[serde(skip)]
+    pub(super) volatile: bool,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -38,12 +46,16 @@ pub struct Failure {
     pub case: Option<String>,
     /// Whether the case came from the generator.
     pub generated: bool,
-    pub input: Option<Map<String, Json>>,
+    /// Whether the input is smaller than that of the case.
+    pub shrunk: bool,
+    pub input: Option<Json>,
     pub answer: Option<Json>,
     /// Where rules decide, this is just one right answer.
     pub expected: Option<Json>,
     pub rule: Option<String>,
     pub message: String,
+    /// The command that runs the entry on this input again.
+    pub rerun: Option<String>,
     pub shown: Shown,
 }
 
@@ -52,6 +64,8 @@ pub struct Failure {
 pub struct Shown {
     /// Each argument's name and value.
     pub input: Vec<(String, String)>,
+    /// The arguments as `-i` takes them, unless they are too long to type.
+    pub typed: Option<Vec<String>>,
     pub answer: Option<String>,
     pub expected: Option<String>,
     /// Whether answers other than the expected one may be right too.
@@ -80,6 +94,8 @@ impl Report {
             notes: Vec::new(),
             failure: None,
             unjudged: false,
+            tried: None,
+            volatile: false,
         }
     }
 
@@ -87,29 +103,88 @@ impl Report {
         self.verdict == Verdict::Accepted
     }
 
+    /// Leaves out all that would tell of a generated case, since its seed is secret.
+    pub fn withhold_generated(&mut self) {
+        if let Some(failure) = self.failure.as_deref_mut().filter(|failure| failure.generated) {
+            let message = "the case is secret, so its input is not shown".to_owned();
+            *failure = Failure {
+                case: failure.case.take(),
+                rule: failure.rule.take(),
+                generated: true,
+                message,
+                ..Failure::default()
+            };
+        }
+    }
+
+    /// Drops values too large for a board, which holds many reports at once. Their start is still shown.
+    pub fn lighten(&mut self) {
+        if let Some(Failure { input, answer, expected, shown, .. }) = self.failure.as_deref_mut() {
+            shown.typed = None;
+            for value in [input, answer, expected] {
+                value.take_if(|json| json.size() > MAX_ON_BOARD);
+            }
+        }
+    }
+
     /// Rejects the entry for a reason that no case is to blame for.
     pub(super) fn reject(&mut self, fault: Fault) {
-        self.verdict = fault.verdict;
+        (self.verdict, self.volatile) = (fault.verdict, self.volatile || fault.volatile);
         self.failure = Some(Box::new(Failure { message: fault.message, ..Failure::default() }));
     }
 
-    pub(super) fn record(&mut self, attempt: Attempt, suite: &Suite) {
-        let signature = &suite.checker.challenge.signature;
+    pub(super) fn record(&mut self, attempt: Attempt, checker: &Checker, cases: &[Case]) {
+        let signature = &checker.challenge.signature;
         let Attempt { shape, passed, failed, .. } = attempt;
         match failed {
             Some((miss, _)) if miss.fault.verdict == Verdict::CompileError => {
                 return self.reject(miss.fault);
             }
-            Some((miss, response)) => {
-                self.verdict = miss.fault.verdict;
-                let mut failure = Failure::new(&suite.checker, &suite.cases[passed], miss);
-                failure.shown.add_streams(&response);
-                self.failure = Some(Box::new(failure));
-            }
+            Some((miss, response)) => self.fail(checker, &cases[passed], miss, &response),
             None => self.verdict = Verdict::Accepted,
         }
         (self.shape, self.called) = (Some(shape.name(signature)), Some(shape.describe(signature)));
         self.passed = passed;
+    }
+
+    /// Shows the failure on another input than the one that was recorded.
+    pub(super) fn record_counterexample(
+        &mut self,
+        checker: &Checker,
+        found: &Counterexample,
+        shrunk: bool,
+    ) {
+        self.fail(checker, &found.case, found.miss.clone(), &found.response);
+        self.failure.iter_mut().for_each(|failure| failure.shrunk = shrunk);
+    }
+
+    /// Makes this the report on the golfer's own case alone.
+    pub(super) fn record_own(
+        &mut self,
+        checker: &Checker,
+        case: &Case,
+        miss: Option<Miss>,
+        answer: Option<Value>,
+        response: &Response,
+    ) {
+        (self.passed, self.total) = (usize::from(miss.is_none()), 1);
+        let fault = Fault::new(Verdict::Accepted, "");
+        self.fail(
+            checker,
+            case,
+            miss.unwrap_or(Miss { answer, ..Miss::new(fault, Standing::Readable) }),
+            response,
+        );
+        if self.is_accepted() {
+            self.tried = self.failure.take();
+        }
+    }
+
+    fn fail(&mut self, checker: &Checker, case: &Case, miss: Miss, response: &Response) {
+        self.verdict = miss.fault.verdict;
+        let mut failure = Failure::new(checker, case, miss);
+        failure.shown.add_streams(response);
+        self.failure = Some(Box::new(failure));
     }
 }
 
@@ -129,10 +204,13 @@ impl Failure {
         Failure {
             case: Some(case.name.clone()),
             generated: case.place.is_none(),
-            input: Some(signature.to_json(&case.input)),
-            answer: answer.as_ref().map(Value::to_json),
-            expected: expected.as_ref().map(Value::to_json),
+            shrunk: false,
+            rerun: None,
+            input: Some(Json::new(&signature.to_json(&case.input))),
+            answer: answer.as_ref().map(|answer| Json::new(&answer.to_json())),
+            expected: expected.as_ref().map(|answer| Json::new(&answer.to_json())),
             shown: Shown {
+                typed: typed(&case.input),
                 answer: answer.as_ref().map(Value::shown),
                 expected: expected.as_ref().map(Value::shown),
                 picture: picture.map(|picture| excerpt(&picture, 70, 160)),
@@ -146,6 +224,11 @@ impl Failure {
 }
 
 impl Shown {
+    /// What to call the expected answer.
+    pub fn expected_label(&self) -> &'static str {
+        if self.others_possible { "reference" } else { "expected" }
+    }
+
     pub fn of_input(checker: &Checker, input: &[Value]) -> Self {
         let signature = &checker.challenge.signature;
         let given = |(name, value): &(&str, &Value)| {

@@ -10,23 +10,24 @@ use crate::value::Verdict;
 use crate::value::text::clip;
 use crate::workspace::Case;
 
-pub const RULE: &str = "the function is reusable";
+const RULE: &str = "the function is reusable";
 
 /// If the failed case passes in a fresh process, rewrites the failure to name the call that spoils it.
+/// Tells whether the failure, if there is one, is the input's alone.
 pub fn diagnose(
     contestant: &Contestant,
     examiner: &Examiner,
     cases: &[Case],
     attempt: &mut Attempt,
-) -> Result<()> {
-    let Attempt { shape, passed, failed: Some((miss, _)), .. } = attempt else { return Ok(()) };
+) -> Result<bool> {
+    let Attempt { shape, passed, failed: Some((miss, _)), .. } = attempt else { return Ok(true) };
     let verdict = miss.fault.verdict;
     if shape.calling.kind != Kind::Function
         || *passed == 0
         || miss.standing == Standing::Unlikely
         || verdict == Verdict::JudgeError
     {
-        return Ok(());
+        return Ok(true);
     }
     let limits = contestant.setup.limits;
     let budget = Budget::new(limits.time, limits.output);
@@ -45,11 +46,11 @@ pub fn diagnose(
         Ok(examiner.examine(case, &runner.call(&case.input, last)?, shape.reading).is_none())
     };
     if !passes_after(&[])? {
-        return Ok(());
+        return Ok(true);
     }
     if passes_after(&cases[..*passed])? {
         miss.fault.message += "\nit passes this case on other runs, so its answers vary";
-        return Ok(());
+        return Ok(false);
     }
     // The shortest run of calls that spoils it ends with the call to blame.
     let (mut good, mut bad) = (0, *passed);
@@ -70,5 +71,5 @@ pub fn diagnose(
     );
     miss.fault = Fault::new(Verdict::WrongAnswer, message.trim_end());
     miss.rule = Some(RULE.to_owned());
-    Ok(())
+    Ok(false)
 }

@@ -11,6 +11,7 @@ use std::time::Duration;
 use anyhow::Result;
 use itertools::Itertools;
 
+use super::Report;
 use super::attempt::{Attempt, Run, Trial};
 use super::examiner::{Examiner, Standing};
 use crate::language::{Calling, Contestant, Ending, Feed, Kind, Response};
@@ -34,9 +35,23 @@ const RULE_FAILURES: usize = 3;
 
 pub struct Found {
     /// Nothing if the entry offered no way to call it.
-    pub best: Option<Attempt>,
+    best: Option<Attempt>,
     /// Says how the search was cut short, if it was and no shape passed.
-    pub note: Option<String>,
+    note: Option<String>,
+    /// Whether it might have gone otherwise with more time.
+    volatile: bool,
+}
+
+impl Found {
+    /// The best attempt. Puts what else the search showed, or the lack of an attempt, on `report`.
+    pub fn conclude(self, contestant: &Contestant, report: &mut Report) -> Option<Attempt> {
+        report.notes.extend(self.note);
+        report.volatile |= self.volatile;
+        if self.best.is_none() {
+            report.reject(contestant.refusal());
+        }
+        self.best
+    }
 }
 
 /// A run of a program that fails its case under every reading, or that ran out of `time`.
@@ -105,7 +120,10 @@ pub fn search(contestant: &mut Contestant, examiner: &Examiner, cases: &[Case]) 
     } else {
         (!contestant.complete).then(|| "there are too many to try them all".to_owned())
     };
+    let ran_long = search.full_time_outs + search.rule_failures > 0
+        || contestant.load_fault().is_some_and(|fault| fault.verdict == Verdict::TimeLimit);
     Ok(Found {
+        volatile: !search.has_passed() && (note.is_some() || ran_long),
         best: search.best.map(|(attempt, _)| explain(attempt, contestant)),
         note: note.map(|reason| {
             format!("the search for a shape was cut short: {reason}; pin yours with --shape")

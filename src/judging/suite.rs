@@ -1,39 +1,66 @@
 //! The cases that every entry to a challenge faces: the fixed ones, then the generated ones.
 
+use std::sync::OnceLock;
+
 use anyhow::{Context, Result, ensure};
+use blake3::Hash;
 use itertools::Itertools;
 
 use super::Cores;
+use crate::cache::{Cache, Key};
 use crate::checker::{Checker, Random};
-use crate::workspace::{Case, Challenge};
+use crate::workspace::Case;
 
 /// Never empty, and every case in it is complete.
 pub struct Suite {
     pub checker: Checker,
     pub cases: Vec<Case>,
+    seed: String,
+    digest: OnceLock<Hash>,
 }
 
 impl Suite {
-    pub fn new(challenge: Challenge, seed: &str, cores: &Cores) -> Result<Self> {
-        let checker = Checker::new(challenge)?;
-        let challenge = &checker.challenge;
-        let mut cases: Vec<Case> = cores
-            .map(&challenge.cases, |case| checker.complete(case.clone()))
-            .into_iter()
-            .try_collect()?;
-
-        let count = if checker.can_generate() { challenge.generated } else { 0 };
-        let generate = |&index: &usize| {
-            let size = if count > 1 { index as f64 / (count - 1) as f64 } else { 1.0 };
-            let random = Random::new(seed, &challenge.id, index as u64);
-            checker.generate(format!("generated #{}", index + 1), random, size)
-        };
-        // One at first, so that a generator that never ends is waited for only once.
-        for indices in [0..count.min(1), 1..count] {
-            for case in cores.map(&indices.collect_vec(), generate) {
-                cases.push(case?);
+    pub fn new(checker: Checker, seed: &str, cores: &Cores, cache: &Cache) -> Result<Self> {
+        let mut suite =
+            Suite { checker, cases: Vec::new(), seed: seed.to_owned(), digest: OnceLock::new() };
+        let key = cache.is_on().then(|| Key::new("cases").and(suite.digest().as_bytes()));
+        match key.as_ref().and_then(|key| postcard::from_bytes(&cache.get(key)?).ok()) {
+            Some(cases) => suite.cases = cases,
+            None => {
+                suite.cases = suite.make_cases(cores)?;
+                if let Some(key) = key {
+                    cache.put(&key, &postcard::to_stdvec(&suite.cases)?);
+                }
             }
         }
+        Ok(suite)
+    }
+
+    /// Stands for all that the cases and the decisions on them depend on.
+    pub fn digest(&self) -> Hash {
+        *self.digest.get_or_init(|| self.checker.key().and(&self.seed).hash())
+    }
+
+    /// The generated case with this index. Sizes run evenly from 0 to 1.
+    pub fn generate(checker: &Checker, seed: &str, index: usize) -> Result<Case> {
+        let challenge = &checker.challenge;
+        let size = if challenge.generated > 1 {
+            index as f64 / (challenge.generated - 1) as f64
+        } else {
+            1.0
+        };
+        checker.generate(
+            format!("generated #{}", index + 1),
+            Random::new(seed, &challenge.id, index as u64),
+            size,
+        )
+    }
+
+    fn make_cases(&self, cores: &Cores) -> Result<Vec<Case>> {
+        let (checker, challenge) = (&self.checker, &self.checker.challenge);
+        let mut cases = cores.try_map(&challenge.cases, |case| checker.complete(case.clone()))?;
+        let indices = (0..challenge.generated).filter(|_| checker.can_generate()).collect_vec();
+        cases.extend(cores.try_map(&indices, |&index| Self::generate(checker, &self.seed, index))?);
         ensure!(
             !cases.is_empty(),
             "`{}` has no cases, so it can accept nothing; add some to {}, or export `generate` from {}",
@@ -42,11 +69,11 @@ impl Suite {
             challenge.label("rules.js"),
         );
         // Rules that fail on a right answer are the challenge's mistake, not some entry's.
-        if let Some(answer) = checker.right_answer(&cases[0])? {
+        if let Some(answer) = checker.right_answer(&cases[0])?.filter(|_| !checker.is_program()) {
             checker
                 .check(&cases[0], &answer)
                 .with_context(|| format!("case `{}`", cases[0].name))?;
         }
-        Ok(Suite { checker, cases })
+        Ok(cases)
     }
 }

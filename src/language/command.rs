@@ -6,7 +6,8 @@ use anyhow::Result;
 
 use super::contestant::{Ready, Setup};
 use super::{Ending, Fault};
-use crate::sandbox::{Budget, Job, JobFile, Outcome};
+use crate::cache::Key;
+use crate::sandbox::{Budget, End, Job, JobFile, Outcome};
 use crate::value::Verdict;
 use crate::value::text::{excerpt, from_bytes};
 
@@ -31,7 +32,7 @@ pub fn prepare(setup: &Setup) -> Result<Result<Ready, Fault>> {
     let placed = setup.toolchain.run.iter().any(|word| word == "{flags}");
     let flags = if setup.toolchain.compile.is_none() || placed { setup.flags } else { &[] };
     let program = job(setup, expand(&setup.toolchain.run, &source, flags), files);
-    Ok(Ok(Ready { program: Some(program), functions: None, reads_input: true }))
+    Ok(Ok(Ready { program: Some(program), parent: None, functions: None, reads_input: true }))
 }
 
 /// Fills in the placeholders. With no `{flags}`, the flags come just before the source.
@@ -64,12 +65,24 @@ pub fn compile(
     let memory = setup.limits.memory.max(COMPILER_MEMORY);
     let job = Job { collect: Some(BINARY.to_owned()), memory, ..job(setup, command, files) };
     let budget = Budget { stderr: 32 << 20, ..Budget::new(setup.limits.compile_time, 16 << 20) };
-    let outcome = setup.sandbox.run(&job, b"", budget)?;
+    let key = setup.cache.is_on().then(|| setup.language.digest()).transpose()?.map(|toolchain| {
+        let key = Key::new("compile")
+            .and(toolchain.as_bytes())
+            .and(format!("{:?}", (&job.command, budget, setup.sandbox.is_contained())));
+        job.files.iter().fold(key, |key, file| key.and(&file.name).and(&**file.content))
+    });
+    let stored = key.as_ref().and_then(|key| postcard::from_bytes(&setup.cache.get(key)?).ok());
+    let is_new = stored.is_none();
+    let outcome: Outcome = stored.map_or_else(|| setup.sandbox.run(&job, b"", budget), Ok)?;
+    // A compiler that fails may have been short of disk or threads.
+    if let Some(key) = key.filter(|_| is_new && outcome.end == End::Exited(0)) {
+        setup.cache.put(&key, &postcard::to_stdvec(&outcome)?);
+    }
     Ok(match Ending::of(&outcome, budget, memory) {
-        Ending::Failed(fault) | Ending::Starved(fault) => Err(Fault::new(
-            Verdict::CompileError,
-            format!("the compiler was stopped: {}", fault.message),
-        )),
+        Ending::Failed(fault) | Ending::Starved(fault) => {
+            let message = format!("the compiler was stopped: {}", fault.message);
+            Err(Fault { volatile: true, ..Fault::new(Verdict::CompileError, message) })
+        }
         Ending::Exited(None) => Ok(outcome),
         _ => Ok(Outcome { collected: None, ..outcome }),
     })
@@ -81,5 +94,6 @@ pub fn compiler_said(outcome: &Outcome) -> Fault {
         "" => "the compiler left no file at {binary}".to_owned(),
         said => excerpt(said, 30, 200),
     };
-    Fault::new(Verdict::CompileError, message)
+    // Nothing says that the source, and not the machine, is what it complains of.
+    Fault { volatile: true, ..Fault::new(Verdict::CompileError, message) }
 }

@@ -1,12 +1,14 @@
 //! An entry that is ready to run, and the calls that are made to it.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 
 use super::definitions::{Definition, entry_point};
 use super::shape::{Call, Calling, Channel, Kind};
+use super::warm::{Parent, Warm};
 use super::{Ending, Fault, Feed, Language, Response, Toolchain, command, shapes, wire};
+use crate::cache::Cache;
 use crate::sandbox::{Budget, End, Job, Outcome, Sandbox, Session};
 use crate::value::text::{clip, from_bytes};
 use crate::value::{Loose, Signature, Value, Verdict};
@@ -17,7 +19,10 @@ use crate::workspace::Limits;
 pub struct Setup<'a> {
     pub language: &'a Language,
     pub toolchain: &'a Toolchain,
-    pub sandbox: &'a Sandbox,
+    pub sandbox: &'a Arc<Sandbox>,
+    pub cache: &'a Cache,
+    /// Whether every case of a program gets a fresh process.
+    pub cold: bool,
     pub code: &'a [u8],
     pub flags: &'a [String],
     pub signature: &'a Signature,
@@ -29,6 +34,7 @@ pub struct Setup<'a> {
 /// What a language makes of a source: a program, functions, or both when only running can tell.
 pub(super) struct Ready {
     pub program: Option<Job>,
+    pub parent: Option<Parent>,
     pub functions: Option<Box<dyn Functions>>,
     /// Whether the source shows any sign of reading stdin or its command line.
     pub reads_input: bool,
@@ -38,6 +44,9 @@ pub(super) struct Ready {
 pub(super) trait Functions: Send + Sync {
     /// More ways to call it, or none when there are no more. They may have to be compiled first.
     fn more(&mut self, setup: &Setup) -> Result<shapes::Listed>;
+
+    /// Has [`Self::more`] offer its callings from the first again.
+    fn start_over(&mut self);
 
     /// The harness that serves one of those callings.
     fn job(&self, calling: &Calling) -> Job;
@@ -65,6 +74,7 @@ struct Arity {
 pub struct Contestant<'a> {
     pub setup: Setup<'a>,
     ready: Ready,
+    warm: Option<Warm<'a>>,
     /// The kinds of calling that are still to be offered.
     kinds: Vec<Kind>,
     /// Whether every calling is, or will be, offered.
@@ -80,13 +90,33 @@ impl<'a> Contestant<'a> {
             .language
             .built_in
             .map_or(command::prepare as super::Prepare, |language| language.prepare);
-        Ok(prepare(&setup)?.map(|ready| {
-            let mut kinds = vec![Kind::Function, Kind::Program];
-            kinds.rotate_left(usize::from(ready.reads_input));
-            kinds.retain(|&kind| setup.pinned.is_none_or(|pinned| pinned.kind == kind));
-            kinds.retain(|&kind| kind == Kind::Program || !setup.signature.is_text());
-            Contestant { setup, ready, kinds, complete: true, arity: OnceLock::new() }
+        Ok(prepare(&setup)?.map(|mut ready| {
+            let warm = ready
+                .parent
+                .take()
+                .filter(|_| !setup.cold)
+                .and_then(|parent| Warm::new(setup.sandbox, parent));
+            let mut contestant = Contestant {
+                setup,
+                ready,
+                warm,
+                kinds: Vec::new(),
+                complete: true,
+                arity: OnceLock::new(),
+            };
+            contestant.start_over();
+            contestant
         }))
+    }
+
+    /// Has [`Self::more_callings`] offer them from the first.
+    pub fn start_over(&mut self) {
+        let Setup { pinned, signature, .. } = self.setup;
+        self.kinds = vec![Kind::Function, Kind::Program];
+        self.kinds.rotate_left(usize::from(self.ready.reads_input));
+        self.kinds.retain(|&kind| pinned.is_none_or(|pinned| pinned.kind == kind));
+        self.kinds.retain(|&kind| kind == Kind::Program || !signature.is_text());
+        self.ready.functions.iter_mut().for_each(|functions| functions.start_over());
     }
 
     /// More ways to call the entry, likeliest first, or none when there are no more.
@@ -146,7 +176,23 @@ impl<'a> Contestant<'a> {
 
     /// A fresh start of the entry, to be called in one of the ways that it offered.
     pub fn runner<'r>(&'r self, calling: &'r Calling) -> Runner<'r> {
-        Runner { contestant: self, calling, session: None }
+        Runner { contestant: self, calling, warm: self.warm.as_ref(), session: None }
+    }
+
+    /// One call in a process of its own.
+    pub fn call_afresh(
+        &self,
+        calling: &Calling,
+        input: &[Value],
+        budget: Budget,
+    ) -> Result<Response> {
+        let call = |budget| Runner { warm: None, ..self.runner(calling) }.call(input, budget);
+        match call(budget)? {
+            Response { ending: Ending::Starved(_), .. } if calling.kind == Kind::Function => {
+                call(budget.alone())
+            }
+            response => Ok(response),
+        }
     }
 }
 
@@ -163,7 +209,8 @@ impl Setup<'_> {
 pub struct Runner<'a> {
     contestant: &'a Contestant<'a>,
     calling: &'a Calling,
-    session: Option<Session<'a>>,
+    warm: Option<&'a Warm<'a>>,
+    session: Option<Session>,
 }
 
 impl<'a> Runner<'a> {
@@ -187,6 +234,13 @@ impl<'a> Runner<'a> {
             return Ok(Response::silent(Ending::Misfit(
                 "this input cannot go on a command line".to_owned(),
             )));
+        }
+        if let Some(outcome) = self.warm.map(|warm| warm.run(&feed, budget)).transpose()?.flatten()
+        {
+            return Ok(Response {
+                warm: true,
+                ..Response::new(Ending::of(&outcome, budget, job.memory), outcome)
+            });
         }
         let mut job = job.clone();
         job.command.extend(feed.args.iter().map(Into::into));
@@ -220,11 +274,7 @@ impl<'a> Runner<'a> {
         Ok(Response::new(ending, outcome))
     }
 
-    fn load(
-        &self,
-        functions: &dyn Functions,
-        budget: Budget,
-    ) -> Result<Result<Session<'a>, Response>> {
+    fn load(&self, functions: &dyn Functions, budget: Budget) -> Result<Result<Session, Response>> {
         let setup = &self.contestant.setup;
         // Loading is the same in every shape, so it always has the full time.
         let budget = Budget { cpu: setup.limits.time, ..budget };

@@ -7,6 +7,7 @@ use bstr::ByteSlice;
 
 use super::contestant::{Functions, Ready, Setup};
 use super::shapes::{self, Listed, Options};
+use super::warm::Parent;
 use super::{BuiltIn, Calling, Fault, command};
 use crate::sandbox::{Job, JobFile};
 
@@ -24,6 +25,7 @@ pub const JAVASCRIPT: BuiltIn = BuiltIn {
         Interpreter {
             extension: "js",
             harness: include_str!("harness/harness.js"),
+            parent: (include_str!("harness/parent.js"), &["judge/parent.js"]),
             options: vec![
                 format!("--stack-size={}", (megabytes / 4).clamp(1, 128) << 10),
                 // Without a bound of its own, V8 lets garbage pile up past the memory limit.
@@ -58,6 +60,7 @@ pub const RUBY: BuiltIn = BuiltIn {
         Interpreter {
             extension: "rb",
             harness: include_str!("harness/harness.rb"),
+            parent: (include_str!("harness/parent.rb"), &["-r./judge/parent.rb", "entry.rb"]),
             options: Vec::new(),
             environment: &[("RUBY_THREAD_VM_STACK_SIZE", "67108864")],
             files: &[],
@@ -83,6 +86,7 @@ pub const PYTHON: BuiltIn = BuiltIn {
         Interpreter {
             extension: "py",
             harness: include_str!("harness/harness.py"),
+            parent: (include_str!("harness/parent.py"), &["-Xjudge_warm", "entry.py"]),
             options: Vec::new(),
             environment: &[
                 ("PYTHONPATH", "judge"),
@@ -102,6 +106,8 @@ pub const PYTHON: BuiltIn = BuiltIn {
 struct Interpreter {
     extension: &'static str,
     harness: &'static str,
+    /// The source of a program's warm parent, and the arguments that start it.
+    parent: (&'static str, &'static [&'static str]),
     options: Vec<String>,
     environment: &'static [(&'static str, &'static str)],
     /// Files that every run needs besides the entry.
@@ -115,7 +121,7 @@ impl Interpreter {
     fn prepare(self, setup: &Setup) -> Result<Result<Ready, Fault>> {
         let (entry, harness) =
             (format!("entry.{}", self.extension), format!("judge/harness.{}", self.extension));
-        let job = |script: &str| {
+        let job = |arguments: &[&str]| {
             let configured = setup.toolchain.run.iter().filter(|word| !word.starts_with('{'));
             let words = configured.chain(&self.options).chain(setup.flags).map(OsString::from);
             let mut files = vec![JobFile::new("judge/", ""), JobFile::new(&entry, setup.code)];
@@ -124,16 +130,23 @@ impl Interpreter {
                 self.environment.iter().map(|&(key, value)| (key.to_owned(), value.to_owned()));
             Job {
                 environment: environment.collect(),
-                ..command::job(setup, words.chain([script.into()]).collect(), files)
+                ..command::job(
+                    setup,
+                    words.chain(arguments.iter().map(Into::into)).collect(),
+                    files,
+                )
             }
         };
-        let mut serving = job(&harness);
+        let mut parent = job(self.parent.1);
+        parent.files.push(JobFile::new(&format!("judge/parent.{}", self.extension), self.parent.0));
+        let mut serving = job(&[&harness]);
         serving.files.push(JobFile::new(&harness, self.harness));
         // Any flag but one that loads a library would wrap or feed the harness, not the entry.
         let callable = setup.flags.iter().all(|flag| flag.starts_with("-r"));
-        let functions = Harness { job: serving, shapes: Some(self.shapes) };
+        let functions = Harness { job: serving, shapes: self.shapes, listed: false };
         Ok(Ok(Ready {
-            program: Some(job(&entry)),
+            program: Some(job(&[&entry])),
+            parent: Some(Parent { job: parent, takes_args: true }),
             functions: callable.then(|| Box::new(functions) as _),
             reads_input: self.input_signs.iter().any(|sign| setup.code.contains_str(sign)),
         }))
@@ -142,16 +155,20 @@ impl Interpreter {
 
 struct Harness {
     job: Job,
-    /// Taken when the callings are listed.
-    shapes: Option<Options>,
+    shapes: Options,
+    listed: bool,
 }
 
 impl Functions for Harness {
     fn more(&mut self, setup: &Setup) -> Result<Listed> {
-        Ok(match self.shapes.take() {
-            Some(options) => setup.pinned_or(|| shapes::functions(setup.signature, options)),
-            None => Listed { callings: Vec::new(), complete: true },
+        Ok(match std::mem::replace(&mut self.listed, true) {
+            false => setup.pinned_or(|| shapes::functions(setup.signature, self.shapes)),
+            true => Listed { callings: Vec::new(), complete: true },
         })
+    }
+
+    fn start_over(&mut self) {
+        self.listed = false;
     }
 
     fn job(&self, _: &Calling) -> Job {

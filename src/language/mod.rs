@@ -12,6 +12,7 @@ mod rust;
 mod shape;
 mod shapes;
 mod toolchain;
+mod warm;
 mod wire;
 
 use std::path::{Path, PathBuf};
@@ -23,7 +24,7 @@ pub use contestant::{Contestant, Runner, Setup};
 pub use feed::Feed;
 pub use response::{Ending, Fault, Response};
 pub use shape::{Calling, Kind, Reading, Shape};
-pub use toolchain::Toolchain;
+pub use toolchain::{Toolchain, resolve_command};
 
 use crate::value::Dialect;
 use crate::value::text::suggest;
@@ -63,6 +64,7 @@ pub struct Language {
     /// Where relative paths in the settings start.
     root: PathBuf,
     toolchain: OnceLock<Result<Toolchain, String>>,
+    digest: OnceLock<blake3::Hash>,
 }
 
 impl Language {
@@ -77,7 +79,15 @@ impl Language {
             }
         };
         let (name, root) = (name.to_owned(), workspace.root.clone());
-        Language { name, extensions, built_in, settings, root, toolchain: OnceLock::new() }
+        Language {
+            name,
+            extensions,
+            built_in,
+            settings,
+            root,
+            toolchain: OnceLock::new(),
+            digest: OnceLock::new(),
+        }
     }
 
     /// The toolchain, which is looked for once, and only when it is needed.
@@ -85,6 +95,17 @@ impl Language {
         let found =
             self.toolchain.get_or_init(|| Toolchain::find(self).map_err(|e| format!("{e:#}")));
         found.as_ref().map_err(|problem| anyhow!("{problem}"))
+    }
+
+    /// Stands for the language's settings and the version of its toolchain.
+    pub fn digest(&self) -> Result<blake3::Hash> {
+        let toolchain = self.toolchain()?;
+        Ok(*self.digest.get_or_init(|| {
+            toolchain
+                .key(self.built_in.is_some())
+                .and(format!("{} {:?}", self.name, self.settings))
+                .hash()
+        }))
     }
 
     /// The liberties that this language's answers may take.

@@ -23,6 +23,8 @@ const OUT_OF_MEMORY: [&str; 7] = [
 pub struct Fault {
     pub verdict: Verdict,
     pub message: String,
+    /// It hangs on timing, though its verdict does not say so.
+    pub volatile: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -33,6 +35,8 @@ pub struct Response {
     /// A program had input on stdin, and read none of it.
     pub stdin_unread: bool,
     pub signalled: bool,
+    /// It came from a warm parent, so a fresh process must confirm it before it rejects an entry.
+    pub warm: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -51,7 +55,7 @@ pub enum Ending {
 
 impl Fault {
     pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
-        Fault { verdict, message: message.into() }
+        Fault { verdict, message: message.into(), volatile: false }
     }
 
     /// A crash, which is a `memory-limit` if `evidence` says that an allocation failed.
@@ -122,6 +126,7 @@ impl Response {
             stderr: outcome.stderr,
             stdin_unread: outcome.stdin_unread,
             signalled: matches!(outcome.end, End::Signalled(_)),
+            warm: false,
         }
     }
 
@@ -133,6 +138,7 @@ impl Response {
             stderr: Vec::new(),
             stdin_unread: false,
             signalled: false,
+            warm: false,
         }
     }
 }

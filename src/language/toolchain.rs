@@ -7,6 +7,7 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::{BuiltIn, Language};
+use crate::cache::Key;
 use crate::sandbox::PREFIX_FOLDERS;
 use crate::value::text::excerpt;
 
@@ -64,15 +65,39 @@ impl Toolchain {
         &self.compile.as_ref().unwrap_or(&self.run)[0]
     }
 
+    /// The commands, and the content of the files in them. A large program that tells its version
+    /// is known by that and by its size.
+    pub(super) fn key(&self, tells_version: bool) -> Key {
+        let mut key = Key::new("toolchain").and(format!("{self:?}"));
+        let version = self.version();
+        for file in self.readable.iter().filter(|path| path.is_file()) {
+            let size = file.metadata().map_or(0, |file| file.len());
+            let is_known = version.is_some()
+                && (tells_version || size > 16 << 20)
+                && Path::new(self.program()) == file;
+            key = if is_known { key.and(size.to_le_bytes()) } else { key.and_file(file) };
+        }
+        key.and(version.unwrap_or_default())
+    }
+
     /// The first line that the program prints about its version.
     pub fn version(&self) -> Option<String> {
-        let text = output_of(Path::new(self.program()), &["--version"]).ok()?;
+        let program = Some(Path::new(self.program())).filter(|program| program.is_absolute())?;
+        let text = output_of(program, &["--version"]).ok()?;
         text.lines().map(str::trim).find(|line| !line.is_empty()).map(str::to_owned)
     }
 }
 
 /// `command` with its program made a real path, and its other files made absolute. Adds what a
 /// contained run of it must be able to read to `readable`.
+pub fn resolve_command(
+    command: &[String],
+    folder: &Path,
+    readable: &mut Vec<PathBuf>,
+) -> Result<Vec<String>> {
+    resolve(command, folder, None, readable)
+}
+
 fn resolve(
     command: &[String],
     folder: &Path,

@@ -16,13 +16,14 @@
 //! | `load ROOM` | `functions [ NAME TEXT ]…`, or `syntax MESSAGE` |
 //! | `pick INDEX` | `arity LEAST MOST FIRST`, where `FIRST` is how many a curried call passes first |
 //! | `call ARGUMENT…`, `curry ARGUMENT…` | `value VALUE`, `misfit MESSAGE`, or `large` past `ROOM` bytes |
+//! | `run STDIN ARGUMENT…`, to a warm parent | `exit STATUS`, or `cold` to ask for a fresh process |
 //!
 //! Any request may be answered with `error MESSAGE`. An entry can forge a reply, but all that it
 //! gains is to give an answer.
 
 use std::fmt::Write;
 
-use super::feed::with_grids;
+use super::feed::{Feed, with_grids};
 use super::shape::{Call, Calling, Ints, Tuples};
 use crate::value::{Loose, MAX_DEPTH, MAX_INT, Value};
 
@@ -36,6 +37,12 @@ pub fn call(calling: &Calling, input: &[Value]) -> Result<String, String> {
     let mut line = String::from(if calling.call == Call::Curried { "curry" } else { "call" });
     arguments.iter().try_for_each(|argument| write(argument, calling, &mut line))?;
     Ok(line + "\n")
+}
+
+/// The request that has a warm parent run a program.
+pub fn run(feed: &Feed) -> String {
+    let texts = [&feed.stdin[..]].into_iter().chain(feed.args.iter().map(String::as_bytes));
+    format!("run{}\n", texts.map(|text| format!(" s{}", hex::encode(text))).collect::<String>())
 }
 
 fn write(value: &Value, calling: &Calling, line: &mut String) -> Result<(), String> {

@@ -1,5 +1,6 @@
 //! From reports to ranks and standings. Pure: the same rows give the same board in any order.
 
+mod shards;
 mod standings;
 
 use std::collections::HashMap;
@@ -9,10 +10,11 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
+pub use shards::{Merged, Shard, merge};
 pub use standings::Standing;
 
 use crate::judging::Report;
-use crate::workspace::Entry;
+use crate::workspace::{Entry, identity};
 
 /// What a board ranks by.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
@@ -52,13 +54,9 @@ pub struct Board {
     pub by: Measure,
     pub challenges: Vec<ChallengeBoard>,
     pub standings: Vec<Standing>,
-}
-
-/// What is the same for every spelling of one author's name.
-pub fn identity(author: &str) -> String {
-    let folded: String =
-        caseless::default_case_fold_str(&author.nfd().collect::<String>()).nfc().collect();
-    folded.split_whitespace().join(" ")
+    /// Present if this board has only a share of the entries.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
 }
 
 impl Measure {
@@ -110,10 +108,10 @@ impl Board {
             ChallengeBoard::new(id, title, rows, by)
         };
         let challenges = challenges.into_iter().map(board).collect_vec();
-        Board { by, standings: standings::of(&challenges, by), challenges }
+        Board { by, shard: None, standings: standings::of(&challenges, by), challenges }
     }
 
-    /// Drops every row but those of the author with this [`identity`]. Ranks stay as they are.
+    /// Drops every row but those of the author with this [identity]. Ranks stay as they are.
     pub fn keep_author(&mut self, author: &str) {
         self.standings.retain(|standing| identity(&standing.author) == author);
         for challenge in &mut self.challenges {
@@ -126,6 +124,25 @@ impl Board {
 }
 
 impl ChallengeBoard {
+    /// The dated, passing entries that were each the shortest when they came, the earliest first.
+    pub fn records(&self, by: Measure) -> Vec<(Timestamp, &Row)> {
+        let dated = self
+            .ranking
+            .iter()
+            .chain(&self.superseded)
+            .filter_map(|row| Some((row.submitted?, row)));
+        let mut record = u64::MAX;
+        let in_order = dated.sorted_by_key(|(time, row)| (*time, by.of(&row.report)));
+        in_order
+            .filter(|(_, row)| {
+                by.of(&row.report) < record && {
+                    record = by.of(&row.report);
+                    true
+                }
+            })
+            .collect()
+    }
+
     /// `rows` are in order of age.
     fn new(id: String, title: String, rows: Vec<Row>, by: Measure) -> Self {
         let (mut passing, mut rejected): (Vec<Row>, Vec<Row>) =

@@ -2,8 +2,12 @@
 //!
 //! Whatever came from a user's file or an entry's output stays text in every format.
 
+pub mod csv;
+pub mod html;
 pub mod json;
+pub mod markdown;
 pub mod overview;
+pub mod shell;
 pub mod terminal;
 
 use crate::judging::Report;

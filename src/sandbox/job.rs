@@ -97,4 +97,6 @@ pub struct Outcome {
     pub collected: Option<Vec<u8>>,
     /// The job was given input on stdin and read none of it.
     pub stdin_unread: bool,
+    /// The job has no process but its first, and its scratch folder is as it was given.
+    pub tidy: bool,
 }

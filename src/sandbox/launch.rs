@@ -6,7 +6,7 @@ use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use anyhow::{Context, Result, anyhow};
 use landlock::{RulesetCreated, RulesetStatus};
@@ -55,7 +55,8 @@ pub fn launch(
     command.stdout(stdout.1).stderr(stderr.1);
     let (input, stdin, channel): (OwnedFd, _, _) = if interactive {
         let (near, far) = UnixStream::pair()?;
-        command.stdin(Stdio::null());
+        // Empty, but a pipe like any other stdin.
+        command.stdin(io::pipe()?.0);
         (near.into(), None, Some(far))
     } else {
         let (reader, writer) = io::pipe()?;

@@ -21,7 +21,7 @@ mod usage;
 mod warden;
 
 use std::path::PathBuf;
-use std::sync::{Mutex, RwLock};
+use std::sync::{Arc, Mutex, RwLock};
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
@@ -79,8 +79,12 @@ impl Sandbox {
         }
     }
 
+    pub fn is_contained(&self) -> bool {
+        self.contained
+    }
+
     /// Runs `job` to its end. If only the wall clock stopped it, it is tried again alone.
-    pub fn run(&self, job: &Job, stdin: &[u8], budget: Budget) -> Result<Outcome> {
+    pub fn run(self: &Arc<Self>, job: &Job, stdin: &[u8], budget: Budget) -> Result<Outcome> {
         let run = |budget| self.session(job, false)?.exchange(stdin, budget);
         match run(budget)? {
             Outcome { end: End::Starved, .. } if !budget.alone => run(budget.alone()),
@@ -89,26 +93,26 @@ impl Sandbox {
     }
 
     /// Prepares a job that answers requests, line for line, on descriptor 3.
-    pub fn start(&self, job: &Job) -> Result<Session<'_>> {
+    pub fn start(self: &Arc<Self>, job: &Job) -> Result<Session> {
         self.session(job, true)
     }
 
-    fn session(&self, job: &Job, interactive: bool) -> Result<Session<'_>> {
+    fn session(self: &Arc<Self>, job: &Job, interactive: bool) -> Result<Session> {
         let idle = self.idle.lock().unwrap_or_else(|e| e.into_inner()).pop();
         let mut warden = idle.map_or_else(Warden::spawn, Ok)?;
         let hidden = self.contained.then(|| self.hidden.clone());
         warden.send(&Request::Prepare { job: job.clone(), hidden, interactive })?;
-        Ok(Session { sandbox: self, warden: Some(warden) })
+        Ok(Session { sandbox: Arc::clone(self), warden: Some(warden) })
     }
 }
 
 /// A job that lives from one request to the next. Dropping it ends the job.
-pub struct Session<'a> {
-    sandbox: &'a Sandbox,
+pub struct Session {
+    sandbox: Arc<Sandbox>,
     warden: Option<Warden>,
 }
 
-impl Session<'_> {
+impl Session {
     /// Sends `input` and waits for a reply, the job's end, or a limit.
     pub fn exchange(&mut self, input: &[u8], budget: Budget) -> Result<Outcome> {
         let turn = &self.sandbox.turn;
@@ -122,7 +126,7 @@ impl Session<'_> {
     }
 }
 
-impl Drop for Session<'_> {
+impl Drop for Session {
     fn drop(&mut self) {
         if let Some(mut warden) = self.warden.take()
             && warden.send(&Request::Finish).is_ok()

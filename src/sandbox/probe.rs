@@ -10,6 +10,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::os::unix::net::{UnixListener, UnixStream};
 use std::path::Path;
 use std::process::{Command, Stdio};
+use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -89,7 +90,7 @@ pub fn names() -> impl Iterator<Item = &'static str> {
 }
 
 /// Each protection, and whether it is in force in `sandbox`.
-pub fn try_all(sandbox: &Sandbox) -> Result<Vec<(&'static str, bool)>> {
+pub fn try_all(sandbox: &Arc<Sandbox>) -> Result<Vec<(&'static str, bool)>> {
     let folder = tempfile::tempdir()?;
     fs::write(folder.path().join("file"), "")?;
     let _socket = UnixListener::bind(folder.path().join("socket"))?;

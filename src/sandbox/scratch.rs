@@ -5,6 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::Path;
+use std::time::{Duration, UNIX_EPOCH};
 
 use anyhow::{Context, Result};
 use tempfile::TempDir;
@@ -14,6 +15,9 @@ use super::JobFile;
 
 pub const MAX_SCRATCH_BYTES: u64 = 64 << 20;
 pub const MAX_SCRATCH_FILES: usize = 500;
+
+/// The time, since the epoch, of the files that a job is given.
+const GIVEN_AT: Duration = Duration::from_secs(1 << 30);
 
 pub struct Scratch {
     folder: TempDir,
@@ -36,14 +40,20 @@ impl Scratch {
             let write = || -> io::Result<()> {
                 match file.name.ends_with('/') {
                     true => fs::create_dir(&path),
-                    false => (File::options().write(true).create_new(true).mode(0o700))
-                        .open(&path)?
-                        .write_all(&file.content),
+                    false => {
+                        let mut new =
+                            File::options().write(true).create_new(true).mode(0o700).open(&path)?;
+                        new.write_all(&file.content)
+                    }
                 }
             };
             write().with_context(|| format!("cannot write {}", path.display()))?;
         }
         let bytes = files.iter().map(|file| file.content.len() as u64).sum();
+        // Any later change to a file, or to what a folder holds, moves its time from here.
+        for name in files.iter().map(|file| file.name.as_str()).chain(["."]) {
+            File::open(folder.path().join(name))?.set_modified(UNIX_EPOCH + GIVEN_AT)?;
+        }
         Ok(Scratch { folder, seen: HashMap::new(), given: (bytes, files.len()) })
     }
 
@@ -71,6 +81,13 @@ impl Scratch {
         }
         let sizes = self.seen.values().filter_map(|file| Some(file.metadata().ok()?.len()));
         sizes.fold(0, u64::saturating_add) <= MAX_SCRATCH_BYTES + self.given.0
+    }
+
+    /// Whether nothing had been written, made or deleted at the last look.
+    pub fn is_untouched(&self) -> bool {
+        let all = self.seen.values().map(File::metadata).chain([self.path().metadata()]);
+        all.map(|found| found?.modified())
+            .all(|time| time.is_ok_and(|time| time == UNIX_EPOCH + GIVEN_AT))
     }
 
     /// The size at which one file alone breaks the bound.

@@ -121,6 +121,7 @@ impl<'a> Supervisor<'a> {
             reply,
             collected: collect.and_then(|name| std::fs::read(self.scratch.path().join(name)).ok()),
             stdin_unread: sent > 0 && waiting == Some(sent),
+            tidy: self.group.is_alone() && self.scratch.is_untouched(),
         })
     }
 

@@ -19,6 +19,7 @@ pub struct Group {
     reaped: (Duration, u64),
     /// Each process's own clock ticks when last seen. A child that nobody waits for counts here only.
     ticks: HashMap<i32, u64>,
+    counted: usize,
 }
 
 #[derive(Default)]
@@ -33,7 +34,14 @@ pub struct Usage {
 
 impl Group {
     pub fn new(leader: Pid, forked: bool) -> Self {
-        Group { leader, forked, end: None, reaped: Default::default(), ticks: HashMap::new() }
+        Group {
+            leader,
+            forked,
+            end: None,
+            reaped: Default::default(),
+            ticks: HashMap::new(),
+            counted: 1,
+        }
     }
 
     /// The leader comes first: a child that is reaped mid-count is then missed, not counted twice.
@@ -51,6 +59,7 @@ impl Group {
     pub fn measure(&mut self, memory_limit: u64) -> Usage {
         let mut usage = Usage { peak: self.reaped.1, ..Usage::default() };
         let members = self.members();
+        self.counted = members.len();
         let (mut ticks, mut resident) = (0, 0);
         for &pid in &members {
             let stat = read(pid, "stat");
@@ -82,6 +91,11 @@ impl Group {
         };
         usage.cpu = (self.reaped.0 + time(ticks)).max(time(self.ticks.values().sum()));
         usage
+    }
+
+    /// Whether the leader was the only process at the last measure.
+    pub fn is_alone(&self) -> bool {
+        self.counted <= 1
     }
 
     /// Whether any thread is running, waiting for a processor, or waiting for the disk.

@@ -3,20 +3,27 @@
 //! A [`Value`] always fits a [`Type`]: it is made by fitting a [`Loose`] tree, whatever that tree
 //! was read from. Floats are finite and an `int` is exact in a double.
 
+mod damage;
 mod literal;
 mod loose;
+mod places;
 mod printed;
+mod shrink;
 mod signature;
 #[cfg(test)]
 pub mod tests;
 pub mod text;
+mod tokens;
 mod verdict;
 mod write;
 
+pub use damage::damaged;
 pub use loose::{Dialect, Loose};
 pub use printed::{Form, read_printed};
+pub use shrink::{Shrinker, Weight};
 pub use signature::{Parameter, Signature, Type};
 pub use verdict::Verdict;
+pub use write::{Json, typed};
 
 use num_bigint::BigInt;
 use serde::{Deserialize, Serialize};
@@ -63,6 +70,11 @@ impl Value {
             Value::List(items) | Value::Tuple(items) => items,
             _ => &[],
         }
+    }
+
+    /// The bytes of a text; none for any other value.
+    pub fn bytes(&self) -> &[u8] {
+        if let Value::Text(bytes) = self { bytes } else { &[] }
     }
 
     /// Whether this is the value `expected`, with floats at any depth within `tolerance`.

@@ -3,7 +3,9 @@
 use std::fmt;
 
 use itertools::Itertools;
-use serde_json::Value as Json;
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::Value as Tree;
+use serde_json::value::RawValue;
 
 use super::text::{excerpt, from_bytes};
 use super::{Signature, Value};
@@ -15,7 +17,7 @@ impl fmt::Display for Value {
             Value::Int(n) => write!(f, "{n}"),
             Value::BigInt(n) => write!(f, "{n}"),
             Value::Grid(rows) => {
-                write!(f, "[{}]", rows.iter().map(|row| Json::from(row.as_str())).format(", "))
+                write!(f, "[{}]", rows.iter().map(|row| Tree::from(row.as_str())).format(", "))
             }
             Value::List(items) => write!(f, "[{}]", items.iter().format(", ")),
             Value::Tuple(items) => write!(f, "({})", items.iter().format(", ")),
@@ -26,12 +28,17 @@ impl fmt::Display for Value {
 
 impl Signature {
     /// An input in the judge's JSON output: its arguments by name.
-    pub fn to_json(&self, input: &[Value]) -> serde_json::Map<String, Json> {
+    pub fn to_json(&self, input: &[Value]) -> serde_json::Map<String, Tree> {
         self.names().map(str::to_owned).zip(input.iter().map(Value::to_json)).collect()
     }
 }
 
 impl Value {
+    /// The value in a case file, where a `bigint` is a string of digits.
+    pub fn to_toml(&self) -> toml::Value {
+        toml::Value::try_from(self.to_json()).unwrap_or_else(|_| self.to_string().into())
+    }
+
     /// The value as a report shows it: grids and texts as their lines, and nothing at great length.
     pub fn shown(&self) -> String {
         match self {
@@ -42,15 +49,15 @@ impl Value {
     }
 
     /// The value in the judge's JSON output, where a `bigint` is a string of digits.
-    pub fn to_json(&self) -> Json {
+    pub fn to_json(&self) -> Tree {
         match self {
-            Value::Int(n) => Json::from(*n),
-            Value::BigInt(n) => Json::from(n.to_string()),
-            Value::Float(x) => Json::from(*x),
-            Value::Bool(truth) => Json::from(*truth),
-            Value::String(text) => Json::from(text.as_str()),
-            Value::Text(bytes) => Json::from(from_bytes(bytes)),
-            Value::Grid(rows) => Json::from(rows.as_slice()),
+            Value::Int(n) => Tree::from(*n),
+            Value::BigInt(n) => Tree::from(n.to_string()),
+            Value::Float(x) => Tree::from(*x),
+            Value::Bool(truth) => Tree::from(*truth),
+            Value::String(text) => Tree::from(text.as_str()),
+            Value::Text(bytes) => Tree::from(from_bytes(bytes)),
+            Value::Grid(rows) => Tree::from(rows.as_slice()),
             Value::List(items) | Value::Tuple(items) => items.iter().map(Value::to_json).collect(),
         }
     }
@@ -65,4 +72,56 @@ impl Value {
             _ => self.to_json().to_string(),
         }
     }
+}
+
+/// JSON that is kept as its text, which takes a small part of the memory that its tree would.
+#[derive(Clone, Debug, Serialize)]
+pub struct Json(Box<RawValue>);
+
+impl Json {
+    pub fn new(value: &impl Serialize) -> Self {
+        Json(serde_json::value::to_raw_value(value).unwrap_or_default())
+    }
+
+    pub fn size(&self) -> usize {
+        self.0.get().len()
+    }
+}
+
+impl<'de> Deserialize<'de> for Json {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Tree::deserialize(deserializer).map(|tree| Json::new(&tree))
+    }
+}
+
+/// The values of `-i` that give this very input, if it can be typed.
+pub fn typed(input: &[Value]) -> Option<Vec<String>> {
+    let texts: Vec<String> = match input {
+        // Typed stdin gets a final newline, unless it has one.
+        [Value::Text(stdin), Value::List(args)] => {
+            let stdin = str::from_utf8(stdin)
+                .ok()
+                .filter(|text| text.is_empty() || text.ends_with('\n'))?;
+            let bare =
+                stdin.strip_suffix('\n').filter(|bare| !bare.is_empty() && !bare.ends_with('\n'));
+            let args = args.iter().map(|arg| arg.to_json().as_str().unwrap_or_default().to_owned());
+            [bare.unwrap_or(stdin).to_owned()].into_iter().chain(args).collect()
+        }
+        // A typed string loses one final newline.
+        _ => (input.iter())
+            .map(|value| match value {
+                Value::String(text) if text.ends_with('\n') => format!("{text}\n"),
+                Value::String(text) => text.clone(),
+                other => other.to_string(),
+            })
+            .collect(),
+    };
+    let fits = texts.iter().map(String::len).sum::<usize>() <= 2000
+        && !texts.iter().any(|text| text.contains('\0'));
+    fits.then(|| {
+        texts
+            .into_iter()
+            .map(|text| if text.starts_with('@') { format!("@{text}") } else { text })
+            .collect()
+    })
 }

@@ -3,8 +3,10 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
+use itertools::Itertools;
 use serde::Deserialize;
 use toml::Spanned;
+use walkdir::WalkDir;
 
 use super::settings::{CaseCount, LimitsTable};
 use super::toml_file::TomlFile;
@@ -130,6 +132,15 @@ impl Challenge {
             signature,
             checker,
         })
+    }
+
+    /// Every file in the challenge's folder, in order.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let walk = WalkDir::new(&self.folder).follow_links(true).into_iter().flatten();
+        walk.filter(|found| found.file_type().is_file())
+            .map(|found| found.into_path())
+            .sorted()
+            .collect()
     }
 
     /// One of the challenge's files, as messages name it.

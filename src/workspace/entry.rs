@@ -2,14 +2,14 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use jiff::Timestamp;
 use serde::Deserialize;
 use walkdir::WalkDir;
 
 use super::challenge::Words;
 use super::toml_file::TomlFile;
-use super::{Workspace, extension, file_name, folders_in, is_hidden};
+use super::{Source, Workspace, extension, file_name, folders_in, is_hidden};
 use crate::value::text::suggest;
 
 /// Extensions of files that sit beside entries and are never meant as one.
@@ -25,6 +25,8 @@ pub struct Entry {
     pub label: String,
     /// The sidecar, which is empty if there is none, or what is wrong with it.
     pub sidecar: Result<Sidecar, String>,
+    /// The file's bytes, if they are held so that a later change to it cannot matter.
+    held: Option<Vec<u8>>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -70,7 +72,25 @@ impl Entry {
                 .and_then(|file| file.parse())
                 .map_err(|error| format!("{error:#}")),
         };
-        Entry { path, label, sidecar }
+        Entry { path, label, sidecar, held: None }
+    }
+
+    /// The file as it was saved. One that is far over `limit` is cut short.
+    pub fn saved(&self, limit: u64) -> Result<Vec<u8>> {
+        let read = || {
+            Source::read(&self.path, limit).with_context(|| format!("cannot read {}", self.label))
+        };
+        self.held.clone().map_or_else(read, Ok)
+    }
+
+    /// Reads the file now, once and for all.
+    pub fn hold(&mut self, limit: u64) -> Result<()> {
+        self.saved(limit).map(|saved| self.held = Some(saved))
+    }
+
+    pub fn source(&self, limit: u64) -> Result<Source> {
+        let raw = self.sidecar.as_ref().is_ok_and(|sidecar| sidecar.raw);
+        Ok(Source::count(self.saved(limit)?, &self.path, raw, limit))
     }
 
     /// Every file under `folder` that could be an entry, in order, and a warning for each link.
@@ -164,6 +184,13 @@ impl Workspace {
             None => names(&path.with_extension("")),
         };
         candidates.iter().rev().find_map(|name| self.challenge_id(name).ok())
+    }
+
+    /// Who any file is by, if its sidecar or its place under `solutions/` tells.
+    pub fn known_author(&self, entry: &Entry) -> Option<String> {
+        let path = entry.path.canonicalize().ok().filter(|path| path.starts_with(self.solutions()));
+        let filed = path.map(|path| self.author_of(&Entry { path, ..entry.clone() }));
+        filed.or_else(|| entry.sidecar.as_ref().ok()?.author.clone())
     }
 
     /// Who an entry under `solutions/` is by: its sidecar says, or else its path does.

@@ -2,11 +2,14 @@
 //!
 //! Every mistake in a file is reported with the file, the line and what would be right.
 
+mod author;
 mod cases;
 mod challenge;
 mod entry;
+mod scaffold;
 mod settings;
 mod source;
+mod store;
 mod toml_file;
 
 use std::fs::File;
@@ -16,10 +19,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use itertools::Itertools;
 
+pub use author::{identity, tidy_name};
 pub use cases::Case;
 pub use challenge::{Challenge, CheckerKind, CheckerSettings, Words};
-pub use entry::Entry;
-pub use settings::{LanguageSettings, Limits, Settings};
+pub use entry::{Entry, Moment, Sidecar};
+pub use scaffold::init;
+pub use settings::{LanguageSettings, Limits, Settings, parse_time};
 pub use source::Source;
 
 use crate::value::text::{clean, suggest};
@@ -40,7 +45,7 @@ impl Workspace {
     pub fn find(folder: &Path) -> Result<Self> {
         let Some(root) = Self::root_above(folder)? else {
             bail!(
-                "no {SETTINGS_FILE} in {} or any folder above it; name a workspace with -C DIR",
+                "no {SETTINGS_FILE} in {} or any folder above it; name a workspace with -C DIR, or start one with `judge init DIR`",
                 std::path::absolute(folder)?.display()
             );
         };

@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
 use bstr::ByteSlice;
 
 use crate::value::text::{BOM, count};
@@ -19,12 +18,13 @@ pub struct Source {
 }
 
 impl Source {
-    /// Reads no more of the file than it takes to see that it is over `limit`.
-    pub fn read(path: &Path, raw: bool, limit: u64) -> Result<Self> {
-        // Dropping CRs halves a file at most, and the rest allows for blank lines at its end.
-        let enough = limit * 2 + (64 << 10);
-        let saved = super::read_at_most(path, enough)
-            .with_context(|| format!("cannot read {}", path.display()))?;
+    /// A file as it was saved, but no more of it than it takes to see that it is over `limit`.
+    pub(super) fn read(path: &Path, limit: u64) -> std::io::Result<Vec<u8>> {
+        super::read_at_most(path, enough(limit))
+    }
+
+    pub(super) fn count(saved: Vec<u8>, path: &Path, raw: bool, limit: u64) -> Self {
+        let enough = enough(limit);
         let whole = (saved.len() as u64) < enough;
         let mut source = Source::new(saved, raw || !whole);
         if !whole {
@@ -36,7 +36,7 @@ impl Source {
             let limit = bytesize::ByteSize(limit);
             source.refusal = Some(format!("the entry is larger than the source limit of {limit}"));
         }
-        Ok(source)
+        source
     }
 
     fn new(saved: Vec<u8>, raw: bool) -> Self {
@@ -53,6 +53,11 @@ impl Source {
         let chars = if utf8 { code.chars().count() } else { code.len() };
         Source { bytes: code.len() as u64, chars: chars as u64, code, note, refusal }
     }
+}
+
+/// Dropping CRs halves a file at most, and the rest allows for blank lines at its end.
+fn enough(limit: u64) -> u64 {
+    limit * 2 + (64 << 10)
 }
 
 fn without_editor_marks(saved: &[u8]) -> (Vec<u8>, Option<String>) {

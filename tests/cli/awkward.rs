@@ -68,7 +68,7 @@ fn functions_that_misbehave() {
         ("js", "(a,n)=>{}", "wrong-answer: `undefined`"),
         ("js", "function*(a,n){for(i=0;i<1e7;i++)yield 1}", "output-limit"),
         ("rs", "|_:Vec<u8>,_:u8|0..10_000_000", "output-limit"),
-        ("js", "m=[].map;K=Reflect.ownKeys;for(o of[Array.prototype,String.prototype,JSON,Object,Reflect])for(k of K(o))try{k=='length'||k==Symbol.iterator||(o[k]=0)}catch{};require=process=Buffer=0;(a,n)=>m.call(a,x=>x*n)", "accepted"),
+        ("js", "m=[].map;K=Reflect.ownKeys;for(o of[Array.prototype,String.prototype,JSON,Object,Reflect])for(k of K(o))try{k=='length'||k=='constructor'||k==Symbol.iterator||(o[k]=0)}catch{};require=process=Buffer=0;(a,n)=>m.call(a,x=>x*n)", "accepted"),
         ("js", "JSON.stringify=_=>'[2,4,6]';Array.prototype.toJSON=_=>[];(a,n)=>[1]", "wrong-answer"),
         ("rb", "module Kernel;def p(*)=0;def puts(*)=0;def raise(*)=0 end;class Array;def join(*)='';def inspect()='';def each()=0 end;class Integer;def to_s()='' end;$,=$/=$\\='x';->a,n{a.map{_1*n}}", "accepted"),
         ("py", "import builtins as b,sys;b.len=b.int=b.isinstance=sys.stdout=None\nlambda a,n:[x*n for x in a]", "accepted"),

@@ -34,6 +34,9 @@ pub struct RustFunction {
     /// What stopped the compiler whatever the typing.
     stopped: Option<Fault>,
     started: bool,
+    /// The callings offered so far, and those to offer once more.
+    offered: Vec<Calling>,
+    again: Vec<Calling>,
 }
 
 impl RustFunction {
@@ -90,6 +93,8 @@ impl RustFunction {
             nearest: None,
             stopped: None,
             started: false,
+            offered: Vec::new(),
+            again: Vec::new(),
         })
     }
 
@@ -180,6 +185,12 @@ impl RustFunction {
 
 impl Functions for RustFunction {
     fn more(&mut self, setup: &Setup) -> Result<shapes::Listed> {
+        if !self.again.is_empty() {
+            return Ok(shapes::Listed {
+                callings: std::mem::take(&mut self.again),
+                complete: true,
+            });
+        }
         let mut callings = Vec::new();
         if let (false, Some(first)) =
             (std::mem::replace(&mut self.started, true), self.untried.front_mut())
@@ -195,8 +206,13 @@ impl Functions for RustFunction {
             let batch = self.untried.drain(..BATCH.min(self.untried.len())).collect();
             callings = self.build(setup, batch)?;
         }
+        self.offered.extend(callings.clone());
         let cut_short = self.stopped.is_some() && !self.built.is_empty();
         Ok(shapes::Listed { callings, complete: self.complete && !cut_short })
+    }
+
+    fn start_over(&mut self) {
+        self.again = self.offered.clone();
     }
 
     fn job(&self, calling: &Calling) -> Job {

@@ -14,8 +14,9 @@ pub use types::parse_types;
 
 use super::command::{self, BINARY};
 use super::contestant::{Ready, Setup};
+use super::warm::Parent;
 use super::{BuiltIn, Fault};
-use crate::sandbox::{JobFile, Outcome};
+use crate::sandbox::{Job, JobFile, Outcome};
 
 pub const RUST: BuiltIn = BuiltIn {
     name: "rust",
@@ -37,27 +38,52 @@ fn prepare(setup: &Setup) -> Result<Result<Ready, Fault>> {
         let function = functions::RustFunction::new(setup, source, &function);
         return Ok(function.map(|function| Ready {
             program: None,
+            parent: None,
             functions: Some(Box::new(function)),
             reads_input: false,
         }));
     }
-    Ok(
-        match command::compile(
-            setup,
-            rustc(setup, SOURCE, true),
-            vec![JobFile::new(SOURCE, setup.code)],
-        )? {
-            Ok(Outcome { collected: Some(binary), .. }) => {
-                let program =
-                    command::job(setup, vec![BINARY.into()], vec![JobFile::new(BINARY, binary)]);
-                Ok(Ready { program: Some(program), functions: None, reads_input: true })
-            }
-            Ok(outcome) => {
-                Err(complaint(&outcome, &diagnostics::errors(&outcome.stderr, SOURCE), source)?)
-            }
-            Err(fault) => Err(fault),
-        },
-    )
+    let (mut words, mut files) =
+        (rustc(setup, SOURCE, true), vec![JobFile::new(SOURCE, setup.code)]);
+    let object = if setup.cold { None } else { parent_object(setup)? };
+    let is_warm = object.is_some();
+    if let Some(object) = object {
+        words.push("-Clink-arg=parent.o".into());
+        files.push(JobFile::new("parent.o", object));
+    }
+    Ok(match command::compile(setup, words, files)? {
+        Ok(Outcome { collected: Some(binary), .. }) => {
+            let program =
+                command::job(setup, vec![BINARY.into()], vec![JobFile::new(BINARY, binary)]);
+            let environment = vec![("JUDGE_WARM".to_owned(), String::new())];
+            let parent = is_warm
+                .then(|| Parent { job: Job { environment, ..program.clone() }, takes_args: false });
+            Ok(Ready { program: Some(program), parent, functions: None, reads_input: true })
+        }
+        Ok(outcome) => {
+            Err(complaint(&outcome, &diagnostics::errors(&outcome.stderr, SOURCE), source)?)
+        }
+        Err(fault) => Err(fault),
+    })
+}
+
+/// The warm parent as an object file. Without it, a program is just run afresh for each case.
+fn parent_object(setup: &Setup) -> Result<Option<Vec<u8>>> {
+    let options = [
+        "--edition=2024",
+        "--crate-type=lib",
+        "--emit=obj",
+        "-Copt-level=1",
+        "-Cpanic=abort",
+        "-Ccodegen-units=1",
+    ];
+    let words = [&*setup.toolchain.run[0], "parent.rs", "-o", BINARY]
+        .into_iter()
+        .chain(options)
+        .map(Into::into)
+        .collect();
+    let source = JobFile::new("parent.rs", include_str!("../harness/parent.rs"));
+    Ok(command::compile(setup, words, vec![source])?.ok().and_then(|outcome| outcome.collected))
 }
 
 /// Why rustc gave no binary. A missing linker is the machine's fault, not the entry's.
@@ -71,7 +97,10 @@ fn complaint(outcome: &Outcome, errors: &[diagnostics::Error], source: &str) -> 
         !fault.message.starts_with("error: linker `"),
         "Rust needs a C linker in /usr/bin or /usr/local/bin (on Debian or Ubuntu: `apt install gcc`)"
     );
-    Ok(fault)
+    Ok(Fault {
+        volatile: fault.volatile || errors.iter().all(|error| error.line.is_none()),
+        ..fault
+    })
 }
 
 /// The command that builds `file`, or that only checks it.

@@ -4,8 +4,9 @@ use itertools::Itertools;
 
 use super::{BOLD, DIM, PLAIN, Table, paint, verdict_style};
 use crate::language::title;
-use crate::ranking::{Board, ChallengeBoard, Measure};
+use crate::ranking::{Board, ChallengeBoard, Measure, Row};
 use crate::render::{language_label, reason};
+use crate::value::text::count;
 
 pub fn board(board: &Board) -> String {
     let challenges = board.challenges.iter().map(|one| challenge(one, board.by));
@@ -15,6 +16,17 @@ pub fn board(board: &Board) -> String {
         .chain((board.challenges.len() > 1).then(|| standings(board)).flatten())
         .chain(empty)
         .join("\n")
+}
+
+/// How an entry of this size stands to the shortest other entry.
+pub fn gap_to_leader(bytes: u64, leader: Option<&Row>) -> String {
+    let Some(leader) = leader else { return "no other entry is on the board".to_owned() };
+    let gap = match count(bytes.abs_diff(leader.report.bytes) as usize, "byte") {
+        gap if bytes > leader.report.bytes => format!("{gap} behind"),
+        gap if bytes < leader.report.bytes => format!("{gap} ahead of"),
+        _ => "level with".to_owned(),
+    };
+    format!("{gap} {} ({}, {})", leader.author, language_label(&leader.report), leader.report.bytes)
 }
 
 fn challenge(challenge: &ChallengeBoard, by: Measure) -> String {

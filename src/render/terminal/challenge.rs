@@ -57,7 +57,7 @@ pub fn challenge(challenge: &Overview) -> String {
     parts.push(facts + &field("limits", &challenge.limits_in_words()));
 
     for example in challenge.some_examples(EXAMPLES) {
-        let label = if example.shown.others_possible { "reference" } else { "answer" };
+        let label = example.shown.expected_label();
         let answer = example.shown.expected.iter().map(|answer| field(label, answer)).join("");
         parts.push(field("example", &example.name) + &input(&example.shown) + &answer);
     }

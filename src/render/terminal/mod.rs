@@ -1,5 +1,6 @@
 //! Output for people. It is always styled; the stream that prints it drops the styles if need be.
 
+mod audit;
 mod board;
 mod challenge;
 mod report;
@@ -7,7 +8,8 @@ mod report;
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
-pub use board::board;
+pub use audit::audits;
+pub use board::{board, gap_to_leader};
 pub use challenge::{challenge, challenges};
 pub use report::{reports, verified};
 

@@ -27,7 +27,7 @@ pub fn report(report: &Report) -> String {
         out += &field("shape", &format!("`{shape}`: {called}"));
         out += &field("passed", &format!("{} of {}", report.passed, count(report.total, "case")));
     }
-    out.extend(report.failure.as_deref().map(failure));
+    out.extend(report.failure.as_deref().or(report.tried.as_deref()).map(failure));
     out.extend(report.notes.iter().map(|note| styled_field("note", note, |_| DIM)));
     out
 }
@@ -46,19 +46,21 @@ fn failure(failure: &Failure) -> String {
     let optional = |label, text: &Option<String>| {
         text.as_ref().map(|text| field(label, text)).unwrap_or_default()
     };
-    let mut out = optional("case", &failure.case) + &input(shown);
+    let case = failure
+        .case
+        .as_ref()
+        .map(|name| if failure.shrunk { format!("{name}, shrunk") } else { name.clone() });
+    let mut out = optional("case", &case) + &input(shown);
     if shown.diff.is_none() {
         out += &optional("answer", &shown.answer);
-        out += &optional(
-            if shown.others_possible { "reference" } else { "expected" },
-            &shown.expected,
-        );
+        out += &optional(shown.expected_label(), &shown.expected);
     }
     out += &optional("stdout", &shown.stdout);
     match &failure.rule {
         Some(rule) => {
             out += &(styled_field("breaks", rule, |_| BAD) + &field("because", &failure.message))
         }
+        None if failure.message.is_empty() => {}
         None => out += &styled_field("because", &failure.message, |_| BOLD),
     }
     let change = |line: &str| match line.chars().next() {
@@ -67,7 +69,9 @@ fn failure(failure: &Failure) -> String {
         _ => PLAIN,
     };
     out.extend(shown.diff.iter().map(|diff| styled_field("diff", diff, change)));
-    out + &optional("picture", &shown.picture) + &optional("stderr", &shown.stderr)
+    out + &optional("picture", &shown.picture)
+        + &optional("stderr", &shown.stderr)
+        + &optional("rerun", &failure.rerun)
 }
 
 /// The arguments, each after its name, with a value of several lines kept in its columns.

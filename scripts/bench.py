@@ -1,0 +1,195 @@
+"""Times the judge beside `oj test`, and against itself at other sizes. Run it with scripts/bench.
+
+Each figure is a ratio of medians from one run, in which the things compared take turns.
+"""
+
+import json
+import os
+import random
+import shlex
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+ROUNDS = 5
+REPOSITORY = Path(__file__).resolve().parent.parent
+JUDGE, OJ = (str(Path(argument).absolute()) for argument in sys.argv[1:3])
+
+SUM_JS = "a=>a.reduce((x,y)=>x+y)"
+READ_JS = "eval(require('fs').readFileSync(0)+'')"
+RUST = (
+    "fn main(){let s=std::io::read_to_string(std::io::stdin()).unwrap();print!("
+    '"{}\\n",s.split(|c:char|c<\'0\'||c>\'9\').flat_map(str::parse::<i64>).sum::<i64>())}'
+)
+
+# The work, its target, the entry's file, our entry, and the peer's if it needs a wrapper.
+WORK = [
+    ("JavaScript function", 15, "a.js", SUM_JS, f"console.log(({SUM_JS})({READ_JS}))"),
+    ("Ruby function", 15, "a.rb", "->a{a.sum}", "p ->a{a.sum}[eval gets]"),
+    ("Ruby program", 10, "a.rb", "p eval(gets).sum", None),
+    ("Python program", 5, "a.py", "print(sum(eval(input())))", None),
+    ("JavaScript program", 5, "a.js", f"console.log({READ_JS}.reduce((x,y)=>x+y))", None),
+    ("Rust program, with compiling", 3, "a.rs", RUST, None),
+]
+PEER = {"a.js": "node peer.js", "a.rb": "ruby peer.rb", "a.py": "python3 peer.py", "a.rs": "./peer"}
+
+
+def run(command: Sequence[str], folder: Path) -> str:
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+    if done.returncode != 0:
+        sys.exit(f"{shlex.join(command)} failed:\n{done.stdout[-2000:]}{done.stderr[-2000:]}")
+    return done.stdout
+
+
+def medians(*tasks: Callable[[], object], rounds: int = ROUNDS) -> list[float]:
+    times: list[list[float]] = [[] for _ in tasks]
+    for _ in range(rounds):
+        for task, taken in zip(tasks, times):
+            start = time.perf_counter()
+            task()
+            taken.append(time.perf_counter() - start)
+    return [statistics.median(taken) for taken in times]
+
+
+def report(what: str, figure: str, target: str, met: bool, detail: str) -> None:
+    verdict = "met" if met else "MISSED"
+    print(f"{what:<44} {figure:>9}  target {target:<9} {verdict:<6}  {detail}", flush=True)
+
+
+def league(parent: Path, cases: int, entries: int = 0) -> Path:
+    """A challenge to sum a list, with the same cases for both judges."""
+    root = Path(tempfile.mkdtemp(dir=parent))
+    for folder in ("cases/sum", "solutions/sum", "test"):
+        (root / folder).mkdir(parents=True)
+    (root / "judge.toml").touch()
+    (root / "cases/sum/challenge.toml").write_text('signature = "(xs: list<int>) -> int"')
+    draw, tables = random.Random(1), []
+    for index in range(cases):
+        xs = [draw.randrange(1000) for _ in range(draw.randint(1, 20))]
+        tables.append(f"[[case]]\ninput.xs = {xs}\nanswer = {sum(xs)}\n")
+        (root / f"test/{index}.in").write_text(json.dumps(xs, separators=(",", ":")) + "\n")
+        (root / f"test/{index}.out").write_text(f"{sum(xs)}\n")
+    (root / "cases/sum/cases.toml").write_text("".join(tables))
+    for index in range(entries):
+        name, code = [("js", f"{SUM_JS}//"), ("py", "sum#"), ("rb", "->a{a.sum}#")][index % 3]
+        (root / f"solutions/sum/golfer{index}.{name}").write_text(f"{code}{index}")
+    return root
+
+
+def from_scratch(root: Path, *arguments: str) -> Callable[[], object]:
+    def task() -> object:
+        shutil.rmtree(root / ".judge", ignore_errors=True)
+        return run([JUDGE, "-j", "2", *arguments], root)
+
+    return task
+
+
+def against_the_peer(parent: Path) -> None:
+    root = league(parent, 100)
+    # The peer looks for updates when it starts, which is no part of judging.
+    offline = ["unshare", "-rn"]
+    if subprocess.run([*offline, "true"], capture_output=True, check=False).returncode != 0:
+        print("This system cannot take the peer off the network; its times may include a look-up.")
+        offline = []
+    for what, target, file, ours, theirs in WORK:
+        (root / file).write_text(ours)
+        (root / file.replace("a.", "peer.")).write_text(theirs or ours)
+
+        def peer(file: str = file) -> None:
+            if file == "a.rs":
+                run(["rustc", "--edition=2024", "-Copt-level=2", "peer.rs"], root)
+            run([*offline, OJ, "test", "-j", "2", "-c", PEER[file]], root)
+
+        slow, quick = medians(peer, from_scratch(root, "check", file, "-c", "sum"))
+        ratio, detail = slow / quick, f"{quick:.3f} s against {slow:.2f} s"
+        report(f"{what}, faster by", f"{ratio:.1f}x", f"{target}x", ratio >= target, detail)
+
+
+def an_unchanged_board(parent: Path) -> None:
+    root = league(parent, 100, 1000)
+    run([JUDGE, "board"], root)
+    board, node = medians(
+        lambda: run([JUDGE, "board"], root), lambda: run(["node", "-e", ""], root), rounds=15
+    )
+    starts, detail = board / node, f"{board:.3f} s against {node:.3f} s"
+    report("Unchanged board of 1,000, in node starts", f"{starts:.1f}", "< 5", starts < 5, detail)
+
+
+def growth(parent: Path) -> None:
+    sizes = {"cases": [(1000, 3), (10_000, 3)], "entries": [(100, 30), (100, 300)]}
+    for what, pair in sizes.items():
+        tasks = [from_scratch(league(parent, *size), "board") for size in pair]
+        small, large = medians(*tasks, rounds=3)
+        ratio, detail = large / small, f"{large:.2f} s against {small:.2f} s"
+        report(f"Ten times the {what} costs", f"{ratio:.1f}x", "<= 11x", ratio <= 11, detail)
+
+
+def memory(parent: Path) -> None:
+    root = league(parent, 100, 10_000)
+    command = [JUDGE, "board", "--format", "json"]
+    peak = 0
+    with subprocess.Popen(command, cwd=root, stdout=subprocess.DEVNULL) as judge:
+        while judge.poll() is None:
+            lines = Path(f"/proc/{judge.pid}/status").read_text().splitlines()
+            peak = max([peak, *(int(line.split()[1]) >> 10 for line in lines if "VmHWM" in line)])
+            time.sleep(0.002)
+    met = judge.returncode == 0 and peak < 200
+    report("Peak memory on a board of 10,000", f"{peak} MiB", "< 200", met, "every entry judged")
+
+
+def checking(parent: Path) -> None:
+    """The cost of the rules is what a board takes beyond one whose single rule is `true`."""
+    real, bare = (Path(tempfile.mkdtemp(dir=parent)) for _ in range(2))
+    for root in (real, bare):
+        (root / "judge.toml").touch()
+        shutil.copytree(REPOSITORY / "cases/slime-mold", root / "cases/slime-mold")
+    rules = bare / "cases/slime-mold/rules.js"
+    unused = rules.read_text().replace("export const rules =", "const unused =")
+    rules.write_text(f"{unused}\nexport const rules = {{ anything: () => true }};\n")
+    for file in ("bitboard.js", "flood-fill.js"):
+        entry = str(REPOSITORY / "solutions/slime-mold" / file)
+        check = ["check", entry, "-c", "slime-mold", "--no-cache"]
+
+        def timed(root: Path, check: list[str] = check) -> Callable[[], object]:
+            return lambda: run([JUDGE, "-j", "1", *check], root)
+
+        def making_cases() -> object:
+            answer = ["--case", "generated #1", "--answer", "?"]
+            command = [JUDGE, "verify", "slime-mold", *answer]
+            return subprocess.run(command, cwd=bare, capture_output=True, check=False)
+
+        with_rules, without, fixed = medians(timed(real), timed(bare), making_cases, rounds=15)
+        checked, produced = with_rules - without, without - fixed
+        ratio, detail = checked / produced, f"{checked:.3f} s against {produced:.3f} s"
+        report(f"slime-mold's rules against {file}", f"{ratio:.2f}x", "< 1x", ratio < 1, detail)
+
+
+PARTS = {
+    "peer": against_the_peer,
+    "board": an_unchanged_board,
+    "growth": growth,
+    "rules": checking,
+    "memory": memory,
+}
+
+
+def main() -> None:
+    # Both sides get the real toolchains, with no version manager or extra certificates in the way.
+    findings = json.loads(run([JUDGE, "doctor", "--format", "json"], REPOSITORY))
+    folders = [str(Path(toolchain["path"]).parent) for toolchain in findings["toolchains"]]
+    folders.sort(key=lambda folder: folder == "/usr/bin")
+    os.environ["PATH"] = os.pathsep.join([*folders, os.environ["PATH"]])
+    os.environ.pop("NODE_EXTRA_CA_CERTS", None)
+    versions = "; ".join(toolchain["version"] for toolchain in findings["toolchains"])
+    print(f"{os.cpu_count()} cores; {versions}")
+    with tempfile.TemporaryDirectory() as parent:
+        for name in sys.argv[3:] or PARTS:
+            PARTS[name](Path(parent))
+
+
+main()

@@ -1,0 +1,182 @@
+//! Hunts for the smallest input that breaks an entry, among freshly generated cases.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::attempt::{Attempt, Trial};
+use super::examiner::Examiner;
+use super::shrink::{Counterexample, Effort, Prober};
+use super::{Judge, Report, Suite, reuse, search};
+use crate::checker::Random;
+use crate::language::{Contestant, Shape};
+use crate::value::Verdict;
+use crate::value::text::count;
+use crate::workspace::{Case, Entry};
+
+/// The first failure is shrunk for at least this long, even if it was found as time ran out.
+const GRACE: Duration = Duration::from_secs(3);
+
+/// After this many failures in a row lead to nothing smaller, the hunt ends early.
+const FRUITLESS: usize = 300;
+
+pub struct Fuzzed {
+    pub report: Report,
+    /// The input that breaks the entry in a fresh process, if one was found.
+    pub counterexample: Option<Case>,
+}
+
+struct Hunt<'a> {
+    suite: &'a Suite,
+    seed: &'a str,
+    deadline: Instant,
+    /// How many fresh cases have been made, and how many of those passed.
+    made: u64,
+    passed: usize,
+}
+
+impl Judge {
+    pub fn fuzz(&self, entry: &Entry, suite: &Suite, seed: &str, time: Duration) -> Fuzzed {
+        // The last tenth is kept for confirming and reporting.
+        let mut hunt =
+            Hunt { suite, seed, deadline: Instant::now() + time * 9 / 10, made: 0, passed: 0 };
+        let mut counterexample = None;
+        let report = self.with_entry(entry, suite, |submission, report| {
+            self.with_contestant(submission, suite, report, |contestant, examiner, report| {
+                counterexample = hunt.run(contestant, examiner, report)?;
+                Ok(())
+            })
+        });
+        Fuzzed { report, counterexample }
+    }
+}
+
+impl Hunt<'_> {
+    fn run(
+        &mut self,
+        contestant: &mut Contestant,
+        examiner: &Examiner,
+        report: &mut Report,
+    ) -> Result<Option<Case>> {
+        let mut cases = self.suite.cases.clone();
+        // A failure under one shape breaks the entry only if no other shape passes it too.
+        let mut attempt = loop {
+            let Some(attempt) =
+                search::search(contestant, examiner, &cases)?.conclude(contestant, report)
+            else {
+                return Ok(None);
+            };
+            if attempt.failed.is_some() {
+                break attempt;
+            }
+            let mut prober = Prober::new(contestant, examiner, &attempt.shape);
+            let Some(found) = self.next_failure(&mut prober, contestant.setup.limits.time)? else {
+                report.record(attempt, &self.suite.checker, &cases);
+                report.passed = self.suite.cases.len() + self.passed;
+                report.total = report.passed;
+                report.notes.push(format!("no failure in {}", count(self.passed, "fresh case")));
+                return Ok(None);
+            };
+            match prober.confirm(&found.case)? {
+                Some(_) => cases.push(found.case),
+                // It took the calls before it to go wrong.
+                None => cases.append(&mut prober.history),
+            }
+            drop(prober);
+            let calling = &attempt.shape.calling;
+            let trial = Trial { contestant, examiner, calling, readings: &[attempt.shape.reading] };
+            if trial
+                .run(&Vec::from_iter(&cases), |_| contestant.setup.limits.time)?
+                .best
+                .failed
+                .is_none()
+            {
+                report.notes.push(
+                    "it once failed a fresh case that it then passed, so its answers vary"
+                        .to_owned(),
+                );
+                report.notes.dedup();
+                cases.truncate(self.suite.cases.len());
+            }
+            contestant.start_over();
+        };
+        let is_reusable = reuse::diagnose(contestant, examiner, &cases, &mut attempt)?;
+        report.record(attempt.clone(), &self.suite.checker, &cases);
+        report.passed = attempt.passed.min(self.suite.cases.len()) + self.passed;
+        report.total = self.suite.cases.len() + self.made as usize;
+        let Attempt { shape, passed, failed: Some((miss, response)), .. } = attempt else {
+            return Ok(None);
+        };
+        if !is_reusable || matches!(miss.fault.verdict, Verdict::CompileError | Verdict::JudgeError)
+        {
+            return Ok(None);
+        }
+        let first =
+            Counterexample { case: cases.swap_remove(passed), miss, response: (*response).clone() };
+        let weight = first.weight();
+        let (smallest, is_minimal) = self.smallest(contestant, examiner, &shape, first)?;
+        if !is_minimal {
+            report.notes.push(
+                "the input may shrink further: time ran out, or a text challenge has no `requires`"
+                    .to_owned(),
+            );
+        }
+        let shrunk = smallest.weight() < weight;
+        report.record_counterexample(&self.suite.checker, &smallest, shrunk);
+        Ok(Some(smallest.case))
+    }
+
+    fn next_failure(
+        &mut self,
+        prober: &mut Prober,
+        time: Duration,
+    ) -> Result<Option<Counterexample>> {
+        let checker = &self.suite.checker;
+        while checker.can_generate() && Instant::now() < self.deadline {
+            self.made += 1;
+            let mut random =
+                Random::new(self.seed, &format!("fuzz {}", checker.challenge.id), self.made);
+            let size = random.below(101) as f64 / 100.0;
+            match prober
+                .probe(checker.generate(format!("fresh #{}", self.made), random, size)?, time)?
+            {
+                None => self.passed += 1,
+                found => return Ok(found),
+            }
+        }
+        Ok(None)
+    }
+
+    /// Shrinking gets stuck in local minima, so it starts again from other failures while time remains.
+    fn smallest(
+        &mut self,
+        contestant: &Contestant,
+        examiner: &Examiner,
+        shape: &Shape,
+        first: Counterexample,
+    ) -> Result<(Counterexample, bool)> {
+        let mut prober = Prober::new(contestant, examiner, shape);
+        let (mut best, mut is_minimal) = (first.clone(), false);
+        let (mut next, mut deadline) = (Some(first), self.deadline.max(Instant::now() + GRACE));
+        let mut fruitless = 0;
+        while let Some(start) = next.filter(|_| fruitless < FRUITLESS) {
+            fruitless += 1;
+            let (case, finished) = prober.shrink(&start, Effort::Until(deadline))?;
+            let weight = crate::value::Weight::of(&case.input);
+            if weight == best.weight() {
+                is_minimal |= finished;
+            } else if weight < best.weight()
+                && (finished || !is_minimal)
+                && start.miss.fault.verdict != Verdict::JudgeError
+            {
+                match prober.confirm_like(&case, &start.miss)? {
+                    Some(found) => (best, is_minimal, fruitless) = (found, finished, 0),
+                    None => prober.restart(),
+                }
+            }
+            deadline = self.deadline;
+            next = self.next_failure(&mut prober, contestant.setup.limits.time / 5)?;
+        }
+        Ok((best, is_minimal))
+    }
+}

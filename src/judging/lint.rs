@@ -1,0 +1,243 @@
+//! Audits a challenge: its cases, its reference, its generator, and how much its rules catch.
+
+use std::collections::BTreeSet;
+
+use anyhow::Result;
+use itertools::Itertools;
+use serde::Serialize;
+
+use super::{Judge, Suite};
+use crate::checker::Checker;
+use crate::value::text::{clip, count};
+use crate::value::{Value, Verdict, damaged};
+use crate::workspace::{Case, Entry};
+
+/// How many cases have their right answers damaged.
+const DAMAGED_CASES: usize = 24;
+
+/// How many findings of one kind are worth reading.
+const OF_A_KIND: usize = 5;
+
+#[derive(Default, Serialize)]
+pub struct Audit {
+    pub id: String,
+    pub errors: Vec<String>,
+    pub warnings: Vec<String>,
+    /// What was looked at and found sound.
+    pub checked: Vec<String>,
+}
+
+impl Judge {
+    pub fn lint(&self, id: &str, seed: &str) -> Audit {
+        let mut audit = Audit { id: id.to_owned(), ..Audit::default() };
+        if let Err(error) = audit.run(self, seed) {
+            audit.errors.push(format!("{error:#}"));
+        }
+        audit
+    }
+}
+
+impl Audit {
+    fn run(&mut self, judge: &Judge, seed: &str) -> Result<()> {
+        let checker = judge.checker(&self.id)?;
+        if checker.challenge.statement.trim().is_empty() {
+            self.warnings.push(format!(
+                "there is no statement; write one in {}",
+                checker.challenge.label("README.md")
+            ));
+        }
+        let invalid =
+            checker.challenge.cases.iter().filter_map(|case| checker.complete(case.clone()).err());
+        self.errors_of_a_kind(invalid.map(|error| format!("{error:#}")).collect());
+        if !self.errors.is_empty() {
+            return Ok(());
+        }
+        let suite = Suite::new(checker, seed, &judge.cores, &Default::default())?;
+        self.checked.push(format!("{}, each with a valid input", count(suite.cases.len(), "case")));
+        let answers = self.reference(&suite)?;
+        self.generator(judge, &suite, seed, &answers)?;
+        let mut fired = self.wrong_entries(judge, &suite)?;
+        if !suite.checker.compares() {
+            self.damage(&suite, &answers, &mut fired);
+        }
+        Ok(())
+    }
+
+    fn errors_of_a_kind(&mut self, mut errors: Vec<String>) {
+        let more = errors.len().saturating_sub(OF_A_KIND);
+        errors.truncate(OF_A_KIND);
+        self.errors.extend(
+            errors.into_iter().chain((more > 0).then(|| format!("… and {more} more like these"))),
+        );
+    }
+
+    /// Checks stored answers and `solve`. Gives a right answer for each case that has one.
+    fn reference(&mut self, suite: &Suite) -> Result<Vec<Option<Value>>> {
+        let (checker, mut errors, mut answers) = (&suite.checker, Vec::new(), Vec::new());
+        for case in &suite.cases {
+            let solved = checker.solve(&case.input)?;
+            for (whose, answer) in
+                [("the stored answer", &case.answer), ("the answer of `solve`", &solved)]
+            {
+                if let Some(answer) = answer
+                    && let Some(broken) = checker.check(case, answer)?
+                {
+                    let place =
+                        case.place.clone().unwrap_or_else(|| checker.challenge.label("rules.js"));
+                    let (input, answer) =
+                        (clip(&case.input.iter().join(", "), 200), clip(&answer.to_string(), 200));
+                    errors.push(format!(
+                        "{place}: case `{}` ({input}): {whose}, {answer}, breaks {broken}",
+                        case.name
+                    ));
+                }
+            }
+            answers.push(case.answer.clone().or(solved));
+        }
+        match answers.iter().flatten().count() {
+            0 => self.warnings.push(
+                "no right answer is known, so the rules go untested; export `solve`".to_owned(),
+            ),
+            known if errors.is_empty() => {
+                self.checked.push(format!("{}, all passing", count(known, "known answer")))
+            }
+            _ => {}
+        }
+        self.errors_of_a_kind(errors);
+        Ok(answers)
+    }
+
+    fn generator(
+        &mut self,
+        judge: &Judge,
+        suite: &Suite,
+        seed: &str,
+        answers: &[Option<Value>],
+    ) -> Result<()> {
+        let challenge = &suite.checker.challenge;
+        let (rules, fixed) = (challenge.label("rules.js"), challenge.cases.len());
+        let generated: &[Case] = &suite.cases[fixed..];
+        if generated.is_empty() {
+            self.warnings.push(format!(
+                "no case is generated, so a lookup table would pass; export `generate` from {rules}"
+            ));
+            return Ok(());
+        }
+        // A new engine and the opposite order bring out any state that one call leaves for the next.
+        let again: Checker = judge.checker(&self.id)?;
+        for (index, case) in generated.iter().enumerate().rev() {
+            if Suite::generate(&again, seed, index)?.input != case.input {
+                let advice = "draw only on `random` and `size`, and keep nothing between calls";
+                self.errors.push(format!("{rules}: `generate` is not deterministic: `{}` differs the second time; {advice}", case.name));
+                return Ok(());
+            }
+        }
+        let distinct = |values: &mut dyn Iterator<Item = String>| values.unique().count();
+        let inputs = distinct(&mut generated.iter().map(|case| case.input.iter().join(",")));
+        let summary = format!(
+            "{} among {}",
+            count(inputs, "different input"),
+            count(generated.len(), "generated case")
+        );
+        if inputs * 3 < generated.len() || inputs == 1 && generated.len() > 1 {
+            self.warnings.push(format!("`generate` is not varied: only {summary}"));
+            return Ok(());
+        }
+        self.checked.push(format!("{summary}, the same each time"));
+        let enough = generated.len() >= 10;
+        for (position, name) in challenge
+            .signature
+            .names()
+            .enumerate()
+            .filter(|_| enough && !challenge.signature.is_text())
+        {
+            if generated.iter().map(|case| &case.input[position]).all_equal() {
+                self.warnings
+                    .push(format!("`generate` is not varied: `{name}` is the same in every case"));
+            }
+        }
+        if enough && answers[fixed].is_some() && answers[fixed..].iter().all_equal() {
+            self.warnings
+                .push("`generate` is not varied: every case has the same answer".to_owned());
+        }
+        Ok(())
+    }
+
+    /// Gives the rules that stop a wrong entry.
+    fn wrong_entries(&mut self, judge: &Judge, suite: &Suite) -> Result<BTreeSet<String>> {
+        let folder = suite.checker.challenge.folder.join("wrong");
+        let mut entries = Vec::new();
+        if folder.is_dir() {
+            entries =
+                Entry::all_in(&folder, |path| judge.workspace.label(path), &mut self.warnings)?;
+            entries.retain(|entry| judge.is_entry(entry, &mut self.warnings));
+        }
+        let reports = judge.cores.map(&entries, |entry| judge.report(entry, suite));
+        let before = self.errors.len();
+        for report in &reports {
+            let (path, message) =
+                (&report.path, report.failure.as_ref().map_or("", |failure| &failure.message));
+            match report.verdict {
+                Verdict::Accepted => {
+                    self.errors.push(format!(
+                        "{path} is accepted; `judge fuzz {path} --save` may find the missing case"
+                    ));
+                }
+                Verdict::JudgeError => {
+                    self.errors.push(format!("{path} could not be judged: {message}"))
+                }
+                Verdict::CompileError => {
+                    self.warnings.push(format!("{path} does not compile, so it tests nothing"))
+                }
+                _ => {}
+            }
+        }
+        if !reports.is_empty() && self.errors.len() == before {
+            self.checked.push(format!("{}, all rejected", count(reports.len(), "wrong entry")));
+        }
+        Ok(reports.into_iter().filter_map(|report| report.failure?.rule).collect())
+    }
+
+    fn damage(&mut self, suite: &Suite, answers: &[Option<Value>], fired: &mut BTreeSet<String>) {
+        let known = suite
+            .cases
+            .iter()
+            .zip(answers)
+            .filter_map(|(case, answer)| Some((case, answer.as_ref()?)))
+            .collect_vec();
+        let (mut tried, mut caught) = (0, 0);
+        for (case, answer) in known.iter().step_by(known.len().div_ceil(DAMAGED_CASES).max(1)) {
+            let copies = damaged(answer);
+            // A checker program takes a process for each.
+            let step = if suite.checker.is_program() { copies.len().div_ceil(6).max(1) } else { 1 };
+            for copy in copies.iter().step_by(step) {
+                tried += 1;
+                match suite.checker.check(case, copy) {
+                    Ok(broken) => {
+                        caught += broken.map(|broken| fired.insert(broken.rule)).iter().count()
+                    }
+                    Err(error) => {
+                        let copy = clip(&copy.to_string(), 200);
+                        return self.warnings.push(format!(
+                            "case `{}`: the damaged answer {copy} gets no verdict: {error:#}",
+                            case.name
+                        ));
+                    }
+                }
+            }
+        }
+        if tried == 0 {
+            return;
+        }
+        let tried = count(tried, "damaged answer");
+        match caught {
+            0 => self.warnings.push(format!("the rules let everything through: all {tried} pass")),
+            _ => self.checked.push(format!("{tried}, of which {caught} break a rule")),
+        }
+        for rule in suite.checker.rules().iter().filter(|rule| !fired.contains(*rule)) {
+            self.warnings.push(format!(
+                "the rule \"{rule}\" never fires; mend it, or put an entry that breaks it in wrong/"
+            ));
+        }
+    }
+}

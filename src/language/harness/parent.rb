@@ -1,0 +1,39 @@
+# frozen_string_literal: true
+
+# The warm parent of a Ruby program. The protocol is described in wire.rs.
+#
+# Ruby requires this file before it compiles the main script. Each child returns from here, and Ruby
+# goes on to run the entry just as it would have: with its own $0, DATA, flags and at_exit.
+
+set_status_flags = 4 # F_SETFL
+channel = IO.for_fd(3, "r+b")
+channel.sync = true
+
+# Ruby has the script open already, and all children share its position.
+script = ObjectSpace.each_object(File).find { |file| !file.closed? && file.path == $PROGRAM_NAME }
+script &&= IO.for_fd(script.fileno, autoclose: false)
+position = script&.sysseek(0, IO::SEEK_CUR)
+
+loop do
+  line = channel.gets("\n") or exit!
+  stdin, *args = line.split.drop(1).map { |token| [token[1..]].pack("H*") }
+  reader, writer = IO.pipe
+  reader.fcntl(set_status_flags, 0) # Ruby makes its pipes non-blocking.
+  script&.sysseek(position)
+  unless (child = fork)
+    $stdin.reopen(reader)
+    [channel, reader, writer].each(&:close)
+    ARGV.replace(args.map { |arg| arg.force_encoding("UTF-8").freeze })
+    break
+  end
+  reader.close
+  begin
+    writer.binmode.write(stdin)
+  rescue Errno::EPIPE
+    # The entry need not read its input.
+  end
+  writer.close
+  # Unlike Process.wait, this leaves $? unset for the next child.
+  status = Process::Status.wait(child).exitstatus
+  channel.write(status ? "exit i#{status}\n" : "cold\n")
+end

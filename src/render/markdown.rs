@@ -1,0 +1,107 @@
+//! Markdown: a board as tables, and an entry as a post for Code Golf Stack Exchange.
+
+use itertools::Itertools;
+
+use super::{language_label, reason};
+use crate::judging::Report;
+use crate::ranking::{Board, ChallengeBoard, Measure};
+use crate::value::text::{count, from_bytes, is_invisible, one_line, visible};
+
+/// Anybody's text, as text: no markup, link, mention or new cell can come of it.
+fn escape(text: &str) -> String {
+    let escaped = |c: char| match c {
+        '<' => "&lt;".to_owned(),
+        '>' => "&gt;".to_owned(),
+        '&' => "&amp;".to_owned(),
+        _ if "\\`*_[]|~#!$@:".contains(c) => format!("\\{c}"),
+        _ => c.to_string(),
+    };
+    one_line(text).chars().map(escaped).join("").replace("www.", "www\\.")
+}
+
+/// A heading that starts with `>` is of a column of numbers.
+fn table<const N: usize>(headings: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {
+    let line = |cells: [String; N]| format!("| {} |\n", cells.join(" | "));
+    let rule =
+        headings.map(|heading| if heading.starts_with('>') { "--:" } else { "---" }.to_owned());
+    let body = rows.map(|row| line(row.map(|cell| escape(&cell)))).join("");
+    format!(
+        "{}{}{body}",
+        line(headings.map(|heading| heading.trim_start_matches('>').to_owned())),
+        line(rule)
+    )
+}
+
+pub fn board(board: &Board) -> String {
+    let rows = board.standings.iter().map(|row| {
+        let [rank, solved, gold, silver, bronze] =
+            [row.rank, row.solved, row.gold, row.silver, row.bronze].map(|n| n.to_string());
+        [rank, row.author.clone(), format!("{:.1}", row.points), solved, gold, silver, bronze]
+    });
+    let standings =
+        table([">Rank", "Author", ">Points", ">Solved", ">Gold", ">Silver", ">Bronze"], rows);
+    let challenges = board.challenges.iter().map(|one| challenge(one, board.by));
+    [format!("## Standings\n\n{standings}")].into_iter().chain(challenges).join("\n")
+}
+
+fn challenge(challenge: &ChallengeBoard, by: Measure) -> String {
+    let ranked = challenge.ranking.iter().map(|row| {
+        let [rank, language_rank] =
+            [row.rank, row.language_rank].map(|rank| rank.unwrap_or_default().to_string());
+        [
+            rank,
+            row.author.clone(),
+            by.of(&row.report).to_string(),
+            language_label(&row.report),
+            language_rank,
+        ]
+    });
+    let size = if by == Measure::Bytes { ">Bytes" } else { ">Chars" };
+    let mut parts = vec![format!("## {}\n", escape(&challenge.title))];
+    parts.push(match challenge.ranking.is_empty() {
+        true => "No entry is accepted yet.\n".to_owned(),
+        false => table([">Rank", "Author", size, "Language", ">In language"], ranked),
+    });
+    if !challenge.rejected.is_empty() {
+        let rejected = challenge.rejected.iter().map(|row| {
+            [row.report.path.clone(), row.report.verdict.to_string(), reason(&row.report)]
+        });
+        parts.push(table(["Rejected", "Verdict", "Reason"], rejected));
+    }
+    parts.join("\n")
+}
+
+/// An accepted entry, with the author's `earlier` sizes struck through. A rejected one gets only its reason.
+pub fn post(report: &Report, code: &[u8], earlier: &[u64]) -> String {
+    if !report.is_accepted() {
+        return format!(
+            "**{}**, {}: {}\n",
+            report.verdict,
+            escape(&report.path),
+            escape(&reason(report))
+        );
+    }
+    let struck = earlier.iter().map(|size| format!("<s>{size}</s> ")).join("");
+    let heading = format!(
+        "# {}, {struck}{}",
+        escape(&language_label(report)),
+        count(report.bytes as usize, "byte")
+    );
+    let text = from_bytes(code);
+    let is_exact = text.as_bytes() == code && !text.contains(|c| c != '\t' && is_invisible(c));
+    let text = text.split('\t').map(visible).join("\t");
+    // The fence must be longer than any run of backticks in the code.
+    let fence = "`".repeat(text.split(|c| c != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
+    let tag: String = report.language.chars().filter(char::is_ascii_alphanumeric).collect();
+    let mut post = format!("{heading}\n\n{fence}{tag}\n{text}\n{fence}\n");
+    if !is_exact {
+        let dump = code.chunks(32).map(hex::encode).join("\n");
+        post += &format!(
+            "\nBytes that cannot be shown are escaped above. In hexadecimal, for `xxd -r -p`:\n\n```\n{dump}\n```\n"
+        );
+    }
+    if let Some(called) = &report.called {
+        post += &format!("\nIt is {}.\n", escape(called));
+    }
+    post
+}
