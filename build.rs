@@ -1,6 +1,20 @@
-//! `judge init` carries the bundled challenges and entries within the binary.
+//! Prepares what the binary carries: the bundled challenges, and the warm parent of Rust programs.
 
-fn main() {
-    println!("cargo::rerun-if-changed=cases");
-    println!("cargo::rerun-if-changed=solutions");
+use std::env::var;
+use std::error::Error;
+use std::process::Command;
+
+const PARENT: &str = "src/language/harness/parent.rs";
+
+fn main() -> Result<(), Box<dyn Error>> {
+    for path in ["cases", "solutions", PARENT] {
+        println!("cargo::rerun-if-changed={path}");
+    }
+    // Optimised, the object needs nothing but the C library, so any later rustc can link it.
+    let status = Command::new(var("RUSTC")?)
+        .args(["--edition=2024", "--crate-type=lib", "--emit=obj", "--target", &var("TARGET")?])
+        .args(["-Copt-level=3", "-Cpanic=abort", "-Ccodegen-units=1"])
+        .args([PARENT, "-o", &format!("{}/parent.o", var("OUT_DIR")?)])
+        .status()?;
+    if status.success() { Ok(()) } else { Err(format!("cannot compile {PARENT}").into()) }
 }

@@ -24,7 +24,7 @@ SUM_JS = "a=>a.reduce((x,y)=>x+y)"
 READ_JS = "eval(require('fs').readFileSync(0)+'')"
 RUST = (
     "fn main(){let s=std::io::read_to_string(std::io::stdin()).unwrap();print!("
-    '"{}\\n",s.split(|c:char|c<\'0\'||c>\'9\').flat_map(str::parse::<i64>).sum::<i64>())}'
+    "\"{}\\n\",s.split(|c:char|c<'0'||c>'9').flat_map(str::parse::<i64>).sum::<i64>())}"
 )
 
 # The work, its target, the entry's file, our entry, and the peer's if it needs a wrapper.

@@ -65,13 +65,20 @@ pub fn by_lines(found: &Value, expected: &Value, trimmed: bool) -> Option<String
 
     let diff = TextDiff::from_slices(&old, &new);
     let groups = diff.grouped_ops(CONTEXT);
-    let mut changes = groups.iter().flatten().flat_map(|op| diff.iter_changes(op)).map(|change| {
+    // A long run of missing lines must leave room for what came in their place.
+    let abridged = |op| {
+        let side =
+            |tag| diff.iter_changes(op).filter(move |change| change.tag() == tag).take(HEIGHT / 3);
+        [ChangeTag::Equal, ChangeTag::Delete, ChangeTag::Insert].map(side).into_iter().flatten()
+    };
+    let changes = groups.iter().flatten().flat_map(abridged).map(|change| {
         let number = start + 1 + change.old_index().or(change.new_index()).unwrap_or(0);
         let line = in_view(change.value(), column, change.tag() != ChangeTag::Equal);
         format!("{} {number:>3} | {line}", change.tag())
     });
-    let mut shown = changes.by_ref().take(HEIGHT).collect_vec();
-    shown.extend(changes.next().map(|_| "…".to_owned()));
+    let mut shown = changes.take(HEIGHT).collect_vec();
+    let all = groups.iter().flatten().flat_map(|op| diff.iter_changes(op)).count();
+    shown.extend((all > shown.len()).then(|| "…".to_owned()));
     (!shown.is_empty()).then(|| format!("- expected, + found\n{}", shown.join("\n")))
 }
 

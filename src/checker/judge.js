@@ -97,6 +97,7 @@ export function drawPoints(layers) {
   const columns = around(allColumns, focus[0], PICTURE_WIDTH);
   const rows = around(allRows, focus[1], PICTURE_HEIGHT);
 
+  /** @type {string[][]} */
   const canvas = rows.map((y) => columns.map((x) => (x === null || y === null ? "~" : ".")));
   const columnAt = new Map(columns.map((x, index) => [x, index]));
   const rowAt = new Map(rows.map((y, index) => [y, index]));

@@ -13,7 +13,7 @@ mod text;
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use program::Program;
 pub use random::Random;
@@ -117,6 +117,11 @@ impl Checker {
         self.kind != Some(CheckerKind::Rules) || self.challenge.signature.is_text()
     }
 
+    /// A checker program is taken to need an answer if any fixed case has one for it.
+    fn demands_answer(&self) -> bool {
+        self.compares() || self.is_program() && self.challenge.has_answers()
+    }
+
     /// The first requirement that `input` does not meet.
     pub fn unmet(&self, input: &[Value]) -> Result<Option<Broken>> {
         self.script.unmet(input)
@@ -139,7 +144,7 @@ impl Checker {
                 "an `answer`"
             };
             ensure!(
-                case.answer.is_some() || !self.compares(),
+                case.answer.is_some() || !self.demands_answer(),
                 "{place} has no answer; it needs {remedy}, or `solve` or `rules` in {}",
                 self.challenge.label("rules.js")
             );
@@ -171,6 +176,13 @@ impl Checker {
     /// The first rule that `answer` breaks on a complete case.
     pub fn check(&self, case: &Case, answer: &Value) -> Result<Option<Broken>> {
         let settings = &self.challenge.checker;
+        let unknown = || {
+            anyhow!(
+                "the right answer to this input is not known: there is no `solve` in {}",
+                self.challenge.label("rules.js")
+            )
+        };
+        ensure!(case.answer.is_some() || !self.demands_answer(), unknown());
         if let (Some(program), Some(kind)) = (&self.program, self.kind) {
             let expected = case.answer.as_ref().map_or(&[][..], Value::bytes);
             let evidence = program.objection(case.input[0].bytes(), expected, answer.bytes())?;
@@ -192,10 +204,7 @@ impl Checker {
                 let evidence = diff::first_difference(answer, expected, tolerance);
                 Ok(evidence.map(|evidence| Broken { rule: SAME_VALUE.to_owned(), evidence }))
             }
-            _ => bail!(
-                "the right answer to this input is not known: {} has no `solve` or `rules`",
-                self.challenge.label("rules.js")
-            ),
+            _ => Err(unknown()),
         }
     }
 

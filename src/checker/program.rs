@@ -1,13 +1,15 @@
 //! Checkers that are programs, by the conventions of Kattis or of testlib. They run contained.
 
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
 use crate::language::{Ending, resolve_command};
 use crate::sandbox::{Budget, End, Job, JobFile, Sandbox};
 use crate::value::text::{excerpt, from_bytes};
-use crate::workspace::{Challenge, CheckerKind};
+use crate::workspace::{Challenge, CheckerKind, extension};
 
 /// A checker has at least this much memory, however little the entry has.
 const MEMORY: u64 = 1 << 30;
@@ -23,25 +25,25 @@ pub struct Program {
 impl Program {
     pub fn new(challenge: &Challenge, sandbox: Arc<Sandbox>) -> Result<Self> {
         let mut words = challenge.checker.command.clone().unwrap_or_default().0;
-        if let Some(name) = words
-            .first_mut()
-            .filter(|name| challenge.folder.join(name).is_file() && !name.contains('/'))
-        {
-            name.insert_str(0, "./");
-        }
         let mut readable = vec![challenge.folder.canonicalize()?];
-        let words =
-            resolve_command(&words, &challenge.folder, &mut readable).with_context(|| {
-                format!(
-                    "{}: the checker's `command` must name a program that can be run",
-                    challenge.label("challenge.toml")
-                )
-            })?;
+        let mut resolve = || {
+            find_scripts(&mut words, &challenge.folder)?;
+            resolve_command(&words, &challenge.folder, &mut readable)
+        };
+        let words = resolve().with_context(|| {
+            format!("{}: the checker's `command` cannot be run", challenge.label("challenge.toml"))
+        })?;
+        let flags = challenge.checker.flags.clone().unwrap_or_default().0;
         let kattis = challenge.checker.kind == Some(CheckerKind::Kattis);
         let files =
             if kattis { ["input", "answer", "feedback/"] } else { ["input", "output", "answer"] };
         let job = Job {
-            command: words.into_iter().map(Into::into).chain(files.map(Into::into)).collect(),
+            command: words
+                .into_iter()
+                .chain(files.map(str::to_owned))
+                .chain(flags)
+                .map(Into::into)
+                .collect(),
             readable,
             collect: Some("feedback/judgemessage.txt".to_owned()),
             memory: challenge.limits.memory.max(MEMORY),
@@ -83,4 +85,32 @@ impl Program {
             }
         }
     }
+}
+
+/// Makes a program in the challenge's folder callable by its bare name. Refuses a command that would
+/// not start, since an interpreter's complaint has the same exit status as testlib's rejection.
+fn find_scripts(words: &mut [String], folder: &Path) -> Result<()> {
+    for word in words.iter() {
+        let is_script = ["py", "rb", "js", "sh", "pl"].contains(&extension(word.as_ref()).as_str())
+            && !word.starts_with('-');
+        ensure!(
+            !is_script || folder.join(word).exists() || which::which(word).is_ok(),
+            "there is no file `{word}` in the challenge's folder"
+        );
+    }
+    if let Some(name) = words.first_mut().filter(|name| folder.join(name).is_file()) {
+        let path = folder.join(&name);
+        ensure!(
+            path.metadata()?.permissions().mode() & 0o111 != 0,
+            "`{name}` is not executable; `chmod +x` it, or name its interpreter first"
+        );
+        let content = std::fs::read(path)?;
+        let first_line = content.split(|&byte| byte == b'\n').next().unwrap_or_default();
+        ensure!(
+            !(first_line.starts_with(b"#!") && first_line.ends_with(b"\r")),
+            "the `#!` line of `{name}` ends in CRLF; name its interpreter first"
+        );
+        *name = Path::new(".").join(&name).display().to_string();
+    }
+    Ok(())
 }

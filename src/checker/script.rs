@@ -7,7 +7,8 @@ use std::time::Duration;
 use anyhow::{Result, anyhow, bail};
 use itertools::Itertools;
 use rquickjs::loader::{BuiltinLoader, BuiltinResolver, ModuleLoader};
-use rquickjs::{Coerced, Context, Ctx, Function, Module, Object, Runtime, Value as Js};
+use rquickjs::object::Accessor;
+use rquickjs::{Coerced, Context, Ctx, Exception, Function, Module, Object, Runtime, Value as Js};
 
 use super::convert::{input_object, to_js, to_loose};
 use super::helpers::Native;
@@ -45,6 +46,8 @@ pub struct Script {
     source: String,
     signature: Signature,
     time: Duration,
+    /// Whether rules on a text may count on being given its right answer.
+    expects_answers: bool,
     pub exports: Exports,
     /// Engines that no thread is using. One that has failed is not used again.
     idle: Mutex<Vec<Engine>>,
@@ -68,6 +71,7 @@ impl Script {
             source: challenge.script.clone().unwrap_or_default(),
             signature: challenge.signature.clone(),
             time: challenge.limits.rules_time,
+            expects_answers: challenge.signature.is_text() && challenge.has_answers(),
             exports: Exports::default(),
             idle: Mutex::default(),
         };
@@ -99,8 +103,12 @@ impl Script {
                 let rule: Function = exports.get::<_, Object>(table)?.get(name)?;
                 // Each rule gets its own copy, so one that sorts in place cannot mislead the next.
                 let input = input_object(ctx, &self.signature, input)?;
-                if let Some(known) = known {
-                    input.set("answer", to_js(ctx, known)?)?;
+                match known {
+                    Some(known) => input.set("answer", to_js(ctx, known)?)?,
+                    None if self.expects_answers && answer.is_some() => {
+                        input.prop("answer", Accessor::new_get(unknown_answer))?
+                    }
+                    None => {}
                 }
                 let result: Js =
                     rule.call((input, answer.map(|answer| to_js(ctx, answer)).transpose()?))?;
@@ -287,6 +295,13 @@ impl Script {
             Some(line) => format!("{}:{line}", self.label),
         }
     }
+}
+
+fn unknown_answer(ctx: Ctx) -> rquickjs::Result<()> {
+    Err(Exception::throw_message(
+        &ctx,
+        "the right answer to this input is not known; store it, or export `solve`",
+    ))
 }
 
 fn describe(thrown: &Js) -> String {

@@ -62,7 +62,16 @@ fn first_unlike(
         let problem = match pair {
             EitherOrBoth::Both(found, expected) if alike(found, expected) => return None,
             EitherOrBoth::Both(found, expected) => {
-                format!("expected {}, found {}", quoted(expected), quoted(found))
+                // Of two long texts, it is the part where they differ that is worth quoting.
+                let same = found.iter().zip(expected).take_while(|(a, b)| a == b).count();
+                let skip =
+                    (0..same.saturating_sub(30)).rfind(|&at| found[at] & 0xc0 != 0x80).unwrap_or(0);
+                let dots = if skip > 0 { "…" } else { "" };
+                format!(
+                    "expected {dots}{}, found {dots}{}",
+                    quoted(&expected[skip..]),
+                    quoted(&found[skip..])
+                )
             }
             EitherOrBoth::Left(found) => format!("expected the end, found {}", quoted(found)),
             EitherOrBoth::Right(expected) => {
@@ -107,16 +116,36 @@ fn decimal(token: &[u8]) -> Option<f64> {
     token.to_str().ok()?.parse().ok().filter(|number: &f64| number.is_finite())
 }
 
+/// The items of a text, and how many empty ones there were at its end.
+fn items(text: &[u8], separator: &str) -> (Vec<Vec<u8>>, usize) {
+    let text = text.replace("\r\n", "\n");
+    let pieces = text
+        .strip_suffix(b"\n")
+        .filter(|_| separator == "\n")
+        .unwrap_or(&text)
+        .split_str(separator);
+    let mut items = pieces.map(|item| trimmed_lines(item).join(&b'\n')).collect_vec();
+    let empty = items.iter().rev().take_while(|item| item.is_empty()).count();
+    items.truncate(items.len() - empty);
+    (items, empty)
+}
+
 fn unordered(separator: &str, output: &[u8], expected: &[u8]) -> Option<String> {
-    let [output, expected] = [output, expected].map(|text| trimmed_lines(text).join(&b'\n'));
-    let items = |text| <[u8]>::split_str(text, separator).filter(move |_| !text.is_empty());
-    let mut owed: HashMap<&[u8], usize> = items(&expected).counts();
-    for item in items(&output) {
-        match owed.get_mut(item) {
-            Some(0) => return Some(format!("{} comes too often", quoted(item))),
-            Some(count) => *count -= 1,
-            None => return Some(format!("{} is not expected", quoted(item))),
+    let ((found, spare), (expected, optional)) =
+        (items(output, separator), items(expected, separator));
+    let mut owed: HashMap<&[u8], usize> = expected.iter().map(Vec::as_slice).counts();
+    // Empty items at the end of either text may be real ones, or only final newlines.
+    *owed.entry(b"").or_default() += optional;
+    for item in &found {
+        match owed.get_mut(&item[..]) {
+            Some(count @ 1..) => *count -= 1,
+            _ if expected.contains(item) => {
+                return Some(format!("{} comes too often", quoted(item)));
+            }
+            _ => return Some(format!("{} is not expected", quoted(item))),
         }
     }
-    items(&expected).find(|item| owed[item] > 0).map(|item| format!("{} is missing", quoted(item)))
+    let is_missing =
+        |item: &&Vec<u8>| owed[&item[..]] > if item.is_empty() { spare + optional } else { 0 };
+    expected.iter().find(is_missing).map(|item| format!("{} is missing", quoted(item)))
 }

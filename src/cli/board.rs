@@ -1,11 +1,11 @@
 //! `judge board`
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
 use itertools::Itertools;
 
@@ -13,10 +13,12 @@ use super::output::{self, Format};
 use super::{Options, Status, entries, rows};
 use crate::cache::Key;
 use crate::judging::{Judge, Suite};
+use crate::language::Languages;
 use crate::ranking::{Board, Measure, Merged, Row, Shard, merge};
 use crate::render::overview::Overview;
 use crate::render::{csv, html, markdown, terminal};
 use crate::value::Verdict;
+use crate::value::text::suggest;
 use crate::workspace::{Entry, identity};
 
 #[derive(Args)]
@@ -66,9 +68,25 @@ pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
     warnings.unique().for_each(|warning| output::warn(&warning));
     let complete = !rows.iter().any(|row| row.report.unjudged);
 
+    if let Some(name) = arguments
+        .author
+        .as_ref()
+        .filter(|name| rows.iter().all(|row| identity(&row.author) != identity(name)))
+    {
+        output::warn(&format!(
+            "no entry is by `{name}`; {}",
+            suggest(name, rows.iter().map(|row| &row.author).unique())
+        ));
+    }
     let mut board = Board { shard, ..Board::new(titles, rows, arguments.by) };
     if let Some(author) = arguments.author.as_deref().map(identity) {
         board.keep_author(&author);
+    }
+    if let Some(shard) = board.shard.as_ref().filter(|_| options.format != Format::Json) {
+        output::warn(&format!(
+            "this is only share {}/{} of the board; --from merges shares saved with --format json",
+            shard.index, shard.count
+        ));
     }
     if let Some(folder) = &arguments.html {
         write_site(folder, &board, options)?;
@@ -107,27 +125,30 @@ fn judge_entries(
     let suites = entries::suites(&ids, &chosen, &judge, options.seed(&judge.workspace))?;
     let mut entries = chosen.into_iter().map(|(entry, id)| (entry, &suites[&id])).collect_vec();
     if let Some(shard) = shard {
-        shard.workspace = fingerprint(&judge, ids.iter().map(|id| &suites[id]), &entries);
+        shard.workspace = settings_digest(&judge, ids.iter().map(|id| &suites[id]));
+        shard.entries = entries_digest(entries.iter().map(|(entry, _)| entry));
         entries.retain(|(entry, _)| shard.holds(&entry.label));
     }
     let titles = ids.iter().map(|id| (id.clone(), suites[id].checker.challenge.title.clone()));
     Ok((titles.collect(), rows::judge_all(&judge, &entries)))
 }
 
-/// The same on two machines exactly when they are judging the same board.
-fn fingerprint<'a>(
-    judge: &Judge,
-    suites: impl Iterator<Item = &'a Suite>,
-    entries: &[(Entry, &Suite)],
-) -> String {
-    let start = Key::new("board")
-        .and(env!("CARGO_PKG_VERSION"))
-        .and(format!("{:?}", judge.workspace.settings.languages));
-    let key = suites.fold(start, |key, suite| key.and(suite.digest().as_bytes()));
-    let entry = |key: Key, (entry, _): &(Entry, _)| {
+/// The same on two machines exactly when they judge by the same challenges and settings.
+fn settings_digest<'a>(judge: &Judge, suites: impl Iterator<Item = &'a Suite>) -> String {
+    let settings = (
+        env!("CARGO_PKG_VERSION"),
+        &judge.workspace.settings.languages,
+        judge.sandbox.is_contained(),
+    );
+    let start = Key::new("board").and(format!("{settings:?}"));
+    suites.fold(start, |key, suite| key.and(suite.digest().as_bytes())).hash().to_string()
+}
+
+fn entries_digest<'a>(entries: impl Iterator<Item = &'a Entry>) -> String {
+    let add = |key: Key, entry: &Entry| {
         key.and(&entry.label).and_file(&entry.path).and(format!("{:?}", entry.sidecar))
     };
-    entries.iter().fold(key, entry).hash().to_string()
+    entries.sorted_by_key(|entry| &entry.label).fold(Key::new("entries"), add).hash().to_string()
 }
 
 fn read_shards(files: &[PathBuf], arguments: &Arguments, options: &Options) -> Result<Merged> {
@@ -140,10 +161,21 @@ fn read_shards(files: &[PathBuf], arguments: &Arguments, options: &Options) -> R
             board.with_context(|| format!("{name} is not the whole JSON of a shard"))?,
         ))
     };
-    let (titles, mut rows) = merge(files.iter().map(read))?;
+    let ((titles, mut rows), judged) = merge(files.iter().map(read))?;
+    if arguments.html.is_some() {
+        let (workspace, mut filed) = (options.workspace()?, Vec::new());
+        for (id, _) in &titles {
+            filed.extend(workspace.entries(id, &mut Vec::new())?);
+        }
+        let paths: HashSet<&String> = rows.iter().map(|row| &row.report.path).collect();
+        let now = entries_digest(filed.iter().filter(|entry| paths.contains(&entry.label)));
+        ensure!(
+            now == judged,
+            "the site would show other sources than were judged: entries have changed since the shards were made"
+        );
+    }
     if let Some(name) = &arguments.lang {
-        let wanted =
-            crate::language::Languages::new(&options.workspace()?).named(name)?.name.clone();
+        let wanted = Languages::new(&options.workspace()?).named(name)?.name.clone();
         rows.retain(|row| row.report.language == wanted);
     }
     Ok((titles, rows))

@@ -24,7 +24,11 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
     let root = options.directory.clone().unwrap_or_default().join(&arguments.folder);
     let (written, kept) = init(&root, arguments.examples)?;
-    for (file, needs) in [(".gitignore", "/.judge/"), (".gitattributes", "solutions/** -text")] {
+    for (file, needs) in [
+        (".gitignore", "/.judge/"),
+        (".gitattributes", "solutions/** -text"),
+        (".gitattributes", "cases/** -text"),
+    ] {
         if !std::fs::read_to_string(root.join(file)).is_ok_and(|text| text.contains(needs)) {
             output::warn(&format!("{file} was there already; add the line `{needs}` to it"));
         }

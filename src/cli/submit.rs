@@ -10,7 +10,7 @@ use serde_json::json;
 
 use super::check::Reports;
 use super::entries::{EntryOptions, add_rerun};
-use super::{Options, Status, rows};
+use super::{Options, Status, output, rows};
 use crate::cache::Key;
 use crate::judging::{Judge, Report, Suite};
 use crate::language::title;
@@ -68,10 +68,11 @@ pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
     entry.hold(suite.checker.challenge.limits.source)?;
 
     let mut report = judge.report(&entry, &suite);
-    if report.is_accepted() && !judge.cold {
+    if report.is_accepted() && !(judge.cold && options.no_cache) {
+        let cache = std::mem::take(&mut judge.cache);
         judge.cold = true;
         report = judge.report(&entry, &suite);
-        judge.cold = false;
+        (judge.cache, judge.cold) = (cache, options.cold);
     }
     add_rerun(&mut report, &entry, options);
     let mut submission = None;
@@ -105,14 +106,19 @@ fn file(
         (entry.sidecar.clone().unwrap_or_default(), entry.source(challenge.limits.source)?.code);
     let is_same = |other: &Entry| {
         rows::is_own(judge, other, author, &language.name)
-            && other.sidecar.as_ref().is_ok_and(|it| {
-                it.flags.0 == given.flags.0 && (it.shape.is_none() || it.shape == given.shape)
-            })
+            && other.sidecar.as_ref().is_ok_and(|it| it.flags.0 == given.flags.0)
             && other.source(challenge.limits.source).is_ok_and(|source| source.code == code)
     };
-    if let Some(twin) =
-        rows::filed(judge, &challenge.id, &mut Vec::new())?.into_iter().find(is_same)
+    // A twin that is pinned to a shape in which it fails is no twin.
+    let serves = |other: &Entry| is_same(other) && judge.report(other, suite).is_accepted();
+    if let Some(twin) = rows::filed(judge, &challenge.id, &mut Vec::new())?.into_iter().find(serves)
     {
+        if link.is_some() {
+            output::warn(&format!(
+                "the entry is filed already, so --link is not used; `link` in {}.toml sets it",
+                twin.label
+            ));
+        }
         if twin.is_withdrawn() {
             twin.set_withdrawn(false)?;
         }

@@ -6,18 +6,15 @@ use itertools::Itertools;
 use crate::checker::Checker;
 use crate::value::text::{clean, count};
 use crate::value::{Dialect, Form, Parameter, Value, read_printed};
-use crate::workspace::{Case, Challenge, CheckerKind, read_bytes};
+use crate::workspace::{Case, CheckerKind, read_bytes};
 
 /// The text that an argument stands for. `@@` starts a value that itself starts with `@`.
-pub fn text_of(argument: &str, challenge: &Challenge) -> Result<Vec<u8>> {
+/// A file loses its BOM and CRs unless it must be `exact`.
+pub fn text_of(argument: &str, exact: bool) -> Result<Vec<u8>> {
     match argument.strip_prefix('@') {
         Some(path) if !path.is_empty() && !path.starts_with('@') => {
             let bytes = read_bytes(path.as_ref(), path)?;
-            Ok(if challenge.checker.kind == Some(CheckerKind::Exact) {
-                bytes
-            } else {
-                clean(&bytes)
-            })
+            Ok(if exact { bytes } else { clean(&bytes) })
         }
         Some(text) if !text.is_empty() => Ok(text.into()),
         _ => Ok(argument.into()),
@@ -28,7 +25,10 @@ pub fn text_of(argument: &str, challenge: &Challenge) -> Result<Vec<u8>> {
 pub fn own_case(values: &[String], checker: &Checker) -> Result<Case> {
     let challenge = &checker.challenge;
     let signature = &challenge.signature;
-    let texts: Vec<Vec<u8>> = values.iter().map(|value| text_of(value, challenge)).try_collect()?;
+    let texts: Vec<Vec<u8>> = values
+        .iter()
+        .map(|value| text_of(value, challenge.checker.kind == Some(CheckerKind::Exact)))
+        .try_collect()?;
     let input = if signature.is_text() {
         let mut stdin = texts.first().cloned().unwrap_or_default();
         let typed = values.first().is_some_and(|value| value.as_bytes().ends_with(&stdin));

@@ -39,8 +39,11 @@ pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
         }
         Some(name) => checker.complete(named(name, &checker.challenge.cases)?)?,
     };
-    let (verdict, failure) =
-        verify(&checker, &case, &text_of(&arguments.answer, &checker.challenge)?);
+    let (verdict, failure) = verify(
+        &checker,
+        &case,
+        &text_of(&arguments.answer, checker.challenge.checker.minds_line_ends())?,
+    );
     let data = json!({ "verdict": verdict, "failure": failure });
     options.format.print(&data, || terminal::verified(verdict, failure.as_ref()))?;
     Ok(Status::of([verdict]))

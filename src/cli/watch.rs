@@ -66,7 +66,14 @@ fn round(arguments: &Arguments, options: &Options, before: Option<u64>) -> Resul
         });
         output::print(&change.map(|change| field("change", &change)).unwrap_or_default())?;
         let leader = rows::leader(&checked.judge, &checked.suites[id], entry)?;
-        output::print(&format!("{}\n", field("leader", &gap_to_leader(bytes, leader.as_ref()))))?;
+        let proviso = if checked.reports[0].is_accepted() || leader.is_none() {
+            ""
+        } else {
+            ", if it passed"
+        };
+        output::print(
+            &(field("leader", &(gap_to_leader(bytes, leader.as_ref()) + proviso)) + "\n"),
+        )?;
     }
     Ok(bytes)
 }

@@ -4,14 +4,14 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::attempt::{Attempt, Trial};
+use super::attempt::Attempt;
 use super::examiner::Examiner;
 use super::shrink::{Counterexample, Effort, Prober};
 use super::{Judge, Report, Suite, reuse, search};
 use crate::checker::Random;
 use crate::language::{Contestant, Shape};
-use crate::value::Verdict;
 use crate::value::text::count;
+use crate::value::{Verdict, Weight};
 use crate::workspace::{Case, Entry};
 
 /// The first failure is shrunk for at least this long, even if it was found as time ran out.
@@ -59,6 +59,7 @@ impl Hunt<'_> {
         report: &mut Report,
     ) -> Result<Option<Case>> {
         let mut cases = self.suite.cases.clone();
+        let mut accepted = None;
         // A failure under one shape breaks the entry only if no other shape passes it too.
         let mut attempt = loop {
             let Some(attempt) =
@@ -69,35 +70,30 @@ impl Hunt<'_> {
             if attempt.failed.is_some() {
                 break attempt;
             }
-            let mut prober = Prober::new(contestant, examiner, &attempt.shape);
-            let Some(found) = self.next_failure(&mut prober, contestant.setup.limits.time)? else {
-                report.record(attempt, &self.suite.checker, &cases);
-                report.passed = self.suite.cases.len() + self.passed;
-                report.total = report.passed;
-                report.notes.push(format!("no failure in {}", count(self.passed, "fresh case")));
-                return Ok(None);
-            };
-            match prober.confirm(&found.case)? {
-                Some(_) => cases.push(found.case),
-                // It took the calls before it to go wrong.
-                None => cases.append(&mut prober.history),
-            }
-            drop(prober);
-            let calling = &attempt.shape.calling;
-            let trial = Trial { contestant, examiner, calling, readings: &[attempt.shape.reading] };
-            if trial
-                .run(&Vec::from_iter(&cases), |_| contestant.setup.limits.time)?
-                .best
-                .failed
-                .is_none()
+            if accepted.replace(attempt.shape.clone()).is_some_and(|before| before == attempt.shape)
             {
-                report.notes.push(
-                    "it once failed a fresh case that it then passed, so its answers vary"
-                        .to_owned(),
-                );
-                report.notes.dedup();
+                // The last failure did not repeat, or it only needed the full time.
                 cases.truncate(self.suite.cases.len());
             }
+            let mut prober = Prober::new(contestant, examiner, &attempt.shape);
+            let Some(found) = self.next_failure(&mut prober, contestant.setup.limits.time / 5)?
+            else {
+                report.record(attempt, &self.suite.checker, &cases);
+                report.passed = self.suite.cases.len() + self.made as usize;
+                report.total = report.passed;
+                report
+                    .notes
+                    .push(format!("no failure in {}", count(self.made as usize, "fresh case")));
+                return Ok(None);
+            };
+            match found.miss.fault.verdict == Verdict::TimeLimit
+                || prober.confirm(&found.case)?.is_some()
+            {
+                true => cases.push(found.case),
+                // It may have taken the calls before it to go wrong.
+                false => cases.append(&mut prober.history),
+            }
+            drop(prober);
             contestant.start_over();
         };
         let is_reusable = reuse::diagnose(contestant, examiner, &cases, &mut attempt)?;
@@ -115,13 +111,19 @@ impl Hunt<'_> {
             Counterexample { case: cases.swap_remove(passed), miss, response: (*response).clone() };
         let weight = first.weight();
         let (smallest, is_minimal) = self.smallest(contestant, examiner, &shape, first)?;
-        if !is_minimal {
-            report.notes.push(
-                "the input may shrink further: time ran out, or a text challenge has no `requires`"
-                    .to_owned(),
-            );
-        }
-        let shrunk = smallest.weight() < weight;
+        let (checker, shrunk) = (&self.suite.checker, smallest.weight() < weight);
+        let note = match (checker.requirements().is_empty(), checker.challenge.signature.is_text())
+        {
+            (true, true) => {
+                Some("a text is shrunk only if the challenge has `requires` to say which are valid")
+            }
+            _ if !is_minimal => Some("time ran out, so the input may shrink further"),
+            (true, false) if shrunk => Some(
+                "the challenge has no `requires`, so every input of its types is taken as valid",
+            ),
+            _ => None,
+        };
+        report.notes.extend(note.map(str::to_owned));
         report.record_counterexample(&self.suite.checker, &smallest, shrunk);
         Ok(Some(smallest.case))
     }
@@ -162,7 +164,7 @@ impl Hunt<'_> {
         while let Some(start) = next.filter(|_| fruitless < FRUITLESS) {
             fruitless += 1;
             let (case, finished) = prober.shrink(&start, Effort::Until(deadline))?;
-            let weight = crate::value::Weight::of(&case.input);
+            let weight = Weight::of(&case.input);
             if weight == best.weight() {
                 is_minimal |= finished;
             } else if weight < best.weight()

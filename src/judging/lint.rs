@@ -10,7 +10,7 @@ use super::{Judge, Suite};
 use crate::checker::Checker;
 use crate::value::text::{clip, count};
 use crate::value::{Value, Verdict, damaged};
-use crate::workspace::{Case, Entry};
+use crate::workspace::{Case, Entry, extension};
 
 /// How many cases have their right answers damaged.
 const DAMAGED_CASES: usize = 24;
@@ -44,6 +44,20 @@ impl Audit {
             self.warnings.push(format!(
                 "there is no statement; write one in {}",
                 checker.challenge.label("README.md")
+            ));
+        }
+        let files = checker.challenge.files();
+        let stems = |wanted: &[&str]| {
+            files
+                .iter()
+                .filter(|path| wanted.contains(&&*extension(path)))
+                .map(|path| path.with_extension(""))
+                .collect::<BTreeSet<_>>()
+        };
+        for orphan in stems(&["out", "ans"]).difference(&stems(&["in"])) {
+            self.warnings.push(format!(
+                "{} has an answer file but no .in, so it is no case",
+                judge.workspace.label(orphan)
             ));
         }
         let invalid =

@@ -73,6 +73,7 @@ struct Search<'a> {
     dead_ends: Vec<DeadEnd>,
     full_time_outs: usize,
     rule_failures: usize,
+    volatile: bool,
 }
 
 pub fn search(contestant: &mut Contestant, examiner: &Examiner, cases: &[Case]) -> Result<Found> {
@@ -86,6 +87,7 @@ pub fn search(contestant: &mut Contestant, examiner: &Examiner, cases: &[Case]) 
         dead_ends: Vec::new(),
         full_time_outs: 0,
         rule_failures: 0,
+        volatile: false,
     };
     let mut places = 0..;
     while !search.is_over() {
@@ -123,7 +125,7 @@ pub fn search(contestant: &mut Contestant, examiner: &Examiner, cases: &[Case]) 
     let ran_long = search.full_time_outs + search.rule_failures > 0
         || contestant.load_fault().is_some_and(|fault| fault.verdict == Verdict::TimeLimit);
     Ok(Found {
-        volatile: !search.has_passed() && (note.is_some() || ran_long),
+        volatile: !search.has_passed() && (note.is_some() || ran_long || search.volatile),
         best: search.best.map(|(attempt, _)| explain(attempt, contestant)),
         note: note.map(|reason| {
             format!("the search for a shape was cut short: {reason}; pin yours with --shape")
@@ -208,6 +210,7 @@ impl Search<'_> {
             }
             self.full_time_outs += usize::from(timed_out);
         }
+        self.volatile |= best.failed.as_ref().is_some_and(|(miss, _)| miss.fault.volatile);
         let verdict = best.failed.as_ref().map(|(miss, _)| miss.fault.verdict);
         self.rule_failures += usize::from(verdict == Some(Verdict::JudgeError));
         let rank = |attempt: &Attempt, place| {

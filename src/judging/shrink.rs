@@ -127,6 +127,7 @@ impl<'a> Prober<'a> {
         } else {
             (limit / 5).max(QUICK).min(limit)
         };
+        let needs_answer = start.case.answer.is_some() && self.contestant.setup.signature.is_text();
         let (mut spent, mut resume) = (0, 0);
         'smaller: loop {
             let shrinker = Shrinker::new(&case.input);
@@ -147,7 +148,9 @@ impl<'a> Prober<'a> {
                 }
                 let Some(input) = input else { continue };
                 let smaller = Case { input, answer: None, ..case.clone() };
-                if self.symptom_of(&smaller, time, &mut spent)?.as_ref() == Some(&wanted) {
+                if self.symptom_of(&smaller, needs_answer, time, &mut spent)?.as_ref()
+                    == Some(&wanted)
+                {
                     (case, resume) = (self.examiner.checker.complete(smaller)?, position);
                     continue 'smaller;
                 }
@@ -159,6 +162,7 @@ impl<'a> Prober<'a> {
     fn symptom_of(
         &mut self,
         case: &Case,
+        needs_answer: bool,
         time: Duration,
         spent: &mut usize,
     ) -> Result<Option<Symptom>> {
@@ -167,7 +171,8 @@ impl<'a> Prober<'a> {
             return Ok(known.clone());
         }
         let mut found = None;
-        if let Ok(case) = self.examiner.checker.complete(case.clone()) {
+        let completed = self.examiner.checker.complete(case.clone()).ok();
+        if let Some(case) = completed.filter(|case| case.answer.is_some() || !needs_answer) {
             found = self.probe(case, time)?.map(|found| symptom(&found.miss));
             *spent += if matches!(found, Some((Verdict::TimeLimit | Verdict::MemoryLimit, _))) {
                 TIMED_OUT

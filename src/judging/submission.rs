@@ -7,7 +7,7 @@ use super::{Judge, Report, Suite};
 use crate::cache::Key;
 use crate::language::{Contestant, Fault, Language, Setup, Shape};
 use crate::value::Verdict;
-use crate::workspace::{Entry, Source};
+use crate::workspace::{Entry, Source, extension};
 
 /// An entry with everything that its sidecar says made sense of.
 pub struct Submission<'a> {
@@ -57,7 +57,10 @@ impl Judge {
     pub fn is_entry(&self, entry: &Entry, warnings: &mut Vec<String>) -> bool {
         let named = !entry.sidecar.as_ref().is_ok_and(|sidecar| sidecar.language.is_none());
         let known = named || self.languages.of(&entry.path).is_some();
-        if !known && !entry.is_stray() {
+        // Some editors add `.txt` to whatever they are told.
+        let is_disguised = extension(&entry.path) == "txt"
+            && self.languages.of(&entry.path.with_extension("")).is_some();
+        if !known && (!entry.is_stray() || is_disguised) {
             warnings.push(format!(
                 "{} is passed over: no language in judge.toml has its extension",
                 entry.label

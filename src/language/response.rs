@@ -18,12 +18,15 @@ const OUT_OF_MEMORY: [&str; 7] = [
     "std::bad_alloc",
 ];
 
+/// What the C library says when it may be the machine that has run short.
+const SHORTAGES: [&str; 3] = ["No space left", "temporarily unavailable", "Cannot allocate memory"];
+
 /// A reason to reject an entry that has nothing to do with the value of an answer.
 #[derive(Clone, Debug)]
 pub struct Fault {
     pub verdict: Verdict,
     pub message: String,
-    /// It hangs on timing, though its verdict does not say so.
+    /// It hangs on timing or on the machine, though its verdict does not say so.
     pub volatile: bool,
 }
 
@@ -62,7 +65,10 @@ impl Fault {
     pub fn crash(message: String, evidence: &[u8]) -> Self {
         match OUT_OF_MEMORY.iter().any(|sign| evidence.contains_str(sign)) {
             true => Fault::new(Verdict::MemoryLimit, "it ran out of memory"),
-            false => Fault::new(Verdict::RuntimeError, message),
+            false => Fault {
+                volatile: SHORTAGES.iter().any(|sign| evidence.contains_str(sign)),
+                ..Fault::new(Verdict::RuntimeError, message)
+            },
         }
     }
 }
@@ -70,6 +76,16 @@ impl Fault {
 impl Ending {
     /// How a process ended, when it ran with `budget` and `memory`.
     pub fn of(outcome: &Outcome, budget: Budget, memory: u64) -> Self {
+        let mut ending = Self::by_end(outcome, budget, memory);
+        if let Ending::Exited(Some(fault)) | Ending::Failed(fault) = &mut ending {
+            // A machine that is short of memory or disk could be behind these.
+            fault.volatile |=
+                matches!(outcome.end, End::Signalled(libc::SIGKILL) | End::ScratchLimit);
+        }
+        ending
+    }
+
+    fn by_end(outcome: &Outcome, budget: Budget, memory: u64) -> Self {
         let time = |message: String| Fault::new(Verdict::TimeLimit, message);
         let crash = |message: String| Ending::Exited(Some(Fault::crash(message, &outcome.stderr)));
         Ending::Failed(match outcome.end {
@@ -100,7 +116,7 @@ impl Ending {
             End::ScratchLimit => Fault::new(
                 Verdict::OutputLimit,
                 format!(
-                    "it wrote more than {} or {MAX_SCRATCH_FILES} files to its scratch folder",
+                    "it wrote more than {} or {MAX_SCRATCH_FILES} files to its scratch folder, counting deleted ones",
                     ByteSize(MAX_SCRATCH_BYTES)
                 ),
             ),

@@ -13,8 +13,10 @@ use super::{Board, Row};
 pub struct Shard {
     pub index: u64,
     pub count: u64,
-    /// Stands for the judge's version, the settings, the challenges and all the entries.
+    /// Stands for the judge's version, the settings and the challenges.
     pub workspace: String,
+    /// Stands for the files of all the entries, in every shard.
+    pub entries: String,
 }
 
 impl FromStr for Shard {
@@ -27,7 +29,7 @@ impl FromStr for Shard {
         let (index, count) = numbers
             .filter(|(index, count)| (1..=*count).contains(index))
             .ok_or("write K/N with K from 1 to N, such as 2/4")?;
-        Ok(Shard { index, count, workspace: String::new() })
+        Ok(Shard { index, count, workspace: String::new(), entries: String::new() })
     }
 }
 
@@ -43,8 +45,10 @@ impl Shard {
 /// The challenges' ids and titles, and all the rows.
 pub type Merged = (Vec<(String, String)>, Vec<Row>);
 
-/// Puts named shards together, if they are all the shards of one run.
-pub fn merge(shards: impl IntoIterator<Item = Result<(String, Board)>>) -> Result<Merged> {
+/// Puts named shards together, if they are all the shards of one run. Also gives their `entries`.
+pub fn merge(
+    shards: impl IntoIterator<Item = Result<(String, Board)>>,
+) -> Result<(Merged, String)> {
     let (mut titles, mut rows) = (Vec::new(), Vec::new());
     let mut seen: Vec<(String, Shard)> = Vec::new();
     for named in shards {
@@ -60,7 +64,7 @@ pub fn merge(shards: impl IntoIterator<Item = Result<(String, Board)>>) -> Resul
                 shard.count
             );
             ensure!(
-                known.workspace == shard.workspace,
+                (&known.workspace, &known.entries) == (&shard.workspace, &shard.entries),
                 "{other} and {name} come from different entries, challenges, settings, seeds or versions"
             );
             ensure!(
@@ -95,5 +99,5 @@ pub fn merge(shards: impl IntoIterator<Item = Result<(String, Board)>>) -> Resul
             missing.iter().map(|index| format!("{index}/{count}")).join(", ")
         );
     }
-    Ok((titles, rows))
+    Ok(((titles, rows), seen.pop().map(|(_, shard)| shard.entries).unwrap_or_default()))
 }

@@ -59,7 +59,7 @@ fn challenge(challenge: &ChallengeBoard, by: Measure) -> String {
     let size = if by == Measure::Bytes { ">Bytes" } else { ">Chars" };
     let mut parts = vec![format!("## {}\n", escape(&challenge.title))];
     parts.push(match challenge.ranking.is_empty() {
-        true => "No entry is accepted yet.\n".to_owned(),
+        true => "No accepted entry.\n".to_owned(),
         false => table([">Rank", "Author", size, "Language", ">In language"], ranked),
     });
     if !challenge.rejected.is_empty() {

@@ -63,7 +63,7 @@ impl Budget {
 
     /// The wall-clock backstop, which only a job that is kept from the processor can reach.
     pub(super) fn wall(self) -> Duration {
-        (self.cpu + Duration::from_secs(1)) * if self.alone { 60 } else { 5 }
+        (self.cpu + Duration::from_secs(1)) * if self.alone { 20 } else { 5 }
     }
 }
 

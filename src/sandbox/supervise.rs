@@ -39,7 +39,7 @@ pub struct Supervisor<'a> {
     reply: Stream,
     /// At least as many threads as there are; counting is needed only when this nears the limit.
     threads: usize,
-    /// Bytes of shared mappings ever made, which count in full whether touched or not.
+    /// Bytes of shared mappings made since there were last none. They count in full, touched or not.
     shared: u64,
     /// The CPU time that earlier exchanges have used.
     spent: Duration,
@@ -127,7 +127,7 @@ impl<'a> Supervisor<'a> {
 
     fn watch(&mut self, unsent: &mut &[u8], budget: Budget) -> Result<End> {
         let (start, mut idle) = (Instant::now(), Duration::ZERO);
-        let mut last_tick = start;
+        let (mut last_tick, mut quiet_ticks) = (start, 0);
         loop {
             self.feed(unsent);
             let [judge, child, call, ..] = ready(
@@ -158,7 +158,10 @@ impl<'a> Supervisor<'a> {
             if self.reply.bytes[checked..].contains(&b'\n') {
                 return Ok(End::Replied);
             }
-            if let Some(end) = self.group.end {
+            // Children that still hold stdout are heard out, until they have nothing more to do.
+            let heard_out =
+                self.stdout.descriptor.is_none() || self.stdin.is_none() || quiet_ticks >= 2;
+            if let Some(end) = self.group.end.filter(|_| heard_out) {
                 return Ok(end);
             }
             if self.too_much_output(budget) {
@@ -170,7 +173,10 @@ impl<'a> Supervisor<'a> {
             if let Some(limit) = self.overrun(budget, self.spent, false) {
                 return Ok(limit);
             }
-            if !self.group.is_busy() {
+            if self.group.is_busy() {
+                quiet_ticks = 0;
+            } else {
+                quiet_ticks += usize::from(self.group.end.is_some());
                 // A late tick says that the warden was kept waiting, not that the job slept so long.
                 idle += last_tick.elapsed().min(TICK * 3);
             }
@@ -244,6 +250,9 @@ impl<'a> Supervisor<'a> {
                     self.group.forked |= !thread;
                 }
                 Intent::Share { bytes } => {
+                    if self.shared > 0 && !self.group.shares_memory() {
+                        self.shared = 0;
+                    }
                     self.shared = self.shared.saturating_add(bytes);
                     broken = (self.shared > self.job.memory).then_some(End::MemoryLimit);
                 }

@@ -20,6 +20,8 @@ pub struct Group {
     /// Each process's own clock ticks when last seen. A child that nobody waits for counts here only.
     ticks: HashMap<i32, u64>,
     counted: usize,
+    /// A peak up to this may be the warden's own, which the kernel carries across fork and exec.
+    inherited: u64,
 }
 
 #[derive(Default)]
@@ -34,7 +36,9 @@ pub struct Usage {
 
 impl Group {
     pub fn new(leader: Pid, forked: bool) -> Self {
+        let inherited = size(&read(std::process::id() as i32, "status"), "VmRSS:") + (1 << 20);
         Group {
+            inherited,
             leader,
             forked,
             end: None,
@@ -98,13 +102,19 @@ impl Group {
         self.counted <= 1
     }
 
-    /// Whether any thread is running, waiting for a processor, or waiting for the disk.
+    /// Whether any thread is running or waiting for a processor.
     pub fn is_busy(&self) -> bool {
         self.members().into_iter().any(|pid| {
             numbered(&format!("/proc/{pid}/task")).any(|thread| {
-                matches!(stat_field(&read(pid, &format!("task/{thread}/stat")), 3), Some("R" | "D"))
+                matches!(stat_field(&read(pid, &format!("task/{thread}/stat")), 3), Some("R"))
             })
         })
+    }
+
+    /// Whether any process still has a part of an anonymous shared mapping.
+    pub fn shares_memory(&self) -> bool {
+        let maps = |pid| read(live_thread(pid, &read(pid, "stat")), "maps");
+        self.members().into_iter().any(|pid| maps(pid).contains("/dev/zero (deleted)"))
     }
 
     pub fn signal(&self, signal: Signal) {
@@ -146,7 +156,8 @@ impl Group {
             }
             let time = |t: libc::timeval| Duration::new(t.tv_sec as u64, t.tv_usec as u32 * 1000);
             self.reaped.0 += time(used.ru_utime) + time(used.ru_stime);
-            self.reaped.1 = self.reaped.1.max(used.ru_maxrss as u64 * 1024);
+            let peak = Some(used.ru_maxrss as u64 * 1024).filter(|&peak| peak > self.inherited);
+            self.reaped.1 = self.reaped.1.max(peak.unwrap_or(0));
             if pid == self.leader.as_raw_pid() {
                 self.end = Some(match libc::WIFEXITED(status) {
                     true => End::Exited(libc::WEXITSTATUS(status)),

@@ -106,6 +106,12 @@ pub fn load(
                 );
                 let text = |path: &Path| {
                     let bytes = read_bytes(path, &workspace.label(path))?;
+                    let is_utf16 = bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff");
+                    ensure!(
+                        exact || !is_utf16,
+                        "{} is UTF-16; save it as UTF-8",
+                        workspace.label(path)
+                    );
                     anyhow::Ok(Value::Text(if exact { bytes } else { clean(&bytes) }))
                 };
                 let found = answers.get(&blank.name).into_iter().flatten();

@@ -55,6 +55,8 @@ pub struct CheckerSettings {
     pub relative_tolerance: Option<f64>,
     pub separator: Option<String>,
     pub command: Option<Words>,
+    /// What a checker program gets after the names of its files.
+    pub flags: Option<Words>,
 }
 
 /// A list of words, or one string that splits into them as in a shell.
@@ -134,6 +136,10 @@ impl Challenge {
         })
     }
 
+    pub fn has_answers(&self) -> bool {
+        self.cases.iter().any(|case| case.answer.is_some())
+    }
+
     /// Every file in the challenge's folder, in order.
     pub fn files(&self) -> Vec<PathBuf> {
         let walk = WalkDir::new(&self.folder).follow_links(true).into_iter().flatten();
@@ -160,6 +166,11 @@ impl Challenge {
 }
 
 impl CheckerSettings {
+    /// Whether a CR before a newline in the output can change the verdict.
+    pub fn minds_line_ends(&self) -> bool {
+        self.exact_spaces || self.kind == Some(CheckerKind::Exact)
+    }
+
     /// A key that the checker would ignore is refused: its author expects it to change verdicts.
     fn check(&self, signature: &Signature) -> Result<(), String> {
         use CheckerKind::{Kattis, Rules, Testlib, Tokens, Unordered};
@@ -190,8 +201,8 @@ impl CheckerSettings {
             ),
             (self.separator.as_deref() == Some(""), "`separator` must not be empty"),
             (
-                self.command.is_some() && !program,
-                "`command` needs kind = \"kattis\" or \"testlib\"",
+                (self.command.is_some() || self.flags.is_some()) && !program,
+                "`command` and `flags` need kind = \"kattis\" or \"testlib\"",
             ),
             (
                 program && self.command.as_ref().is_none_or(|words| words.0.is_empty()),

@@ -9,7 +9,7 @@ use walkdir::WalkDir;
 
 use super::challenge::Words;
 use super::toml_file::TomlFile;
-use super::{Source, Workspace, extension, file_name, folders_in, is_hidden};
+use super::{Source, Workspace, extension, file_name, folders_in, is_hidden, text_of};
 use crate::value::text::suggest;
 
 /// Extensions of files that sit beside entries and are never meant as one.
@@ -109,6 +109,10 @@ impl Entry {
                 warnings.push(format!("{label} is a symbolic link, and is not followed"));
             } else if found.file_type().is_file() && extension(found.path()) != "toml" {
                 entries.push(Entry::open(found.into_path(), label));
+            } else if found.file_type().is_file() && !found.path().with_extension("").is_file() {
+                warnings.push(format!(
+                    "{label} is beside no entry; the sidecar of `name.js` is `name.js.toml`"
+                ));
             }
         }
         Ok(entries)
@@ -198,7 +202,7 @@ impl Workspace {
         let named = entry.sidecar.as_ref().ok().and_then(|sidecar| sidecar.author.as_deref());
         let within =
             entry.path.strip_prefix(self.solutions()).unwrap_or(&entry.path).with_extension("");
-        let by_path = || within.iter().nth(1).unwrap_or_default().to_string_lossy().into_owned();
+        let by_path = || text_of(within.iter().nth(1).unwrap_or_default());
         named.map(str::trim).filter(|name| !name.is_empty()).map_or_else(by_path, str::to_owned)
     }
 }

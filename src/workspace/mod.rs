@@ -27,7 +27,7 @@ pub use scaffold::init;
 pub use settings::{LanguageSettings, Limits, Settings, parse_time};
 pub use source::Source;
 
-use crate::value::text::{clean, suggest};
+use crate::value::text::{clean, from_bytes, suggest};
 
 /// The path that stands for standard input.
 pub const STDIN: &str = "-";
@@ -77,7 +77,7 @@ impl Workspace {
 
     /// `path` as messages and reports name it: from the workspace's root where it lies within.
     pub fn label(&self, path: &Path) -> String {
-        path.strip_prefix(&self.root).unwrap_or(path).display().to_string()
+        text_of(path.strip_prefix(&self.root).unwrap_or(path))
     }
 
     /// The names of the challenges, in order.
@@ -131,6 +131,11 @@ fn folders_in(folder: &Path) -> Result<Vec<String>> {
     }
     names.sort();
     Ok(names)
+}
+
+/// A path as text, in which two that differ still do.
+fn text_of(path: impl AsRef<Path>) -> String {
+    from_bytes(path.as_ref().as_os_str().as_encoded_bytes())
 }
 
 fn file_name(path: &Path) -> String {

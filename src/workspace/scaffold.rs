@@ -17,6 +17,14 @@ const GITIGNORE: &str = "# The judge's cache, and its half-written files.\n/.jud
 const GITATTRIBUTES: &str =
     "# Every byte counts, so git must not convert line ends.\nsolutions/** -text\ncases/** -text\n";
 
+/// The starting requirement, which holds of all that the starting generator makes.
+const FILLED: &str = r#"  "nothing is empty or negative": (input) => {
+    const isFine = (part) =>
+      Array.isArray(part) ? part.length > 0 && part.every(isFine) : part !== "" && !(part < 0);
+    return Object.values(input).every(isFine);
+  },
+"#;
+
 /// Writes a league into `root`. Gives the files that were written, and those that were there already.
 pub fn init(root: &Path, with_entries: bool) -> Result<(Vec<String>, Vec<String>)> {
     fn gather(top: &str, folder: &Dir<'static>, files: &mut Vec<(String, &'static [u8])>) {
@@ -176,11 +184,8 @@ fn rules(id: &str, signature: &Signature) -> String {
             "    stdin: `${range(random.int(1, most)).map(() => random.int(0, 99)).join(\" \")}\\n`,\n".to_owned(),
         )
     } else {
-        let first = signature.names().next().unwrap_or("n");
         (
-            format!(
-                "  // \"{first} is not too large\": ({{ {first} }}) => show({first}).length < 1000,\n"
-            ),
+            FILLED.to_owned(),
             format!(
                 "  const size = (part) => (typeof part === \"string\" ? part.length : Math.floor(Number(part)));\n  \
                  const n = sum(Object.values(input).flat(Infinity).map(size));\n  return {};\n",
@@ -193,7 +198,7 @@ fn rules(id: &str, signature: &Signature) -> String {
                 .join(""),
         )
     };
-    let used = ["range", "show", "sum"].into_iter().filter(|name| {
+    let used = ["range", "sum"].into_iter().filter(|name| {
         [&requires, &solve, &generate].iter().any(|code| code.contains(&format!("{name}(")))
     });
     let import = format!("import {{ {} }} from \"judge\";\n", used.format(", "));

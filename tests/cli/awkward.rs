@@ -12,6 +12,8 @@ fn programs_that_are_careless_with_their_streams() {
         ("py", "import sys;print('ok'+' '*500_000,flush=True);sys.stderr.write('e'*500_000);sys.stdin.read()", "accepted"),
         ("py", "import os,time\nprint('ok',flush=True)\nif os.fork()<1:time.sleep(60)", "accepted"),
         ("py", "print('ok');1/0", "accepted"),
+("py", "import os;os.fork()or sum(range(3_000_000))and print('ok')", "accepted"),
+("py", "import os;print('ok'if os.fork()else sum(range(3_000_000)))", "wrong-answer"),
         ("rs", "fn main(){print!(\"ok\");panic!()}", "accepted"),
         ("py", "print('ok'+' '*(2<<20)+'junk')", "output-limit"),
         ("py", "import sys\nfor _ in range(50):sys.stderr.write('e'*(1<<20))\nprint('ok')", "accepted"),
@@ -55,7 +57,7 @@ fn threads_libraries_children_and_deep_recursion_work() {
 fn functions_that_misbehave() {
     small_league().expect("scale", &[
         ("js", "(a,n)=>(console.log('value [ ]'),console.error(1),a.map(x=>x*n))", "accepted"),
-        ("rb", "->a,n{p a;a.map{_1*n}}", "accepted"),
+        ("rb", "->a,n{p a;a.map{_1*n+$.}}", "accepted"),
         ("py", "lambda a,n:print(a)or[x*n for x in a]", "accepted"),
         ("js", "(a,n)=>n==7?process.exit():a.map(x=>x*n)", "runtime-error: exited before it returned"),
         ("rb", "->a,n{n==7?exit: a.map{_1*n}}", "runtime-error: exited before it returned"),

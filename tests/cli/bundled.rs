@@ -5,8 +5,10 @@ use std::collections::BTreeSet;
 use crate::support::League;
 
 #[test]
-fn every_entry_is_accepted() {
-    let board = League::bundled(&["cases", "solutions"]).json(&["board"]);
+fn every_entry_is_accepted_warm_and_cold_alike() {
+    let league = League::bundled(&["cases", "solutions"]);
+    let board = league.json(&["board"]);
+    assert_eq!(league.json(&["board", "--cold"]), board);
     assert_eq!(board["challenges"].as_array().unwrap().len(), 5);
     for challenge in board["challenges"].as_array().unwrap() {
         assert_eq!(challenge["rejected"], serde_json::json!([]));
@@ -22,6 +24,7 @@ fn every_rule_stops_a_wrong_entry() {
     for challenge in league.json(&["show"])["challenges"].as_array().unwrap() {
         let wrong = format!("cases/{}/wrong", challenge["id"].as_str().unwrap());
         let reports = league.json(&["check", &wrong])["reports"].take();
+        assert_eq!(league.json(&["check", &wrong, "--cold"])["reports"], reports);
         let reports = reports.as_array().unwrap();
         assert!(reports.iter().all(|report| report["verdict"] == "wrong-answer"), "{reports:?}");
         let broken: BTreeSet<_> =

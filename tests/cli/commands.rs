@@ -121,22 +121,30 @@ fn floats_compare_within_a_tolerance_at_any_depth() {
 #[test]
 fn the_seed_alone_decides_the_generated_cases() {
     let league = League::new();
-    league.typed("draw", "(xs: list<int>) -> int", &[]).write("a.js", "a=>0");
+    league.typed("draw", "(xs: list<int>) -> int", &[]);
     league.write(
         "cases/draw/rules.js",
         "export const solve = () => 1;
          export const generate = (r) => ({ xs: [r.int(0, 1e9), Math.floor(r.float() * 1e6), ...r.shuffle([1, 2, 3, 4])] });",
     );
-    let first =
-        |more: &[&str]| league.check("draw", "a.js", "a=>0", more)["failure"]["input"]["xs"].take();
+    let first = |seed: &str, more: &[&str]| {
+        let mut verify = league.command(&[
+            "verify",
+            "draw",
+            "--case",
+            "generated #1",
+            "--answer",
+            "0",
+            "--format",
+            "json",
+        ]);
+        Ran::of(verify.args(more).env("JUDGE_SEED", seed)).json()["failure"]["input"]["xs"].take()
+    };
     // A change here changes every league's cases.
-    insta::assert_snapshot!(first(&[]));
-    assert_eq!(first(&["--seed", "1", "-j", "1"]), first(&[]));
-    assert_ne!(first(&["--seed", "2"]), first(&[]));
-    let secret = Ran::of(
-        league.command(&["check", "a.js", "-c", "draw", "--format", "json"]).env("JUDGE_SEED", "2"),
-    );
-    assert_eq!(secret.json()["reports"][0]["failure"]["input"]["xs"], first(&["--seed", "2"]));
+    assert_eq!(first("", &[]), json!([250546703, 918987, 4, 3, 2, 1]));
+    assert_eq!(first("2", &["--seed", "1"]), first("", &[]));
+    assert_eq!(first("2", &[]), first("", &["--seed", "2"]));
+    assert_ne!(first("2", &[]), first("", &[]));
 }
 
 #[test]

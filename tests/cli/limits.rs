@@ -197,3 +197,16 @@ fn nothing_outlives_its_run() {
         eventually("the entry and its folder are gone", is_clear);
     }
 }
+
+#[test]
+fn only_memory_that_the_entry_holds_is_held_against_it() {
+    let league = League::new();
+    league.write("judge.toml", "[languages.perl]\nextensions = ['pl']\nrun = ['perl', '{source}']");
+    league.text("big", "[limits]\nmemory = '16MiB'", "123456789\n".repeat(2_000_000), "2000000");
+    league.expect("big", &[("pl", "1while<>;print$.", "accepted")]);
+    league.typed("same", "(n: int) -> int", &[("n = 1", "1"); 12]);
+    league.expect(
+        "same",
+        &[("py", "import mmap\nlambda n:mmap.mmap(-1,64<<20).close()or n", "accepted")],
+    );
+}

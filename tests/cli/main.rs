@@ -1,14 +1,20 @@
 //! End-to-end tests: the real binary, with the real toolchains. `scripts/test` installs them.
 
+mod authoring;
 mod awkward;
 mod bundled;
+mod checkers;
 mod commands;
 mod fixtures;
 mod forms;
+mod fuzzing;
 mod guards;
 mod languages;
+mod league;
 mod limits;
 mod mistakes;
 mod rules;
 mod shapes;
+mod site;
+mod speed;
 mod support;

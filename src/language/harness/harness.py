@@ -5,7 +5,7 @@ from __future__ import annotations
 import builtins
 
 # The functions below look built-ins up in this copy, which the entry cannot patch.
-__builtins__ = dict(vars(builtins))
+globals()["__builtins__"] = dict(vars(builtins))
 
 import _ast
 import sys

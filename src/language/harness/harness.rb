@@ -7,10 +7,10 @@
 Class.new(BasicObject) do
   {
     Array => %i[each map push join shift empty? pack],
-    String => %i[split unpack1 byteslice to_i to_f force_encoding],
+    String => %i[concat end_with? split unpack1 byteslice to_i to_f force_encoding],
     Integer => %i[to_s],
     Float => %i[to_s],
-    IO => %i[gets write flush closed?],
+    IO => %i[readpartial write flush closed?],
     Proc => %i[call]
   }.each do |owner, names|
     names.each do |name|
@@ -32,12 +32,19 @@ Class.new(BasicObject) do
   end
 
   def serve
-    while (line = io_gets(@channel, "\n"))
-      tokens = string_split(line, " ")
+    while true # rubocop:disable Style/InfiniteLoop -- `loop` is the entry's to redefine.
+      tokens = string_split(receive, " ")
       reply = attempt(array_shift(tokens), parse(tokens))
       io_flush(@stdout) unless io_closed?(@stdout)
       io_write(@channel, "#{reply}\n")
     end
+  end
+
+  # Reading by lines would count them in $., which golfers use as a ready-made 0.
+  def receive
+    line = +""
+    string_concat(line, io_readpartial(@channel, 1 << 16)) until string_end_with?(line, "\n")
+    line
   end
 
   def attempt(verb, values)
@@ -135,7 +142,7 @@ Class.new(BasicObject) do
     elsif leading
       array_push(found, ["", eval(leading, TOPLEVEL_BINDING, "entry.rb")])
     end
-    found = found.sort_by.with_index { |(_, value), index| [(span(value) || [0, 0])[0, 2], index] }
+    found.sort! { |(_, first), (_, second)| (span(first) || []) <=> (span(second) || []) }
     @functions = array_map(found) { |_, value| value.to_proc }
     listed = array_map(found) { |name, value| spell([name.to_s, text_at(span(value))]) }
     "functions #{array_join(listed, " ")}"

@@ -99,7 +99,9 @@ impl Argument for f64 {
     fn take(value: &Value) -> Option<Self> {
         match value {
             Value::Float(number) => Some(*number),
-            _ => i64::take(value).filter(|number| number.unsigned_abs() <= 1 << 53).map(|n| n as f64),
+            _ => {
+                i64::take(value).filter(|number| number.unsigned_abs() <= 1 << 53).map(|n| n as f64)
+            }
         }
     }
 }
@@ -107,7 +109,8 @@ impl Argument for f64 {
 impl Argument for f32 {
     fn take(value: &Value) -> Option<Self> {
         let number = f64::take(value)?;
-        Some(number as f32).filter(|&near| matches!(value, Value::Float(_)) || f64::from(near) == number)
+        Some(number as f32)
+            .filter(|&near| matches!(value, Value::Float(_)) || f64::from(near) == number)
     }
 }
 
@@ -306,7 +309,9 @@ fn parse(tokens: &mut std::str::Split<char>) -> Vec<Value> {
             "f" => Value::Float(text.parse().unwrap_or(f64::NAN)),
             "s" => {
                 let byte = |at: usize| u8::from_str_radix(&text[2 * at..][..2], 16).unwrap_or(0);
-                Value::Text(String::from_utf8((0..text.len() / 2).map(byte).collect()).unwrap_or_default())
+                Value::Text(
+                    String::from_utf8((0..text.len() / 2).map(byte).collect()).unwrap_or_default(),
+                )
             }
             _ => Value::Integer(text.to_owned()),
         });

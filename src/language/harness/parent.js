@@ -9,6 +9,7 @@
 const fs = require("fs");
 const { resolve } = require("path");
 const { format, types } = require("util");
+const { promiseHooks } = require("v8");
 const vm = require("vm");
 
 const CHANNEL = 3;
@@ -140,6 +141,8 @@ function run(stdin, args) {
     print,
     stop,
   });
+  // What waits on a promise would run only once this function had returned.
+  const unhook = promiseHooks.onInit(() => (reply = "cold"));
   try {
     const parameters = ["exports", "require", "module", "__filename", "__dirname"];
     vm.compileFunction(source, parameters, { parsingContext: context })(undefined, requireShim);
@@ -149,6 +152,7 @@ function run(stdin, args) {
     const isLimit = types.isNativeError(error) && /^(Range|Syntax)Error$/.test(error.name);
     reply ??= isLimit ? "cold" : "exit i1";
   }
+  unhook();
   flush();
   return reply ?? "exit i0";
 }

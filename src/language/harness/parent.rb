@@ -15,7 +15,9 @@ script &&= IO.for_fd(script.fileno, autoclose: false)
 position = script&.sysseek(0, IO::SEEK_CUR)
 
 loop do
-  line = channel.gets("\n") or exit!
+  # Reading by lines would count them in $., which the entry can see.
+  line = +""
+  line << channel.readpartial(1 << 16) until line.end_with?("\n")
   stdin, *args = line.split.drop(1).map { |token| [token[1..]].pack("H*") }
   reader, writer = IO.pipe
   reader.fcntl(set_status_flags, 0) # Ruby makes its pipes non-blocking.

@@ -32,6 +32,9 @@ pub const RUST: BuiltIn = BuiltIn {
 
 const SOURCE: &str = "entry.rs";
 
+/// `harness/parent.rs` as an object file. It lies idle in a cold run, so one binary serves both.
+const PARENT: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/parent.o"));
+
 fn prepare(setup: &Setup) -> Result<Result<Ready, Fault>> {
     let source = str::from_utf8(setup.code).unwrap_or_default();
     if let Some(function) = syntax::function(source).filter(|_| !setup.signature.is_text()) {
@@ -43,47 +46,26 @@ fn prepare(setup: &Setup) -> Result<Result<Ready, Fault>> {
             reads_input: false,
         }));
     }
-    let (mut words, mut files) =
-        (rustc(setup, SOURCE, true), vec![JobFile::new(SOURCE, setup.code)]);
-    let object = if setup.cold { None } else { parent_object(setup)? };
-    let is_warm = object.is_some();
-    if let Some(object) = object {
-        words.push("-Clink-arg=parent.o".into());
-        files.push(JobFile::new("parent.o", object));
-    }
+    let words = [rustc(setup, SOURCE, true), vec!["-Clink-arg=parent.o".into()]].concat();
+    let files = vec![JobFile::new(SOURCE, setup.code), JobFile::new("parent.o", PARENT)];
     Ok(match command::compile(setup, words, files)? {
         Ok(Outcome { collected: Some(binary), .. }) => {
             let program =
                 command::job(setup, vec![BINARY.into()], vec![JobFile::new(BINARY, binary)]);
             let environment = vec![("JUDGE_WARM".to_owned(), String::new())];
-            let parent = is_warm
-                .then(|| Parent { job: Job { environment, ..program.clone() }, takes_args: false });
-            Ok(Ready { program: Some(program), parent, functions: None, reads_input: true })
+            let parent = Parent { job: Job { environment, ..program.clone() }, takes_args: false };
+            Ok(Ready {
+                program: Some(program),
+                parent: Some(parent),
+                functions: None,
+                reads_input: true,
+            })
         }
         Ok(outcome) => {
             Err(complaint(&outcome, &diagnostics::errors(&outcome.stderr, SOURCE), source)?)
         }
         Err(fault) => Err(fault),
     })
-}
-
-/// The warm parent as an object file. Without it, a program is just run afresh for each case.
-fn parent_object(setup: &Setup) -> Result<Option<Vec<u8>>> {
-    let options = [
-        "--edition=2024",
-        "--crate-type=lib",
-        "--emit=obj",
-        "-Copt-level=1",
-        "-Cpanic=abort",
-        "-Ccodegen-units=1",
-    ];
-    let words = [&*setup.toolchain.run[0], "parent.rs", "-o", BINARY]
-        .into_iter()
-        .chain(options)
-        .map(Into::into)
-        .collect();
-    let source = JobFile::new("parent.rs", include_str!("../harness/parent.rs"));
-    Ok(command::compile(setup, words, vec![source])?.ok().and_then(|outcome| outcome.collected))
 }
 
 /// Why rustc gave no binary. A missing linker is the machine's fault, not the entry's.
@@ -124,7 +106,7 @@ fn rustc(setup: &Setup, file: &str, build: bool) -> Vec<OsString> {
         BINARY,
     ]);
     words.extend(match build {
-        true => &["-Copt-level=2", "-Ccodegen-units=1", "-Cstrip=symbols"][..],
+        true => &["-Copt-level=2", "-Cstrip=symbols"][..],
         false => &["--emit=metadata"],
     });
     words.into_iter().map(Into::into).collect()

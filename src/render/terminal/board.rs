@@ -59,7 +59,7 @@ fn challenge(challenge: &ChallengeBoard, by: Measure) -> String {
         ]);
     }
     out += &if challenge.ranking.is_empty() {
-        "  No entry is accepted yet.\n".to_owned()
+        "  No accepted entry.\n".to_owned()
     } else {
         table.render()
     };

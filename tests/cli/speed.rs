@@ -1,0 +1,291 @@
+//! Speed never changes a verdict: warm runs, the cache and shards. Nothing here is timed.
+
+use std::fs;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+
+use crate::fixtures::small_league;
+use crate::league::dated_league;
+use crate::support::League;
+
+/// A text challenge whose six cases each want their stdin back.
+fn echoes() -> League {
+    let league = League::new();
+    let cases: String =
+        (1..=6).map(|n| format!("[[case]]\nstdin = \"é{n}\\n\"\nanswer = 'é{n}'\n")).collect();
+    league.write("cases/echo/challenge.toml", "").write("cases/echo/cases.toml", cases);
+    league
+}
+
+#[test]
+fn programs_that_lean_on_process_state_fare_the_same_warm_and_cold() {
+    let read = "s=require('fs').readFileSync(0,'utf8');";
+    let js = |code: &str, verdict| ("js", format!("{read}{code}"), verdict);
+    let other = |extension, code: &str, verdict| (extension, code.to_owned(), verdict);
+    let table = [
+        js("globalThis.n=-~globalThis.n;console.log(n>1?n:s)", "accepted"),
+        js("Math.n=-~Math.n;console.log(Math.n>1?0:s)", "accepted"),
+        js("Array.prototype.x=(Array.prototype.x||'')+s;console.log([].x)", "accepted"),
+        js("console.log(s);process.exit();console.log(1)", "accepted"),
+        js("console.log(s);try{process.exit()}catch{};console.log(1)", "accepted"),
+        js("console.log(s);process.on('exit',_=>console.log(1))", "wrong-answer"),
+        js("console.log(s);setTimeout(_=>console.log(1),5)", "wrong-answer"),
+        js("console.log(s);try{setImmediate(_=>console.log(1))}catch{}", "wrong-answer"),
+        js("console.log(s);Promise.resolve(1).then(console.log)", "wrong-answer"),
+        js("console.log(s);eval('(as'+'ync _=>console.log(await 1))()')", "wrong-answer"),
+        js("setTimeout(_=>console.log(s))", "accepted"),
+        js("console.log(typeof Buffer=='undefined'?s:0)", "wrong-answer"),
+        js("console.log(require.main==module?s:0)", "accepted"),
+        js("var v=s;console.log(Function('return typeof v')()=='string'?s:0)", "wrong-answer"),
+        js(
+            "f=require('fs');console.log(f.existsSync('x')?0:s);f.writeFileSync('x','')",
+            "accepted",
+        ),
+        other("js", "process.stdin.on('data',d=>console.log(d+''))", "accepted"),
+        other(
+            "js",
+            "s='';process.stdin.on('data',d=>s+=d).on('end',_=>process.stdout.write(s))",
+            "accepted",
+        ),
+        other(
+            "js",
+            "require('readline').createInterface(process.stdin).on('line',console.log)",
+            "accepted",
+        ),
+        other("js", "console.log(require('fs').readFileSync(0))", "wrong-answer"),
+        other("rb", "$n=$n.to_i+1;$><<gets*$n", "accepted"),
+        other(
+            "rb",
+            "class String;alias o chomp;def chomp()=o+($c ?'x':$c='')end;puts gets.chomp",
+            "accepted",
+        ),
+        other("rb", "at_exit{puts$s};$s=gets", "accepted"),
+        other("rb", "puts gets;at_exit{p 1}", "wrong-answer"),
+        other("rb", "puts gets if$0==__FILE__&&caller==[]&&!$?", "accepted"),
+        other(
+            "rb",
+            &format!("puts gets if DATA.read.size==9000\n__END__\n{}", "x".repeat(9000)),
+            "accepted",
+        ),
+        other("rb", "#!ruby -p\n$_=$s ?0:$s=$_", "accepted"),
+        other("rb", "puts gets if$.==0", "accepted"),
+        other("rb", "puts File.exist?('x')?0:gets;File.write'x',''", "accepted"),
+        other("rb", "puts gets if File.exist?'x';File.write'x',''", "wrong-answer"),
+        other("rb", "s=gets;File.write($0,'puts gets');puts s if s[?1]", "wrong-answer"),
+        other("rb", "$><<`dd`", "accepted"),
+        other("py", "import sys;sys.n=getattr(sys,'n',0)+1;print(input()*sys.n)", "accepted"),
+        other("py", "import atexit;atexit.register(print,input())", "accepted"),
+        other(
+            "py",
+            "import threading as t;print(input());t.Timer(.05,print,[1]).start()",
+            "wrong-answer",
+        ),
+        other(
+            "py",
+            "import sys;__name__=='__main__'==sys.argv[0].replace('entry.py',__name__)!=print(input())",
+            "accepted",
+        ),
+        other(
+            "py",
+            "import os;s=input();print(s*(s[1]<'2'or os.path.exists('x')));open('x','w')",
+            "wrong-answer",
+        ),
+        other("py", "import os;print(input());os.umask(0o77)==0o22or print(1)", "accepted"),
+        other(
+            "rs",
+            "static mut N:usize=0;fn main(){unsafe{N+=1;print!(\"{}\",std::io::read_to_string(std::io::stdin()).unwrap().repeat(N))}}",
+            "accepted",
+        ),
+    ];
+    let league = echoes();
+    league.expect("echo", &table);
+    let check =
+        |more: &[&str]| league.json(&[&["check", "table-echo", "-c", "echo"], more].concat());
+    assert_eq!(check(&["--cold"]), check(&[]));
+}
+
+/// A warm run is not the first process of its group. Nothing but a test would look.
+const TELLS_WARM: [(&str, &str); 3] = [
+    ("rb", "puts gets if(Process.getpgrp!=$$)==WARM"),
+    ("py", "import os;(os.getpgrp()!=os.getpid())==('WARM'=='true')and print(input())"),
+    (
+        "rs",
+        "unsafe extern{safe fn getpgrp()->u32;}fn main(){if(getpgrp()!=std::process::id())==WARM{std::io::copy(&mut std::io::stdin(),&mut std::io::stdout());}}",
+    ),
+];
+
+#[test]
+fn runs_are_warm_but_a_fresh_process_confirms_a_rejection_and_a_submission() {
+    let league = echoes();
+    let js = (
+        "js",
+        "s=require('fs').readFileSync(0)+'';(Error()['sta'+'ck'].includes('parent.js'))==WARM&&console.log(s)",
+    );
+    for (extension, code) in TELLS_WARM.into_iter().chain([js]) {
+        let file = format!("a.{extension}");
+        let verdict = |warm: &str, more: &[&str]| {
+            league.check("echo", &file, code.replace("WARM", warm), more)["verdict"].take()
+        };
+        assert_eq!(verdict("false", &[]), "accepted", "{extension}");
+        assert_eq!(verdict("true", &[]), "accepted", "{extension}");
+        league.run(&["submit", &file, "-c", "echo", "--author", "a"]).says(1, &["wrong-answer"]);
+        assert_eq!(verdict("true", &["--cold"]), "wrong-answer", "{extension}");
+    }
+}
+
+/// A league whose one language tells its version from a file, and notes each run.
+fn logged() -> (League, impl Fn(&League, &[&str]) -> String) {
+    let league = League::new();
+    let (tool, log) = (league.outside("tool"), league.outside("log"));
+    let script = format!(
+        "#!/bin/sh\n[ $1 = --version ] && exec cat {}.version\nhead -c2 $1 | tail -c1 >>{log:?}\nexec sh $1",
+        tool.display()
+    );
+    league.write("../tool", script).write("../tool.version", "1");
+    fs::set_permissions(&tool, fs::Permissions::from_mode(0o755)).unwrap();
+    league.write(
+        "judge.toml",
+        format!("[languages.sh]\nextensions = ['sh']\nrun = [{tool:?}, '{{source}}']\n"),
+    );
+    league
+        .text("ok", "[limits]\ntime = '100ms'", "", "ok")
+        .write("solutions/ok/a.sh", "#a\necho ok")
+        .write("solutions/ok/b.sh", "#b\necho no");
+    let ran = move |league: &League, more: &[&str]| {
+        fs::write(&log, "").unwrap();
+        league.run(&[&["board", "--no-sandbox", "-j", "1"], more].concat()).says(0, &[]);
+        fs::read_to_string(&log).unwrap()
+    };
+    (league, ran)
+}
+
+#[test]
+fn only_what_changed_runs_again() {
+    let (league, ran) = logged();
+    assert_eq!(ran(&league, &["--no-cache"]), "ab");
+    assert!(!league.root.join(".judge").exists());
+    assert_eq!(
+        [ran(&league, &[]), ran(&league, &[]), ran(&league, &["--no-cache"])],
+        ["ab", "", "ab"]
+    );
+
+    // The same size and the same time, but another content.
+    let entry = league.root.join("solutions/ok/b.sh");
+    let time = entry.metadata().unwrap().modified().unwrap();
+    league.write(&entry, "#b\necho ok").write("solutions/ok/a.sh", "#a\necho ok");
+    fs::File::open(&entry).unwrap().set_modified(time).unwrap();
+    assert_eq!(ran(&league, &[]), "b");
+
+    let settings =
+        fs::read_to_string(league.root.join("judge.toml")).unwrap() + "[limits]\noutput = '1KiB'";
+    for (file, content) in [
+        ("cases/ok/1.out", "ok\n"),
+        ("cases/ok/README.md", "x"),
+        ("../tool.version", "2"),
+        ("judge.toml", &settings),
+    ] {
+        assert_eq!(ran(league.write(file, content), &[]), "ab", "{file}");
+    }
+    assert_eq!([ran(&league, &["--seed", "2"]), ran(&league, &["--cold"])], ["ab", "ab"]);
+    league.write("solutions/ok/c.sh", "#c\nsleep 5");
+    assert_eq!([ran(&league, &[]), ran(&league, &[])], ["c", "c"]);
+}
+
+#[test]
+fn a_damaged_or_foreign_cache_is_only_a_miss() {
+    let (league, ran) = logged();
+    let files = || {
+        fs::read_dir(league.root.join(".judge/cache"))
+            .unwrap()
+            .map(|file| file.unwrap().path())
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(ran(&league, &[]), "ab");
+    let forged = |bytes: Vec<u8>| bstr::ByteSlice::replace(&bytes[..], "wrong-answer", "accepted");
+    type Damage = fn(Vec<u8>) -> Vec<u8>;
+    let damages: [(Damage, &str); 3] =
+        [(forged, "b"), (|bytes| bytes[..9].to_vec(), "ab"), (|_| Vec::new(), "ab")];
+    for (damage, again) in damages {
+        files().iter().for_each(|file| fs::write(file, damage(fs::read(file).unwrap())).unwrap());
+        assert_eq!(ran(&league, &[]), again);
+    }
+    // Each file gets another's content, whole and sound.
+    let contents: Vec<_> = files().iter().map(|file| fs::read(file).unwrap()).collect();
+    files()
+        .iter()
+        .zip(contents.iter().cycle().skip(1))
+        .for_each(|(file, content)| fs::write(file, content).unwrap());
+    assert_eq!(ran(&league, &[]), "ab");
+
+    let key = league.outside("state/golf-judge/cache-key");
+    assert_eq!(key.metadata().unwrap().mode() & 0o077, 0);
+    fs::remove_file(key).unwrap();
+    assert_eq!(ran(&league, &[]), "ab");
+    fs::remove_dir_all(league.root.join(".judge")).unwrap();
+    std::os::unix::fs::symlink(league.outside("tmp"), league.root.join(".judge")).unwrap();
+    assert_eq!(
+        (ran(&league, &[]), fs::read_dir(league.outside("tmp")).unwrap().count()),
+        ("ab".to_owned(), 0)
+    );
+}
+
+#[test]
+fn a_compiled_binary_outlasts_a_new_case() {
+    let league = small_league();
+    let stamped = "[languages.stamp]\nextensions = ['st']\ncompile = ['sh', '-c', 'date +\"echo %N\" >{binary}', '{source}']\nrun = ['sh', '{binary}']";
+    league.write("judge.toml", stamped);
+    let stamp = |more: &[&str]| league.check("echo", "a.st", "x", more)["failure"]["answer"].take();
+    let first = stamp(&[]);
+    league.write("cases/echo/1.in", "changed");
+    assert!(first.is_string() && stamp(&[]) == first && stamp(&["--no-cache"]) != first);
+}
+
+#[test]
+fn shards_merge_into_the_very_board_of_one_run() {
+    let league = dated_league();
+    league
+        .write("solutions/odd/EARLY/wrong.js", "n=>1")
+        .write("solutions/minus/Late.py", "lambda a,b:a/b");
+    let shard = |name: &str, share: &str, more: &[&str]| {
+        league.write(
+            name,
+            &league
+                .run(&[&["board", "--shard", share, "--format", "json"], more].concat())
+                .says(0, &[])
+                .stdout,
+        );
+    };
+    ["1", "2", "3"].iter().for_each(|name| shard(name, &format!("{name}/3"), &[]));
+    for format in ["json", "table", "csv"] {
+        let merged =
+            league.run(&["board", "--format", format, "--html", "merged", "--from", "3", "1", "2"]);
+        assert_eq!(
+            merged.says(0, &[]).stdout,
+            league.run(&["board", "--format", format, "--html", "whole"]).stdout
+        );
+    }
+    let page = |site: &str| fs::read(league.root.join(site).join("challenges/odd.html")).unwrap();
+    assert_eq!(page("merged"), page("whole"));
+
+    shard("half", "1/2", &[]);
+    shard("seeded", "3/3", &["--seed", "2"]);
+    league
+        .write("solutions/odd/late.js", "n=>1&n")
+        .write("all", league.run(&["board", "--format", "json"]).stdout)
+        .write("cut", "{");
+    shard("later", "3/3", &[]);
+    for (last, problem) in [
+        ("1", "both shard 1/3"),
+        ("half", "one of 2"),
+        ("seeded", "different"),
+        ("later", "different"),
+        ("all", "not the result of"),
+        ("cut", "not the whole JSON"),
+    ] {
+        league.run(&["board", "--from", "1", "2", last]).says(2, &[problem]);
+    }
+    league
+        .run(&["board", "--html", "stale", "--from", "1", "2", "3"])
+        .says(2, &["entries have changed"]);
+    league.run(&["board", "--from", "1", "3"]).says(2, &["missing: shard 2/3"]);
+    league.run(&["board", "--shard", "0/3"]).says(2, &["K from 1 to N"]);
+}
