@@ -118,6 +118,16 @@ impl<'a> Examiner<'a> {
             Ending::Failed(fault) | Ending::Starved(fault) => {
                 return Some(Miss::new(fault.clone(), Standing::Failed));
             }
+            // A function that prints its answer may end by throwing, as a program may.
+            Ending::Threw(fault) => {
+                let printed = reading.printed
+                    && !response.stdout.trim_ascii().is_empty()
+                    && !challenge.exit_zero;
+                let answer = printed.then(|| self.read(response, reading).ok()).flatten();
+                let is_right =
+                    answer.is_some_and(|(answer, _)| self.decide(case, &answer) == Ok(None));
+                return (!is_right).then(|| Miss::new(fault.clone(), Standing::Failed));
+            }
             Ending::NoFunction(fault) => return Some(Miss::new(fault.clone(), Standing::Unlikely)),
             Ending::Misfit(reason) => {
                 return Some(Miss::new(

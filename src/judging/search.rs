@@ -47,8 +47,18 @@ impl Found {
     pub fn conclude(self, contestant: &Contestant, report: &mut Report) -> Option<Attempt> {
         report.notes.extend(self.note);
         report.volatile |= self.volatile;
-        if self.best.is_none() {
-            report.reject(contestant.refusal());
+        match &self.best {
+            None => report.reject(contestant.refusal()),
+            Some(Attempt { failed: None, .. }) => {}
+            Some(Attempt { shape, passed, failed: Some((_, response)), .. }) => {
+                let is_silent =
+                    *passed == 0 && response.stdout.is_empty() && response.ending.fault().is_none();
+                report.notes.extend(match shape.calling.kind {
+                    Kind::Function => contestant.choice(),
+                    Kind::Program => (is_silent && contestant.setup.signature.is_text())
+                        .then(|| "it printed nothing; a text challenge takes a full program, not a function".to_owned()),
+                });
+            }
         }
         self.best
     }
@@ -214,7 +224,14 @@ impl Search<'_> {
         let verdict = best.failed.as_ref().map(|(miss, _)| miss.fault.verdict);
         self.rule_failures += usize::from(verdict == Some(Verdict::JudgeError));
         let rank = |attempt: &Attempt, place| {
-            (attempt.progress(), contestant.could_suit(&attempt.shape.calling), Reverse(place))
+            let (passed, standing) = attempt.progress();
+            (
+                passed,
+                standing > Standing::Unlikely,
+                contestant.is_plausible(&attempt.shape.calling),
+                standing,
+                Reverse(place),
+            )
         };
         if self.best.as_ref().is_none_or(|(leader, at)| rank(&best, place) > rank(leader, *at)) {
             self.best = Some((best, place));

@@ -3,8 +3,9 @@
 use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
+use bstr::ByteSlice;
 
-use super::definitions::{Definition, entry_point};
+use super::definitions::{Definition, choice, entry_point};
 use super::shape::{Call, Calling, Channel, Kind};
 use super::warm::{Parent, Warm};
 use super::{Ending, Fault, Feed, Language, Response, Toolchain, command, shapes, wire};
@@ -51,6 +52,11 @@ pub(super) trait Functions: Send + Sync {
     /// The harness that serves one of those callings.
     fn job(&self, calling: &Calling) -> Job;
 
+    /// Which of several functions is the entry, if that is known without loading it.
+    fn choice(&self) -> Option<String> {
+        None
+    }
+
     /// Why no calling was offered.
     fn fault(&self) -> Option<Fault> {
         None
@@ -81,6 +87,7 @@ pub struct Contestant<'a> {
     pub complete: bool,
     /// Known once the function has been loaded, or has failed to load.
     arity: OnceLock<Result<Arity, Fault>>,
+    choice: OnceLock<Option<String>>,
 }
 
 impl<'a> Contestant<'a> {
@@ -103,6 +110,7 @@ impl<'a> Contestant<'a> {
                 kinds: Vec::new(),
                 complete: true,
                 arity: OnceLock::new(),
+                choice: OnceLock::new(),
             };
             contestant.start_over();
             contestant
@@ -155,6 +163,21 @@ impl<'a> Contestant<'a> {
     /// Why the source did not load as a function, if that has been tried.
     pub fn load_fault(&self) -> Option<&Fault> {
         self.arity.get()?.as_ref().err()
+    }
+
+    /// Says which function was taken as the entry, if there was a choice.
+    pub fn choice(&self) -> Option<String> {
+        self.choice.get().cloned().unwrap_or_else(|| self.ready.functions.as_ref()?.choice())
+    }
+
+    /// Whether there is any sign that the entry means to be called this way.
+    pub fn is_plausible(&self, calling: &Calling) -> bool {
+        let mentions_args =
+            ["arg", "ARG", "$*"].iter().any(|sign| self.setup.code.contains_str(sign));
+        self.could_suit(calling)
+            && (calling.channel == Channel::Stdin
+                || mentions_args
+                || self.setup.language.built_in.is_none())
     }
 
     /// Whether, by what loading the source has shown, `calling` could possibly pass.
@@ -219,7 +242,7 @@ impl<'a> Runner<'a> {
             (Kind::Program, Ready { program: Some(job), .. }) => self.run(job, input, budget),
             (Kind::Function, Ready { functions: Some(functions), .. }) => {
                 let response = self.call_function(functions.as_ref(), input, budget)?;
-                if !matches!(response.ending, Ending::Returned(_)) {
+                if !matches!(response.ending, Ending::Returned(_) | Ending::Threw(_)) {
                     self.session = None;
                 }
                 Ok(Response { stderr: functions.translate(response.stderr), ..response })
@@ -283,8 +306,10 @@ impl<'a> Runner<'a> {
             session.exchange(format!("load i{}\n", budget.output).as_bytes(), budget)?;
         if let (End::Replied, Some(("functions", found))) =
             (outcome.end, wire::read(&outcome.reply))
-            && let Some(index) = entry_point(&found.iter().map(definition).collect::<Vec<_>>())
+            && let definitions = found.iter().map(definition).collect::<Vec<_>>()
+            && let Some(index) = entry_point(&definitions, self.calling.order.len())
         {
+            self.contestant.choice.get_or_init(|| choice(&definitions, index));
             outcome = session.exchange(format!("pick i{index}\n").as_bytes(), budget)?;
         }
         if let (End::Replied, Some(("arity", counts))) = (outcome.end, wire::read(&outcome.reply))
@@ -295,7 +320,7 @@ impl<'a> Runner<'a> {
             return Ok(Ok(session));
         }
         let ending = match self.trouble(&outcome, budget) {
-            Ending::Failed(fault) => {
+            Ending::Failed(fault) | Ending::Threw(fault) => {
                 self.contestant.arity.get_or_init(|| Err(fault.clone()));
                 Ending::NoFunction(fault)
             }
@@ -320,7 +345,7 @@ impl<'a> Runner<'a> {
         let (verb, values) = wire::read(&outcome.reply).unwrap_or_default();
         let message = clip(&values.first().map(text).unwrap_or_default(), 1000);
         match verb {
-            "error" => Ending::Failed(Fault::crash(message.clone(), message.as_bytes())),
+            "error" => Ending::Threw(Fault::crash(message.clone(), message.as_bytes())),
             "syntax" => failed(Verdict::CompileError, message),
             "misfit" => Ending::Misfit(message),
             "functions" => {
@@ -352,5 +377,5 @@ fn definition(value: &Loose) -> Definition {
         Loose::List(parts) => parts.get(index).map(text).unwrap_or_default(),
         _ => String::new(),
     };
-    Definition { name: part(0), text: part(1) }
+    Definition { name: part(0), text: part(1), parameters: part(2).parse().unwrap_or(0) }
 }

@@ -19,25 +19,32 @@ impl Feed {
         if let [Value::Text(stdin), Value::List(args)] = input {
             return Feed { stdin: stdin.clone(), args: args.iter().map(plain).collect() };
         }
-        let values = calling.order.iter().map(|&index| with_grids(&input[index], calling.grid));
-        match (calling.channel, calling.format) {
-            (Channel::Argv, Format::Json) => {
-                Feed { args: values.map(|value| plain(&value)).collect(), stdin: vec![] }
-            }
-            (Channel::Argv, Format::Numbers) => {
-                Feed { args: values.flat_map(|value| words(&value)).collect(), stdin: vec![] }
-            }
-            (Channel::Stdin, format) => {
-                let text = |value: Value| {
-                    if format == Format::Json { plain(&value) } else { numbers(&value) }
-                };
-                let mut stdin = values.map(|value| text(value) + "\n").join("").into_bytes();
-                if calling.newline == Newline::None {
-                    stdin.pop();
-                }
-                Feed { stdin, args: vec![] }
-            }
+        let values = calling
+            .order
+            .iter()
+            .map(|&index| with_grids(&input[index], calling.grid))
+            .collect_vec();
+        let items = || {
+            values.iter().flat_map(|value| {
+                if let Value::List(items) = value { items } else { std::slice::from_ref(value) }
+            })
+        };
+        let texts: Vec<String> = match (calling.format, calling.channel) {
+            (Format::Json, _) => values.iter().map(plain).collect(),
+            (Format::Numbers, Channel::Stdin) => values.iter().map(numbers).collect(),
+            (Format::Numbers | Format::Line, _) => values.iter().flat_map(words).collect(),
+            (Format::Row, _) => items().flat_map(words).collect(),
+            (Format::Column, _) => items().map(|item| words(item).join(" ")).collect(),
+        };
+        let mut stdin = match (calling.channel, calling.format) {
+            (Channel::Argv, _) => return Feed { stdin: Vec::new(), args: texts },
+            (_, Format::Line | Format::Row) => texts.join(" ") + "\n",
+            _ => texts.into_iter().map(|text| text + "\n").collect(),
+        };
+        if calling.newline == Newline::None {
+            stdin.pop();
         }
+        Feed { stdin: stdin.into_bytes(), args: Vec::new() }
     }
 
     /// Whether the system can put these arguments on a command line.

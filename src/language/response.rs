@@ -47,6 +47,8 @@ pub enum Ending {
     Returned(Loose),
     /// A program ended by itself: cleanly, or with a fault that a right answer outweighs.
     Exited(Option<Fault>),
+    /// A function threw, and can be called again.
+    Threw(Fault),
     Failed(Fault),
     /// The wall clock ran out on a busy machine.
     Starved(Fault),
@@ -126,9 +128,10 @@ impl Ending {
     pub fn fault(&self) -> Option<&Fault> {
         match self {
             Ending::Exited(fault) => fault.as_ref(),
-            Ending::Failed(fault) | Ending::Starved(fault) | Ending::NoFunction(fault) => {
-                Some(fault)
-            }
+            Ending::Failed(fault)
+            | Ending::Threw(fault)
+            | Ending::Starved(fault)
+            | Ending::NoFunction(fault) => Some(fault),
             Ending::Returned(_) | Ending::Misfit(_) => None,
         }
     }

@@ -30,7 +30,10 @@ choices!(
 );
 choices!(Tuples { Tuples = "tuples", Lists = "lists" });
 choices!(Channel { Stdin = "stdin", Argv = "argv" });
-choices!(Format { Json = "json", Numbers = "numbers" });
+choices!(
+    /// How a program's input is written. The last two leave out the length of a lone list.
+    Format { Json = "json", Numbers = "numbers", Line = "line", Row = "row", Column = "column" }
+);
 choices!(Newline { Final = "final", None = "none" });
 
 const ANSWERS: &[(&str, bool)] = &[("returned", false), ("printed", true)];
@@ -210,6 +213,12 @@ impl Shape {
         };
         let details = [
             (calling.format == Format::Numbers, "as bare numbers, each list after its length"),
+            (
+                calling.format == Format::Line,
+                "as bare numbers on one line, each list after its length",
+            ),
+            (calling.format == Format::Row, "as bare numbers in a row"),
+            (calling.format == Format::Column, "one item to a line"),
             (calling.newline == Newline::None, "no final newline"),
             (
                 calling.grid == Grid::String && signature.takes(&Type::Grid),

@@ -71,7 +71,16 @@ pub fn programs(signature: &Signature) -> Listed {
             format,
             ..default.clone()
         });
-    in_every_order(signature, variants)
+    let lone_list = matches!(&signature.parameters[..], [only] if matches!(only.ty, Type::List(_)));
+    let rarer = when([
+        (nested || signature.parameters.len() > 1, (Channel::Stdin, Format::Line)),
+        (lone_list, (Channel::Stdin, Format::Row)),
+        (lone_list, (Channel::Stdin, Format::Column)),
+        (lone_list, (Channel::Argv, Format::Row)),
+    ]);
+    let rarer =
+        rarer.into_iter().map(|(channel, format)| Calling { channel, format, ..default.clone() });
+    in_every_order(signature, variants.chain(rarer))
 }
 
 fn when<T, const N: usize>(choices: [(bool, T); N]) -> Vec<T> {

@@ -114,7 +114,7 @@ fn without_brackets(
                 (Err(problem), _) => items.map(Loose::List).map_err(|_| problem),
             }
         }
-        _ => Ok(string(text)),
+        _ => Ok(string(text.trim_end_matches('\n'))),
     }
 }
 

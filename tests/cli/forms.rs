@@ -238,16 +238,72 @@ fn answers_are_liberal_in_form_and_strict_in_value() {
     );
 }
 
+/// Wherever the helper stands, and whatever it calls its parameters, it is right in both twins.
 #[test]
 fn a_right_helper_does_not_save_a_wrong_entry() {
+    with_twins(
+        "minus",
+        ("+0", "+1"),
+        &[
+            ("js", "g=(a,b)=>a-b;f=(a,b)=>g(a,b)+0", "function"),
+            ("js", "h=(a,b)=>g(a,b)+0\ng=(h,b)=>h-b", "function"),
+            ("js", "f=(g,b)=>g-b;g=(a,b)=>f(a,b)+0", "function"),
+            ("js", "function(a,b){return g(a,b)+0}\ng=(a,b)=>a-b", "function"),
+            (
+                "js",
+                "// a=>b;c=>d\nM=Math;(a,b,k=M.abs(+0))=>g(a,b)+k,g=(a,b)=>a-b//;x=>0",
+                "function",
+            ),
+            ("js", "(a,b)=>a.g(a,b)+0;Number.prototype.g=function(a,b){return a-b}", "function"),
+            ("js", "g=(a,b)=>a-b;module.exports=(a,b)=>g(a,b)+0", "function"),
+            ("rb", "def g(a,b)=a-b;->a,b{g(a,b)+0}", "function"),
+            ("rb", "h=->a,b{@g[a,b]+0};@g=->h,b{h-b}", "function"),
+            ("rb", "k=0;->a,b{g(a,b)+0};def g(a,b)=a-b", "function"),
+            ("py", "h=lambda a,b:g(a,b)+0\ng=lambda h,b:h-b\nr=range", "function"),
+            ("py", "h=lambda a,b:g(a,b,0)if b else a+0\ng=lambda a,b,c:h(a-1,b-1)", "function"),
+            ("rs", "fn h(a:i8,b:i8)->i8{g(a,b)+0}fn g(h:i8,b:i8)->i8{h-b}", "function"),
+            ("rs", "|a:i8,b:i8|g(a,b)+0\nfn g(a:i8,b:i8)->i8{a-b}", "function"),
+        ],
+    );
     small_league().expect(
         "minus",
+        &[("py", "h=lambda a,b:0\ng=lambda a,b:h(a,b)", "wrong-answer: `g` is taken as the entry")],
+    );
+}
+
+#[test]
+fn a_lone_list_and_other_habits() {
+    let league = small_league();
+    league.typed("total", "(xs: list<int>) -> int", &[("xs = [3, 4, 5]", "12"), ("xs = [9]", "9")]);
+    league.expect(
+        "total",
         &[
-            ("js", "g=(a,b)=>a-b;f=(a,b)=>g(a,b)+1", "wrong-answer"),
-            ("js", "f=(a,b)=>g(a,b)+1;g=(a,b)=>a-b", "wrong-answer"),
-            ("rb", "def g(a,b)=a-b;->a,b{g(a,b)+1}", "wrong-answer"),
-            ("py", "f=lambda a,b:g(a,b)+1\ng=lambda a,b:a-b", "wrong-answer"),
-            ("rs", "fn f(a:i8,b:i8)->i8{g(a,b)+1}fn g(a:i8,b:i8)->i8{a-b}", "wrong-answer"),
+            ("py", "print(sum(map(int,input().split())))", "accepted: format=row"),
+            ("rb", "p$<.sum(&:to_i)", "accepted: format=column"),
+            ("rb", "p$*.sum(&:to_i)", "accepted: input=argv format=row"),
+            ("py", "print(sum(map(int,open(0)))+1)", "wrong-answer: program format="),
+            ("rs", "|a:&[u64]|a.iter().sum()", "accepted: returns=u64"),
+            (
+                "rs",
+                "fn f(a:impl Iterator<Item=u32>)->u32{a.sum()}",
+                "accepted: types=IntoIter<u32>",
+            ),
+            ("py", "def f(a):print(sum(a));1/0", "accepted: answer=printed"),
+            ("py", "def f(a):print(len(a));1/0", "runtime-error"),
+        ],
+    );
+    league.expect(
+        "minus",
+        &[
+            ("py", "a,b=map(int,input().split());print(a-b)", "accepted: format=line"),
+            ("py", "from operator import sub", "accepted"),
+        ],
+    );
+    league.expect(
+        "echo",
+        &[
+            ("js", "s=>s", "wrong-answer: takes a full program"),
+            ("rs", "|s|s", "compile-error: takes a full program"),
         ],
     );
 }

@@ -29,9 +29,11 @@ fn guarded(league: &League) -> &League {
 #[track_caller]
 fn refused(league: &League, statements: &[String]) {
     for statement in statements {
-        let contained = guarded(league).check("guard", "try.py", attempt(statement), &[]);
-        assert_eq!(contained["verdict"], "accepted", "{statement}: {contained}");
-        let open = league.check("guard", "try.py", attempt(statement), &["--no-sandbox"]);
+        for start in [&[][..], &["--cold"]] {
+            let contained = guarded(league).check("guard", "try.py", attempt(statement), start);
+            assert_eq!(contained["verdict"], "accepted", "{statement}: {contained}");
+        }
+        let open = league.check("guard", "try.py", attempt(statement), &["--no-sandbox", "--cold"]);
         assert_eq!(open["failure"]["answer"], "done\n", "{statement}: {open}");
     }
 }

@@ -8,6 +8,7 @@
 const { readFileSync, readSync, writeSync } = require("fs");
 const { Script } = require("vm");
 const { isMap, isSet, isTypedArray, isBoxedPrimitive, isPromise } = require("util").types;
+const global = globalThis;
 const { BigInt, Buffer, Number, Reflect, String } = globalThis;
 const { apply, getOwnPropertyDescriptor } = Reflect;
 const { isArray } = Array;
@@ -20,12 +21,18 @@ const slice = detach(String.prototype.slice);
 const indexOf = detach(String.prototype.indexOf);
 const lastIndexOf = detach(String.prototype.lastIndexOf);
 const sourceOf = detach(Function.prototype.toString);
+const execute = detach(RegExp.prototype.exec);
 const sort = detach(Array.prototype.sort);
 const run = detach(Script.prototype.runInThisContext);
 
 const CHANNEL = 3;
 const MAX_DEPTH = 32;
 const ANY_NUMBER = 99;
+const ANONYMOUS = "the anonymous function";
+const MAX_BOUNDARIES = 1000;
+/** Where a statement may start, with any blanks and comments before it. */
+const BOUNDARY = /(^|[;,}\n])(?:\s|\/\/.*|\/\*.*?\*\/)*/g;
+const ASSIGNED = /([\w$]+)\s*=\s*$/;
 const NAME = /[\p{ID_Start}$_][\p{ID_Continue}$]*/gu;
 
 const source = readFileSync("entry.js", "utf8");
@@ -145,34 +152,36 @@ function compiled(code) {
 }
 
 /**
- * An anonymous `function` cannot be a statement, so one that stands alone is made an expression.
- * @type {() => Script}
+ * Whether a function literal starts at this offset.
+ * @type {(at: number) => boolean}
  */
-function compile() {
-  try {
-    return new Script(source, { filename: "entry.js" });
-  } catch (error) {
-    for (const { index } of [...source.matchAll(/function\s*\*?\s*\(/g)].slice(0, 50)) {
-      const script = compiled(`${source.slice(0, index)};0,${source.slice(index)}`);
-      if (script) return script;
-    }
-    const line = /^entry\.js:\d+/.exec(error.stack)?.[0] ?? "entry.js";
-    throw new Reply(`syntax x${hex(`${line}: ${error}`)}`);
-  }
+function startsFunction(at) {
+  const rest = source.slice(at);
+  if (/^(function\s*\*?\s*\(|[\w$]+\s*=>)/.test(rest)) return true;
+  const arrows = rest[0] === "(" ? [...rest.slice(0, 2000).matchAll(/\)\s*=>/g)].slice(0, 5) : [];
+  return arrows.some(({ index }) => compiled(`function f${rest.slice(0, index)}){}`));
 }
 
 /**
- * The anonymous arrow function that the source starts with, if its helpers come after it.
- * @type {() => Script | undefined}
+ * The script, made to keep an anonymous function that stands by itself under the name ANONYMOUS.
+ * Node's own parser tells where that is: what comes before it compiles, and is not a comment.
+ * @type {() => Script}
  */
-function leadingArrow() {
-  if (!/^\s*([\w$]+|\([^()]*\))\s*=>/.test(source)) return undefined;
-  const definition = /[;,\n]\s*(?=[\w$]+\s*=[^=>]|(function|const|let|var)\b)/g;
-  for (const { index } of [...source.matchAll(definition)].slice(0, 50)) {
-    const script = compiled(source.slice(0, index));
+function compile() {
+  for (const match of [...source.matchAll(BOUNDARY)].slice(0, MAX_BOUNDARIES).reverse()) {
+    const at = match.index + match[0].length;
+    const before = source.slice(0, match[1] === "," ? match.index : at);
+    if (!startsFunction(at) || !compiled(before) || compiled(`${before}@`)) continue;
+    const keep = `${match[1] === "," ? "" : ";"}this["${ANONYMOUS}"]=`;
+    const script = compiled(source.slice(0, at) + keep + source.slice(at));
     if (script) return script;
   }
-  return undefined;
+  try {
+    return new Script(source, { filename: "entry.js" });
+  } catch (error) {
+    const line = /^entry\.js:\d+/.exec(error.stack)?.[0] ?? "entry.js";
+    throw new Reply(`syntax x${hex(`${line}: ${error}`)}`);
+  }
 }
 
 /** @type {(name: string, value: any) => void} */
@@ -180,15 +189,23 @@ function found(name, value) {
   if (typeof value !== "function") return;
   const text = sourceOf(value);
   const own = lastIndexOf(source, text);
-  const at = own >= 0 ? own : name ? lastIndexOf(source, `${name}=`) : source.length;
+  const at = own >= 0 ? own : lastIndexOf(source, `${name}=`);
   functions[functions.length] = { name, text: own >= 0 ? text : "", at, value };
+}
+
+/**
+ * The property that the source assigns a function to, as in `exports.f=x=>x`, if it does.
+ * @type {(value: any) => string}
+ */
+function propertyOf(value) {
+  const at = typeof value === "function" ? lastIndexOf(source, sourceOf(value)) : -1;
+  return (at > 0 && execute(ASSIGNED, slice(source, at > 99 ? at - 99 : 0, at))?.[1]) || "";
 }
 
 /** @type {(limit: number) => string} */
 function load(limit) {
   room = limit * 3 + (1 << 19);
   const script = compile();
-  const leading = leadingArrow();
   Object.assign(globalThis, { require, module: { exports: {} }, exports: {} });
   // `let` and `const` leave no trace on the global object, so each name in the source is tried.
   const names = [...new Set(source.match(NAME))].flatMap((name) => {
@@ -198,31 +215,26 @@ function load(limit) {
   });
 
   const last = run(script);
-  let lastIsNamed = false;
+  let isKnown = global[ANONYMOUS] !== undefined && last === global[ANONYMOUS];
   for (let index = 0; index < names.length; index++) {
     const { name, before, lookup } = names[index];
     try {
       const value = run(lookup);
       if (value === before) continue;
       found(name, value);
-      lastIsNamed ||= value === last;
+      isKnown ||= value === last;
     } catch {
       // The word is not a global.
     }
   }
-  const count = functions.length;
-  if (!lastIsNamed) found("", last);
-  // A function that is put on an object, before the entry is declared, is only a helper.
-  const at = functions[count]?.at;
-  for (let index = 0; index < count && source[at - 1] === "="; index++) {
-    if (functions[index].at > at) functions.length = count;
-  }
-  if (leading && functions.length === count) found("", run(leading));
+  if (!isKnown) found(propertyOf(last), last);
+  found("", global[ANONYMOUS]);
   sort(functions, (a, b) => a.at - b.at);
 
   let line = "functions";
   for (let index = 0; index < functions.length; index++) {
-    line += ` [ s${hex(functions[index].name)} s${hex(functions[index].text)} ]`;
+    const { name, text, value } = functions[index];
+    line += ` [ s${hex(name)} s${hex(text)} i${value.length} ]`;
   }
   return line;
 }

@@ -2,12 +2,8 @@
 
 from __future__ import annotations
 
-import builtins
-
-# The functions below look built-ins up in this copy, which the entry cannot patch.
-globals()["__builtins__"] = dict(vars(builtins))
-
 import _ast
+import builtins
 import sys
 from os import read, write
 
@@ -22,6 +18,9 @@ ENTRY = "entry.py"
 MAX_DEPTH = 32
 ANY_NUMBER = 99
 VARIADIC = 0x04
+
+# The functions below look built-ins up in this copy, which the entry cannot patch.
+globals()["__builtins__"] = dict(vars(builtins))
 
 Function = type(lambda: None)
 stdout = sys.stdout
@@ -141,6 +140,8 @@ def load() -> list[tuple[str, str, Callable[..., Any]]]:
                 statement = tree.body[index] = _ast.Assign([target], statement.value, **place)
             if isinstance(statement, _ast.Assign):
                 assigned.update(getattr(target, "id", "") for target in statement.targets)
+            elif isinstance(statement, _ast.ImportFrom) and len(tree.body) == 1:
+                assigned.update(alias.asname or alias.name for alias in statement.names)
             elif isinstance(statement, _ast.FunctionDef):
                 assigned.add(statement.name)
         code = compile(tree, ENTRY, "exec", dont_inherit=True)
@@ -197,7 +198,9 @@ class Server:
     def answer(self, verb: str, values: list[Any]) -> str:
         if verb == "load":
             self.room, self.functions = values[0] * 3 + (1 << 19), load()
-            return "functions " + " ".join(spell(f[:2], self.room) for f in self.functions)
+            return "functions " + " ".join(
+                spell([n, t, arity(f)[0]], self.room) for n, t, f in self.functions
+            )
         if verb == "pick":
             self.entry = self.functions[values[0]][2]
             least, most = arity(self.entry)

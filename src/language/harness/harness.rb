@@ -133,18 +133,20 @@ Class.new(BasicObject) do
 
   def load(limit)
     @room = (limit * 3) + (1 << 19)
-    leading = leading_lambda(syntax_tree)
+    bare = bare_lambda(syntax_tree)
     before = { globals: Kernel.global_variables, constants: Object.constants }
     last = eval(@source, TOPLEVEL_BINDING, "entry.rb")
     found = named(**before).select { |_, value| callable?(value) }
     if callable?(last) && found.none? { |_, value| value.equal?(last) }
       array_push(found, ["", last])
-    elsif leading
-      array_push(found, ["", eval(leading, TOPLEVEL_BINDING, "entry.rb")])
+    elsif bare
+      array_push(found, ["", eval(bare, TOPLEVEL_BINDING, "entry.rb")])
     end
     found.sort! { |(_, first), (_, second)| (span(first) || []) <=> (span(second) || []) }
     @functions = array_map(found) { |_, value| value.to_proc }
-    listed = array_map(found) { |name, value| spell([name.to_s, text_at(span(value))]) }
+    listed = array_map(found) do |name, value|
+      spell([name.to_s, text_at(span(value)), required(value)])
+    end
     "functions #{array_join(listed, " ")}"
   end
 
@@ -157,12 +159,10 @@ Class.new(BasicObject) do
     reply("syntax #{note(e.message)}")
   end
 
-  # The text of the anonymous lambda that the source starts with, if its helpers come after it.
-  def leading_lambda(tree)
-    first = tree.children.first if tree&.type == :BLOCK
-    return unless first&.type == :LAMBDA
-
-    text_at([first.first_lineno, first.first_column, first.last_lineno, first.last_column])
+  # The text of an anonymous lambda that stands by itself, which matters if helpers come after it.
+  def bare_lambda(tree)
+    node = tree.children.reverse.find { |child| child&.type == :LAMBDA } if tree&.type == :BLOCK
+    node && text_at([node.first_lineno, node.first_column, node.last_lineno, node.last_column])
   end
 
   # Each name that the entry has given a value or a method, with that value.
@@ -195,7 +195,7 @@ Class.new(BasicObject) do
     kinds = array_map(@entry.parameters) { |kind, _| kind }
     least = @entry.lambda? ? kinds.count(:req) : 0
     most = !@entry.lambda? || kinds.include?(:rest) ? @any_number : least + kinds.count(:opt)
-    "arity i#{least} i#{most} i#{required(@entry)}"
+    "arity #{scalar(least)} #{scalar(most)} #{scalar(required(@entry))}"
   end
 
   def required(function) = [function.arity < 0 ? ~function.arity : function.arity, 1].max

@@ -142,6 +142,12 @@ impl<T: Argument> Argument for Vec<T> {
     }
 }
 
+impl<T: Argument> Argument for std::vec::IntoIter<T> {
+    fn take(value: &Value) -> Option<Self> {
+        Vec::take(value).map(Vec::into_iter)
+    }
+}
+
 impl<T: Argument, const N: usize> Argument for [T; N] {
     fn take(value: &Value) -> Option<Self> {
         std::convert::TryFrom::try_from(Vec::take(value)?).ok()

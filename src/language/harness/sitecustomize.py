@@ -6,3 +6,4 @@ sys.setrecursionlimit(200_000)
 
 if sys._xoptions.pop("judge_warm", None):
     __import__("parent")
+    del sys.modules["parent"]

@@ -25,6 +25,7 @@ const BATCH: usize = 24;
 
 pub struct RustFunction {
     source: String,
+    choice: Option<String>,
     unit: Unit,
     untried: VecDeque<Family>,
     complete: bool,
@@ -52,9 +53,15 @@ impl RustFunction {
         let call = match (declared.len(), groups.len()) {
             (1, 1) if wanted > 1 => Call::List,
             (taken, _) if taken != wanted => {
-                let taken = count(taken, "parameter");
+                let (name, taken) = (
+                    function
+                        .name
+                        .as_ref()
+                        .map_or("the function".to_owned(), |name| format!("`{name}`")),
+                    count(taken, "parameter"),
+                );
                 return Err(refusal(format!(
-                    "the function has {taken}, but the signature is {}",
+                    "{name} has {taken}, but the signature is {}",
                     setup.signature
                 )));
             }
@@ -68,8 +75,13 @@ impl RustFunction {
         listed.callings.sort_by_key(|calling| {
             calling.grid == Grid::Rows && declared.iter().all(|&declared| declared)
         });
-        let mut all =
-            families(setup.signature, &listed.callings, &declared, function.declares_return);
+        let mut all = families(
+            setup.signature,
+            &listed.callings,
+            &declared,
+            function.declares_return,
+            source,
+        );
         if let Some(pinned) = setup.pinned {
             if all.is_empty() || !pinned.types.is_empty() && pinned.types.len() != declared.len() {
                 return Err(refusal(
@@ -86,6 +98,7 @@ impl RustFunction {
         }
         Ok(RustFunction {
             source: source.to_owned(),
+            choice: function.choice.clone(),
             unit: Unit::new(source, function, groups.iter().map(Vec::len).collect()),
             complete: listed.complete && all.len() <= MAX_FAMILIES,
             untried: all.into_iter().take(MAX_FAMILIES).collect(),
@@ -217,6 +230,10 @@ impl Functions for RustFunction {
 
     fn job(&self, calling: &Calling) -> Job {
         self.built.get(calling).cloned().unwrap_or_default()
+    }
+
+    fn choice(&self) -> Option<String> {
+        self.choice.clone()
     }
 
     fn fault(&self) -> Option<Fault> {

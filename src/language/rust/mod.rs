@@ -17,6 +17,7 @@ use super::contestant::{Ready, Setup};
 use super::warm::Parent;
 use super::{BuiltIn, Fault};
 use crate::sandbox::{Job, JobFile, Outcome};
+use crate::value::Verdict;
 
 pub const RUST: BuiltIn = BuiltIn {
     name: "rust",
@@ -37,7 +38,14 @@ const PARENT: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/parent.o"));
 
 fn prepare(setup: &Setup) -> Result<Result<Ready, Fault>> {
     let source = str::from_utf8(setup.code).unwrap_or_default();
-    if let Some(function) = syntax::function(source).filter(|_| !setup.signature.is_text()) {
+    let function = syntax::function(source, setup.signature.parameters.len());
+    if setup.signature.is_text() && function.is_some() && !source.contains("main") {
+        return Ok(Err(Fault::new(
+            Verdict::CompileError,
+            "a text challenge takes a full program, with `fn main`",
+        )));
+    }
+    if let Some(function) = function.filter(|_| !setup.signature.is_text()) {
         let function = functions::RustFunction::new(setup, source, &function);
         return Ok(function.map(|function| Ready {
             program: None,

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
-use crate::language::definitions::{Definition, entry_point};
+use crate::language::definitions::{Definition, choice, entry_point};
 
 /// Words that start an item, which ends with a `;` or with its braces.
 const ITEMS: [&str; 13] = [
@@ -35,6 +35,8 @@ pub struct Function {
     /// text does not show the parameters.
     pub groups: Vec<Vec<bool>>,
     pub declares_return: bool,
+    /// Says which item was taken, if there was a choice.
+    pub choice: Option<String>,
 }
 
 /// A word, a literal, a mark, or a whole bracketed group.
@@ -51,7 +53,7 @@ impl Token<'_> {
 }
 
 /// The entry's function, or nothing if the source is a full program.
-pub fn function(source: &str) -> Option<Function> {
+pub fn function(source: &str, parameters: usize) -> Option<Function> {
     let tokens = tokens(source);
     let statements = statements(&tokens);
     let items = statements
@@ -75,22 +77,27 @@ pub fn function(source: &str) -> Option<Function> {
                 helpers_end,
                 expression: span,
                 name: None,
+                choice: None,
                 groups,
                 declares_return,
             });
         }
     }
-    let text = |statement: &[Token]| statement.iter().map(|token| token.text).join(" ");
-    let definitions = items
-        .iter()
-        .map(|(name, statement)| Definition { name: (*name).to_owned(), text: text(statement) });
-    let (name, statement) = items[entry_point(&definitions.collect_vec())?];
+    let definition = |(name, statement): &(&str, &[Token])| Definition {
+        name: (*name).to_owned(),
+        text: source[statement[0].start..statement[statement.len() - 1].end()].to_owned(),
+        parameters: item_parameters(statement).0.concat().len(),
+    };
+    let definitions = items.iter().map(definition).collect_vec();
+    let index = entry_point(&definitions, parameters)?;
+    let (name, statement) = items[index];
     let (groups, declares_return) = item_parameters(statement);
     let end = source.len();
     Some(Function {
         helpers_end: end,
         expression: end..end,
         name: Some(name.to_owned()),
+        choice: choice(&definitions, index),
         groups,
         declares_return,
     })
@@ -168,9 +175,12 @@ fn statements<'t, 'a>(tokens: &'t [Token<'a>]) -> Vec<&'t [Token<'a>]> {
                 || item_name(so_far).is_none() && so_far.iter().any(|t| t.text == "=")
         };
         let attribute = so_far[0].text == "#" && token.text.starts_with('[');
+        // A closure needs no `;` before a helper. With no name after it, `fn` is a type.
+        let before_item = !is_item(so_far)
+            && matches!(&tokens[index + 1..], [word, name, ..] if word.text == "fn" && !name.text.starts_with('('));
         if token.text == ";" {
             statements.push(&tokens[start..index]);
-        } else if attribute || braced && !valued() || index + 1 == tokens.len() {
+        } else if attribute || before_item || braced && !valued() || index + 1 == tokens.len() {
             statements.push(so_far);
         } else {
             continue;
@@ -295,13 +305,13 @@ mod tests {
             ),
             ("str::len", "str::len", vec![]),
         ] {
-            let found = function(source).unwrap();
+            let found = function(source, 2).unwrap();
             assert_eq!(
                 (found.name.as_deref().unwrap_or(&source[found.expression]), found.groups),
                 (expected, groups)
             );
         }
-        assert_eq!(function("#![allow(x)]fn f(){}pub fn main(){}"), None);
+        assert_eq!(function("#![allow(x)]fn f(){}pub fn main(){}", 2), None);
     }
 
     proptest! {
@@ -309,7 +319,7 @@ mod tests {
 
         #[test]
         fn any_text_splits_on_character_boundaries(source in "(fn |let |r|[|(){}<>;=:'\"\\\\#/*é a,]){0,16}") {
-            if let Some(found) = function(&source) {
+            if let Some(found) = function(&source, 2) {
                 prop_assert!(found.helpers_end <= found.expression.start && source.get(found.expression).is_some());
             }
         }

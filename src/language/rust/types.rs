@@ -10,6 +10,7 @@ const NAMES: [&str; 19] = [
     "f32", "f64", "bool", "char", "String", "str",
 ];
 
+/// The integer types of an untyped parameter, likeliest first.
 const INTEGERS: [&str; 3] = ["i64", "usize", "i32"];
 
 /// Splits a list of types at its commas, and refuses any that is not on the closed list. With no
@@ -18,7 +19,7 @@ pub fn parse_types(text: &str) -> Result<Vec<String>, String> {
     let refusal = || {
         let names = NAMES[1..].join(" ");
         format!(
-            "`{text}` is not a list of allowed types: {names}, and Vec<T>, &T, &mut T, [T], [T;N] and tuples of them"
+            "`{text}` is not a list of allowed types: {names}, and Vec<T>, IntoIter<T>, &T, &mut T, [T], [T;N] and tuples of them"
         )
     };
     let (mut types, mut rest) = (Vec::new(), text);
@@ -37,7 +38,7 @@ fn skip_type(text: &str, depth: usize) -> Option<&str> {
     let inner = |text| if depth < MAX_DEPTH { skip_type(text, depth + 1) } else { None };
     if let Some(rest) = text.strip_prefix("&mut").or(text.strip_prefix('&')) {
         inner(rest)
-    } else if let Some(rest) = text.strip_prefix("Vec<") {
+    } else if let Some(rest) = text.strip_prefix("Vec<").or(text.strip_prefix("IntoIter<")) {
         inner(rest)?.strip_prefix('>')
     } else if let Some(rest) = text.strip_prefix('[') {
         let rest = inner(rest)?;
@@ -82,7 +83,7 @@ struct Spelling {
 }
 
 const VEC: (&str, &str) = ("Vec<", ">");
-const LISTS: [(&str, &str); 3] = [VEC, ("&[", "]"), ("&mut Vec<", ">")];
+const LISTS: [(&str, &str); 4] = [VEC, ("&[", "]"), ("&mut Vec<", ">"), ("IntoIter<", ">")];
 
 impl Spelling {
     fn of(self, ty: &Type) -> String {
@@ -115,9 +116,15 @@ pub fn families(
     callings: &[Calling],
     declared: &[bool],
     declares_return: bool,
+    source: &str,
 ) -> Vec<Family> {
+    // A width that the source names may be wanted where it names none. A bigint may want the widest.
+    let named = NAMES[1..13].iter().copied().filter(|name| source.contains(name));
+    let widest = signature.answer.holds(&Type::BigInt).then_some("u128");
+    let others = named.chain(widest).filter(|name| !INTEGERS.contains(name)).unique().collect_vec();
     // Lone integers may differ from those within lists, as an index does from the items.
-    let mixed = iproduct!(INTEGERS, INTEGERS).sorted_by_key(|(lone, within)| lone != within);
+    let pairs = iproduct!(INTEGERS, INTEGERS).chain(others.iter().map(|&other| (other, other)));
+    let mixed = pairs.sorted_by_key(|(lone, within)| lone != within);
     let texts: [&[&str]; 3] = [&["&str", "String"], &["&[u8]", "Vec<u8>"], &["Vec<char>"]];
     let mut families: Vec<Family> = Vec::new();
     let mut known = std::collections::HashMap::new();

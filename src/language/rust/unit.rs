@@ -41,7 +41,7 @@ impl Unit {
         let copies = typings.iter().enumerate().map(|(index, typing)| {
             let (parameters, returns) = (typing.parameters.iter().map(|ty| format!("{ty},")), typing.returns.as_deref());
             let types = format!("{}{}{}", parameters.format(""), returns.unwrap_or("_"), ",_".repeat(self.groups.len() + 1));
-            let name = &self.name;
+            let (name, types) = (&self.name, types.replace("IntoIter<", "std::vec::IntoIter<"));
             format!("fn judge_{index}(){{\n{helpers}\ncrate::judge_call::<{types}>({name}\n{function}\n);\n{rest}\n}}\n")
         });
         let table = (0..typings.len()).map(|index| format!("judge_{index} as fn()")).join(",");
