@@ -8,6 +8,7 @@ mod definitions;
 mod feed;
 mod interpreted;
 mod response;
+mod runner;
 mod rust;
 mod shape;
 mod shapes;
@@ -20,9 +21,10 @@ use std::sync::OnceLock;
 
 use anyhow::{Result, anyhow, bail};
 
-pub use contestant::{Contestant, Runner, Setup};
+pub use contestant::{Contestant, Setup};
 pub use feed::Feed;
 pub use response::{Ending, Fault, Response};
+pub use runner::Runner;
 pub use shape::{Calling, Kind, Reading, Shape};
 pub use toolchain::{Toolchain, resolve_command};
 

@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use itertools::Itertools;
 use unicode_normalization::UnicodeNormalization;
 
-const MAX_LENGTH: usize = 100;
+pub(super) const MAX_LENGTH: usize = 100;
 
 /// The most bytes of a name that go into a folder's name.
 const MAX_FOLDER: usize = 120;

@@ -9,8 +9,8 @@ use walkdir::WalkDir;
 
 use super::challenge::Words;
 use super::toml_file::TomlFile;
-use super::{Source, Workspace, extension, file_name, folders_in, is_hidden, text_of};
-use crate::value::text::suggest;
+use super::{Source, Workspace, author, extension, file_name, folders_in, is_hidden, text_of};
+use crate::value::text::{clip, suggest};
 
 /// Extensions of files that sit beside entries and are never meant as one.
 const STRAY_EXTENSIONS: [&str; 14] = [
@@ -203,6 +203,9 @@ impl Workspace {
         let within =
             entry.path.strip_prefix(self.solutions()).unwrap_or(&entry.path).with_extension("");
         let by_path = || text_of(within.iter().nth(1).unwrap_or_default());
-        named.map(str::trim).filter(|name| !name.is_empty()).map_or_else(by_path, str::to_owned)
+        named
+            .map(str::trim)
+            .filter(|name| !name.is_empty())
+            .map_or_else(by_path, |name| clip(name, author::MAX_LENGTH))
     }
 }

@@ -70,3 +70,64 @@ fn verify_stays_exact_on_inputs_beyond_the_cases() {
         .run(&["verify", "tug-of-war", "-i", &masses, "--answer", &teams(49)])
         .says(1, &["a gap of 199"]);
 }
+
+/// A requirement that forbids an extreme is broken only if the generator reaches that extreme.
+#[test]
+fn generators_reach_the_extremes_of_their_statements() {
+    for (id, parameters, extremes) in [
+        (
+            "haystack",
+            "grid",
+            &[
+                "grid.length == 12 && grid[0].length == 12",
+                "grid.length == 1 && grid[0].length == 12",
+                "grid.length == 12 && grid[0].length == 1",
+                "/^#{9,}N#*$|^#*N#{9,}$/.test(grid.join(''))",
+            ][..],
+        ),
+        (
+            "minefield",
+            "n, m, mines",
+            &[
+                "n == 25 && m == 25",
+                "n == 1 && m > 12",
+                "m == 1 && n > 12",
+                "n * m > 99 && !mines.length",
+                "mines.length > 40",
+            ],
+        ),
+        (
+            "slime-mold",
+            "food, n",
+            &[
+                "n == 18",
+                "n == 0 && food.length > 5",
+                "food.flat().includes(-20)",
+                "food.flat().includes(20)",
+            ],
+        ),
+        (
+            "tug-of-war",
+            "masses",
+            &[
+                "masses.length == 1",
+                "masses.length == 16",
+                "masses.includes(200)",
+                "masses.includes(1)",
+            ],
+        ),
+    ] {
+        let league = League::new();
+        let folder = crate::support::repository().join("cases").join(id);
+        let read = |name: &str| std::fs::read_to_string(folder.join(name)).unwrap();
+        league.write(format!("cases/{id}/challenge.toml"), read("challenge.toml"));
+        for extreme in extremes {
+            let rules = format!(
+                "{}\nrequires['is extreme'] = ({{ {parameters} }}) => !({extreme});",
+                read("rules.js")
+            );
+            let ran = league.write(format!("cases/{id}/rules.js"), rules).run(&["board"]);
+            assert!(ran.stderr.contains("is extreme"), "{id}: {extreme}");
+        }
+    }
+}

@@ -5,7 +5,7 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt};
 
 use crate::fixtures::small_league;
 use crate::league::dated_league;
-use crate::support::League;
+use crate::support::{League, Ran};
 
 /// A text challenge whose six cases each want their stdin back.
 fn echoes() -> League {
@@ -120,7 +120,18 @@ fn runs_are_warm_but_a_fresh_process_confirms_a_rejection_and_a_submission() {
         "js",
         "s=require('fs').readFileSync(0)+'';(Error()['sta'+'ck'].includes('parent.js'))==WARM&&console.log(s)",
     );
-    for (extension, code) in TELLS_WARM.into_iter().chain([js]) {
+    let mut node = std::process::Command::new("node");
+    let has_contexts = Ran::of(node.args(["-p", "require('vm').constants?.DONT_CONTEXTIFY"]))
+        .stdout
+        .contains("Symbol");
+    if !has_contexts {
+        // Before 20.18, node cannot make a faithful context, so every run is cold.
+        assert_eq!(
+            league.check("echo", "a.js", js.1.replace("WARM", "true"), &[])["verdict"],
+            "wrong-answer"
+        );
+    }
+    for (extension, code) in TELLS_WARM.into_iter().chain(has_contexts.then_some(js)) {
         let file = format!("a.{extension}");
         let verdict = |warm: &str, more: &[&str]| {
             league.check("echo", &file, code.replace("WARM", warm), more)["verdict"].take()

@@ -12,10 +12,7 @@ pub fn board(board: &Board) -> String {
     let challenges = board.challenges.iter().map(|one| challenge(one, board.by));
     let empty =
         board.challenges.is_empty().then(|| "There are no challenges in cases/ yet.\n".to_owned());
-    challenges
-        .chain((board.challenges.len() > 1).then(|| standings(board)).flatten())
-        .chain(empty)
-        .join("\n")
+    challenges.chain(standings(board)).chain(empty).join("\n")
 }
 
 /// How an entry of this size stands to the shortest other entry.
