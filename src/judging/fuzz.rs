@@ -30,6 +30,8 @@ struct Hunt<'a> {
     suite: &'a Suite,
     seed: &'a str,
     deadline: Instant,
+    /// The time that is left for fresh cases, however long the usual ones take. It is given once.
+    reserve: Duration,
     /// How many fresh cases have been made, and how many of those passed.
     made: u64,
     passed: usize,
@@ -38,8 +40,14 @@ struct Hunt<'a> {
 impl Judge {
     pub fn fuzz(&self, entry: &Entry, suite: &Suite, seed: &str, time: Duration) -> Fuzzed {
         // The last tenth is kept for confirming and reporting.
-        let mut hunt =
-            Hunt { suite, seed, deadline: Instant::now() + time * 9 / 10, made: 0, passed: 0 };
+        let mut hunt = Hunt {
+            suite,
+            seed,
+            deadline: Instant::now() + time * 9 / 10,
+            reserve: time / 2,
+            made: 0,
+            passed: 0,
+        };
         let mut counterexample = None;
         let report = self.with_entry(entry, suite, |submission, report| {
             self.with_contestant(submission, suite, report, |contestant, examiner, report| {
@@ -67,6 +75,7 @@ impl Hunt<'_> {
             else {
                 return Ok(None);
             };
+            self.deadline = self.deadline.max(Instant::now() + std::mem::take(&mut self.reserve));
             if attempt.failed.is_some() {
                 break attempt;
             }

@@ -168,3 +168,13 @@ fn a_bad_signature_says_what_would_be_right() {
         assert!(problem.contains(reason), "{problem}");
     }
 }
+
+#[test]
+fn a_joiner_stays_only_within_a_name() {
+    let artist = "👨\u{200d}🎨";
+    assert_eq!(
+        text::one_line(&format!("{artist} a\u{200d}b\n")),
+        format!("{artist} a\\u{{200d}}b\\n")
+    );
+    assert_eq!(text::visible(artist), "👨\\u{200d}🎨");
+}

@@ -73,9 +73,17 @@ pub fn visible(text: &str) -> String {
     shown
 }
 
-/// Like [`visible`], for a place with room for one line.
+/// Like [`visible`], for a name or any other text with room for one line. A joiner stays where it
+/// is part of the spelling, as in Persian and in emoji.
 pub fn one_line(text: &str) -> String {
-    visible(text).replace('\n', "\\n")
+    let characters: Vec<char> = text.chars().collect();
+    let joins = |at: usize| characters.get(at).is_some_and(|&c| !c.is_ascii() && !is_invisible(c));
+    let shown = |(at, &c): (usize, &char)| match c {
+        '\n' => "\\n".to_owned(),
+        '\u{200c}' | '\u{200d}' if joins(at.wrapping_sub(1)) && joins(at + 1) => c.to_string(),
+        _ => visible(c.encode_utf8(&mut [0; 4])),
+    };
+    characters.iter().enumerate().map(shown).collect()
 }
 
 /// `text` cut to at most `height` lines of `width` characters, saying how many lines are left out.

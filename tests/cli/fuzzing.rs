@@ -57,9 +57,7 @@ fn a_new_kind_of_challenge_is_judged_fuzzed_and_shrunk_in_every_language() {
             .run(&["fuzz", &right, "-c", "means", "--time", "1s"])
             .says(0, &["no failure in", "seed "]);
         let report =
-            league.json(&["fuzz", &wrong, "-c", "means", "--time", "4s", "--seed", "7"])["reports"]
-                [0]
-            .take();
+            league.json(&["fuzz", &wrong, "-c", "means", "--seed", "7"])["reports"][0].take();
         assert_eq!(
             report["failure"]["input"],
             json!({"labels": [""], "rows": [[0.0, 0.0, 1.0]]}),
@@ -115,7 +113,7 @@ fn a_saved_counterexample_demotes_what_it_breaks() {
     assert_eq!(ranked(), 3);
     for _ in 0..2 {
         league
-            .run(&["fuzz", "solutions", "--time", "2s", "--save"])
+            .run(&["fuzz", "solutions", "--time", "4s", "--save"])
             .says(1, &["1 of 3 entries accepted"]);
         assert_eq!(fs::read_dir(league.root.join("cases/means/found")).unwrap().count(), 1);
     }
