@@ -12,6 +12,7 @@ mod checker;
 mod cli;
 mod judging;
 mod language;
+mod pool;
 mod ranking;
 mod render;
 mod sandbox;

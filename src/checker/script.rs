@@ -1,7 +1,7 @@
 //! Runs a challenge's `rules.js` on QuickJS, with no I/O and within limits of time and memory.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail};
@@ -13,6 +13,7 @@ use rquickjs::{Coerced, Context, Ctx, Exception, Function, Module, Object, Runti
 use super::convert::{input_object, to_js, to_loose};
 use super::helpers::Native;
 use super::{Broken, Random};
+use crate::pool::Pool;
 use crate::sandbox::thread_time;
 use crate::value::text::{clip, suggest};
 use crate::value::{Dialect, Signature, Type, Value};
@@ -50,7 +51,7 @@ pub struct Script {
     expects_answers: bool,
     pub exports: Exports,
     /// Engines that no thread is using. One that has failed is not used again.
-    idle: Mutex<Vec<Engine>>,
+    idle: Pool<Engine>,
 }
 
 struct Engine {
@@ -73,7 +74,7 @@ impl Script {
             time: challenge.limits.rules_time,
             expects_answers: challenge.signature.is_text() && challenge.has_answers(),
             exports: Exports::default(),
-            idle: Mutex::default(),
+            idle: Pool::default(),
         };
         if challenge.script.is_some() {
             script.exports = script.call("loading", |_, exports| script.survey(exports))?;
@@ -250,8 +251,7 @@ impl Script {
         what: &str,
         work: impl for<'js> FnOnce(&Ctx<'js>, &Object<'js>) -> Result<T>,
     ) -> Result<T> {
-        let idle = self.idle.lock().unwrap_or_else(|e| e.into_inner()).pop();
-        let engine = idle.map_or_else(Engine::new, Ok)?;
+        let engine = self.idle.take_or(Engine::new)?;
         let deadline = now() + self.time.as_micros() as u64;
         engine.deadline.store(deadline, Relaxed);
         let result = engine.context.with(|ctx| {
@@ -270,7 +270,7 @@ impl Script {
                 None => error,
             })
         })?;
-        self.idle.lock().unwrap_or_else(|e| e.into_inner()).push(engine);
+        self.idle.put_back(engine);
         Ok(result)
     }
 

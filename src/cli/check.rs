@@ -116,11 +116,7 @@ fn earlier_sizes(
     report: &Report,
     arguments: &Arguments,
 ) -> Result<Vec<u64>> {
-    let author = arguments
-        .author
-        .clone()
-        .or_else(|| judge.workspace.known_author(entry))
-        .or_else(|| rows::git_user(judge));
+    let author = rows::author(judge, entry, arguments.author.as_deref());
     let Some(author) = author.filter(|_| report.is_accepted()) else { return Ok(Vec::new()) };
     let longer = rows::some(judge, suite, |other, bytes| {
         bytes > report.bytes && rows::is_own(judge, other, &author, &report.language)

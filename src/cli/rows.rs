@@ -64,8 +64,16 @@ pub fn is_own(judge: &Judge, entry: &Entry, author: &str, language: &str) -> boo
         && judge.language_of(entry).is_ok_and(|found| found.name == language)
 }
 
+/// Who an entry is by: as `named` on the command line, else by its sidecar or path, else as git says.
+pub fn author(judge: &Judge, entry: &Entry, named: Option<&str>) -> Option<String> {
+    named
+        .map(str::to_owned)
+        .or_else(|| judge.workspace.known_author(entry))
+        .or_else(|| git_user(judge))
+}
+
 /// The name that git would put on a commit in the workspace.
-pub fn git_user(judge: &Judge) -> Option<String> {
+fn git_user(judge: &Judge) -> Option<String> {
     let output = std::process::Command::new("git")
         .args(["config", "user.name"])
         .current_dir(&judge.workspace.root)

@@ -56,11 +56,7 @@ pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
     ensure!(!arguments.file.is_dir(), "submit takes one file, not a folder");
     let (mut entry, id) =
         arguments.entry.choose(std::slice::from_ref(&arguments.file), &judge)?.swap_remove(0);
-    let author = arguments
-        .author
-        .clone()
-        .or_else(|| judge.workspace.known_author(&entry))
-        .or_else(|| rows::git_user(&judge));
+    let author = rows::author(&judge, &entry, arguments.author.as_deref());
     let author =
         tidy_name(&author.context("name the author with --author, or set git's user.name")?)?;
     let suite = judge.suite(&id, options.seed(&judge.workspace))?;

@@ -4,7 +4,6 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::attempt::Attempt;
 use super::examiner::Examiner;
 use super::shrink::{Counterexample, Effort, Prober};
 use super::{Judge, Report, Suite, reuse, search};
@@ -109,17 +108,11 @@ impl Hunt<'_> {
         report.record(attempt.clone(), &self.suite.checker, &cases);
         report.passed = attempt.passed.min(self.suite.cases.len()) + self.passed;
         report.total = self.suite.cases.len() + self.made as usize;
-        let Attempt { shape, passed, failed: Some((miss, response)), .. } = attempt else {
+        let Some(first) = Counterexample::of(&attempt, &cases).filter(|_| is_reusable) else {
             return Ok(None);
         };
-        if !is_reusable || matches!(miss.fault.verdict, Verdict::CompileError | Verdict::JudgeError)
-        {
-            return Ok(None);
-        }
-        let first =
-            Counterexample { case: cases.swap_remove(passed), miss, response: (*response).clone() };
         let weight = first.weight();
-        let (smallest, is_minimal) = self.smallest(contestant, examiner, &shape, first)?;
+        let (smallest, is_minimal) = self.smallest(contestant, examiner, &attempt.shape, first)?;
         let (checker, shrunk) = (&self.suite.checker, smallest.weight() < weight);
         let note = match (checker.requirements().is_empty(), checker.challenge.signature.is_text())
         {

@@ -120,16 +120,13 @@ fn judge_on_all(
     };
     let is_reusable = reuse::diagnose(contestant, examiner, &suite.cases, &mut attempt)?;
     report.record(attempt.clone(), &suite.checker, &suite.cases);
-    if let Some((miss, response)) = attempt.failed
-        && let case @ Case { place: None, .. } = &suite.cases[attempt.passed]
+    if let Some(start) = Counterexample::of(&attempt, &suite.cases)
         && is_reusable
-        && !matches!(miss.fault.verdict, Verdict::CompileError | Verdict::JudgeError)
+        && start.case.place.is_none()
     {
-        let start =
-            Counterexample { case: case.clone(), miss, response: Arc::unwrap_or_clone(response) };
         let mut prober = Prober::new(contestant, examiner, &attempt.shape);
         let (smaller, _) = prober.shrink(&start, SHRINKING)?;
-        if smaller.input != case.input
+        if smaller.input != start.case.input
             && let Some(found) = prober.confirm_like(&smaller, &start.miss)?
         {
             report.record_counterexample(&suite.checker, &found, true);

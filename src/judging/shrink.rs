@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+use super::attempt::Attempt;
 use super::examiner::{Examiner, Miss};
 use crate::language::{Contestant, Response, Runner, Shape};
 use crate::sandbox::Budget;
@@ -40,6 +41,18 @@ pub struct Counterexample {
 }
 
 impl Counterexample {
+    /// The failure that ended `attempt`, unless it is one that no input is to blame for.
+    pub fn of(attempt: &Attempt, cases: &[Case]) -> Option<Self> {
+        let (miss, response) = attempt.failed.as_ref()?;
+        let is_the_inputs =
+            !matches!(miss.fault.verdict, Verdict::CompileError | Verdict::JudgeError);
+        is_the_inputs.then(|| Counterexample {
+            case: cases[attempt.passed].clone(),
+            miss: miss.clone(),
+            response: Response::clone(response),
+        })
+    }
+
     pub fn weight(&self) -> Weight {
         Weight::of(&self.case.input)
     }

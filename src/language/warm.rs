@@ -3,13 +3,14 @@
 //! A warm run counts only if a fresh process could not have done otherwise: it ended by itself, far
 //! from every limit, and left nothing behind. Any other run is thrown away, for a fresh process to redo.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use anyhow::Result;
 
 use super::{Feed, wire};
+use crate::pool::Pool;
 use crate::sandbox::{Budget, End, Job, Outcome, Sandbox, Session};
 use crate::value::Loose;
 
@@ -36,7 +37,7 @@ pub struct Parent {
 pub struct Warm<'a> {
     sandbox: &'a Arc<Sandbox>,
     parent: Parent,
-    idle: Mutex<Vec<Session>>,
+    idle: Pool<Session>,
     thrown_away: AtomicUsize,
 }
 
@@ -47,7 +48,7 @@ impl<'a> Warm<'a> {
         roomy.then(|| Warm {
             sandbox,
             parent,
-            idle: Mutex::default(),
+            idle: Pool::default(),
             thrown_away: AtomicUsize::new(0),
         })
     }
@@ -61,8 +62,7 @@ impl<'a> Warm<'a> {
         }
         // The parent's start and the run each get half, since a fresh process pays for both.
         let budget = Budget { cpu: MAX_CPU.min(budget.cpu / 2), ..budget };
-        let idle = self.idle.lock().unwrap_or_else(|e| e.into_inner()).pop();
-        let mut session = idle.map_or_else(|| self.sandbox.start(&self.parent.job), Ok)?;
+        let mut session = self.idle.take_or(|| self.sandbox.start(&self.parent.job))?;
         let outcome = session.exchange(wire::run(feed).as_bytes(), budget)?;
         let end =
             wire::read(&outcome.reply).filter(|_| outcome.end == End::Replied && outcome.tidy);
@@ -75,7 +75,7 @@ impl<'a> Warm<'a> {
             return Ok(None);
         };
         self.thrown_away.store(0, Relaxed);
-        self.idle.lock().unwrap_or_else(|e| e.into_inner()).push(session);
+        self.idle.put_back(session);
         Ok(Some(Outcome { end, ..outcome }))
     }
 }

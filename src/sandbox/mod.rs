@@ -21,11 +21,12 @@ mod usage;
 mod warden;
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, RwLock};
+use std::sync::{Arc, RwLock};
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 
+use crate::pool::Pool;
 pub use files::PREFIX_FOLDERS;
 pub use job::{Budget, End, Job, JobFile, Outcome};
 pub use scratch::{MAX_SCRATCH_BYTES, MAX_SCRATCH_FILES};
@@ -53,7 +54,7 @@ pub fn thread_time() -> Duration {
 pub struct Sandbox {
     contained: bool,
     hidden: Vec<PathBuf>,
-    idle: Mutex<Vec<Warden>>,
+    idle: Pool<Warden>,
     /// Shared by all running jobs, and held exclusively by one that runs alone.
     turn: RwLock<()>,
 }
@@ -71,12 +72,7 @@ impl Sandbox {
 
     /// Limits on time, memory and output, and no other protection.
     pub fn open() -> Self {
-        Sandbox {
-            contained: false,
-            hidden: vec![],
-            idle: Mutex::default(),
-            turn: RwLock::default(),
-        }
+        Sandbox { contained: false, hidden: vec![], idle: Pool::default(), turn: RwLock::default() }
     }
 
     pub fn is_contained(&self) -> bool {
@@ -98,8 +94,7 @@ impl Sandbox {
     }
 
     fn session(self: &Arc<Self>, job: &Job, interactive: bool) -> Result<Session> {
-        let idle = self.idle.lock().unwrap_or_else(|e| e.into_inner()).pop();
-        let mut warden = idle.map_or_else(Warden::spawn, Ok)?;
+        let mut warden = self.idle.take_or(Warden::spawn)?;
         let hidden = self.contained.then(|| self.hidden.clone());
         warden.send(&Request::Prepare { job: job.clone(), hidden, interactive })?;
         Ok(Session { sandbox: Arc::clone(self), warden: Some(warden) })
@@ -131,7 +126,7 @@ impl Drop for Session {
         if let Some(mut warden) = self.warden.take()
             && warden.send(&Request::Finish).is_ok()
         {
-            self.sandbox.idle.lock().unwrap_or_else(|e| e.into_inner()).push(warden);
+            self.sandbox.idle.put_back(warden);
         }
     }
 }

@@ -96,6 +96,11 @@ pub fn excerpt(text: &str, height: usize, width: usize) -> String {
     kept.join("\n")
 }
 
+/// Whether a file starts with UTF-16's byte-order mark.
+pub fn has_utf16_mark(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff")
+}
+
 /// A file's text as it was before an editor gave it a BOM or CRLF line ends.
 pub fn clean(bytes: &[u8]) -> Vec<u8> {
     bytes.strip_prefix(BOM).unwrap_or(bytes).replace("\r\n", "\n")

@@ -13,7 +13,7 @@ use walkdir::WalkDir;
 use super::settings::MAX_CASES;
 use super::toml_file::TomlFile;
 use super::{Workspace, extension, is_hidden, read_bytes};
-use crate::value::text::{clean, clip, suggest};
+use crate::value::text::{clean, clip, has_utf16_mark, suggest};
 use crate::value::{Dialect, Loose, Signature, Type, Value};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -106,9 +106,8 @@ pub fn load(
                 );
                 let text = |path: &Path| {
                     let bytes = read_bytes(path, &workspace.label(path))?;
-                    let is_utf16 = bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff");
                     ensure!(
-                        exact || !is_utf16,
+                        exact || !has_utf16_mark(&bytes),
                         "{} is UTF-16; save it as UTF-8",
                         workspace.label(path)
                     );

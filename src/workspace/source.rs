@@ -4,7 +4,7 @@ use std::path::Path;
 
 use bstr::ByteSlice;
 
-use crate::value::text::{BOM, count};
+use crate::value::text::{BOM, count, has_utf16_mark};
 
 #[derive(Clone, Debug, Default)]
 pub struct Source {
@@ -86,7 +86,7 @@ fn is_utf16(code: &[u8]) -> bool {
     let spaced = |nul: usize| {
         code.len() >= 8 && code.iter().enumerate().all(|(at, &byte)| (byte == 0) == (at % 2 == nul))
     };
-    code.starts_with(b"\xff\xfe") || code.starts_with(b"\xfe\xff") || spaced(0) || spaced(1)
+    has_utf16_mark(code) || spaced(0) || spaced(1)
 }
 
 #[cfg(test)]
