@@ -4,7 +4,7 @@ use std::env::var;
 use std::error::Error;
 use std::process::Command;
 
-const PARENT: &str = "src/language/harness/parent.rs";
+const PARENT: &str = "src/language/rust/parent.rs";
 
 fn main() -> Result<(), Box<dyn Error>> {
     for path in ["cases", "solutions", PARENT] {

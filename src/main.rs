@@ -2,9 +2,9 @@
 //!
 //! ```text
 //! workspace ──► judging ──► ranking ──► render
-//!                 │ ├─► language ──► sandbox
-//!                 │ └─► checker
-//!                 └──── value (used by all, uses none)
+//!                   ├─► runner ──► language
+//!                   │     └──────► sandbox
+//!                   └─► checker        shape and value are used by all
 //! ```
 
 mod cache;
@@ -15,7 +15,9 @@ mod language;
 mod pool;
 mod ranking;
 mod render;
+mod runner;
 mod sandbox;
+mod shape;
 mod value;
 mod workspace;
 

@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::language::{Ending, resolve_command};
+use crate::language::resolve_command;
+use crate::runner::Ending;
 use crate::sandbox::{Budget, End, Job, JobFile, Sandbox};
 use crate::value::text::{excerpt, from_bytes};
 use crate::workspace::{Challenge, CheckerKind, extension};

@@ -13,7 +13,6 @@ use super::output::{self, Format};
 use super::{Options, Status, entries, rows};
 use crate::cache::Key;
 use crate::judging::{Judge, Suite};
-use crate::language::Languages;
 use crate::ranking::{Board, Measure, Merged, Row, Shard, merge};
 use crate::render::overview::Overview;
 use crate::render::{csv, html, markdown, terminal};
@@ -175,7 +174,7 @@ fn read_shards(files: &[PathBuf], arguments: &Arguments, options: &Options) -> R
         );
     }
     if let Some(name) = &arguments.lang {
-        let wanted = Languages::new(&options.workspace()?).named(name)?.name.clone();
+        let wanted = options.workspace()?.languages().named(name)?.name.clone();
         rows.retain(|row| row.report.language == wanted);
     }
     Ok((titles, rows))

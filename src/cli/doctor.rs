@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::{Options, Status};
-use crate::language::{Language, Languages, title};
+use crate::language::{Language, title};
 use crate::render::terminal::{BAD, BOLD, DIM, GOOD, PLAIN, Table, WARNING, paint};
 use crate::sandbox::probe;
 use crate::workspace::Workspace;
@@ -44,7 +44,7 @@ pub fn run(options: &Options) -> Result<Status> {
             }
         };
     let findings = Findings {
-        toolchains: Languages::new(&workspace).all().iter().map(toolchain).collect(),
+        toolchains: workspace.languages().all().iter().map(toolchain).collect(),
         protections: tried
             .into_iter()
             .map(|(name, in_force)| Protection { name, in_force })

@@ -28,7 +28,6 @@ use clap::{Args, CommandFactory, Parser, Subcommand};
 use crate::cache::{self, Cache};
 use crate::checker::Checker;
 use crate::judging::{Cores, Judge};
-use crate::language::Languages;
 use crate::sandbox::Sandbox;
 use crate::value::Verdict;
 use crate::workspace::Workspace;
@@ -183,7 +182,7 @@ impl Options {
         let jobs =
             self.jobs.or(std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
         Ok(Judge {
-            languages: Languages::new(&workspace),
+            languages: workspace.languages(),
             sandbox: self.sandbox(&workspace)?,
             cores: Cores::new(jobs.min(1024)),
             cache: if self.no_cache { Cache::default() } else { Cache::at(&workspace.root) },

@@ -11,8 +11,9 @@ use anyhow::Result;
 
 use super::cores::lock;
 use super::examiner::{Examiner, Miss, Standing};
-use crate::language::{Calling, Contestant, Ending, Kind, Reading, Response, Runner, Shape};
+use crate::runner::{Contestant, Ending, Response, Runner};
 use crate::sandbox::Budget;
+use crate::shape::{Calling, Kind, Reading, Shape};
 use crate::workspace::Case;
 
 /// How far one shape got.

@@ -6,7 +6,9 @@ use std::sync::Mutex;
 use super::Cores;
 use super::cores::lock;
 use crate::checker::{Broken, Checker};
-use crate::language::{Calling, Ending, Fault, Language, Reading, Response, Shape};
+use crate::language::Language;
+use crate::runner::{Ending, Fault, Response};
+use crate::shape::{Calling, Reading, Shape};
 use crate::value::{Dialect, Value, Verdict, read_printed};
 use crate::workspace::Case;
 

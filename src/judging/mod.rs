@@ -28,7 +28,8 @@ pub use verify::verify;
 
 use crate::cache::Cache;
 use crate::checker::Checker;
-use crate::language::{Contestant, Languages};
+use crate::language::Languages;
+use crate::runner::Contestant;
 use crate::sandbox::{Budget, Sandbox};
 use crate::value::Verdict;
 use crate::workspace::{Case, Entry, Workspace};

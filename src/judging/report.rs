@@ -6,7 +6,7 @@ use super::attempt::Attempt;
 use super::examiner::{Miss, Standing};
 use super::shrink::Counterexample;
 use crate::checker::Checker;
-use crate::language::{Ending, Fault, Response};
+use crate::runner::{Ending, Fault, Response};
 use crate::value::text::{excerpt, from_bytes, lines};
 use crate::value::{Json, Value, Verdict, typed};
 use crate::workspace::Case;

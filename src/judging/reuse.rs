@@ -4,8 +4,9 @@ use anyhow::Result;
 
 use super::attempt::Attempt;
 use super::examiner::{Examiner, Standing};
-use crate::language::{Contestant, Fault, Kind};
+use crate::runner::{Contestant, Fault};
 use crate::sandbox::Budget;
+use crate::shape::Kind;
 use crate::value::Verdict;
 use crate::value::text::clip;
 use crate::workspace::Case;

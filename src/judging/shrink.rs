@@ -7,8 +7,9 @@ use anyhow::Result;
 
 use super::attempt::Attempt;
 use super::examiner::{Examiner, Miss};
-use crate::language::{Contestant, Response, Runner, Shape};
+use crate::runner::{Contestant, Response, Runner};
 use crate::sandbox::Budget;
+use crate::shape::Shape;
 use crate::value::{Shrinker, Value, Verdict, Weight};
 use crate::workspace::Case;
 

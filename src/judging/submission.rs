@@ -5,7 +5,9 @@ use anyhow::{Context, Result, anyhow};
 use super::examiner::Examiner;
 use super::{Judge, Report, Suite};
 use crate::cache::Key;
-use crate::language::{Contestant, Fault, Language, Setup, Shape};
+use crate::language::Language;
+use crate::runner::{Contestant, Fault, Setup};
+use crate::shape::Shape;
 use crate::value::Verdict;
 use crate::workspace::{Entry, Source, extension};
 

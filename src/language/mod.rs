@@ -1,39 +1,46 @@
-//! Languages, the shapes in which an entry can be called, and the calling itself.
-//!
-//! Nothing here sees an expected answer, a rule or the seed: only a source and inputs go to an entry.
+//! What a language is: its names, its toolchain and its harness. Nothing here runs an entry.
 
-mod command;
-mod contestant;
-mod definitions;
-mod feed;
-mod interpreted;
-mod response;
-mod runner;
-mod rust;
-mod shape;
-mod shapes;
+pub mod definitions;
+mod javascript;
+mod python;
+mod ruby;
+pub mod rust;
+mod settings;
 mod toolchain;
-mod warm;
-mod wire;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use anyhow::{Result, anyhow, bail};
 
-pub use contestant::{Contestant, Setup};
-pub use feed::Feed;
-pub use response::{Ending, Fault, Response};
-pub use runner::Runner;
-pub use shape::{Calling, Kind, Reading, Shape};
+pub use settings::LanguageSettings;
 pub use toolchain::{Toolchain, resolve_command};
 
+use crate::shape::list::Options;
 use crate::value::Dialect;
 use crate::value::text::suggest;
-use crate::workspace::{LanguageSettings, Workspace, extension};
 
-/// Makes an entry ready to run, or finds the fault that keeps it from running.
-type Prepare = fn(&Setup) -> Result<Result<contestant::Ready, Fault>>;
+/// How the entries of a built-in language are made ready to run.
+pub enum Engine {
+    Interpreter(Interpreter),
+    Rust,
+}
+
+pub struct Interpreter {
+    pub extension: &'static str,
+    pub harness: &'static str,
+    /// The source of a program's warm parent, and the arguments that start it.
+    pub parent: (&'static str, &'static [&'static str]),
+    /// Options for the interpreter, given the memory limit in MiB.
+    pub options: fn(u64) -> Vec<String>,
+    pub environment: &'static [(&'static str, &'static str)],
+    /// Files that every run needs besides the entry.
+    pub files: &'static [(&'static str, &'static str)],
+    /// Text by which a source shows that it may read stdin or its command line.
+    pub input_signs: &'static [&'static str],
+    pub shapes: Options,
+}
 
 /// What the judge knows of a language without being told.
 struct BuiltIn {
@@ -48,15 +55,17 @@ struct BuiltIn {
     flags: &'static [&'static str],
     /// Whether `true` and `false` act as 1 and 0.
     numeric_bools: bool,
-    prepare: Prepare,
+    engine: Engine,
 }
 
 const BUILT_IN: [&BuiltIn; 4] =
-    [&rust::RUST, &interpreted::JAVASCRIPT, &interpreted::RUBY, &interpreted::PYTHON];
+    [&rust::RUST, &javascript::JAVASCRIPT, &ruby::RUBY, &python::PYTHON];
 
 pub fn is_built_in(name: &str) -> bool {
     BUILT_IN.iter().any(|language| language.name == name)
 }
+
+type Tables = BTreeMap<String, LanguageSettings>;
 
 pub struct Language {
     pub name: String,
@@ -70,8 +79,8 @@ pub struct Language {
 }
 
 impl Language {
-    fn new(name: &str, built_in: Option<&'static BuiltIn>, workspace: &Workspace) -> Self {
-        let settings = workspace.settings.languages.get(name).cloned().unwrap_or_default();
+    fn new(name: &str, built_in: Option<&'static BuiltIn>, tables: &Tables, root: &Path) -> Self {
+        let settings = tables.get(name).cloned().unwrap_or_default();
         let extensions = match &settings.extensions {
             Some(listed) => {
                 listed.iter().map(|e| e.trim_start_matches('.').to_lowercase()).collect()
@@ -80,7 +89,7 @@ impl Language {
                 built_in.map_or(&[][..], |b| b.extensions).iter().map(|&e| e.to_owned()).collect()
             }
         };
-        let (name, root) = (name.to_owned(), workspace.root.clone());
+        let (name, root) = (name.to_owned(), root.to_owned());
         Language {
             name,
             extensions,
@@ -90,6 +99,11 @@ impl Language {
             toolchain: OnceLock::new(),
             digest: OnceLock::new(),
         }
+    }
+
+    /// Nothing for a language that a table describes.
+    pub fn engine(&self) -> Option<&'static Engine> {
+        self.built_in.map(|language| &language.engine)
     }
 
     /// The toolchain, which is looked for once, and only when it is needed.
@@ -159,14 +173,15 @@ pub fn title(name: &str) -> &str {
 pub struct Languages(Vec<Language>);
 
 impl Languages {
-    pub fn new(workspace: &Workspace) -> Self {
+    /// Relative paths in `tables` start at `root`.
+    pub fn new(tables: &Tables, root: &Path) -> Self {
         let built_in =
-            BUILT_IN.map(|language| Language::new(language.name, Some(language), workspace));
-        let own = workspace.settings.languages.keys().filter(|name| !is_built_in(name));
+            BUILT_IN.map(|language| Language::new(language.name, Some(language), tables, root));
+        let own = tables.keys().filter(|name| !is_built_in(name));
         Languages(
             built_in
                 .into_iter()
-                .chain(own.map(|name| Language::new(name, None, workspace)))
+                .chain(own.map(|name| Language::new(name, None, tables, root)))
                 .collect(),
         )
     }
@@ -188,7 +203,7 @@ impl Languages {
     }
 
     pub fn of(&self, path: &Path) -> Option<&Language> {
-        self.with_extension(&extension(path))
+        self.with_extension(&path.extension()?.to_string_lossy().to_lowercase())
     }
 
     /// A workspace's own language takes an extension over from a built-in one.

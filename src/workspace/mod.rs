@@ -24,9 +24,10 @@ pub use cases::Case;
 pub use challenge::{Challenge, CheckerKind, CheckerSettings, Words};
 pub use entry::{Entry, Moment, Sidecar};
 pub use scaffold::init;
-pub use settings::{LanguageSettings, Limits, Settings, parse_time};
+pub use settings::{Limits, Settings, parse_time};
 pub use source::Source;
 
+use crate::language::Languages;
 use crate::value::text::{clean, from_bytes, suggest};
 
 /// The path that stands for standard input.
@@ -65,6 +66,10 @@ impl Workspace {
     /// The current folder as a workspace with the default settings.
     pub fn empty() -> Result<Self> {
         Ok(Workspace { root: std::env::current_dir()?, settings: Settings::default() })
+    }
+
+    pub fn languages(&self) -> Languages {
+        Languages::new(&self.settings.languages, &self.root)
     }
 
     pub fn cases(&self) -> PathBuf {

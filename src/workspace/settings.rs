@@ -9,7 +9,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::toml_file::TomlFile;
-use crate::language::is_built_in;
+use crate::language::LanguageSettings;
 
 pub struct Settings {
     /// A number in the file, but any text will do for a secret one.
@@ -41,19 +41,6 @@ impl Default for Settings {
         };
         Settings { seed: "1".to_owned(), generated: 100, limits, languages: BTreeMap::new() }
     }
-}
-
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a table with `extensions` and `run`")]
-pub struct LanguageSettings {
-    pub extensions: Option<Vec<String>>,
-    pub compile: Option<Vec<String>>,
-    pub run: Option<Vec<String>>,
-    /// The flags that an entry may ask for.
-    pub flags: Option<Vec<String>>,
-    /// Files and folders that the toolchain needs, where the judge does not find them itself.
-    #[serde(default)]
-    pub read: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -110,34 +97,6 @@ impl Settings {
             limits: parsed.limits.over(default.limits),
             languages,
         })
-    }
-}
-
-impl LanguageSettings {
-    fn check(&self, name: &str) -> Result<(), String> {
-        let commands = || self.compile.iter().chain(&self.run);
-        if commands().any(Vec::is_empty) {
-            return Err("has an empty command; write one like [\"perl\", \"{source}\"]".to_owned());
-        }
-        let known = ["{source}", "{binary}", "{flags}"];
-        for word in commands().flatten() {
-            let bare = word.strip_prefix('{').and_then(|word| word.strip_suffix('}'));
-            if bare.is_some_and(|bare| bare.chars().all(char::is_alphabetic))
-                && !known.contains(&&**word)
-            {
-                let advice = crate::value::text::suggest(word, known);
-                return Err(format!("has the unknown placeholder `{word}`; {advice}"));
-            }
-        }
-        if is_built_in(name) {
-            Ok(())
-        } else if self.run.is_none() {
-            Err("needs a command to run entries, such as run = [\"perl\", \"{source}\"]".to_owned())
-        } else if !commands().flatten().any(|word| word.contains("{source}")) {
-            Err("never uses the entry; put \"{source}\" in `run` or `compile`".to_owned())
-        } else {
-            Ok(())
-        }
     }
 }
 

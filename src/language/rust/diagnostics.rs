@@ -5,8 +5,6 @@ use itertools::Itertools;
 use serde::Deserialize;
 use unicode_width::UnicodeWidthStr;
 
-use crate::language::Fault;
-use crate::value::Verdict;
 use crate::value::text::{clip, count, visible};
 
 /// Codes for a name that is not found, which no choice of types can mend.
@@ -83,7 +81,7 @@ pub fn errors(stderr: &[u8], file: &str) -> Vec<Error> {
 }
 
 /// The first few errors, each with its line of `source` and a caret.
-pub fn fault(errors: &[Error], source: &str) -> Fault {
+pub fn show(errors: &[Error], source: &str) -> String {
     let show = |error: &Error| {
         let code = error.code.as_ref().map_or(String::new(), |code| format!("[{code}]"));
         let head = format!("error{code}: {}", clip(&error.message, 300));
@@ -111,5 +109,5 @@ pub fn fault(errors: &[Error], source: &str) -> Fault {
     };
     let more = errors.len().checked_sub(SHOWN).filter(|&more| more > 0);
     let more = more.map(|more| format!("… and {}", count(more, "more error")));
-    Fault::new(Verdict::CompileError, errors.iter().take(SHOWN).map(show).chain(more).join("\n"))
+    errors.iter().take(SHOWN).map(show).chain(more).join("\n")
 }

@@ -1,62 +1,13 @@
-//! The closed list of Rust types that a shape may name, and the ones to try for untyped closures.
+//! The Rust types to try for untyped closures.
 
 use itertools::{Itertools, iproduct};
 
-use crate::language::shape::{Call, Calling, Grid};
-use crate::value::{MAX_DEPTH, Signature, Type};
-
-const NAMES: [&str; 19] = [
-    "_", "i8", "i16", "i32", "i64", "i128", "isize", "u8", "u16", "u32", "u64", "u128", "usize",
-    "f32", "f64", "bool", "char", "String", "str",
-];
+use crate::shape::rust_types::NAMES;
+use crate::shape::{Call, Calling, Grid};
+use crate::value::{Signature, Type};
 
 /// The integer types of an untyped parameter, likeliest first.
 const INTEGERS: [&str; 3] = ["i64", "usize", "i32"];
-
-/// Splits a list of types at its commas, and refuses any that is not on the closed list. With no
-/// paths, macros or expressions in it, a type cannot carry code.
-pub fn parse_types(text: &str) -> Result<Vec<String>, String> {
-    let refusal = || {
-        let names = NAMES[1..].join(" ");
-        format!(
-            "`{text}` is not a list of allowed types: {names}, and Vec<T>, IntoIter<T>, &T, &mut T, [T], [T;N] and tuples of them"
-        )
-    };
-    let (mut types, mut rest) = (Vec::new(), text);
-    loop {
-        let after = skip_type(rest, 0).ok_or_else(refusal)?;
-        types.push(rest[..rest.len() - after.len()].replace("&mut", "&mut "));
-        match after.strip_prefix(',') {
-            Some(more) => rest = more,
-            None if after.is_empty() => return Ok(types),
-            None => return Err(refusal()),
-        }
-    }
-}
-
-fn skip_type(text: &str, depth: usize) -> Option<&str> {
-    let inner = |text| if depth < MAX_DEPTH { skip_type(text, depth + 1) } else { None };
-    if let Some(rest) = text.strip_prefix("&mut").or(text.strip_prefix('&')) {
-        inner(rest)
-    } else if let Some(rest) = text.strip_prefix("Vec<").or(text.strip_prefix("IntoIter<")) {
-        inner(rest)?.strip_prefix('>')
-    } else if let Some(rest) = text.strip_prefix('[') {
-        let rest = inner(rest)?;
-        let length = rest
-            .strip_prefix(';')
-            .map(|length| length.trim_start_matches(|c: char| c.is_ascii_digit()));
-        length.unwrap_or(rest).strip_prefix(']')
-    } else if let Some(rest) = text.strip_prefix('(') {
-        let mut rest = inner(rest)?;
-        while let Some(more) = rest.strip_prefix(',') {
-            rest = inner(more)?;
-        }
-        rest.strip_prefix(')')
-    } else {
-        let end = text.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(text.len());
-        NAMES.contains(&&text[..end]).then(|| &text[end..])
-    }
-}
 
 /// Types for a function's parameters and its result.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -5,11 +5,12 @@ use std::sync::{Arc, OnceLock};
 use anyhow::Result;
 use bstr::ByteSlice;
 
-use super::shape::{Call, Calling, Channel, Kind};
 use super::warm::{Parent, Warm};
-use super::{Fault, Language, Toolchain, command, shapes};
+use super::{Fault, command, interpreted, rust};
 use crate::cache::Cache;
+use crate::language::{Engine, Language, Toolchain};
 use crate::sandbox::{Job, Sandbox};
+use crate::shape::{Call, Calling, Channel, Kind, list};
 use crate::value::{Signature, Verdict};
 use crate::workspace::Limits;
 
@@ -42,7 +43,7 @@ pub(super) struct Ready {
 /// A source as a function.
 pub(super) trait Functions: Send + Sync {
     /// More ways to call it, or none when there are no more. They may have to be compiled first.
-    fn more(&mut self, setup: &Setup) -> Result<shapes::Listed>;
+    fn more(&mut self, setup: &Setup) -> Result<list::Listed>;
 
     /// Has [`Self::more`] offer its callings from the first again.
     fn start_over(&mut self);
@@ -91,11 +92,12 @@ pub struct Contestant<'a> {
 impl<'a> Contestant<'a> {
     /// Compiles the entry if need be. The fault is one that no shape can get past.
     pub fn new(setup: Setup<'a>) -> Result<Result<Self, Fault>> {
-        let prepare = setup
-            .language
-            .built_in
-            .map_or(command::prepare as super::Prepare, |language| language.prepare);
-        Ok(prepare(&setup)?.map(|mut ready| {
+        let prepared = match setup.language.engine() {
+            Some(Engine::Interpreter(interpreter)) => interpreted::prepare(interpreter, &setup)?,
+            Some(Engine::Rust) => rust::prepare(&setup)?,
+            None => command::prepare(&setup)?,
+        };
+        Ok(prepared.map(|mut ready| {
             let warm = ready
                 .parent
                 .take()
@@ -131,9 +133,9 @@ impl<'a> Contestant<'a> {
             let listed = match (kind, &mut self.ready.functions, &self.ready.program) {
                 (Kind::Function, Some(functions), _) => functions.more(&self.setup)?,
                 (Kind::Program, _, Some(_)) => {
-                    self.setup.pinned_or(|| shapes::programs(self.setup.signature))
+                    self.setup.pinned_or(|| list::programs(self.setup.signature))
                 }
-                _ => shapes::Listed { callings: Vec::new(), complete: true },
+                _ => list::Listed { callings: Vec::new(), complete: true },
             };
             self.complete &= listed.complete;
             if kind == Kind::Program || listed.callings.is_empty() {
@@ -175,7 +177,7 @@ impl<'a> Contestant<'a> {
         self.could_suit(calling)
             && (calling.channel == Channel::Stdin
                 || mentions_args
-                || self.setup.language.built_in.is_none())
+                || self.setup.language.engine().is_none())
     }
 
     /// Whether, by what loading the source has shown, `calling` could possibly pass.
@@ -197,8 +199,8 @@ impl<'a> Contestant<'a> {
 }
 
 impl Setup<'_> {
-    pub(super) fn pinned_or(&self, all: impl FnOnce() -> shapes::Listed) -> shapes::Listed {
-        self.pinned.map_or_else(all, |pinned| shapes::Listed {
+    pub(super) fn pinned_or(&self, all: impl FnOnce() -> list::Listed) -> list::Listed {
+        self.pinned.map_or_else(all, |pinned| list::Listed {
             callings: vec![pinned.clone()],
             complete: true,
         })

@@ -9,9 +9,10 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::{Feed, wire};
+use super::wire;
 use crate::pool::Pool;
 use crate::sandbox::{Budget, End, Job, Outcome, Sandbox, Session};
+use crate::shape::Feed;
 use crate::value::Loose;
 
 /// The largest stdin that goes to a warm run. It fits a pipe, so it arrives in one piece either way.

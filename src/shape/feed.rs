@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::shape::{Calling, Channel, Format, Grid, Newline};
+use super::{Calling, Channel, Format, Grid, Newline};
 use crate::value::Value;
 
 /// The kernel's limit on one argument.

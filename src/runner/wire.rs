@@ -23,8 +23,7 @@
 
 use std::fmt::Write;
 
-use super::feed::{Feed, with_grids};
-use super::shape::{Call, Calling, Ints, Tuples};
+use crate::shape::{Call, Calling, Feed, Ints, Tuples, with_grids};
 use crate::value::{Loose, MAX_DEPTH, MAX_INT, Value};
 
 /// The request that calls a function on `input`, or why this calling cannot pass that input.

@@ -8,15 +8,16 @@ use std::collections::{HashMap, VecDeque};
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::diagnostics::{self, Error};
-use super::syntax::Function;
-use super::types::{Family, Typing, families};
-use super::unit::{FILE, Unit};
-use crate::language::command::{self, BINARY};
-use crate::language::contestant::{Functions, Setup};
-use crate::language::shape::{Call, Calling, Grid};
-use crate::language::{Fault, shapes};
+use crate::language::rust::HARNESS;
+use crate::language::rust::diagnostics::{self, Error};
+use crate::language::rust::syntax::Function;
+use crate::language::rust::types::{Family, Typing, families};
+use crate::language::rust::unit::{FILE, Unit};
+use crate::runner::Fault;
+use crate::runner::command::{self, BINARY};
+use crate::runner::contestant::{Functions, Setup};
 use crate::sandbox::{Job, JobFile};
+use crate::shape::{Call, Calling, Grid, list};
 use crate::value::Verdict;
 use crate::value::text::{count, from_bytes};
 
@@ -69,7 +70,7 @@ impl RustFunction {
             _ => Call::Curried,
         };
         let mut listed =
-            setup.pinned_or(|| shapes::functions(setup.signature, shapes::Options::default()));
+            setup.pinned_or(|| list::functions(setup.signature, list::Options::default()));
         listed.callings.retain(|calling| calling.call == call);
         // A row also fits a `Vec<char>`, which is better described as a matrix.
         listed.callings.sort_by_key(|calling| {
@@ -140,7 +141,7 @@ impl RustFunction {
         typings: &[&Typing],
         build: bool,
     ) -> Result<(Option<Vec<u8>>, Vec<Typing>)> {
-        let harness = JobFile::new("judge_harness.rs", include_str!("../harness/harness.rs"));
+        let harness = JobFile::new("judge_harness.rs", HARNESS);
         let files = vec![JobFile::new(FILE, self.unit.source(typings)), harness];
         let outcome = match command::compile(setup, super::rustc(setup, FILE, build), files)? {
             Ok(outcome) => outcome,
@@ -159,7 +160,7 @@ impl RustFunction {
         for (copy, &typing) in typings.iter().enumerate() {
             let Some(errors) = by_copy.remove(&copy) else { continue };
             if typings.len() == 1 && errors.iter().any(Error::is_final) {
-                self.stopped = Some(diagnostics::fault(&errors, &self.source));
+                self.stopped = Some(super::compile_error(&errors, &self.source));
             }
             if self.nearest.as_ref().is_none_or(|(_, fewest)| errors.len() < fewest.len()) {
                 self.nearest = Some((typing.clone(), errors));
@@ -197,12 +198,9 @@ impl RustFunction {
 }
 
 impl Functions for RustFunction {
-    fn more(&mut self, setup: &Setup) -> Result<shapes::Listed> {
+    fn more(&mut self, setup: &Setup) -> Result<list::Listed> {
         if !self.again.is_empty() {
-            return Ok(shapes::Listed {
-                callings: std::mem::take(&mut self.again),
-                complete: true,
-            });
+            return Ok(list::Listed { callings: std::mem::take(&mut self.again), complete: true });
         }
         let mut callings = Vec::new();
         if let (false, Some(first)) =
@@ -221,7 +219,7 @@ impl Functions for RustFunction {
         }
         self.offered.extend(callings.clone());
         let cut_short = self.stopped.is_some() && !self.built.is_empty();
-        Ok(shapes::Listed { callings, complete: self.complete && !cut_short })
+        Ok(list::Listed { callings, complete: self.complete && !cut_short })
     }
 
     fn start_over(&mut self) {
@@ -239,7 +237,7 @@ impl Functions for RustFunction {
     fn fault(&self) -> Option<Fault> {
         self.stopped.clone().or_else(|| {
             let (typing, errors) = self.nearest.as_ref()?;
-            let mut fault = diagnostics::fault(errors, &self.source);
+            let mut fault = super::compile_error(errors, &self.source);
             if typing.parameters.iter().any(|ty| ty != "_") {
                 let types = typing.parameters.join(", ");
                 fault.message += &format!("\nthat is with the parameter types ({types}); no others that were tried compile");

@@ -2,7 +2,7 @@
 
 use itertools::{Itertools, iproduct};
 
-use super::shape::{Call, Calling, Channel, Format, Grid, Ints, Kind, Newline, Tuples};
+use super::{Call, Calling, Channel, Format, Grid, Ints, Kind, Newline, Tuples};
 use crate::value::{Signature, Type};
 
 /// Every order of five arguments.
@@ -123,7 +123,7 @@ fn orders(count: usize) -> impl Iterator<Item = Vec<usize>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::language::Shape;
+    use crate::shape::Shape;
 
     #[test]
     fn every_shape_reads_back_from_its_name() {

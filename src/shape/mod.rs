@@ -1,6 +1,12 @@
 //! A shape: one way to hand over the input and collect the answer, and the string that names it.
 
+mod feed;
+pub mod list;
+pub mod rust_types;
+
 use itertools::Itertools;
+
+pub use feed::{Feed, with_grids};
 
 use crate::value::text::suggest;
 use crate::value::{Form, Signature, Type};
@@ -143,9 +149,9 @@ impl Shape {
                 "input" => calling.channel = choose(Channel::WORDS, &key, value)?,
                 "format" => calling.format = choose(Format::WORDS, &key, value)?,
                 "newline" => calling.newline = choose(Newline::WORDS, &key, value)?,
-                "types" => calling.types = super::rust::parse_types(value)?,
+                "types" => calling.types = rust_types::parse_types(value)?,
                 "returns" => {
-                    let one = super::rust::parse_types(value)?.into_iter().exactly_one();
+                    let one = rust_types::parse_types(value)?.into_iter().exactly_one();
                     calling.returns = Some(one.map_err(|_| "`returns` names one type")?);
                 }
                 "answer" => reading.printed = choose(ANSWERS, &key, value)?,

@@ -3,10 +3,11 @@
 use anyhow::Result;
 
 use super::contestant::{Arity, Contestant, Functions, Ready};
-use super::definitions::{Definition, choice, entry_point};
 use super::warm::Warm;
-use super::{Calling, Ending, Fault, Feed, Kind, Response, wire};
+use super::{Ending, Fault, Response, wire};
+use crate::language::definitions::{Definition, choice, entry_point};
 use crate::sandbox::{Budget, End, Job, Outcome, Session};
+use crate::shape::{Calling, Feed, Kind};
 use crate::value::text::{clip, from_bytes};
 use crate::value::{Loose, Value, Verdict};
 

@@ -1,0 +1,33 @@
+//! JavaScript.
+
+use super::{BuiltIn, Engine, Interpreter};
+use crate::shape::list::Options;
+
+pub(super) const JAVASCRIPT: BuiltIn = BuiltIn {
+    name: "javascript",
+    title: "JavaScript",
+    extensions: &["js", "cjs"],
+    programs: &["node", "nodejs"],
+    locate: &["-p", "process.execPath"],
+    install: "install Node.js 18 or later (on Debian or Ubuntu: `apt install nodejs`)",
+    flags: &[],
+    numeric_bools: true,
+    engine: Engine::Interpreter(Interpreter {
+        extension: "js",
+        harness: include_str!("harness.js"),
+        parent: (include_str!("parent.js"), &["judge/parent.js"]),
+        options: |megabytes| {
+            vec![
+                format!("--stack-size={}", (megabytes / 4).clamp(1, 128) << 10),
+                // Without a bound of its own, V8 lets garbage pile up past the memory limit.
+                format!("--max-old-space-size={}", (megabytes * 7 / 8).max(16)),
+                "--require=./judge/preload.js".to_owned(),
+            ]
+        },
+        environment: &[],
+        // The empty package keeps one in a folder above from turning on strict mode.
+        files: &[("package.json", "{}"), ("judge/preload.js", include_str!("preload.js"))],
+        input_signs: &["stdin", "argv", "readFileSync", "readSync", "readline"],
+        shapes: Options { big_ints: true, tuples: false },
+    }),
+};

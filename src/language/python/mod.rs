@@ -1,0 +1,31 @@
+//! Python.
+
+use super::{BuiltIn, Engine, Interpreter};
+use crate::shape::list::Options;
+
+pub(super) const PYTHON: BuiltIn = BuiltIn {
+    name: "python",
+    title: "Python",
+    extensions: &["py"],
+    programs: &["python3", "python"],
+    locate: &["-I", "-S", "-c", "import sys; print(sys.executable)"],
+    install: "install Python 3.9 or later (on Debian or Ubuntu: `apt install python3`)",
+    flags: &[],
+    numeric_bools: true,
+    engine: Engine::Interpreter(Interpreter {
+        extension: "py",
+        harness: include_str!("harness.py"),
+        parent: (include_str!("parent.py"), &["-Xjudge_warm", "entry.py"]),
+        options: |_| Vec::new(),
+        environment: &[
+            ("PYTHONPATH", "judge"),
+            // A fixed seed gives sets the same order, and so entries the same verdict, each time.
+            ("PYTHONHASHSEED", "0"),
+            ("PYTHONINTMAXSTRDIGITS", "0"),
+            ("PYTHONDONTWRITEBYTECODE", "1"),
+        ],
+        files: &[("judge/sitecustomize.py", include_str!("sitecustomize.py"))],
+        input_signs: &["input", "open(0", "stdin", "argv", "read("],
+        shapes: Options { big_ints: false, tuples: true },
+    }),
+};

@@ -1,0 +1,16 @@
+//! Calls one entry under one shape, warm or in a fresh process.
+//!
+//! Nothing here sees an expected answer, a rule or the seed: only a source and inputs go to an entry.
+
+mod calls;
+mod command;
+mod contestant;
+mod interpreted;
+mod response;
+mod rust;
+mod warm;
+mod wire;
+
+pub use calls::Runner;
+pub use contestant::{Contestant, Setup};
+pub use response::{Ending, Fault, Response};

@@ -1,0 +1,105 @@
+//! Rust: a program is compiled as it is, and a function together with the harness.
+
+mod functions;
+
+use std::ffi::OsString;
+
+use anyhow::{Result, ensure};
+
+use super::Fault;
+use super::command::{self, BINARY};
+use super::contestant::{Ready, Setup};
+use super::warm::Parent;
+use crate::language::rust::{PARENT, diagnostics, syntax};
+use crate::sandbox::{Job, JobFile, Outcome};
+use crate::value::Verdict;
+
+const SOURCE: &str = "entry.rs";
+
+pub fn prepare(setup: &Setup) -> Result<Result<Ready, Fault>> {
+    let source = str::from_utf8(setup.code).unwrap_or_default();
+    let function = syntax::function(source, setup.signature.parameters.len());
+    if setup.signature.is_text() && function.is_some() && !source.contains("main") {
+        return Ok(Err(Fault::new(
+            Verdict::CompileError,
+            "a text challenge takes a full program, with `fn main`",
+        )));
+    }
+    if let Some(function) = function.filter(|_| !setup.signature.is_text()) {
+        let function = functions::RustFunction::new(setup, source, &function);
+        return Ok(function.map(|function| Ready {
+            program: None,
+            parent: None,
+            functions: Some(Box::new(function)),
+            reads_input: false,
+        }));
+    }
+    let words = [rustc(setup, SOURCE, true), vec!["-Clink-arg=parent.o".into()]].concat();
+    let files = vec![JobFile::new(SOURCE, setup.code), JobFile::new("parent.o", PARENT)];
+    Ok(match command::compile(setup, words, files)? {
+        Ok(Outcome { collected: Some(binary), .. }) => {
+            let program =
+                command::job(setup, vec![BINARY.into()], vec![JobFile::new(BINARY, binary)]);
+            let environment = vec![("JUDGE_WARM".to_owned(), String::new())];
+            let parent = Parent { job: Job { environment, ..program.clone() }, takes_args: false };
+            Ok(Ready {
+                program: Some(program),
+                parent: Some(parent),
+                functions: None,
+                reads_input: true,
+            })
+        }
+        Ok(outcome) => {
+            Err(complaint(&outcome, &diagnostics::errors(&outcome.stderr, SOURCE), source)?)
+        }
+        Err(fault) => Err(fault),
+    })
+}
+
+fn compile_error(errors: &[diagnostics::Error], source: &str) -> Fault {
+    Fault::new(Verdict::CompileError, diagnostics::show(errors, source))
+}
+
+/// Why rustc gave no binary. A missing linker is the machine's fault, not the entry's.
+fn complaint(outcome: &Outcome, errors: &[diagnostics::Error], source: &str) -> Result<Fault> {
+    let fault = if errors.is_empty() {
+        command::compiler_said(outcome)
+    } else {
+        compile_error(errors, source)
+    };
+    ensure!(
+        !fault.message.starts_with("error: linker `"),
+        "Rust needs a C linker in /usr/bin or /usr/local/bin (on Debian or Ubuntu: `apt install gcc`)"
+    );
+    Ok(Fault {
+        volatile: fault.volatile || errors.iter().all(|error| error.line.is_none()),
+        ..fault
+    })
+}
+
+/// The command that builds `file`, or that only checks it.
+fn rustc(setup: &Setup, file: &str, build: bool) -> Vec<OsString> {
+    let configured = setup
+        .toolchain
+        .run
+        .iter()
+        .map(String::as_str)
+        .filter(|word| !word.starts_with('{') && *word != "-o");
+    let mut words: Vec<&str> = configured.chain(setup.flags.iter().map(String::as_str)).collect();
+    if !words.iter().any(|word| word.starts_with("--edition")) {
+        words.push("--edition=2024");
+    }
+    words.extend([
+        "--error-format=json",
+        "-Awarnings",
+        "-Coverflow-checks=off",
+        file,
+        "-o",
+        BINARY,
+    ]);
+    words.extend(match build {
+        true => &["-Copt-level=2", "-Cstrip=symbols"][..],
+        false => &["--emit=metadata"],
+    });
+    words.into_iter().map(Into::into).collect()
+}
