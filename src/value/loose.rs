@@ -46,6 +46,28 @@ impl Dialect {
 impl Loose {
     /// The value of type `ty` that this stands for, or what was expected and what came.
     pub fn fit(&self, ty: &Type, dialect: Dialect) -> Result<Value, String> {
+        let wants_integers = [Type::Int, Type::BigInt, Type::Bool].iter().any(|it| ty.holds(it));
+        if wants_integers && self.unwritten_digits() > MAX_DIGITS as u64 {
+            return Err(format!("the exponents in {self} stand for more than {MAX_DIGITS} digits"));
+        }
+        self.fit_parts(ty, dialect)
+    }
+
+    /// The digits that exponents stand for, beyond those that a float's could. Bounding them over
+    /// the whole value keeps the cost of reading it in proportion to its length.
+    fn unwritten_digits(&self) -> u64 {
+        match self {
+            Loose::Word(word) => {
+                let exponent = word.trim_end_matches('n').rsplit_once(['e', 'E']);
+                let exponent = exponent.and_then(|(_, exponent)| exponent.parse::<u32>().ok());
+                exponent.map_or(0, |digits| digits.saturating_sub(f64::MAX_10_EXP as u32).into())
+            }
+            Loose::List(items) => items.iter().map(Loose::unwritten_digits).sum(),
+            _ => 0,
+        }
+    }
+
+    fn fit_parts(&self, ty: &Type, dialect: Dialect) -> Result<Value, String> {
         let mismatch = || format!("expected {ty}, found {self}");
         let within = |index: usize, problem: String| format!("item {}: {problem}", index + 1);
         match (ty, self) {
@@ -70,12 +92,14 @@ impl Loose {
                 rows.iter().map(row).collect::<Option<_>>().map(Value::Grid).ok_or_else(mismatch)
             }
             (Type::List(item), Loose::List(items)) => (items.iter().enumerate())
-                .map(|(i, loose)| loose.fit(item, dialect).map_err(|problem| within(i, problem)))
+                .map(|(i, loose)| {
+                    loose.fit_parts(item, dialect).map_err(|problem| within(i, problem))
+                })
                 .try_collect()
                 .map(Value::List),
             (Type::Tuple(types), Loose::List(items)) if types.len() == items.len() => {
                 (items.iter().zip(types).enumerate())
-                    .map(|(i, (loose, ty))| loose.fit(ty, dialect).map_err(|p| within(i, p)))
+                    .map(|(i, (loose, ty))| loose.fit_parts(ty, dialect).map_err(|p| within(i, p)))
                     .try_collect()
                     .map(Value::Tuple)
             }

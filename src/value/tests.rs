@@ -145,12 +145,22 @@ fn near_misses_are_refused_with_the_reason() {
         ("int", "\"3\"", "the string"),
         ("int", "9007199254740993", "beyond ±2^53"),
         ("bigint", "1e999999999", "more than 100000 digits"),
+        ("list<bigint>", &"1e99999 ".repeat(3000), "more than 100000 digits"),
+        ("list<bool>", &"1e99999 ".repeat(3000), "more than 100000 digits"),
         ("float", "NaN", "found `NaN`"),
         ("float", "inf", "found `inf`"),
     ] {
         let problem = read(ty, text).expect_err(text);
         assert!(problem.contains(reason), "{ty}: {problem}");
     }
+}
+
+#[test]
+fn exponents_are_bounded_over_the_whole_value() {
+    let digits = |text: &str| read("list<bigint>", text).map(|list| list.len());
+    assert_eq!(digits("1e50000 1e40000"), Ok(90_006));
+    assert_eq!(digits(&"1e308 ".repeat(1000)), Ok(311_000));
+    assert!(digits("1e50000 1e40000 1e20000").is_err());
 }
 
 #[test]
