@@ -151,7 +151,7 @@ impl Runner<'_> {
         let (verb, values) = wire::read(&outcome.reply).unwrap_or_default();
         let message = clip(&values.first().map(text).unwrap_or_default(), 1000);
         match verb {
-            "error" => Ending::Threw(Fault::crash(message.clone(), message.as_bytes())),
+            "error" => Ending::Threw(Fault::crash(message.clone(), outcome, message.as_bytes())),
             "syntax" => failed(Verdict::CompileError, message),
             "misfit" => Ending::Misfit(message),
             "functions" => {

@@ -7,17 +7,6 @@ use humantime::format_duration;
 use crate::sandbox::{Budget, End, MAX_SCRATCH_BYTES, MAX_SCRATCH_FILES, Outcome};
 use crate::value::{Loose, Verdict};
 
-/// What runtimes say when one allocation is too large even to be tried.
-const OUT_OF_MEMORY: [&str; 7] = [
-    "memory allocation of",
-    "out of memory",
-    "Out of memory",
-    "MemoryError",
-    "failed to allocate memory",
-    "Array buffer allocation failed",
-    "std::bad_alloc",
-];
-
 /// What the C library says when it may be the machine that has run short.
 const SHORTAGES: [&str; 3] = ["No space left", "temporarily unavailable", "Cannot allocate memory"];
 
@@ -63,12 +52,13 @@ impl Fault {
         Fault { verdict, message: message.into(), volatile: false }
     }
 
-    /// A crash, which is a `memory-limit` if `evidence` says that an allocation failed.
-    pub fn crash(message: String, evidence: &[u8]) -> Self {
-        match OUT_OF_MEMORY.iter().any(|sign| evidence.contains_str(sign)) {
+    /// A crash, which is a `memory-limit` if the sandbox saw the job run short. What the entry
+    /// `said` may keep the verdict out of the cache, but never changes it.
+    pub fn crash(message: String, outcome: &Outcome, said: &[u8]) -> Self {
+        match outcome.short_of_memory {
             true => Fault::new(Verdict::MemoryLimit, "it ran out of memory"),
             false => Fault {
-                volatile: SHORTAGES.iter().any(|sign| evidence.contains_str(sign)),
+                volatile: SHORTAGES.iter().any(|sign| said.contains_str(sign)),
                 ..Fault::new(Verdict::RuntimeError, message)
             },
         }
@@ -89,7 +79,8 @@ impl Ending {
 
     fn by_end(outcome: &Outcome, budget: Budget, memory: u64) -> Self {
         let time = |message: String| Fault::new(Verdict::TimeLimit, message);
-        let crash = |message: String| Ending::Exited(Some(Fault::crash(message, &outcome.stderr)));
+        let crash =
+            |message: String| Ending::Exited(Some(Fault::crash(message, outcome, &outcome.stderr)));
         Ending::Failed(match outcome.end {
             End::Exited(0) | End::Replied => return Ending::Exited(None),
             End::Exited(status) => return crash(format!("it exited with status {status}")),

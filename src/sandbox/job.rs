@@ -45,20 +45,29 @@ pub struct Budget {
     pub stderr: usize,
     /// Wait until no other job runs, and be patient with the wall clock.
     pub alone: bool,
+    /// Memory that the job may have beyond its own limit.
+    pub spare_memory: u64,
+    /// Whether this is a brief trial. Sleep then counts like CPU time, and a session that overruns
+    /// is interrupted, not ended: it loses its child processes, or gets `SIGINT` if it has none.
+    pub brief: bool,
 }
 
 impl Budget {
     pub fn new(cpu: Duration, output: u64) -> Self {
-        Budget { cpu, output, stderr: 8 << 10, alone: false }
+        Budget { cpu, output, stderr: 8 << 10, alone: false, spare_memory: 0, brief: false }
     }
 
     pub fn alone(self) -> Self {
         Budget { alone: true, ..self }
     }
 
+    pub fn brief(self) -> Self {
+        Budget { brief: true, ..self }
+    }
+
     /// How long the job may go with no thread that wants to run. Load does not add to this.
     pub fn idle(self) -> Duration {
-        self.cpu * 2 + self.cpu.min(Duration::from_secs(1))
+        if self.brief { self.cpu } else { self.cpu * 2 + self.cpu.min(Duration::from_secs(1)) }
     }
 
     /// The wall-clock backstop, which only a job that is kept from the processor can reach.
@@ -99,4 +108,11 @@ pub struct Outcome {
     pub stdin_unread: bool,
     /// The job has no process but its first, and its scratch folder is as it was given.
     pub tidy: bool,
+    /// The CPU time of this run or request.
+    pub cpu: Duration,
+    /// If the job failed, memory is the likely cause: it asked for more than its limit in one
+    /// piece, or a signal ended it when it was near that limit.
+    pub short_of_memory: bool,
+    /// The session can take another request.
+    pub lives_on: bool,
 }

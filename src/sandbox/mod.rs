@@ -9,6 +9,7 @@
 #[cfg(not(target_os = "linux"))]
 compile_error!("judge runs on Linux only; on other systems, use a Linux container or WSL 2");
 
+mod cancel;
 mod files;
 mod job;
 mod launch;
@@ -27,6 +28,7 @@ use std::time::Duration;
 use anyhow::{Result, anyhow};
 
 use crate::pool::Pool;
+pub use cancel::Cancel;
 pub use files::PREFIX_FOLDERS;
 pub use job::{Budget, End, Job, JobFile, Outcome};
 pub use scratch::{MAX_SCRATCH_BYTES, MAX_SCRATCH_FILES};
@@ -57,6 +59,7 @@ pub struct Sandbox {
     idle: Pool<Warden>,
     /// Shared by all running jobs, and held exclusively by one that runs alone.
     turn: RwLock<()>,
+    cancel: Cancel,
 }
 
 impl Sandbox {
@@ -72,7 +75,18 @@ impl Sandbox {
 
     /// Limits on time, memory and output, and no other protection.
     pub fn open() -> Self {
-        Sandbox { contained: false, hidden: vec![], idle: Pool::default(), turn: RwLock::default() }
+        Sandbox {
+            contained: false,
+            hidden: vec![],
+            idle: Pool::default(),
+            turn: RwLock::default(),
+            cancel: Cancel::default(),
+        }
+    }
+
+    /// This sandbox, whose jobs end at once, with an error, when `cancel` is cancelled.
+    pub fn until(self, cancel: Cancel) -> Self {
+        Sandbox { cancel, ..self }
     }
 
     pub fn is_contained(&self) -> bool {
@@ -113,9 +127,10 @@ impl Session {
         let turn = &self.sandbox.turn;
         let _alone = budget.alone.then(|| turn.write());
         let _shared = (!budget.alone).then(|| turn.read());
+        self.sandbox.cancel.check()?;
         let mut warden = self.warden.take().ok_or_else(|| anyhow!("the sandbox has failed"))?;
         warden.send(&Request::Exchange { input: input.to_vec(), budget })?;
-        let outcome = warden.receive()?;
+        let outcome = warden.receive(&self.sandbox.cancel)?;
         self.warden = Some(warden);
         outcome.map_err(|message| anyhow!(message))
     }

@@ -11,6 +11,8 @@ use super::syscalls::{SIGNALLING, SPAWNING};
 /// `SECCOMP_IOCTL_NOTIF_SET_FLAGS` and its `SECCOMP_USER_NOTIF_FD_SYNC_WAKE_UP`.
 const SET_FLAGS: (libc::Ioctl, u64) = (0x4008_2104, 1);
 
+const SHARED: u64 = (libc::MAP_SHARED | libc::MAP_ANONYMOUS) as u64;
+
 /// What a job is about to do.
 pub enum Intent {
     Spawn {
@@ -22,6 +24,10 @@ pub enum Intent {
     },
     /// Map memory that can outlast its place in any process's resident set.
     Share {
+        bytes: u64,
+    },
+    /// Ask for a great deal of private memory at once.
+    Allocate {
         bytes: u64,
     },
     /// Create, rename or delete something in the scratch folder.
@@ -53,8 +59,12 @@ impl Listener {
             Intent::Spawn { thread }
         } else if SIGNALLING.contains(&number) {
             Intent::Signal { target: arguments[0] as i32 }
-        } else if number == libc::SYS_mmap {
+        } else if number == libc::SYS_mmap && arguments[3] & SHARED == SHARED {
             Intent::Share { bytes: arguments[1] }
+        } else if number == libc::SYS_mmap {
+            Intent::Allocate { bytes: arguments[1] }
+        } else if number == libc::SYS_mremap {
+            Intent::Allocate { bytes: arguments[2] }
         } else {
             Intent::Name
         };

@@ -22,6 +22,9 @@ pub const MAX_THREADS: usize = 128;
 
 const TICK: Duration = Duration::from_millis(10);
 
+/// How long an interrupted session has to reply.
+const RECOVERY: Duration = Duration::from_millis(100);
+
 /// A reply spells out a value, which can take several times the bytes of its printed form.
 const REPLY_ROOM: u64 = 4;
 
@@ -43,6 +46,10 @@ pub struct Supervisor<'a> {
     shared: u64,
     /// The CPU time that earlier exchanges have used.
     spent: Duration,
+    /// The most memory that it has been seen to hold.
+    peak: u64,
+    /// Whether it has asked, in this exchange, for more than its memory limit in one piece.
+    asked_too_much: bool,
     paused: bool,
 }
 
@@ -76,6 +83,8 @@ impl<'a> Supervisor<'a> {
             threads: 1,
             shared: 0,
             spent: Duration::ZERO,
+            peak: 0,
+            asked_too_much: false,
             paused: false,
         })
     }
@@ -95,16 +104,23 @@ impl<'a> Supervisor<'a> {
         }
         let mut unsent = input;
         let mut end = self.watch(&mut unsent, budget)?;
-        if end != End::Replied {
+        let mut lives_on = end == End::Replied;
+        if budget.brief && self.stdin.is_none() && matches!(end, End::CpuLimit | End::Asleep) {
+            self.group.interrupt();
+            let recovery = Budget { cpu: budget.cpu + RECOVERY, ..budget };
+            lives_on = self.watch(&mut unsent, recovery)? == End::Replied;
+        }
+        if !lives_on {
             self.group.kill();
         }
         self.drain(budget);
         // What happened since the last tick counts too, so that no verdict hangs on its timing.
-        let cpu = self.spent;
-        if let (End::Exited(_) | End::Signalled(_) | End::Replied, Some(limit)) =
-            (end, self.overrun(budget, cpu, true))
-        {
-            end = limit;
+        // A brief trial gives no verdict, and the time of its children is known only roughly.
+        let before = self.spent;
+        let limit = self.overrun(budget, before, true);
+        let limit = limit.filter(|&limit| !budget.brief || limit != End::CpuLimit);
+        if let (End::Exited(_) | End::Signalled(_) | End::Replied, Some(limit)) = (end, limit) {
+            (end, lives_on) = (limit, false);
             self.group.kill();
         }
         let waiting = self.stdin.as_ref().and_then(|stdin| rustix::io::ioctl_fionread(stdin).ok());
@@ -122,12 +138,17 @@ impl<'a> Supervisor<'a> {
             collected: collect.and_then(|name| std::fs::read(self.scratch.path().join(name)).ok()),
             stdin_unread: sent > 0 && waiting == Some(sent),
             tidy: self.group.is_alone() && self.scratch.is_untouched(),
+            cpu: self.spent.saturating_sub(before),
+            short_of_memory: std::mem::take(&mut self.asked_too_much)
+                || matches!(end, End::Signalled(_)) && self.peak >= self.job.memory / 4 * 3,
+            lives_on,
         })
     }
 
     fn watch(&mut self, unsent: &mut &[u8], budget: Budget) -> Result<End> {
         let (start, mut idle) = (Instant::now(), Duration::ZERO);
         let (mut last_tick, mut quiet_ticks) = (start, 0);
+        let tick = if budget.brief { (budget.cpu / 4).clamp(TICK / 10, TICK) } else { TICK };
         loop {
             self.feed(unsent);
             let [judge, child, call, ..] = ready(
@@ -143,7 +164,7 @@ impl<'a> Supervisor<'a> {
                     self.stderr.interest(),
                     self.reply.interest(),
                 ],
-                TICK.saturating_sub(last_tick.elapsed()),
+                tick.saturating_sub(last_tick.elapsed()),
             )?;
             ensure!(!judge, "the judge has gone");
             if call && let Some(limit) = self.answer_call() {
@@ -167,7 +188,7 @@ impl<'a> Supervisor<'a> {
             if self.too_much_output(budget) {
                 return Ok(End::OutputLimit);
             }
-            if last_tick.elapsed() < TICK {
+            if last_tick.elapsed() < tick {
                 continue;
             }
             if let Some(limit) = self.overrun(budget, self.spent, false) {
@@ -178,7 +199,7 @@ impl<'a> Supervisor<'a> {
             } else {
                 quiet_ticks += usize::from(self.group.end.is_some());
                 // A late tick says that the warden was kept waiting, not that the job slept so long.
-                idle += last_tick.elapsed().min(TICK * 3);
+                idle += last_tick.elapsed().min(tick * 3);
             }
             last_tick = Instant::now();
             if idle > budget.idle() {
@@ -217,13 +238,15 @@ impl<'a> Supervisor<'a> {
 
     /// The limit that the job has passed since it had used `before` of CPU time, if any.
     fn overrun(&mut self, budget: Budget, before: Duration, last: bool) -> Option<End> {
-        let usage = self.group.measure(self.job.memory);
+        let memory = self.job.memory.saturating_add(budget.spare_memory);
+        let usage = self.group.measure(memory);
+        self.peak = self.peak.max(usage.peak);
         if last {
             self.spent = usage.cpu;
         }
         if self.too_much_output(budget) {
             Some(End::OutputLimit)
-        } else if usage.peak.max(usage.private.saturating_add(self.shared)) > self.job.memory {
+        } else if usage.peak.max(usage.private.saturating_add(self.shared)) > memory {
             Some(End::MemoryLimit)
         } else if usage.cpu.saturating_sub(before) > budget.cpu {
             Some(End::CpuLimit)
@@ -256,6 +279,7 @@ impl<'a> Supervisor<'a> {
                     self.shared = self.shared.saturating_add(bytes);
                     broken = (self.shared > self.job.memory).then_some(End::MemoryLimit);
                 }
+                Intent::Allocate { bytes } => self.asked_too_much |= bytes > self.job.memory,
                 Intent::Name => {
                     broken = (!self.scratch.within_bounds()).then_some(End::ScratchLimit)
                 }

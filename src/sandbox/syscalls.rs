@@ -10,7 +10,7 @@ use std::sync::OnceLock;
 
 use anyhow::{Result, anyhow};
 use libc::*;
-use seccompiler::SeccompCmpOp::{Eq, MaskedEq};
+use seccompiler::SeccompCmpOp::{Eq, Ge, MaskedEq};
 use seccompiler::{
     BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter,
     SeccompRule,
@@ -117,7 +117,10 @@ const NEW_NAMESPACES: [c_int; 7] = [
 /// `F_SETOWN_EX` and `F_SET_RW_HINT`, which not every C library names.
 const UNNAMED_FCNTLS: [c_int; 2] = [15, 1036];
 
-/// A test of the low 32 bits of an argument, by its position.
+/// A mapping of this many bytes is put to the warden, since the kernel may refuse it.
+const HUGE: c_int = 1 << 30;
+
+/// A test of an argument, by its position. Only a test of size looks past the low 32 bits.
 type Test = (u8, SeccompCmpOp, c_int);
 
 /// Calls that share one action. A call matches if all the tests of any of its entries hold.
@@ -140,7 +143,9 @@ impl Layer {
         for (call, tests) in self.0 {
             let rules = calls.entry(call).or_default();
             let conditions = tests.into_iter().map(|(position, op, value)| {
-                SeccompCondition::new(position, SeccompCmpArgLen::Dword, op, (value as u32).into())
+                let width =
+                    if op == Ge { SeccompCmpArgLen::Qword } else { SeccompCmpArgLen::Dword };
+                SeccompCondition::new(position, width, op, (value as u32).into())
             });
             let conditions = conditions.collect::<Result<Vec<_>, _>>()?;
             if !conditions.is_empty() {
@@ -200,6 +205,9 @@ fn build() -> Result<BpfProgram> {
         forbidden.add(SYS_fcntl, [(1, Eq, command)]);
     }
     asked.add(SYS_mmap, [has(3, MAP_SHARED | MAP_ANONYMOUS)]);
+    let is_backed = (3, MaskedEq(MAP_NORESERVE as u64), 0);
+    asked.add(SYS_mmap, [(1, Ge, HUGE), has(2, PROT_WRITE), is_backed]);
+    asked.add(SYS_mremap, [(2, Ge, HUGE)]);
 
     // A datagram socket could send to any address, even as one of a pair.
     for kind in [SOCK_STREAM, SOCK_SEQPACKET] {

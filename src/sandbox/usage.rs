@@ -17,8 +17,8 @@ pub struct Group {
     pub end: Option<End>,
     /// The time and the peak memory of the processes that the warden has reaped.
     reaped: (Duration, u64),
-    /// Each process's own clock ticks when last seen. A child that nobody waits for counts here only.
-    ticks: HashMap<i32, u64>,
+    /// Each process's own CPU time when last seen. A child that nobody waits for counts here only.
+    seen: HashMap<i32, Duration>,
     counted: usize,
     /// A peak up to this may be the warden's own, which the kernel carries across fork and exec.
     inherited: u64,
@@ -43,7 +43,7 @@ impl Group {
             forked,
             end: None,
             reaped: Default::default(),
-            ticks: HashMap::new(),
+            seen: HashMap::new(),
             counted: 1,
         }
     }
@@ -64,14 +64,14 @@ impl Group {
         let mut usage = Usage { peak: self.reaped.1, ..Usage::default() };
         let members = self.members();
         self.counted = members.len();
-        let (mut ticks, mut resident) = (0, 0);
+        let (mut cpu, mut resident) = (self.reaped.0, 0);
         for &pid in &members {
             let stat = read(pid, "stat");
             let field =
                 |number| stat_field(&stat, number).and_then(|n| n.parse().ok()).unwrap_or(0);
-            let own: u64 = field(14) + field(15);
-            self.ticks.entry(pid).and_modify(|seen| *seen = own.max(*seen)).or_insert(own);
-            ticks += own + field(16) + field(17);
+            let own = cpu_time(pid).unwrap_or_else(|| from_ticks(field(14) + field(15)));
+            self.seen.entry(pid).and_modify(|seen| *seen = own.max(*seen)).or_insert(own);
+            cpu += own + from_ticks(field(16) + field(17));
             usage.threads += field(20) as usize;
 
             let status = read(live_thread(pid, &stat), "status");
@@ -90,10 +90,7 @@ impl Group {
             usage.private = resident.saturating_sub(total("Pss_Shmem:"));
         }
         usage.peak = usage.peak.max(resident);
-        let time = |ticks: u64| {
-            Duration::from_secs(ticks) / rustix::param::clock_ticks_per_second() as u32
-        };
-        usage.cpu = (self.reaped.0 + time(ticks)).max(time(self.ticks.values().sum()));
+        usage.cpu = cpu.max(self.seen.values().sum());
         usage
     }
 
@@ -120,6 +117,19 @@ impl Group {
     pub fn signal(&self, signal: Signal) {
         // It fails only when the group is empty.
         let _ = rustix::process::kill_process_group(self.leader, signal);
+    }
+
+    /// Ends every process but the leader. With no other, the leader is asked to stop what it does.
+    pub fn interrupt(&self) {
+        let others = self.members().into_iter().filter_map(Pid::from_raw);
+        let others: Vec<Pid> = others.filter(|&pid| pid != self.leader).collect();
+        if others.is_empty() {
+            self.signal(Signal::INT);
+        }
+        for pid in others {
+            // It fails only when the process has just ended.
+            let _ = rustix::process::kill_process(pid, Signal::KILL);
+        }
     }
 
     /// Reaps the children that have ended. Tells whether any child is left.
@@ -166,6 +176,21 @@ impl Group {
             }
         }
     }
+}
+
+/// The time that a process's own threads have used, which its clock tells more finely than `stat`.
+fn cpu_time(pid: i32) -> Option<Duration> {
+    let (mut clock, mut time) = (0, libc::timespec { tv_sec: 0, tv_nsec: 0 });
+    // SAFETY: both pointers are to live values of the types that the calls fill in.
+    let is_read = unsafe {
+        libc::clock_getcpuclockid(pid, &mut clock) == 0
+            && libc::clock_gettime(clock, &mut time) == 0
+    };
+    is_read.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
+}
+
+fn from_ticks(ticks: u64) -> Duration {
+    Duration::from_secs(ticks) / rustix::param::clock_ticks_per_second() as u32
 }
 
 /// A process whose first thread has exited shows its memory only through its other threads.

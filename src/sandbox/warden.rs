@@ -13,14 +13,19 @@ use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 
 use anyhow::{Context, Result, anyhow};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::io::Errno;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::supervise::Supervisor;
-use super::{Budget, Job, Outcome};
+use super::{Budget, Cancel, Job, Outcome};
 
 /// The warden's `argv[0]`. It does not hold "judge", so that `pkill judge` leaves it to clear up.
 pub const NAME: &str = "golf-warden";
+
+/// How often the judge looks whether it is to stop waiting.
+const GLANCE: Timespec = Timespec { tv_sec: 0, tv_nsec: 20_000_000 };
 
 #[derive(Serialize, Deserialize)]
 pub enum Request {
@@ -64,7 +69,11 @@ impl Warden {
         write_frame(&self.socket, request).context("the sandbox's warden has stopped")
     }
 
-    pub fn receive(&mut self) -> Result<Result<Outcome, String>> {
+    pub fn receive(&mut self, cancel: &Cancel) -> Result<Result<Outcome, String>> {
+        let reply = &mut [PollFd::new(&self.socket, PollFlags::IN)];
+        while matches!(poll(reply, Some(&GLANCE)), Ok(0) | Err(Errno::INTR)) {
+            cancel.check()?;
+        }
         read_frame(&self.socket).context("the sandbox's warden has stopped")
     }
 }
