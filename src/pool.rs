@@ -1,6 +1,6 @@
 //! Things that are costly to make, kept between uses by any thread.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub struct Pool<T>(Mutex<Vec<T>>);
 
@@ -10,15 +10,22 @@ impl<T> Default for Pool<T> {
     }
 }
 
-// A push or a pop leaves the list sound whatever else has panicked, so poison is ignored.
 impl<T> Pool<T> {
+    pub fn take(&self) -> Option<T> {
+        lock(&self.0).pop()
+    }
+
     /// An idle item, or else a new one.
     pub fn take_or<E>(&self, make: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
-        let idle = self.0.lock().unwrap_or_else(PoisonError::into_inner).pop();
-        idle.map_or_else(make, Ok)
+        self.take().map_or_else(make, Ok)
     }
 
     pub fn put_back(&self, item: T) {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).push(item);
+        lock(&self.0).push(item);
     }
+}
+
+/// A panic on another thread is reported when that thread is joined, so poison adds nothing.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -51,7 +51,9 @@ fn unfold(value: &Js, depth: usize, room: &mut usize) -> Result<Loose> {
         ));
     }
     *room -= 1;
-    Ok(if let Some(number) = value.as_number() {
+    Ok(if let Some(n) = value.as_int() {
+        Loose::Int(n.into())
+    } else if let Some(number) = value.as_number() {
         Loose::Float(number)
     } else if let Some(array) = value.as_array() {
         let item = |index: u32| unfold(&array.as_object().get(index)?, depth + 1, room);

@@ -33,6 +33,7 @@ fn key(item: &Js) -> Result<Vec<u8>> {
         let mut head =
             |tag: u8, number: u64| out.extend([tag].into_iter().chain(number.to_le_bytes()));
         match loose {
+            Loose::Int(n) => head(0, (*n as f64).to_bits()),
             // Adding zero turns -0 into 0.
             Loose::Float(x) => head(0, (x + 0.0).to_bits()),
             Loose::Bool(truth) => head(1, u64::from(*truth)),

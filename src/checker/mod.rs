@@ -117,6 +117,11 @@ impl Checker {
         self.kind != Some(CheckerKind::Rules) || self.challenge.signature.is_text()
     }
 
+    /// Whether an answer can be judged on an input that no case has.
+    pub fn judges_new_inputs(&self) -> bool {
+        self.script.exports.solve || !self.demands_answer()
+    }
+
     /// A checker program is taken to need an answer if any fixed case has one for it.
     fn demands_answer(&self) -> bool {
         self.compares() || self.is_program() && self.challenge.has_answers()

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::Args;
+use indicatif::ProgressBar;
 use itertools::Itertools;
 use serde::Serialize;
 
@@ -12,7 +13,7 @@ use super::entries::{Chosen, EntryOptions, add_rerun, suites};
 use super::output::{self, Format};
 use super::values::own_case;
 use super::{Options, Status, rows, watch};
-use crate::judging::{Judge, Report, Suite};
+use crate::judging::{Judge, Report, Suite, Terms};
 use crate::render::{markdown, terminal};
 use crate::workspace::Entry;
 
@@ -53,17 +54,21 @@ pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
     if arguments.watch {
         return watch::run(arguments, options);
     }
-    let checked = check(arguments, options)?;
+    let checked = check(arguments, options, options.judge()?, Terms::default())?;
     print(&checked, arguments, options)?;
     Ok(Status::of(checked.reports.iter().map(|report| report.verdict)))
 }
 
-pub fn check(arguments: &Arguments, options: &Options) -> Result<Checked> {
+pub fn check(
+    arguments: &Arguments,
+    options: &Options,
+    judge: Judge,
+    terms: Terms,
+) -> Result<Checked> {
     ensure!(
         arguments.input.is_empty() || options.format != Format::Markdown,
         "a post needs every case judged; leave out -i"
     );
-    let judge = options.judge()?;
     let mut chosen = arguments.entry.choose(&arguments.files, &judge)?;
     let suites =
         suites(chosen.iter().map(|(_, id)| id), &chosen, &judge, options.seed(&judge.workspace))?;
@@ -76,11 +81,13 @@ pub fn check(arguments: &Arguments, options: &Options) -> Result<Checked> {
     for (id, suite) in suites.iter().filter(|_| !arguments.input.is_empty()) {
         own.insert(id, own_case(&arguments.input, &suite.checker)?);
     }
-    let progress = output::progress(chosen.len());
+    // A bar would be in the way of what a listener prints.
+    let progress =
+        terms.listener.map_or_else(|| output::progress(chosen.len()), |_| ProgressBar::hidden());
     let reports = judge.cores.map(&chosen, |(entry, id)| {
         let mut report = match own.get(id) {
             Some(case) => judge.try_case(entry, &suites[id], case),
-            None => judge.report(entry, &suites[id]),
+            None => judge.report(entry, &suites[id], terms),
         };
         if own.is_empty() {
             add_rerun(&mut report, entry, options);

@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::{Options, Status};
 use crate::language::{Language, title};
 use crate::render::terminal::{BAD, BOLD, DIM, GOOD, PLAIN, Table, WARNING, paint};
-use crate::sandbox::probe;
+use crate::sandbox::{Cancel, probe};
 use crate::workspace::Workspace;
 
 #[derive(Serialize)]
@@ -36,13 +36,15 @@ pub fn run(options: &Options) -> Result<Status> {
         (None, None) => Workspace::empty()?,
         _ => options.workspace()?,
     };
-    let (tried, problem) =
-        match options.sandbox(&workspace).and_then(|sandbox| probe::try_all(&sandbox)) {
-            Ok(tried) => (tried, None),
-            Err(error) => {
-                (probe::names().map(|name| (name, false)).collect(), Some(format!("{error:#}")))
-            }
-        };
+    let (tried, problem) = match options
+        .sandbox(&workspace, Cancel::default())
+        .and_then(|sandbox| probe::try_all(&sandbox))
+    {
+        Ok(tried) => (tried, None),
+        Err(error) => {
+            (probe::names().map(|name| (name, false)).collect(), Some(format!("{error:#}")))
+        }
+    };
     let findings = Findings {
         toolchains: workspace.languages().all().iter().map(toolchain).collect(),
         protections: tried

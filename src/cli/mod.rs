@@ -28,7 +28,7 @@ use clap::{Args, CommandFactory, Parser, Subcommand};
 use crate::cache::{self, Cache};
 use crate::checker::Checker;
 use crate::judging::{Cores, Judge};
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Cancel, Sandbox};
 use crate::value::Verdict;
 use crate::workspace::Workspace;
 use output::Format;
@@ -167,23 +167,28 @@ impl Options {
         Workspace::find(self.directory.as_deref().unwrap_or(".".as_ref()))
     }
 
-    fn sandbox(&self, workspace: &Workspace) -> Result<Arc<Sandbox>> {
+    fn sandbox(&self, workspace: &Workspace, cancel: Cancel) -> Result<Arc<Sandbox>> {
         let hidden = workspace.private_paths().into_iter().chain(cache::state_folder());
-        Ok(Arc::new(if self.no_sandbox { Sandbox::open() } else { Sandbox::contained(hidden)? }))
+        let sandbox = if self.no_sandbox { Sandbox::open() } else { Sandbox::contained(hidden)? };
+        Ok(Arc::new(sandbox.until(cancel)))
     }
 
     /// A checker for a command that runs no entry, and so needs no sandbox as a rule.
     fn checker(&self, workspace: &Workspace, challenge: &str) -> Result<Checker> {
-        Checker::new(workspace.challenge(challenge)?, || self.sandbox(workspace))
+        Checker::new(workspace.challenge(challenge)?, || self.sandbox(workspace, Cancel::default()))
     }
 
     fn judge(&self) -> Result<Judge> {
+        self.judge_until(Cancel::default())
+    }
+
+    fn judge_until(&self, cancel: Cancel) -> Result<Judge> {
         let workspace = self.workspace()?;
         let jobs =
             self.jobs.or(std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
         Ok(Judge {
             languages: workspace.languages(),
-            sandbox: self.sandbox(&workspace)?,
+            sandbox: self.sandbox(&workspace, cancel)?,
             cores: Cores::new(jobs.min(1024)),
             cache: if self.no_cache { Cache::default() } else { Cache::at(&workspace.root) },
             cold: self.cold,

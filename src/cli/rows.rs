@@ -4,7 +4,7 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::output;
-use crate::judging::{Judge, Suite};
+use crate::judging::{Judge, Suite, Terms};
 use crate::ranking::Row;
 use crate::workspace::{Entry, identity};
 
@@ -18,7 +18,7 @@ pub fn filed(judge: &Judge, challenge: &str, warnings: &mut Vec<String>) -> Resu
 pub fn judge_all(judge: &Judge, entries: &[(Entry, &Suite)]) -> Vec<Row> {
     let progress = output::progress(entries.len());
     judge.cores.map(entries, |(entry, suite)| {
-        let mut report = judge.report(entry, suite);
+        let mut report = judge.report(entry, suite, Terms::CONFIRMED);
         report.lighten();
         progress.inc(1);
         Row::new(judge.workspace.author_of(entry), entry, report)

@@ -12,7 +12,7 @@ use super::check::Reports;
 use super::entries::{EntryOptions, add_rerun};
 use super::{Options, Status, output, rows};
 use crate::cache::Key;
-use crate::judging::{Judge, Report, Suite};
+use crate::judging::{Judge, Report, Suite, Terms};
 use crate::language::title;
 use crate::ranking::{Board, Measure, Row};
 use crate::render::terminal::{self, field, gap_to_leader};
@@ -52,7 +52,7 @@ struct Submission {
 }
 
 pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
-    let mut judge = options.judge()?;
+    let judge = options.judge()?;
     ensure!(!arguments.file.is_dir(), "submit takes one file, not a folder");
     let (mut entry, id) =
         arguments.entry.choose(std::slice::from_ref(&arguments.file), &judge)?.swap_remove(0);
@@ -63,13 +63,7 @@ pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
     // The bytes that are filed are the ones that were judged, whatever an editor does meanwhile.
     entry.hold(suite.checker.challenge.limits.source)?;
 
-    let mut report = judge.report(&entry, &suite);
-    if report.is_accepted() && !(judge.cold && options.no_cache) {
-        let cache = std::mem::take(&mut judge.cache);
-        judge.cold = true;
-        report = judge.report(&entry, &suite);
-        (judge.cache, judge.cold) = (cache, options.cold);
-    }
+    let mut report = judge.report(&entry, &suite, Terms::CONFIRMED);
     add_rerun(&mut report, &entry, options);
     let mut submission = None;
     if report.is_accepted() {
@@ -106,7 +100,9 @@ fn file(
             && other.source(challenge.limits.source).is_ok_and(|source| source.code == code)
     };
     // A twin that is pinned to a shape in which it fails is no twin.
-    let serves = |other: &Entry| is_same(other) && judge.report(other, suite).is_accepted();
+    let serves = |other: &Entry| {
+        is_same(other) && judge.report(other, suite, Terms::CONFIRMED).is_accepted()
+    };
     if let Some(twin) = rows::filed(judge, &challenge.id, &mut Vec::new())?.into_iter().find(serves)
     {
         if link.is_some() {

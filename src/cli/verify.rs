@@ -35,9 +35,9 @@ pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
             let suite =
                 Suite::new(checker, options.seed(&workspace), &Cores::new(1), &Default::default())?;
             checker = suite.checker;
-            named(name, &suite.cases)?
+            named(name, suite.cases.iter().map(|case| &**case).collect())?
         }
-        Some(name) => checker.complete(named(name, &checker.challenge.cases)?)?,
+        Some(name) => checker.complete(named(name, checker.challenge.cases.iter().collect())?)?,
     };
     let (verdict, failure) = verify(
         &checker,
@@ -49,8 +49,8 @@ pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
     Ok(Status::of([verdict]))
 }
 
-fn named(name: &str, cases: &[Case]) -> Result<Case> {
-    match cases.iter().filter(|case| case.name == name).collect_vec()[..] {
+fn named(name: &str, cases: Vec<&Case>) -> Result<Case> {
+    match cases.iter().copied().filter(|case| case.name == name).collect_vec()[..] {
         [case] => Ok(case.clone()),
         [] => {
             bail!("unknown case `{name}`; {}", suggest(name, cases.iter().map(|case| &case.name)))

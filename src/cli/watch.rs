@@ -55,7 +55,7 @@ pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
 
 /// Judges the file once, and gives its size.
 fn round(arguments: &Arguments, options: &Options, before: Option<u64>) -> Result<u64> {
-    let checked = check::check(arguments, options)?;
+    let checked = check::check(arguments, options, options.judge()?, Default::default())?;
     check::print(&checked, arguments, options)?;
     let ((entry, id), bytes) = (&checked.chosen[0], checked.reports[0].bytes);
     if options.format == Format::Table {

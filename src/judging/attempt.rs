@@ -1,28 +1,67 @@
-//! Runs an entry on case after case in one calling, until no way of reading it is left.
-//!
-//! A function meets the cases in order, in one process. A program's cases run on every idle core,
-//! but count in order, so the result is the one that a single core would give.
+//! How far one shape got, and the tally that keeps that for each reading of a calling at once.
 
-use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Result;
-
-use super::cores::lock;
 use super::examiner::{Examiner, Miss, Standing};
-use crate::runner::{Contestant, Ending, Response, Runner};
-use crate::sandbox::Budget;
-use crate::shape::{Calling, Kind, Reading, Shape};
+use crate::runner::{Ending, Response};
+use crate::shape::{Calling, Reading, Shape};
+use crate::value::Verdict;
 use crate::workspace::Case;
 
-/// How far one shape got.
+/// A case, and how the entry failed it.
+#[derive(Clone)]
+pub struct Counterexample {
+    pub case: Arc<Case>,
+    pub miss: Miss,
+    pub response: Arc<Response>,
+    /// The calls that the same process had served before.
+    pub earlier: Vec<Arc<Case>>,
+    pub cause: Cause,
+}
+
+/// What a failure hangs on, as far as is known.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    Input,
+    EarlierCalls,
+    Chance,
+}
+
+impl Counterexample {
+    pub fn new(case: &Arc<Case>, miss: Miss, response: Arc<Response>) -> Self {
+        Counterexample {
+            case: Arc::clone(case),
+            miss,
+            response,
+            earlier: Vec::new(),
+            cause: Cause::Input,
+        }
+    }
+
+    /// Whether this input alone makes the entry fail, so that it is worth shrinking and saving.
+    pub fn blames_input(&self) -> bool {
+        self.cause == Cause::Input
+            && !matches!(self.miss.fault.verdict, Verdict::CompileError | Verdict::JudgeError)
+    }
+
+    /// Whether the call could not even be made, which is never a matter of luck.
+    pub fn is_structural(&self) -> bool {
+        matches!(self.response.ending, Ending::Misfit(_) | Ending::NoFunction(_))
+    }
+}
+
 #[derive(Clone)]
 pub struct Attempt {
     pub shape: Shape,
+    /// How many calls it passed.
     pub passed: usize,
-    /// How it failed the next case, and what it did there. Nothing if it passed them all.
-    pub failed: Option<(Miss, Arc<Response>)>,
+    /// How it failed the next. Nothing if it passed them all.
+    pub failed: Option<Counterexample>,
+    /// The passed case that took the most CPU time.
+    pub slowest: Option<(Arc<Case>, Duration)>,
+    /// The most work that a passed case took.
+    pub most_work: Duration,
     /// Whether the answer is to be printed, and nothing ever was.
     silent: bool,
 }
@@ -33,162 +72,88 @@ impl Attempt {
     pub fn progress(&self) -> (usize, Standing) {
         match &self.failed {
             None => (usize::MAX, Standing::Readable),
-            Some((_, response)) if self.silent && response.ending.fault().is_none() => {
+            Some(failure) if self.silent && failure.response.ending.fault().is_none() => {
                 (0, Standing::Unlikely)
             }
-            Some((miss, _)) if self.silent => (0, miss.standing),
-            Some((miss, _)) => (self.passed, miss.standing),
+            Some(failure) if self.silent => (0, failure.miss.standing),
+            Some(failure) => (self.passed, failure.miss.standing),
+        }
+    }
+
+    pub fn ran_long(&self) -> bool {
+        self.failed.as_ref().is_some_and(|failure| failure.response.ran_long())
+    }
+}
+
+/// One call, examined under some readings. The response is kept only if one of them fails it.
+pub struct Step {
+    pub misses: Vec<(Reading, Miss)>,
+    response: Option<Arc<Response>>,
+    pub cost: Duration,
+    cpu: Duration,
+    work: Duration,
+    printed: bool,
+}
+
+impl Step {
+    pub fn new(examiner: &Examiner, case: &Case, response: Response, readings: &[Reading]) -> Self {
+        let miss =
+            |&reading: &Reading| Some((reading, examiner.examine(case, &response, reading)?));
+        let misses: Vec<_> = readings.iter().filter_map(miss).collect();
+        Step {
+            cost: response.cost,
+            cpu: response.cpu,
+            work: response.work,
+            printed: !response.stdout.trim_ascii().is_empty(),
+            response: (!misses.is_empty()).then(|| Arc::new(response)),
+            misses,
         }
     }
 }
 
-/// What came of one calling.
-pub struct Run {
-    /// Under the reading that got furthest.
-    pub best: Attempt,
-    /// The last case that was run, and the response to it.
-    pub last: Option<(usize, Arc<Response>)>,
-}
+/// An attempt for each reading of one calling. A reading that has failed stays failed.
+#[derive(Clone)]
+pub struct Tally(Vec<Attempt>);
 
-/// One case's response, and its miss under each reading that was still in the running.
-type Step = Result<(Arc<Response>, Vec<(Reading, Option<Miss>)>)>;
+impl Tally {
+    /// There must be a reading.
+    pub fn new(examiner: &Examiner, calling: &Calling, readings: &[Reading]) -> Self {
+        let attempt = |&reading: &Reading| Attempt {
+            shape: Shape { calling: calling.clone(), reading },
+            passed: 0,
+            failed: None,
+            slowest: None,
+            most_work: Duration::ZERO,
+            silent: reading.printed && !examiner.checker.challenge.signature.is_text(),
+        };
+        Tally(readings.iter().map(attempt).collect())
+    }
 
-struct Progress {
-    /// One for each reading.
-    attempts: Vec<Attempt>,
-    /// The next case to start, and the next to count.
-    started: usize,
-    counted: usize,
-    waiting: BTreeMap<usize, Step>,
-    last: Option<(usize, Arc<Response>)>,
-    error: Option<anyhow::Error>,
-}
-
-impl Progress {
-    fn alive(&self) -> Vec<Reading> {
-        let alive =
-            self.attempts.iter().filter(|attempt| attempt.failed.is_none() && self.error.is_none());
+    pub fn alive(&self) -> Vec<Reading> {
+        let alive = self.0.iter().filter(|attempt| attempt.failed.is_none());
         alive.map(|attempt| attempt.shape.reading).collect()
     }
 
-    fn count(&mut self, index: usize, step: Step) {
-        self.waiting.insert(index, step);
-        while let Some(step) =
-            self.waiting.remove(&self.counted).filter(|_| !self.alive().is_empty())
-        {
-            let (response, misses) = match step {
-                Ok(step) => step,
-                Err(error) => return self.error = Some(error),
-            };
-            for (reading, miss) in misses {
-                let alive = |attempt: &&mut Attempt| {
-                    attempt.shape.reading == reading && attempt.failed.is_none()
-                };
-                if let Some(attempt) = self.attempts.iter_mut().find(alive) {
-                    attempt.silent &= response.stdout.trim_ascii().is_empty();
-                    attempt.passed += usize::from(miss.is_none());
-                    attempt.failed = miss.map(|miss| (miss, Arc::clone(&response)));
-                }
+    pub fn count(&mut self, case: &Arc<Case>, step: Step, earlier: &[Arc<Case>]) {
+        for attempt in self.0.iter_mut().filter(|attempt| attempt.failed.is_none()) {
+            attempt.silent &= !step.printed;
+            let miss = step.misses.iter().find(|(reading, _)| *reading == attempt.shape.reading);
+            if let (Some((_, miss)), Some(response)) = (miss, &step.response) {
+                let failure = Counterexample::new(case, miss.clone(), Arc::clone(response));
+                attempt.failed = Some(Counterexample { earlier: earlier.to_vec(), ..failure });
+                continue;
             }
-            self.last = Some((self.counted, response));
-            self.counted += 1;
-        }
-    }
-}
-
-/// An entry, a way to call it, and the readings to try.
-#[derive(Clone, Copy)]
-pub struct Trial<'a> {
-    pub contestant: &'a Contestant<'a>,
-    pub examiner: &'a Examiner<'a>,
-    pub calling: &'a Calling,
-    pub readings: &'a [Reading],
-}
-
-impl Trial<'_> {
-    /// Runs `cases` from a fresh start, giving each the CPU time that `time` allots to its index.
-    pub fn run(self, cases: &[&Case], time: impl Fn(usize) -> Duration + Sync) -> Result<Run> {
-        let budget = |index| Budget::new(time(index), self.contestant.setup.limits.output);
-        let run = self.run_within(cases, &budget)?;
-        // The sandbox tries a program again by itself, but a function has to start from the first call.
-        match &run.last {
-            Some((_, last))
-                if self.calling.kind == Kind::Function
-                    && matches!(last.ending, Ending::Starved(_)) =>
-            {
-                self.run_within(cases, &|index| budget(index).alone())
+            attempt.passed += 1;
+            attempt.most_work = attempt.most_work.max(step.work);
+            if attempt.slowest.as_ref().is_none_or(|(_, cpu)| step.cpu > *cpu) {
+                attempt.slowest = Some((Arc::clone(case), step.cpu));
             }
-            _ => Ok(run),
         }
     }
 
-    fn step(self, runner: &mut Runner, case: &Case, alive: &[Reading], budget: Budget) -> Step {
-        let examined = |response: Response| {
-            let misses = alive
-                .iter()
-                .map(|&reading| (reading, self.examiner.examine(case, &response, reading)));
-            let misses: Vec<_> = misses.collect();
-            (Arc::new(response), misses)
-        };
-        let (response, misses) = examined(runner.call(&case.input, budget)?);
-        match response.warm && misses.iter().all(|(_, miss)| miss.is_some()) {
-            true => self.contestant.call_afresh(self.calling, &case.input, budget).map(examined),
-            false => Ok((response, misses)),
-        }
-    }
-
-    fn run_within(self, cases: &[&Case], budget: &(dyn Fn(usize) -> Budget + Sync)) -> Result<Run> {
-        let attempt = |&reading: &Reading| Attempt {
-            shape: Shape { calling: self.calling.clone(), reading },
-            passed: 0,
-            failed: None,
-            silent: reading.printed && !self.contestant.setup.signature.is_text(),
-        };
-        let attempts = self.readings.iter().map(attempt).collect();
-        let progress = Progress {
-            attempts,
-            started: 0,
-            counted: 0,
-            waiting: BTreeMap::new(),
-            last: None,
-            error: None,
-        };
-        let progress = Mutex::new(progress);
-        let step = |runner: &mut Runner| {
-            let mut shared = lock(&progress);
-            let (index, alive) = (shared.started, shared.alive());
-            let doomed = shared
-                .waiting
-                .values()
-                .flatten()
-                .any(|(_, misses)| misses.iter().all(|(_, miss)| miss.is_some()));
-            let Some(case) = cases.get(index).filter(|_| !alive.is_empty() && !doomed) else {
-                return false;
-            };
-            shared.started += 1;
-            drop(shared);
-            let step = self.step(runner, case, &alive, budget(index));
-            lock(&progress).count(index, step);
-            true
-        };
-        // Most wrong shapes fail the first case, so help comes only after it.
-        let wants_help = || {
-            let shared = lock(&progress);
-            self.calling.kind == Kind::Program
-                && shared.counted > 0
-                && shared.started + 2 < cases.len()
-                && !shared.alive().is_empty()
-        };
-        self.examiner.cores.spread(wants_help, || self.contestant.runner(self.calling), step);
-
-        let Progress { attempts, last, error, .. } =
-            progress.into_inner().unwrap_or_else(|e| e.into_inner());
-        match (error, attempts.into_iter().rev().max_by_key(Attempt::progress)) {
-            (None, Some(best)) => Ok(Run { best, last }),
-            (error, _) => {
-                Err(error
-                    .unwrap_or_else(|| anyhow::anyhow!("the shape has no way to read an answer")))
-            }
-        }
+    /// The attempt that got furthest, or the first of those that did.
+    pub fn best(mut self) -> Attempt {
+        let best = (0..self.0.len()).rev().max_by_key(|&index| self.0[index].progress());
+        self.0.swap_remove(best.unwrap_or_default())
     }
 }

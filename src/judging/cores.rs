@@ -6,6 +6,8 @@ use std::thread;
 
 use anyhow::Result;
 
+use crate::pool::lock;
+
 /// The stack of every thread that may run rules.
 pub const STACK: usize = 32 << 20;
 
@@ -79,9 +81,4 @@ impl Cores {
         };
         self.map(&numbered, step).into_iter().flatten().collect()
     }
-}
-
-/// A panic on another thread is reported when that thread is joined, so poison adds nothing.
-pub fn lock<T>(mutex: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
 }

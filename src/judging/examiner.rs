@@ -1,22 +1,25 @@
 //! Reads one response as an answer, and has the checker decide on it.
 
-use std::collections::VecDeque;
-use std::sync::Mutex;
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
+use std::time::Instant;
 
 use super::Cores;
-use super::cores::lock;
+use super::attempt::Counterexample;
 use crate::checker::{Broken, Checker};
 use crate::language::Language;
+use crate::pool::lock;
 use crate::runner::{Ending, Fault, Response};
 use crate::shape::{Calling, Reading, Shape};
-use crate::value::{Dialect, Value, Verdict, read_printed};
+use crate::value::{Dialect, Value, Verdict, fingerprint, read_printed};
 use crate::workspace::Case;
 
 const ROUNDED: &str =
     "a floating-point number this large is rounded; use exact integers, such as BigInt";
 
-/// How many decisions are remembered. Shapes that give the same answer come close together.
-const REMEMBERED: usize = 8;
+/// How many decisions are remembered. Repeated calls, and shapes, give the same answers.
+const REMEMBERED: usize = 4096;
 
 /// How much a failure says about the entry, from least to most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -36,15 +39,16 @@ pub struct Miss {
     pub standing: Standing,
 }
 
-/// An input, an answer, and what the checker made of them.
-type Decision = (Vec<Value>, Value, Result<Option<Broken>, String>);
+/// What the checker made of an answer.
+type Decision = Result<Option<Broken>, String>;
 
 pub struct Examiner<'a> {
     pub checker: &'a Checker,
     pub cores: &'a Cores,
     dialect: Dialect,
     pinned: Option<Reading>,
-    decided: Mutex<VecDeque<Decision>>,
+    decided: Mutex<HashMap<blake3::Hash, Decision>>,
+    slow_failures: AtomicUsize,
 }
 
 impl Miss {
@@ -53,11 +57,7 @@ impl Miss {
     }
 
     /// The miss, if any, for the checker's decision on a readable answer.
-    pub fn from_decision(
-        decision: Result<Option<Broken>, String>,
-        answer: Value,
-        rounded: bool,
-    ) -> Option<Self> {
+    pub fn from_decision(decision: Decision, answer: Value, rounded: bool) -> Option<Self> {
         let (verdict, rule, mut message) = match decision {
             Ok(None) => return None,
             Ok(Some(broken)) => (Verdict::WrongAnswer, Some(broken.rule), broken.evidence),
@@ -91,7 +91,14 @@ impl<'a> Examiner<'a> {
         pinned: Option<&Shape>,
     ) -> Self {
         let pinned = pinned.map(|shape| shape.reading);
-        Examiner { checker, cores, dialect: language.dialect(), pinned, decided: Mutex::default() }
+        Examiner {
+            checker,
+            cores,
+            dialect: language.dialect(),
+            pinned,
+            decided: Mutex::default(),
+            slow_failures: AtomicUsize::new(0),
+        }
     }
 
     /// The ways to collect an answer that go with `calling`.
@@ -163,22 +170,41 @@ impl<'a> Examiner<'a> {
         })
     }
 
-    fn decide(&self, case: &Case, answer: &Value) -> Result<Option<Broken>, String> {
+    /// Like [`Self::examine`], but it keeps the evidence.
+    pub fn counterexample(
+        &self,
+        case: &Arc<Case>,
+        response: Response,
+        reading: Reading,
+    ) -> Option<Counterexample> {
+        let miss = self.examine(case, &response, reading)?;
+        Some(Counterexample::new(case, miss, Arc::new(response)))
+    }
+
+    /// How many times the checker has taken long, only to fail.
+    pub fn slow_failures(&self) -> usize {
+        self.slow_failures.load(Relaxed)
+    }
+
+    fn decide(&self, case: &Case, answer: &Value) -> Decision {
         let check = || self.checker.check(case, answer).map_err(|error| format!("{error:#}"));
-        // Comparing is quick, and two cases with one input may expect different answers.
-        if self.checker.compares()
-            || case.answer.is_some() && self.checker.challenge.signature.is_text()
-        {
+        if self.checker.compares() {
             return check();
         }
-        let same = |(input, given, _): &&Decision| *input == case.input && given == answer;
-        if let Some((_, _, decision)) = lock(&self.decided).iter().find(same) {
+        let key = fingerprint(&(&case.input, &case.answer, answer));
+        if let Some(decision) = lock(&self.decided).get(&key) {
             return decision.clone();
         }
+        let start = Instant::now();
         let decision = check();
+        if decision.is_err() && start.elapsed() > self.checker.challenge.limits.rules_time / 2 {
+            self.slow_failures.fetch_add(1, Relaxed);
+        }
         let mut decided = lock(&self.decided);
-        decided.truncate(REMEMBERED - 1);
-        decided.push_front((case.input.clone(), answer.clone(), decision.clone()));
+        if decided.len() >= REMEMBERED {
+            decided.clear();
+        }
+        decided.insert(key, decision.clone());
         decision
     }
 }

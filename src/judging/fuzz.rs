@@ -1,12 +1,17 @@
 //! Hunts for the smallest input that breaks an entry, among freshly generated cases.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+use super::attempt::{Attempt, Counterexample};
+use super::diagnosis::{Diagnosis, diagnose};
 use super::examiner::Examiner;
-use super::shrink::{Counterexample, Effort, Prober};
-use super::{Judge, Report, Suite, reuse, search};
+use super::proof::Prover;
+use super::search::Search;
+use super::shrink::{Effort, Prober};
+use super::{Judge, Report, Suite, Terms};
 use crate::checker::Random;
 use crate::runner::Contestant;
 use crate::shape::Shape;
@@ -51,7 +56,8 @@ impl Judge {
         let mut counterexample = None;
         let report = self.with_entry(entry, suite, |submission, report| {
             self.with_contestant(submission, suite, report, |contestant, examiner, report| {
-                counterexample = hunt.run(contestant, examiner, report)?;
+                counterexample =
+                    hunt.run(&Prover::new(contestant, examiner, suite, Terms::default()), report)?;
                 Ok(())
             })
         });
@@ -60,61 +66,37 @@ impl Judge {
 }
 
 impl Hunt<'_> {
-    fn run(
-        &mut self,
-        contestant: &mut Contestant,
-        examiner: &Examiner,
-        report: &mut Report,
-    ) -> Result<Option<Case>> {
-        let mut cases = self.suite.cases.clone();
-        let mut accepted = None;
+    fn run(&mut self, prover: &Prover, report: &mut Report) -> Result<Option<Case>> {
+        let Prover { contestant, examiner, .. } = *prover;
+        let mut search = Search::new(prover);
         // A failure under one shape breaks the entry only if no other shape passes it too.
-        let mut attempt = loop {
-            let Some(attempt) =
-                search::search(contestant, examiner, &cases)?.conclude(contestant, report)
-            else {
-                return Ok(None);
-            };
+        let attempt = loop {
+            let Some(mut attempt) = search.run(report)? else { return Ok(None) };
             self.deadline = self.deadline.max(Instant::now() + std::mem::take(&mut self.reserve));
             if attempt.failed.is_some() {
                 break attempt;
             }
-            if accepted.replace(attempt.shape.clone()).is_some_and(|before| before == attempt.shape)
-            {
-                // The last failure did not repeat, or it only needed the full time.
-                cases.truncate(self.suite.cases.len());
-            }
-            let mut prober = Prober::new(contestant, examiner, &attempt.shape);
-            let Some(found) = self.next_failure(&mut prober, contestant.setup.limits.time / 5)?
-            else {
-                report.record(attempt, &self.suite.checker, &cases);
+            self.challenge(prover, &mut attempt)?;
+            if attempt.failed.is_none() {
+                report.record(&attempt, contestant, &self.suite.checker);
                 report.passed = self.suite.cases.len() + self.made as usize;
-                report.total = report.passed;
+                (report.total, report.slowest) = (report.passed, None);
                 report
                     .notes
                     .push(format!("no failure in {}", count(self.made as usize, "fresh case")));
                 return Ok(None);
-            };
-            match found.miss.fault.verdict == Verdict::TimeLimit
-                || prober.confirm(&found.case)?.is_some()
-            {
-                true => cases.push(found.case),
-                // It may have taken the calls before it to go wrong.
-                false => cases.append(&mut prober.history),
             }
-            drop(prober);
-            contestant.start_over();
+            search.refute(attempt);
         };
-        let is_reusable = reuse::diagnose(contestant, examiner, &cases, &mut attempt)?;
-        report.record(attempt.clone(), &self.suite.checker, &cases);
-        report.passed = attempt.passed.min(self.suite.cases.len()) + self.passed;
-        report.total = self.suite.cases.len() + self.made as usize;
-        let Some(first) = Counterexample::of(&attempt, &cases).filter(|_| is_reusable) else {
+        report.record(&attempt, contestant, &self.suite.checker);
+        report.passed += self.passed;
+        report.total += self.made as usize;
+        let Some(first) = attempt.failed.filter(Counterexample::blames_input) else {
             return Ok(None);
         };
-        let weight = first.weight();
+        let weight = weight_of(&first);
         let (smallest, is_minimal) = self.smallest(contestant, examiner, &attempt.shape, first)?;
-        let (checker, shrunk) = (&self.suite.checker, smallest.weight() < weight);
+        let (checker, shrunk) = (&self.suite.checker, weight_of(&smallest) < weight);
         let note = match (checker.requirements().is_empty(), checker.challenge.signature.is_text())
         {
             (true, true) => {
@@ -128,7 +110,29 @@ impl Hunt<'_> {
         };
         report.notes.extend(note.map(str::to_owned));
         report.record_counterexample(&self.suite.checker, &smallest, shrunk);
-        Ok(Some(smallest.case))
+        Ok(Some(Case::clone(&smallest.case)))
+    }
+
+    /// Tries a proven shape on fresh cases, and has `attempt` end with the first failure that stands.
+    fn challenge(&mut self, prover: &Prover, attempt: &mut Attempt) -> Result<()> {
+        let Prover { contestant, examiner, .. } = *prover;
+        let shape = attempt.shape.clone();
+        let mut prober = Prober::new(contestant, examiner, &shape);
+        while let Some(mut found) =
+            self.next_failure(&mut prober, contestant.setup.limits.time / 5)?
+        {
+            if found.response.ran_long() {
+                // It may only have needed the full time.
+                let Some(confirmed) = prober.confirm(&found.case)? else { continue };
+                found = confirmed;
+            }
+            attempt.failed = Some(found);
+            match diagnose(contestant, examiner, attempt)? {
+                Diagnosis::Stands => break,
+                Diagnosis::OnlyWarm => attempt.failed = None,
+            }
+        }
+        Ok(())
     }
 
     fn next_failure(
@@ -136,18 +140,21 @@ impl Hunt<'_> {
         prober: &mut Prober,
         time: Duration,
     ) -> Result<Option<Counterexample>> {
+        let mut history = Vec::new();
         let checker = &self.suite.checker;
         while checker.can_generate() && Instant::now() < self.deadline {
             self.made += 1;
             let mut random =
                 Random::new(self.seed, &format!("fuzz {}", checker.challenge.id), self.made);
             let size = random.below(101) as f64 / 100.0;
-            match prober
-                .probe(checker.generate(format!("fresh #{}", self.made), random, size)?, time)?
-            {
+            let case = Arc::new(checker.generate(format!("fresh #{}", self.made), random, size)?);
+            let found = prober.probe(&case, time)?;
+            history.truncate(prober.earlier_calls());
+            match found {
                 None => self.passed += 1,
-                found => return Ok(found),
+                Some(found) => return Ok(Some(Counterexample { earlier: history, ..found })),
             }
+            history.push(case);
         }
         Ok(None)
     }
@@ -168,9 +175,9 @@ impl Hunt<'_> {
             fruitless += 1;
             let (case, finished) = prober.shrink(&start, Effort::Until(deadline))?;
             let weight = Weight::of(&case.input);
-            if weight == best.weight() {
+            if weight == weight_of(&best) {
                 is_minimal |= finished;
-            } else if weight < best.weight()
+            } else if weight < weight_of(&best)
                 && (finished || !is_minimal)
                 && start.miss.fault.verdict != Verdict::JudgeError
             {
@@ -184,4 +191,8 @@ impl Hunt<'_> {
         }
         Ok((best, is_minimal))
     }
+}
+
+fn weight_of(failure: &Counterexample) -> Weight {
+    Weight::of(&failure.case.input)
 }

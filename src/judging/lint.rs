@@ -6,11 +6,11 @@ use anyhow::Result;
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::{Judge, Suite};
+use super::{Judge, Suite, Terms};
 use crate::checker::Checker;
 use crate::value::text::{clip, count};
 use crate::value::{Value, Verdict, damaged};
-use crate::workspace::{Case, Entry, extension};
+use crate::workspace::{Entry, extension};
 
 /// How many cases have their right answers damaged.
 const DAMAGED_CASES: usize = 24;
@@ -130,7 +130,7 @@ impl Audit {
     ) -> Result<()> {
         let challenge = &suite.checker.challenge;
         let (rules, fixed) = (challenge.label("rules.js"), challenge.cases.len());
-        let generated: &[Case] = &suite.cases[fixed..];
+        let generated = &suite.cases[fixed..];
         if generated.is_empty() {
             self.warnings.push(format!(
                 "no case is generated, so a lookup table would pass; export `generate` from {rules}"
@@ -186,7 +186,8 @@ impl Audit {
                 Entry::all_in(&folder, |path| judge.workspace.label(path), &mut self.warnings)?;
             entries.retain(|entry| judge.is_entry(entry, &mut self.warnings));
         }
-        let reports = judge.cores.map(&entries, |entry| judge.report(entry, suite));
+        let reports =
+            judge.cores.map(&entries, |entry| judge.report(entry, suite, Terms::default()));
         let before = self.errors.len();
         for report in &reports {
             let (path, message) =

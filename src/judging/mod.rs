@@ -5,15 +5,21 @@
 
 mod attempt;
 mod cores;
+mod diagnosis;
+mod duel;
 mod examiner;
+mod find;
 mod fuzz;
+mod lanes;
 mod lint;
+mod proof;
 mod report;
-mod reuse;
 mod search;
 mod shrink;
+mod sitting;
 mod submission;
 mod suite;
+mod telling;
 mod verify;
 
 use std::sync::Arc;
@@ -22,22 +28,45 @@ use anyhow::Result;
 
 pub use cores::{Cores, STACK};
 pub use lint::Audit;
-pub use report::{Failure, Report, Shown};
+pub use report::{Failure, Report, Shown, Slowest};
 pub use suite::Suite;
 pub use verify::verify;
 
 use crate::cache::Cache;
 use crate::checker::Checker;
 use crate::language::Languages;
-use crate::runner::Contestant;
-use crate::sandbox::{Budget, Sandbox};
+use crate::sandbox::Sandbox;
+use crate::shape::Kind;
 use crate::value::Verdict;
 use crate::workspace::{Case, Entry, Workspace};
-use examiner::Examiner;
-use shrink::{Counterexample, Effort, Prober};
+use attempt::Attempt;
+use proof::Prover;
+use search::Search;
+use shrink::{Effort, Prober};
 
-/// How much shrinking a failed generated case gets.
+/// How much shrinking a failed case gets.
 const SHRINKING: Effort = Effort::Runs(400);
+
+/// A fixed case with more parts than this is too large to take in, so it is shrunk too.
+const LARGE: usize = 100;
+
+/// What the one who asks for a report wants of it.
+#[derive(Clone, Copy, Default)]
+pub struct Terms<'a> {
+    /// A program must pass in fresh processes, as it must before it is filed or ranked.
+    pub confirm: bool,
+    pub listener: Option<&'a (dyn Fn(Event) + Sync)>,
+}
+
+impl Terms<'_> {
+    pub const CONFIRMED: Self = Terms { confirm: true, listener: None };
+}
+
+/// Something that is known before the report is.
+pub enum Event {
+    /// The outcome of the examples, with the name of the first that failed.
+    Examples { total: usize, failed: Option<String> },
+}
 
 pub struct Judge {
     pub workspace: Workspace,
@@ -58,23 +87,34 @@ impl Judge {
         Suite::new(self.checker(challenge)?, seed, &self.cores, &self.cache)
     }
 
-    /// Judges `entry` on every case of `suite`, unless the cache has that very judgement.
-    pub fn report(&self, entry: &Entry, suite: &Suite) -> Report {
+    /// Judges `entry` on `suite`, unless the cache has that very judgement.
+    pub fn report(&self, entry: &Entry, suite: &Suite, terms: Terms) -> Report {
         self.with_entry(entry, suite, |submission, report| {
             let key = self.cache.is_on().then(|| submission.key(self, suite)).transpose()?;
-            if let Some(stored) =
-                key.as_ref().and_then(|key| serde_json::from_slice(&self.cache.get(key)?).ok())
+            let stored =
+                key.as_ref().and_then(|key| serde_json::from_slice(&self.cache.get(key)?).ok());
+            if let Some((_, stored)) =
+                stored.filter(|(is_final, _): &(bool, Report)| *is_final || !terms.confirm)
             {
                 *report = Report { path: entry.label.clone(), ..stored };
                 return Ok(());
             }
+            // Only a program's pass may have come from warm runs.
+            let mut is_final = true;
             self.with_contestant(submission, suite, report, |contestant, examiner, report| {
-                judge_on_all(contestant, examiner, suite, report)
+                let prover = Prover::new(contestant, examiner, suite, terms);
+                let Some(attempt) = Search::new(&prover).run(report)? else { return Ok(()) };
+                is_final = terms.confirm
+                    || self.cold
+                    || attempt.failed.is_some()
+                    || attempt.shape.calling.kind == Kind::Function;
+                report.record(&attempt, contestant, &suite.checker);
+                shrink_failure(&prover, &attempt, report)
             })?;
             let lasting = !report.volatile
                 && !matches!(report.verdict, Verdict::TimeLimit | Verdict::JudgeError);
             if let Some(key) = key.filter(|_| lasting) {
-                self.cache.put(&key, &serde_json::to_vec(report)?);
+                self.cache.put(&key, &serde_json::to_vec(&(is_final, &report))?);
             }
             Ok(())
         })
@@ -85,18 +125,18 @@ impl Judge {
         self.with_entry(entry, suite, |submission, report| {
             self.with_contestant(submission, suite, report, |contestant, examiner, report| {
                 // A pinned shape needs no finding; the search then only prepares it.
-                let cases =
-                    if submission.is_pinned() { std::slice::from_ref(case) } else { &suite.cases };
-                let Some(attempt) =
-                    search::search(contestant, examiner, cases)?.conclude(contestant, report)
-                else {
-                    return Ok(());
-                };
-                report.record(attempt.clone(), &suite.checker, cases);
+                let own = [Arc::new(case.clone())];
+                let cases = if submission.is_pinned() { &own[..] } else { &suite.cases };
+                let prover = Prover::on(contestant, examiner, cases);
+                let Some(attempt) = Search::new(&prover).run(report)? else { return Ok(()) };
+                report.record(&attempt, contestant, &suite.checker);
                 if report.verdict != Verdict::CompileError {
-                    let limits = contestant.setup.limits;
-                    let (shape, budget) = (attempt.shape, Budget::new(limits.time, limits.output));
-                    let response = contestant.call_afresh(&shape.calling, &case.input, budget)?;
+                    let shape = attempt.shape;
+                    let response = contestant.call_afresh(
+                        &shape.calling,
+                        &case.input,
+                        contestant.setup.budget(),
+                    )?;
                     let miss = examiner.examine(case, &response, shape.reading);
                     let answer =
                         examiner.read(&response, shape.reading).ok().map(|(answer, _)| answer);
@@ -108,30 +148,20 @@ impl Judge {
     }
 }
 
-fn judge_on_all(
-    contestant: &mut Contestant,
-    examiner: &Examiner,
-    suite: &Suite,
-    report: &mut Report,
-) -> Result<()> {
-    let Some(mut attempt) =
-        search::search(contestant, examiner, &suite.cases)?.conclude(contestant, report)
-    else {
+/// Has the report show a smaller input than the one that `attempt` failed on, if one is found.
+fn shrink_failure(prover: &Prover, attempt: &Attempt, report: &mut Report) -> Result<()> {
+    let Some(start) = attempt.failed.as_ref().filter(|failure| failure.blames_input()) else {
         return Ok(());
     };
-    let is_reusable = reuse::diagnose(contestant, examiner, &suite.cases, &mut attempt)?;
-    report.record(attempt.clone(), &suite.checker, &suite.cases);
-    if let Some(start) = Counterexample::of(&attempt, &suite.cases)
-        && is_reusable
-        && start.case.place.is_none()
+    if start.case.place.is_some() && start.case.size() <= LARGE {
+        return Ok(());
+    }
+    let mut prober = Prober::new(prover.contestant, prover.examiner, &attempt.shape);
+    let (smaller, _) = prober.shrink(start, SHRINKING)?;
+    if smaller.input != start.case.input
+        && let Some(found) = prober.confirm_like(&smaller, &start.miss)?
     {
-        let mut prober = Prober::new(contestant, examiner, &attempt.shape);
-        let (smaller, _) = prober.shrink(&start, SHRINKING)?;
-        if smaller.input != start.case.input
-            && let Some(found) = prober.confirm_like(&smaller, &start.miss)?
-        {
-            report.record_counterexample(&suite.checker, &found, true);
-        }
+        report.record_counterexample(prover.examiner.checker, &found, true);
     }
     Ok(())
 }

@@ -2,11 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::attempt::Attempt;
+use super::attempt::{Attempt, Cause, Counterexample};
 use super::examiner::{Miss, Standing};
-use super::shrink::Counterexample;
 use crate::checker::Checker;
-use crate::runner::{Ending, Fault, Response};
+use crate::runner::{Contestant, Ending, Fault, Response};
 use crate::value::text::{excerpt, from_bytes, lines};
 use crate::value::{Json, Value, Verdict, typed};
 use crate::workspace::Case;
@@ -36,9 +35,21 @@ pub struct Report {
     /// What an accepted entry made of the golfer's own input.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tried: Option<Box<Failure>>,
+    /// Of an accepted entry. It differs from run to run, so a board leaves it out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub slowest: Option<Slowest>,
     /// The verdict might not repeat, so it is not to be kept.
     #[serde(skip)]
     pub(super) volatile: bool,
+}
+
+/// The case that took the most CPU time.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Slowest {
+    pub case: String,
+    pub seconds: f64,
+    /// The time limit, in seconds.
+    pub limit: f64,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -46,6 +57,9 @@ pub struct Failure {
     pub case: Option<String>,
     /// Whether the case came from the generator.
     pub generated: bool,
+    /// Whether the same process had been given a generated case, which its answer could tell of.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub after_generated: bool,
     /// Whether the input is smaller than that of the case.
     pub shrunk: bool,
     pub input: Option<Json>,
@@ -95,6 +109,7 @@ impl Report {
             failure: None,
             unjudged: false,
             tried: None,
+            slowest: None,
             volatile: false,
         }
     }
@@ -105,20 +120,27 @@ impl Report {
 
     /// Leaves out all that would tell of a generated case, since its seed is secret.
     pub fn withhold_generated(&mut self) {
-        if let Some(failure) = self.failure.as_deref_mut().filter(|failure| failure.generated) {
-            let message = "the case is secret, so its input is not shown".to_owned();
+        let tells = |failure: &&mut Failure| failure.generated || failure.after_generated;
+        if let Some(failure) = self.failure.as_deref_mut().filter(tells) {
+            let message = match failure.generated {
+                true => "the case is secret, so its input is not shown",
+                false => "it had been called on secret cases, so its answer is not shown",
+            };
             *failure = Failure {
                 case: failure.case.take(),
                 rule: failure.rule.take(),
-                generated: true,
-                message,
+                generated: failure.generated,
+                after_generated: failure.after_generated,
+                message: message.to_owned(),
                 ..Failure::default()
             };
         }
     }
 
     /// Drops values too large for a board, which holds many reports at once. Their start is still shown.
+    /// Also drops the time, so that a board is the same from run to run.
     pub fn lighten(&mut self) {
+        self.slowest = None;
         if let Some(Failure { input, answer, expected, shown, .. }) = self.failure.as_deref_mut() {
             shown.typed = None;
             for value in [input, answer, expected] {
@@ -133,21 +155,26 @@ impl Report {
         self.failure = Some(Box::new(Failure { message: fault.message, ..Failure::default() }));
     }
 
-    pub(super) fn record(&mut self, attempt: Attempt, checker: &Checker, cases: &[Case]) {
-        let signature = &checker.challenge.signature;
-        let Attempt { shape, passed, failed, .. } = attempt;
-        match failed {
-            Some((miss, _)) if miss.fault.verdict == Verdict::CompileError => {
-                return self.reject(miss.fault);
+    pub(super) fn record(&mut self, attempt: &Attempt, contestant: &Contestant, checker: &Checker) {
+        match &attempt.failed {
+            Some(failure) if failure.miss.fault.verdict == Verdict::CompileError => {
+                return self.reject(failure.miss.fault.clone());
             }
-            Some((miss, response)) => self.fail(checker, &cases[passed], miss, &response),
-            None => self.verdict = Verdict::Accepted,
+            Some(failure) => self.record_counterexample(checker, failure, false),
+            None => {
+                self.verdict = Verdict::Accepted;
+                self.slowest = attempt.slowest.as_ref().map(|(case, cpu)| Slowest {
+                    case: case.name.clone(),
+                    seconds: cpu.as_micros() as f64 / 1e6,
+                    limit: contestant.setup.limits.time.as_secs_f64(),
+                });
+            }
         }
-        (self.shape, self.called) = (Some(shape.name(signature)), Some(shape.describe(signature)));
-        self.passed = passed;
+        self.shape = Some(attempt.shape.name(&checker.challenge.signature));
+        self.called = Some(contestant.describe(&attempt.shape));
+        self.passed = attempt.passed.min(self.total);
     }
 
-    /// Shows the failure on another input than the one that was recorded.
     pub(super) fn record_counterexample(
         &mut self,
         checker: &Checker,
@@ -155,7 +182,12 @@ impl Report {
         shrunk: bool,
     ) {
         self.fail(checker, &found.case, found.miss.clone(), &found.response);
-        self.failure.iter_mut().for_each(|failure| failure.shrunk = shrunk);
+        if let Some(failure) = &mut self.failure {
+            failure.shrunk = shrunk;
+            failure.after_generated = found.earlier.iter().any(|case| case.place.is_none());
+            // The input alone would not fail again.
+            failure.shown.typed.take_if(|_| found.cause == Cause::EarlierCalls);
+        }
     }
 
     /// Makes this the report on the golfer's own case alone.
@@ -167,7 +199,7 @@ impl Report {
         answer: Option<Value>,
         response: &Response,
     ) {
-        (self.passed, self.total) = (usize::from(miss.is_none()), 1);
+        (self.passed, self.total, self.slowest) = (usize::from(miss.is_none()), 1, None);
         let fault = Fault::new(Verdict::Accepted, "");
         self.fail(
             checker,
@@ -204,6 +236,7 @@ impl Failure {
         Failure {
             case: Some(case.name.clone()),
             generated: case.place.is_none(),
+            after_generated: false,
             shrunk: false,
             rerun: None,
             input: Some(Json::new(&signature.to_json(&case.input))),

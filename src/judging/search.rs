@@ -1,289 +1,167 @@
-//! Finds the one shape that passes every case, or else the one that gets furthest.
+//! Finds a shape, then proves it; and if none passes, settles on the failure to report.
 //!
-//! A wrong shape may loop forever, so each calling first gets a short time per case. One that needs
-//! more is put off until the others have been tried, and then gets more. The time spent on
-//! time-outs is bounded, and the report says so when a calling went without its full time.
+//! Only a proof grants a pass. After a failed one, another shape gets a proof only if it wins a
+//! duel on the failed case. So an entry that is sometimes wrong gains nothing by having many shapes.
 
-use std::cmp::Reverse;
 use std::sync::Arc;
-use std::time::Duration;
 
 use anyhow::Result;
-use itertools::Itertools;
 
 use super::Report;
-use super::attempt::{Attempt, Run, Trial};
-use super::examiner::{Examiner, Standing};
-use crate::runner::{Contestant, Ending, Response};
-use crate::shape::{Calling, Feed, Kind};
+use super::attempt::Attempt;
+use super::duel::{Duel, duel};
+use super::examiner::Standing;
+use super::find::{Finder, Proposal, rank};
+use super::proof::{Extent, Prover};
+use crate::shape::Kind;
 use crate::value::Verdict;
-use crate::value::text::count;
-use crate::workspace::Case;
 
-/// The short time for one call, and for one run of a program, which includes its start.
-const SHORT_CALL: Duration = Duration::from_millis(100);
-const SHORT_RUN: Duration = Duration::from_millis(300);
+/// The most proofs that one entry gets, and the most that may run out of the full time.
+const MAX_PROOFS: usize = 16;
+const MAX_TIME_OUTS: usize = 3;
 
-/// A calling that has passed this many cases has earned the full time at once.
-const PROVEN: usize = 10;
+/// How many shapes may pass the telling cases and then fail one of them in a duel.
+const MAX_LOST_DUELS: usize = 5;
 
-/// How many callings may use up the full time, and how many a fifth of it.
-const FULL_TIME_OUTS: usize = 2;
-const PARTIAL_TIME_OUTS: usize = 6;
-
-/// How many times the rules may fail on this entry's answers. Each may have taken their full time.
-const RULE_FAILURES: usize = 3;
-
-pub struct Found {
-    /// Nothing if the entry offered no way to call it.
-    best: Option<Attempt>,
-    /// Says how the search was cut short, if it was and no shape passed.
-    note: Option<String>,
-    /// Whether it might have gone otherwise with more time.
-    volatile: bool,
+pub struct Search<'a> {
+    prover: &'a Prover<'a>,
+    finder: Finder<'a>,
+    /// The failed proofs, in order. One that was hurried is marked, since it shows no verdict.
+    refuted: Vec<(Attempt, bool)>,
+    lost_duels: usize,
 }
 
-impl Found {
-    /// The best attempt. Puts what else the search showed, or the lack of an attempt, on `report`.
-    pub fn conclude(self, contestant: &Contestant, report: &mut Report) -> Option<Attempt> {
-        report.notes.extend(self.note);
-        report.volatile |= self.volatile;
-        match &self.best {
-            None => report.reject(contestant.refusal()),
-            Some(Attempt { failed: None, .. }) => {}
-            Some(Attempt { shape, passed, failed: Some((_, response)), .. }) => {
-                let is_silent =
-                    *passed == 0 && response.stdout.is_empty() && response.ending.fault().is_none();
-                report.notes.extend(match shape.calling.kind {
-                    Kind::Function => contestant.choice(),
-                    Kind::Program => (is_silent && contestant.setup.signature.is_text())
-                        .then(|| "it printed nothing; a text challenge takes a full program, not a function".to_owned()),
-                });
-            }
-        }
-        self.best
-    }
-}
-
-/// A run of a program that fails its case under every reading, or that ran out of `time`.
-struct DeadEnd {
-    case: usize,
-    feed: Feed,
-    response: Arc<Response>,
-    time: Duration,
-}
-
-struct Search<'a> {
-    examiner: &'a Examiner<'a>,
-    cases: Vec<&'a Case>,
-    limit: Duration,
-    /// The furthest attempt, and its place in the order of trying.
-    best: Option<(Attempt, usize)>,
-    /// Callings that need more time, each with the cases it has passed and its place.
-    put_off: Vec<(Calling, usize, usize)>,
-    dead_ends: Vec<DeadEnd>,
-    full_time_outs: usize,
-    rule_failures: usize,
-    volatile: bool,
-}
-
-pub fn search(contestant: &mut Contestant, examiner: &Examiner, cases: &[Case]) -> Result<Found> {
-    let limit = contestant.setup.limits.time;
-    let mut search = Search {
-        examiner,
-        cases: cases.iter().collect(),
-        limit,
-        best: None,
-        put_off: Vec::new(),
-        dead_ends: Vec::new(),
-        full_time_outs: 0,
-        rule_failures: 0,
-        volatile: false,
-    };
-    let mut places = 0..;
-    while !search.is_over() {
-        let callings = contestant.more_callings()?;
-        if callings.is_empty() {
-            break;
-        }
-        for (calling, place) in callings.into_iter().zip(&mut places) {
-            if !search.is_over() && contestant.could_suit(&calling) {
-                let short = if calling.kind == Kind::Function { SHORT_CALL } else { SHORT_RUN };
-                let only =
-                    contestant.setup.pinned.is_some() || contestant.setup.signature.is_text();
-                let time = if only {
-                    limit
-                } else if place == 0 {
-                    short.max(limit / 5)
-                } else {
-                    short
-                };
-                search.try_calling(contestant, calling, place, time.min(limit))?;
-            }
-        }
-    }
-    let unfinished = search.give_more_time(contestant)?;
-
-    let note = if search.has_passed() {
-        None
-    } else if search.rule_failures >= RULE_FAILURES {
-        Some("the rules kept failing on its answers".to_owned())
-    } else if unfinished > 0 {
-        Some(format!("{} ran long and did not get the full time", count(unfinished, "other shape")))
-    } else {
-        (!contestant.complete).then(|| "there are too many to try them all".to_owned())
-    };
-    let ran_long = search.full_time_outs + search.rule_failures > 0
-        || contestant.load_fault().is_some_and(|fault| fault.verdict == Verdict::TimeLimit);
-    Ok(Found {
-        volatile: !search.has_passed() && (note.is_some() || ran_long || search.volatile),
-        best: search.best.map(|(attempt, _)| explain(attempt, contestant)),
-        note: note.map(|reason| {
-            format!("the search for a shape was cut short: {reason}; pin yours with --shape")
-        }),
-    })
-}
-
-impl Search<'_> {
-    fn has_passed(&self) -> bool {
-        self.best.as_ref().is_some_and(|(best, _)| best.failed.is_none())
+impl<'a> Search<'a> {
+    pub fn new(prover: &'a Prover<'a>) -> Self {
+        Search { prover, finder: Finder::new(prover), refuted: Vec::new(), lost_duels: 0 }
     }
 
-    fn is_over(&self) -> bool {
-        self.has_passed() || self.rule_failures >= RULE_FAILURES
-    }
-
-    fn furthest(&self) -> usize {
-        self.best.as_ref().map_or(0, |(best, _)| best.progress().0)
-    }
-
-    /// Goes back to the callings that were put off. Gives the number that still need more time.
-    fn give_more_time(&mut self, contestant: &Contestant) -> Result<usize> {
-        let (mut partial, mut unfinished) = (0, 0);
-        let mut had_partial = Vec::new();
-        while !self.is_over() {
-            // The furthest first, but one that is new to this before one that has timed out again.
-            let urgency = |(_, passed, place): &(Calling, usize, usize)| {
-                (!had_partial.contains(place), *passed, Reverse(*place))
-            };
-            let Some(next) = self.put_off.iter().position_max_by_key(urgency) else { break };
-            let (calling, passed, place) = self.put_off.swap_remove(next);
-            let may_have_full = passed >= self.furthest() && self.full_time_outs < FULL_TIME_OUTS;
-            let may_have_partial = partial < PARTIAL_TIME_OUTS && !had_partial.contains(&place);
-            if may_have_full && (self.full_time_outs == 0 || !may_have_partial) {
-                self.try_calling(contestant, calling, place, self.limit)?;
-            } else if may_have_partial {
-                let before = self.put_off.len();
-                self.try_calling(contestant, calling, place, self.limit / 5)?;
-                partial += self.put_off.len() - before;
-                had_partial.push(place);
-            } else if self.dead_end(&calling, self.limit).is_none() {
-                unfinished += 1;
+    /// The shape that passes, or else the one that got furthest. Puts what else the search showed
+    /// on `report`. If the entry offers no way to call it, that is the report's verdict.
+    pub fn run(&mut self, report: &mut Report) -> Result<Option<Attempt>> {
+        while let Some(proposal) = self.finder.next()? {
+            if !self.deserves_proof(&proposal)? {
+                continue;
             }
-        }
-        Ok(unfinished)
-    }
-
-    /// Tries a calling with `time` for each case, and keeps what it shows.
-    fn try_calling(
-        &mut self,
-        contestant: &Contestant,
-        calling: Calling,
-        place: usize,
-        time: Duration,
-    ) -> Result<()> {
-        if let Some(dead_end) = self.dead_end(&calling, time) {
-            if dead_end.time < self.limit && ran_out_of_time(&dead_end.response) {
-                self.put_off.push((calling, dead_end.case, place));
+            let attempt =
+                self.prover.prove(&proposal.calling, &proposal.readings, proposal.extent)?;
+            if attempt.failed.is_none() {
+                report.notes.retain(|note| Some(note) != self.prover.note().as_ref());
+                report.notes.extend(self.prover.note());
+                return Ok(Some(attempt));
             }
-            return Ok(());
+            let is_hurried = proposal.extent == Extent::Guess && self.prover.was_hurried(&attempt);
+            self.record(attempt, is_hurried.then_some(proposal));
         }
-        let readings = self.examiner.readings(&calling);
-        let trial =
-            Trial { contestant, examiner: self.examiner, calling: &calling, readings: &readings };
-        if self.cannot_get_further(trial, time)? {
-            return Ok(());
-        }
-        let trusted = self.full_time_outs == 0;
-        let allot = |index: usize| if index >= PROVEN && trusted { self.limit } else { time };
-        let Run { best, last } = trial.run(&self.cases, allot)?;
-        if let Some((case, response)) = last.filter(|_| best.failed.is_some()) {
-            let (time, timed_out) = (allot(case), ran_out_of_time(&response));
-            let fails =
-                |&reading| self.examiner.examine(self.cases[case], &response, reading).is_some();
-            if calling.kind == Kind::Program && readings.iter().all(fails) {
-                let feed = Feed::new(&calling, &self.cases[case].input);
-                self.dead_ends.push(DeadEnd { case, feed, response, time });
-            }
-            if timed_out && time < self.limit {
-                self.put_off.push((calling, case, place));
-                return Ok(());
-            }
-            self.full_time_outs += usize::from(timed_out);
-        }
-        self.volatile |= best.failed.as_ref().is_some_and(|(miss, _)| miss.fault.volatile);
-        let verdict = best.failed.as_ref().map(|(miss, _)| miss.fault.verdict);
-        self.rule_failures += usize::from(verdict == Some(Verdict::JudgeError));
-        let rank = |attempt: &Attempt, place| {
-            let (passed, standing) = attempt.progress();
-            (
-                passed,
-                standing > Standing::Unlikely,
-                contestant.is_plausible(&attempt.shape.calling),
-                standing,
-                Reverse(place),
-            )
+        let Some(mut best) = self.furthest()? else {
+            report.reject(self.prover.contestant.refusal());
+            return Ok(None);
         };
-        if self.best.as_ref().is_none_or(|(leader, at)| rank(&best, place) > rank(leader, *at)) {
-            self.best = Some((best, place));
+        self.prover.tell_examples(&best);
+        self.explain(&mut best, report)?;
+        let shortfall = self.finder.shortfall();
+        report.volatile |= self.finder.volatile || shortfall.is_some();
+        report.notes.extend(shortfall.map(|reason| {
+            format!("the search for a shape was cut short: {reason}; pin yours with --shape")
+        }));
+        Ok(Some(best))
+    }
+
+    /// Takes in a failure of the shape that [`Self::run`] gave, so that it can be run again.
+    pub fn refute(&mut self, attempt: Attempt) {
+        self.record(attempt, None);
+    }
+
+    fn record(&mut self, attempt: Attempt, hurried: Option<Proposal>) {
+        self.refuted.push((attempt.clone(), hurried.is_some()));
+        self.finder.refute(&attempt, hurried);
+        self.finder.volatile |= attempt.failed.is_some_and(|failure| failure.miss.fault.volatile);
+        let time_outs =
+            self.refuted.iter().filter(|(attempt, hurried)| attempt.ran_long() && !hurried);
+        if self.refuted.len() >= MAX_PROOFS || time_outs.count() >= MAX_TIME_OUTS {
+            self.finder.stop(Some("too many of them failed only late"));
         }
-        Ok(())
     }
 
-    /// An earlier run that this calling would only repeat: it had the same arguments, and the same
-    /// stdin or one that it never read.
-    fn dead_end(&self, calling: &Calling, time: Duration) -> Option<&DeadEnd> {
-        self.dead_ends.iter().filter(|_| calling.kind == Kind::Program).rfind(|known| {
-            let feed = Feed::new(calling, &self.cases[known.case].input);
-            let same_stdin = known.feed.stdin == feed.stdin
-                || known.response.stdin_unread && !feed.stdin.is_empty();
-            known.feed.args == feed.args
-                && same_stdin
-                && (time <= known.time || !ran_out_of_time(&known.response))
-        })
-    }
-
-    /// A program that fails the case that stopped the best attempt need not run the cases before it.
-    fn cannot_get_further(&self, trial: Trial, time: Duration) -> Result<bool> {
-        let Some((best, _)) = &self.best else { return Ok(false) };
-        let (passed, standing) = best.progress();
-        if trial.calling.kind != Kind::Program || passed < 2 || time == self.limit {
-            return Ok(false);
+    fn deserves_proof(&mut self, Proposal { calling, readings, .. }: &Proposal) -> Result<bool> {
+        let Prover { contestant, examiner, .. } = *self.prover;
+        let mut earlier = self
+            .refuted
+            .iter()
+            .rev()
+            .filter_map(|(attempt, _)| Some((&attempt.shape, attempt.failed.as_ref()?)));
+        let last = earlier.find(|(shape, failure)| {
+            shape.calling.kind == calling.kind && !failure.is_structural()
+        });
+        let Some(last) = last.filter(|(shape, _)| shape.calling != *calling) else {
+            return Ok(true);
+        };
+        match duel(contestant, examiner, last, (calling, readings))? {
+            Duel::Won => return Ok(true),
+            Duel::Lost { ran_long: true } => self.finder.lose_proof(contestant.setup.limits.time),
+            Duel::Lost { ran_long: false } if self.lost_duels + 1 < MAX_LOST_DUELS => {
+                self.lost_duels += 1
+            }
+            Duel::Lost { .. } | Duel::Void => self.finder.stop(None),
         }
-        let probe = trial.run(&self.cases[passed..=passed], |_| time)?.best;
-        Ok(probe.failed.is_some_and(|(miss, response)| {
-            miss.standing <= standing && !ran_out_of_time(&response)
-        }))
+        Ok(false)
     }
-}
 
-fn ran_out_of_time(response: &Response) -> bool {
-    matches!(&response.ending, Ending::Failed(fault) | Ending::Starved(fault) if fault.verdict == Verdict::TimeLimit)
-}
+    /// The failure under the shape that the golfer most likely meant.
+    fn furthest(&mut self) -> Result<Option<Attempt>> {
+        let Prover { contestant, examiner, cases, .. } = *self.prover;
+        let ranked = |attempt: &Attempt| rank(contestant, attempt, attempt.progress().0);
+        let failures =
+            self.refuted.iter().filter(|(_, hurried)| !hurried).map(|(attempt, _)| attempt);
+        let Some(best) = failures.rev().max_by_key(|attempt| ranked(attempt)).cloned() else {
+            return Ok(None);
+        };
+        // A trial shows only that its shape gets no further than the case that it failed.
+        let Some(nearest @ Attempt { failed: Some(failure), .. }) = &self.finder.nearest else {
+            return Ok(Some(best));
+        };
+        let at =
+            cases.iter().position(|case| Arc::ptr_eq(case, &failure.case)).unwrap_or(cases.len());
+        let hope = if nearest.progress().0 > 0 { at } else { at.min(best.progress().0) };
+        if rank(contestant, nearest, hope) <= ranked(&best) {
+            return Ok(Some(best));
+        }
+        let calling = &nearest.shape.calling;
+        let other =
+            self.prover.prove(calling, &examiner.readings(calling), Extent::Start(at + 1))?;
+        let is_better = other.failed.is_some()
+            && !self.prover.was_hurried(&other)
+            && ranked(&other) > ranked(&best);
+        Ok(Some(if is_better { other } else { best }))
+    }
 
-/// Where a source did nothing as a program, why it did not load as a function is the better story.
-fn explain(mut attempt: Attempt, contestant: &Contestant) -> Attempt {
-    let (passed, standing) = attempt.progress();
-    if let (Some(fault), Some((miss, response))) = (contestant.load_fault(), &mut attempt.failed)
-        && passed == 0
-        && response.stdout.is_empty()
-    {
-        if fault.verdict == Verdict::CompileError && miss.fault.verdict == Verdict::RuntimeError {
-            miss.fault = fault.clone();
-        } else if standing == Standing::Unlikely && fault.verdict == Verdict::WrongAnswer {
+    /// Adds what the failure alone does not say.
+    fn explain(&self, attempt: &mut Attempt, report: &mut Report) -> Result<()> {
+        let contestant = self.prover.contestant;
+        let (passed, standing) = attempt.progress();
+        let Some(failure) = &mut attempt.failed else { return Ok(()) };
+        if attempt.shape.calling.kind == Kind::Function {
+            report.notes.extend(contestant.choice().and_then(|choice| choice.note()));
+            return Ok(());
+        }
+        if passed > 0 || !failure.response.stdout.is_empty() {
+            return Ok(());
+        }
+        let miss = &mut failure.miss;
+        if miss.fault.verdict == Verdict::RuntimeError {
+            miss.fault = contestant.syntax_error()?.unwrap_or(miss.fault.clone());
+        } else if contestant.setup.signature.is_text() && failure.response.ending.fault().is_none()
+        {
+            report.notes.push(
+                "it printed nothing; a text challenge takes a full program, not a function"
+                    .to_owned(),
+            );
+        } else if standing == Standing::Unlikely
+            && contestant.load_fault().is_some_and(|fault| fault.verdict == Verdict::WrongAnswer)
+        {
             miss.fault.message = "it printed nothing, and it defines no function".to_owned();
             (miss.rule, miss.answer) = (None, None);
         }
+        Ok(())
     }
-    attempt
 }

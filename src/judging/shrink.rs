@@ -1,25 +1,32 @@
 //! Shrinks a failing case while the entry fails it in the same way, under the same shape.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::attempt::Attempt;
+use super::attempt::Counterexample;
 use super::examiner::{Examiner, Miss};
-use crate::runner::{Contestant, Response, Runner};
+use crate::runner::{Contestant, Runner};
 use crate::sandbox::Budget;
 use crate::shape::Shape;
-use crate::value::{Shrinker, Value, Verdict, Weight};
+use crate::value::{Shrinker, Verdict, fingerprint};
 use crate::workspace::Case;
 
 /// The time for one try when the failure is a time-out, and so most tries run long.
-const QUICK: Duration = Duration::from_millis(200);
+const QUICK: Duration = Duration::from_millis(100);
 
 /// What a try costs: making the input and checking it, running the entry, and waiting for a time-out.
 const MADE: usize = 1;
 const RUN: usize = 20;
 const TIMED_OUT: usize = 800;
+
+/// A large input costs one more for each so many parts, to make and to run. So that it can still be
+/// shrunk, there is room for this many more runs of its own size.
+const PARTS_MADE: usize = 400;
+const PARTS_RUN: usize = 50;
+const FULL_SIZE_RUNS: usize = 16;
 
 /// How many inputs are remembered, and how many calls one process of a function serves.
 const REMEMBERED: usize = 200_000;
@@ -31,32 +38,6 @@ pub enum Effort {
     /// The cost of about this many runs. The result repeats.
     Runs(usize),
     Until(Instant),
-}
-
-/// A case, and how the entry fails it.
-#[derive(Clone)]
-pub struct Counterexample {
-    pub case: Case,
-    pub miss: Miss,
-    pub response: Response,
-}
-
-impl Counterexample {
-    /// The failure that ended `attempt`, unless it is one that no input is to blame for.
-    pub fn of(attempt: &Attempt, cases: &[Case]) -> Option<Self> {
-        let (miss, response) = attempt.failed.as_ref()?;
-        let is_the_inputs =
-            !matches!(miss.fault.verdict, Verdict::CompileError | Verdict::JudgeError);
-        is_the_inputs.then(|| Counterexample {
-            case: cases[attempt.passed].clone(),
-            miss: miss.clone(),
-            response: Response::clone(response),
-        })
-    }
-
-    pub fn weight(&self) -> Weight {
-        Weight::of(&self.case.input)
-    }
 }
 
 /// What stays the same while a failure is shrunk.
@@ -72,8 +53,6 @@ pub struct Prober<'a> {
     examiner: &'a Examiner<'a>,
     shape: &'a Shape,
     runner: Runner<'a>,
-    /// The cases that the function's process has been called on.
-    pub history: Vec<Case>,
     /// What came of each input so far, by its hash. An invalid input has no symptom.
     known: HashMap<blake3::Hash, Option<Symptom>>,
 }
@@ -85,64 +64,66 @@ impl<'a> Prober<'a> {
         shape: &'a Shape,
     ) -> Self {
         let runner = contestant.runner(&shape.calling);
-        Prober { contestant, examiner, shape, runner, history: Vec::new(), known: HashMap::new() }
+        Prober { contestant, examiner, shape, runner, known: HashMap::new() }
     }
 
     /// Tries a case the quick way: warm, or after earlier calls.
-    pub fn probe(&mut self, case: Case, time: Duration) -> Result<Option<Counterexample>> {
-        if self.history.len() >= CALLS_PER_PROCESS {
+    pub fn probe(&mut self, case: &Arc<Case>, time: Duration) -> Result<Option<Counterexample>> {
+        if self.runner.earlier_calls() + 1 >= CALLS_PER_PROCESS {
             self.restart();
         }
         let response = self
             .runner
-            .call(&case.input, Budget::new(time, self.contestant.setup.limits.output))?;
-        self.history.push(case.clone());
-        Ok(self.examiner.examine(&case, &response, self.shape.reading).map(|miss| Counterexample {
-            case,
-            miss,
-            response,
-        }))
+            .call(&case.input, Budget { cpu: time, ..self.contestant.setup.budget() })?;
+        Ok(self.examiner.counterexample(case, response, self.shape.reading))
+    }
+
+    /// How many calls came before the last one, in its process.
+    pub fn earlier_calls(&self) -> usize {
+        self.runner.earlier_calls()
     }
 
     pub fn restart(&mut self) {
         self.runner = self.contestant.runner(&self.shape.calling);
-        self.history.clear();
     }
 
-    /// Tries a case in a fresh process with the full time. Only what this finds is reported.
-    pub fn confirm(&self, case: &Case) -> Result<Option<Counterexample>> {
-        let limits = self.contestant.setup.limits;
+    /// Tries a case in a fresh process with the full time.
+    pub fn confirm(&self, case: &Arc<Case>) -> Result<Option<Counterexample>> {
         let response = self.contestant.call_afresh(
             &self.shape.calling,
             &case.input,
-            Budget::new(limits.time, limits.output),
+            self.contestant.setup.budget(),
         )?;
-        let miss = self.examiner.examine(case, &response, self.shape.reading);
-        Ok(miss.map(|miss| Counterexample { case: case.clone(), miss, response }))
+        Ok(self.examiner.counterexample(case, response, self.shape.reading))
     }
 
     /// Like [`Self::confirm`], but the entry must fail as it did on `like`.
-    pub fn confirm_like(&self, case: &Case, like: &Miss) -> Result<Option<Counterexample>> {
+    pub fn confirm_like(&self, case: &Arc<Case>, like: &Miss) -> Result<Option<Counterexample>> {
         Ok(self.confirm(case)?.filter(|found| symptom(&found.miss) == symptom(like)))
     }
 
     /// The smallest case found, not yet confirmed, and whether no single step can shrink it.
-    pub fn shrink(&mut self, start: &Counterexample, effort: Effort) -> Result<(Case, bool)> {
-        let mut case = start.case.clone();
+    pub fn shrink(&mut self, start: &Counterexample, effort: Effort) -> Result<(Arc<Case>, bool)> {
+        let (mut case, checker) = (Arc::clone(&start.case), self.examiner.checker);
         // With no signature and no `requires`, nothing tells a valid input from a mangled one.
-        if self.contestant.setup.signature.is_text()
-            && self.examiner.checker.requirements().is_empty()
-        {
+        let is_text = self.contestant.setup.signature.is_text();
+        if is_text && checker.requirements().is_empty() || !checker.judges_new_inputs() {
             return Ok((case, false));
         }
         let (wanted, limit) = (symptom(&start.miss), self.contestant.setup.limits.time);
         let time = if wanted.0 == Verdict::TimeLimit {
             QUICK.min(limit)
         } else {
-            (limit / 5).max(QUICK).min(limit)
+            (limit / 5).max(QUICK * 2).min(limit)
         };
-        let needs_answer = start.case.answer.is_some() && self.contestant.setup.signature.is_text();
+        let needs_answer = start.case.answer.is_some() && is_text;
         let (mut spent, mut resume) = (0, 0);
+        let is_spent = |spent: usize| match effort {
+            Effort::Runs(runs) => {
+                spent > runs * RUN + FULL_SIZE_RUNS * start.case.size() / PARTS_RUN
+            }
+            Effort::Until(deadline) => Instant::now() > deadline,
+        };
         'smaller: loop {
             let shrinker = Shrinker::new(&case.input);
             // Steps that failed just now will most likely fail again, so they come last.
@@ -151,53 +132,57 @@ impl<'a> Prober<'a> {
                 .enumerate()
                 .skip(resume)
                 .chain(shrinker.steps().enumerate().take(resume));
-            for (position, input) in steps {
-                spent += MADE;
-                match effort {
-                    Effort::Runs(runs) if spent > runs * RUN => return Ok((case, false)),
-                    Effort::Until(deadline) if Instant::now() > deadline => {
-                        return Ok((case, false));
-                    }
-                    _ => {}
+            let making = MADE + case.size() / PARTS_MADE;
+            spent += resume * (making - MADE);
+            for (position, step) in steps {
+                spent += making;
+                if is_spent(spent) {
+                    return Ok((Arc::clone(&case), false));
                 }
-                let Some(input) = input else { continue };
-                let smaller = Case { input, answer: None, ..case.clone() };
-                if self.symptom_of(&smaller, needs_answer, time, &mut spent)?.as_ref()
-                    == Some(&wanted)
+                let Some(input) = shrinker.input_after(step) else { continue };
+                let smaller = Case {
+                    name: case.name.clone(),
+                    place: case.place.clone(),
+                    input,
+                    ..Case::default()
+                };
+                if let Some(smaller) =
+                    self.fails_with(&wanted, smaller, needs_answer, time, &mut spent)?
                 {
-                    (case, resume) = (self.examiner.checker.complete(smaller)?, position);
+                    (case, resume) = (smaller, position);
                     continue 'smaller;
                 }
             }
-            return Ok((case, true));
+            return Ok((Arc::clone(&case), true));
         }
     }
 
-    fn symptom_of(
+    /// The complete case, if it is valid and the entry fails it with the `wanted` symptom.
+    fn fails_with(
         &mut self,
-        case: &Case,
+        wanted: &Symptom,
+        case: Case,
         needs_answer: bool,
         time: Duration,
         spent: &mut usize,
-    ) -> Result<Option<Symptom>> {
-        let key = blake3::hash(format!("{time:?}{}", Value::Tuple(case.input.clone())).as_bytes());
-        if let Some(known) = self.known.get(&key) {
-            return Ok(known.clone());
+    ) -> Result<Option<Arc<Case>>> {
+        let key = fingerprint(&(time, &case.input));
+        let known = self.known.get(&key).cloned();
+        if known.as_ref().is_some_and(|known| known.as_ref() != Some(wanted)) {
+            return Ok(None);
         }
-        let mut found = None;
-        let completed = self.examiner.checker.complete(case.clone()).ok();
-        if let Some(case) = completed.filter(|case| case.answer.is_some() || !needs_answer) {
+        let case = self.examiner.checker.complete(case).ok();
+        let case = case.filter(|case| case.answer.is_some() || !needs_answer).map(Arc::new);
+        let mut found = known.flatten();
+        if let Some(case) = case.as_ref().filter(|_| found.is_none()) {
             found = self.probe(case, time)?.map(|found| symptom(&found.miss));
-            *spent += if matches!(found, Some((Verdict::TimeLimit | Verdict::MemoryLimit, _))) {
-                TIMED_OUT
-            } else {
-                RUN
-            };
+            let ran_out = matches!(found, Some((Verdict::TimeLimit | Verdict::MemoryLimit, _)));
+            *spent += case.size() / PARTS_RUN + if ran_out { TIMED_OUT } else { RUN };
         }
         if self.known.len() >= REMEMBERED {
             self.known.clear();
         }
         self.known.insert(key, found.clone());
-        Ok(found)
+        Ok(case.filter(|_| found.as_ref() == Some(wanted)))
     }
 }

@@ -124,7 +124,7 @@ impl Judge {
         submission: &Submission,
         suite: &Suite,
         report: &mut Report,
-        work: impl FnOnce(&mut Contestant, &Examiner, &mut Report) -> Result<()>,
+        work: impl FnOnce(&Contestant, &Examiner, &mut Report) -> Result<()>,
     ) -> Result<()> {
         let challenge = &suite.checker.challenge;
         let prepared = match &submission.source.refusal {
@@ -149,7 +149,7 @@ impl Judge {
             submission.pinned.as_ref(),
         );
         match prepared {
-            Ok(mut contestant) => work(&mut contestant, &examiner, report)?,
+            Ok(contestant) => work(&contestant, &examiner, report)?,
             Err(fault) => report.reject(fault),
         }
         Ok(())

@@ -1,6 +1,6 @@
 //! The cases that every entry to a challenge faces: the fixed ones, then the generated ones.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, ensure};
 use blake3::Hash;
@@ -14,8 +14,8 @@ use crate::workspace::Case;
 /// Never empty, and every case in it is complete.
 pub struct Suite {
     pub checker: Checker,
-    pub cases: Vec<Case>,
-    seed: String,
+    pub cases: Vec<Arc<Case>>,
+    pub(super) seed: String,
     digest: OnceLock<Hash>,
 }
 
@@ -27,7 +27,7 @@ impl Suite {
         match key.as_ref().and_then(|key| postcard::from_bytes(&cache.get(key)?).ok()) {
             Some(cases) => suite.cases = cases,
             None => {
-                suite.cases = suite.make_cases(cores)?;
+                suite.cases = suite.make_cases(cores)?.into_iter().map(Arc::new).collect();
                 if let Some(key) = key {
                     cache.put(&key, &postcard::to_stdvec(&suite.cases)?);
                 }
@@ -39,6 +39,11 @@ impl Suite {
     /// Stands for all that the cases and the decisions on them depend on.
     pub fn digest(&self) -> Hash {
         *self.digest.get_or_init(|| self.checker.key().and(&self.seed).hash())
+    }
+
+    /// Whether the challenge has generated cases.
+    pub fn generates(&self) -> bool {
+        self.checker.can_generate() && self.checker.challenge.generated > 0
     }
 
     /// The generated case with this index. Sizes run evenly from 0 to 1.

@@ -1,7 +1,7 @@
 //! What a language is: its names, its toolchain and its harness. Nothing here runs an entry.
 
-pub mod definitions;
 mod javascript;
+pub mod outline;
 mod python;
 mod ruby;
 pub mod rust;
@@ -14,6 +14,7 @@ use std::sync::OnceLock;
 
 use anyhow::{Result, anyhow, bail};
 
+use outline::Outline;
 pub use settings::LanguageSettings;
 pub use toolchain::{Toolchain, resolve_command};
 
@@ -29,17 +30,35 @@ pub enum Engine {
 
 pub struct Interpreter {
     pub extension: &'static str,
+    pub outliner: Outliner,
     pub harness: &'static str,
     /// The source of a program's warm parent, and the arguments that start it.
     pub parent: (&'static str, &'static [&'static str]),
+    /// Parts of names by which a program could tell a warm run from a fresh process.
+    pub prying: &'static [&'static str],
     /// Options for the interpreter, given the memory limit in MiB.
     pub options: fn(u64) -> Vec<String>,
     pub environment: &'static [(&'static str, &'static str)],
     /// Files that every run needs besides the entry.
     pub files: &'static [(&'static str, &'static str)],
-    /// Text by which a source shows that it may read stdin or its command line.
-    pub input_signs: &'static [&'static str],
     pub shapes: Options,
+}
+
+/// The parser that outlines a language's sources.
+pub enum Outliner {
+    /// One within the judge.
+    Linked(fn(&[u8]) -> Outline),
+    /// The language's own: a script, and the options with which the interpreter starts soonest.
+    Script(&'static str, &'static [&'static str]),
+}
+
+/// Names that tell the judge where to look harder. None of them can make an entry pass or fail.
+#[derive(Clone, Copy, Default)]
+pub struct Signs {
+    /// Those of the command line.
+    pub arguments: &'static [&'static str],
+    /// Those of things that may differ from one process to the next.
+    pub chance: &'static [&'static str],
 }
 
 /// What the judge knows of a language without being told.
@@ -55,6 +74,7 @@ struct BuiltIn {
     flags: &'static [&'static str],
     /// Whether `true` and `false` act as 1 and 0.
     numeric_bools: bool,
+    signs: Signs,
     engine: Engine,
 }
 
@@ -104,6 +124,10 @@ impl Language {
     /// Nothing for a language that a table describes.
     pub fn engine(&self) -> Option<&'static Engine> {
         self.built_in.map(|language| &language.engine)
+    }
+
+    pub fn signs(&self) -> Signs {
+        self.built_in.map(|language| language.signs).unwrap_or_default()
     }
 
     /// The toolchain, which is looked for once, and only when it is needed.

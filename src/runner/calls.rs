@@ -1,28 +1,33 @@
-//! The calls that are made to an entry: runs of a program, or requests to a function's harness.
+//! The calls that are made to an entry: in earnest, in a process of their own, or as a trial.
+
+use std::time::Duration;
 
 use anyhow::Result;
 
-use super::contestant::{Arity, Contestant, Functions, Ready};
-use super::warm::Warm;
-use super::{Ending, Fault, Response, wire};
-use crate::language::definitions::{Definition, choice, entry_point};
-use crate::sandbox::{Budget, End, Job, Outcome, Session};
+use super::contestant::Contestant;
+use super::harness::{Harness, Manner};
+use super::{Ending, Response};
+use crate::sandbox::Budget;
 use crate::shape::{Calling, Feed, Kind};
-use crate::value::text::{clip, from_bytes};
-use crate::value::{Loose, Value, Verdict};
+use crate::value::Value;
+
+/// What an interpreter's start may take. It is no part of the work that a trial is given time for.
+const START: Duration = Duration::from_millis(150);
 
 /// Calls an entry on input after input. A function stays loaded; a program starts anew each time.
 pub struct Runner<'a> {
     contestant: &'a Contestant<'a>,
     calling: &'a Calling,
-    warm: Option<&'a Warm<'a>>,
-    session: Option<Session>,
+    /// Whether a program may run warm.
+    warm: bool,
+    harness: Option<Harness>,
+    earlier: usize,
 }
 
 impl Contestant<'_> {
     /// A fresh start of the entry, to be called in one of the ways that it offered.
     pub fn runner<'r>(&'r self, calling: &'r Calling) -> Runner<'r> {
-        Runner { contestant: self, calling, warm: self.warm.as_ref(), session: None }
+        Runner { contestant: self, calling, warm: true, harness: None, earlier: 0 }
     }
 
     /// One call in a process of its own.
@@ -32,7 +37,7 @@ impl Contestant<'_> {
         input: &[Value],
         budget: Budget,
     ) -> Result<Response> {
-        let call = |budget| Runner { warm: None, ..self.runner(calling) }.call(input, budget);
+        let call = |budget| Runner { warm: false, ..self.runner(calling) }.call(input, budget);
         match call(budget)? {
             Response { ending: Ending::Starved(_), .. } if calling.kind == Kind::Function => {
                 call(budget.alone())
@@ -40,148 +45,97 @@ impl Contestant<'_> {
             response => Ok(response),
         }
     }
+
+    /// One quick call that no other can affect, in a copy of a process that is running already.
+    /// It is not quite a real call, so it never grants a pass.
+    pub fn trial(&self, calling: &Calling, input: &[Value], time: Duration) -> Result<Response> {
+        let budget = Budget { cpu: time, ..self.setup.budget() }.brief();
+        if calling.kind == Kind::Program {
+            return self.run(calling, input, budget, true);
+        }
+        let mut idle = self.copied.take().filter(|harness| harness.serves(calling));
+        loop {
+            let is_new = idle.is_none();
+            let mut harness = match idle
+                .take()
+                .map_or_else(|| self.harness(calling, budget), |idle| Ok(Ok(idle)))?
+            {
+                Ok(harness) => harness,
+                Err(response) => return Ok(response),
+            };
+            let response = harness.call(self, calling, input, budget, Manner::Copied)?;
+            let is_lost = !harness.lives();
+            if harness.is_sound() {
+                self.copied.put_back(harness);
+            }
+            // A harness may be lost through what earlier trials left in it.
+            if is_new || !is_lost || response.ran_long() {
+                return Ok(response);
+            }
+        }
+    }
+
+    /// Gives every later run of a program a fresh process.
+    pub fn stop_running_warm(&self) {
+        self.warm.iter().for_each(|warm| warm.give_up());
+    }
+
+    fn run(
+        &self,
+        calling: &Calling,
+        input: &[Value],
+        budget: Budget,
+        warm: bool,
+    ) -> Result<Response> {
+        let Some(job) = &self.ready.program else {
+            return Ok(Response::silent(Ending::Failed(self.refusal())));
+        };
+        let feed = Feed::new(calling, input);
+        if !feed.is_possible() {
+            let reason = "this input cannot go on a command line".to_owned();
+            return Ok(Response::silent(Ending::Misfit(reason)));
+        }
+        if let Some(parent) = self.warm.as_ref().filter(|_| warm)
+            && let Some(outcome) = parent.run(&feed, budget)?
+        {
+            let ending = Ending::of(&outcome, budget, job.memory);
+            return Ok(Response { warm: true, ..Response::new(ending, outcome) });
+        }
+        let mut job = job.clone();
+        job.command.extend(feed.args.iter().map(Into::into));
+        let cpu = if budget.brief { budget.cpu + START * 2 } else { budget.cpu };
+        let outcome = self.setup.sandbox.run(&job, &feed.stdin, Budget { cpu, ..budget })?;
+        let response = Response::new(Ending::of(&outcome, budget, job.memory), outcome);
+        Ok(Response { work: response.work.saturating_sub(START), ..response })
+    }
 }
 
 impl Runner<'_> {
     pub fn call(&mut self, input: &[Value], budget: Budget) -> Result<Response> {
-        match (self.calling.kind, &self.contestant.ready) {
-            (Kind::Program, Ready { program: Some(job), .. }) => self.run(job, input, budget),
-            (Kind::Function, Ready { functions: Some(functions), .. }) => {
-                let response = self.call_function(functions.as_ref(), input, budget)?;
-                if !matches!(response.ending, Ending::Returned(_) | Ending::Threw(_)) {
-                    self.session = None;
+        let Runner { contestant, calling, .. } = *self;
+        if calling.kind == Kind::Program {
+            return contestant.run(calling, input, budget, self.warm);
+        }
+        let mut harness = match self.harness.take() {
+            Some(harness) => {
+                self.earlier += 1;
+                harness
+            }
+            None => {
+                self.earlier = 0;
+                match contestant.harness(calling, budget)? {
+                    Ok(harness) => harness,
+                    Err(response) => return Ok(response),
                 }
-                Ok(Response { stderr: functions.translate(response.stderr), ..response })
             }
-            _ => Ok(Response::silent(Ending::Failed(self.contestant.refusal()))),
-        }
-    }
-
-    fn run(&self, job: &Job, input: &[Value], budget: Budget) -> Result<Response> {
-        let feed = Feed::new(self.calling, input);
-        if !feed.is_possible() {
-            return Ok(Response::silent(Ending::Misfit(
-                "this input cannot go on a command line".to_owned(),
-            )));
-        }
-        if let Some(outcome) = self.warm.map(|warm| warm.run(&feed, budget)).transpose()?.flatten()
-        {
-            return Ok(Response {
-                warm: true,
-                ..Response::new(Ending::of(&outcome, budget, job.memory), outcome)
-            });
-        }
-        let mut job = job.clone();
-        job.command.extend(feed.args.iter().map(Into::into));
-        let outcome = self.contestant.setup.sandbox.run(&job, &feed.stdin, budget)?;
-        Ok(Response::new(Ending::of(&outcome, budget, job.memory), outcome))
-    }
-
-    fn call_function(
-        &mut self,
-        functions: &dyn Functions,
-        input: &[Value],
-        budget: Budget,
-    ) -> Result<Response> {
-        let request = match wire::call(self.calling, input) {
-            Ok(request) => request,
-            Err(reason) => return Ok(Response::silent(Ending::Misfit(reason))),
         };
-        let mut session = match self.session.take() {
-            Some(session) => session,
-            None => match self.load(functions, budget)? {
-                Ok(session) => session,
-                Err(response) => return Ok(response),
-            },
-        };
-        let outcome = session.exchange(request.as_bytes(), budget)?;
-        self.session = Some(session);
-        let ending = match wire::read(&outcome.reply).filter(|_| outcome.end == End::Replied) {
-            Some(("value", mut values)) if values.len() == 1 => Ending::Returned(values.remove(0)),
-            _ => self.trouble(&outcome, budget),
-        };
-        Ok(Response::new(ending, outcome))
+        let response = harness.call(contestant, calling, input, budget, Manner::Real)?;
+        self.harness = Some(harness).filter(Harness::is_sound);
+        Ok(response)
     }
 
-    fn load(&self, functions: &dyn Functions, budget: Budget) -> Result<Result<Session, Response>> {
-        let setup = &self.contestant.setup;
-        // Loading is the same in every shape, so it always has the full time.
-        let budget = Budget { cpu: setup.limits.time, ..budget };
-        let mut session = setup.sandbox.start(&functions.job(self.calling))?;
-        let mut outcome =
-            session.exchange(format!("load i{}\n", budget.output).as_bytes(), budget)?;
-        if let (End::Replied, Some(("functions", found))) =
-            (outcome.end, wire::read(&outcome.reply))
-            && let definitions = found.iter().map(definition).collect::<Vec<_>>()
-            && let Some(index) = entry_point(&definitions, self.calling.order.len())
-        {
-            self.contestant.choice.get_or_init(|| choice(&definitions, index));
-            outcome = session.exchange(format!("pick i{index}\n").as_bytes(), budget)?;
-        }
-        if let (End::Replied, Some(("arity", counts))) = (outcome.end, wire::read(&outcome.reply))
-            && let [least, most, first] =
-                counts.iter().filter_map(|n| text(n).parse().ok()).collect::<Vec<_>>()[..]
-        {
-            self.contestant.arity.get_or_init(|| Ok(Arity { least, most, first }));
-            return Ok(Ok(session));
-        }
-        let ending = match self.trouble(&outcome, budget) {
-            Ending::Failed(fault) | Ending::Threw(fault) => {
-                self.contestant.arity.get_or_init(|| Err(fault.clone()));
-                Ending::NoFunction(fault)
-            }
-            other => other,
-        };
-        Ok(Err(Response::new(ending, outcome)))
+    /// How many calls the process that served the last call had served before it.
+    pub fn earlier_calls(&self) -> usize {
+        self.earlier
     }
-
-    /// What went wrong, when a request did not get the reply that it is for.
-    fn trouble(&self, outcome: &Outcome, budget: Budget) -> Ending {
-        let failed = |verdict, message: String| Ending::Failed(Fault::new(verdict, message));
-        let memory = self.contestant.setup.limits.memory;
-        if outcome.end != End::Replied {
-            return match Ending::of(outcome, budget, memory) {
-                Ending::Exited(Some(fault)) => Ending::Failed(fault),
-                Ending::Exited(None) => {
-                    failed(Verdict::RuntimeError, "it exited before it returned".to_owned())
-                }
-                limit => limit,
-            };
-        }
-        let (verb, values) = wire::read(&outcome.reply).unwrap_or_default();
-        let message = clip(&values.first().map(text).unwrap_or_default(), 1000);
-        match verb {
-            "error" => Ending::Threw(Fault::crash(message.clone(), outcome, message.as_bytes())),
-            "syntax" => failed(Verdict::CompileError, message),
-            "misfit" => Ending::Misfit(message),
-            "functions" => {
-                failed(Verdict::WrongAnswer, "the source defines no function".to_owned())
-            }
-            "large" => {
-                Ending::of(&Outcome { end: End::OutputLimit, ..outcome.clone() }, budget, memory)
-            }
-            _ => {
-                let found = clip(&from_bytes(&outcome.reply), 40);
-                failed(
-                    Verdict::RuntimeError,
-                    format!("it wrote `{found}` to descriptor 3, which is the judge's"),
-                )
-            }
-        }
-    }
-}
-
-fn text(value: &Loose) -> String {
-    match value {
-        Loose::String(text) | Loose::Other(text) | Loose::Word(text) => text.clone(),
-        _ => String::new(),
-    }
-}
-
-fn definition(value: &Loose) -> Definition {
-    let part = |index: usize| match value {
-        Loose::List(parts) => parts.get(index).map(text).unwrap_or_default(),
-        _ => String::new(),
-    };
-    Definition { name: part(0), text: part(1), parameters: part(2).parse().unwrap_or(0) }
 }

@@ -32,7 +32,7 @@ pub fn prepare(setup: &Setup) -> Result<Result<Ready, Fault>> {
     let placed = setup.toolchain.run.iter().any(|word| word == "{flags}");
     let flags = if setup.toolchain.compile.is_none() || placed { setup.flags } else { &[] };
     let program = job(setup, expand(&setup.toolchain.run, &source, flags), files);
-    Ok(Ok(Ready { program: Some(program), parent: None, functions: None, reads_input: true }))
+    Ok(Ok(Ready { program: Some(program), ..Ready::default() }))
 }
 
 /// Fills in the placeholders. With no `{flags}`, the flags come just before the source.
@@ -55,6 +55,12 @@ pub fn job(setup: &Setup, command: Vec<OsString>, files: Vec<JobFile>) -> Job {
     Job { command, files, readable, memory: setup.limits.memory, ..Job::default() }
 }
 
+/// A job with the limits of a compiler.
+pub fn as_compiler(setup: &Setup, job: Job) -> (Job, Budget) {
+    let budget = Budget { stderr: 32 << 20, ..Budget::new(setup.limits.compile_time, 16 << 20) };
+    (Job { memory: job.memory.max(COMPILER_MEMORY), ..job }, budget)
+}
+
 /// Runs a compiler, contained like an entry. Only a clean exit hands back a binary, and going past
 /// a limit is the fault.
 pub fn compile(
@@ -62,9 +68,8 @@ pub fn compile(
     command: Vec<OsString>,
     files: Vec<JobFile>,
 ) -> Result<Result<Outcome, Fault>> {
-    let memory = setup.limits.memory.max(COMPILER_MEMORY);
-    let job = Job { collect: Some(BINARY.to_owned()), memory, ..job(setup, command, files) };
-    let budget = Budget { stderr: 32 << 20, ..Budget::new(setup.limits.compile_time, 16 << 20) };
+    let (job, budget) =
+        as_compiler(setup, Job { collect: Some(BINARY.to_owned()), ..job(setup, command, files) });
     let key = setup.cache.is_on().then(|| setup.language.digest()).transpose()?.map(|toolchain| {
         let key = Key::new("compile")
             .and(toolchain.as_bytes())
@@ -78,7 +83,7 @@ pub fn compile(
     if let Some(key) = key.filter(|_| is_new && outcome.end == End::Exited(0)) {
         setup.cache.put(&key, &postcard::to_stdvec(&outcome)?);
     }
-    Ok(match Ending::of(&outcome, budget, memory) {
+    Ok(match Ending::of(&outcome, budget, job.memory) {
         Ending::Failed(fault) | Ending::Starved(fault) => {
             let message = format!("the compiler was stopped: {}", fault.message);
             Err(Fault { volatile: true, ..Fault::new(Verdict::CompileError, message) })

@@ -1,16 +1,20 @@
 //! An entry that is ready to run, and the ways in which it might be called.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use anyhow::Result;
-use bstr::ByteSlice;
 
+use super::harness::Harness;
+use super::rust::RustFunction;
 use super::warm::{Parent, Warm};
-use super::{Fault, command, interpreted, rust};
+use super::{Ending, Fault, Response, command, interpreted, rust};
 use crate::cache::Cache;
-use crate::language::{Engine, Language, Toolchain};
-use crate::sandbox::{Job, Sandbox};
-use crate::shape::{Call, Calling, Channel, Kind, list};
+use crate::language::outline::{Choice, Outline};
+use crate::language::{Engine, Interpreter, Language, Toolchain};
+use crate::pool::{Pool, lock};
+use crate::sandbox::{Budget, Job, Sandbox};
+use crate::shape::list::{self, Variant};
+use crate::shape::{Call, Calling, Chain, Channel, Kind, Shape};
 use crate::value::{Signature, Verdict};
 use crate::workspace::Limits;
 
@@ -21,7 +25,7 @@ pub struct Setup<'a> {
     pub toolchain: &'a Toolchain,
     pub sandbox: &'a Arc<Sandbox>,
     pub cache: &'a Cache,
-    /// Whether every case of a program gets a fresh process.
+    /// Whether every run of a program gets a fresh process.
     pub cold: bool,
     pub code: &'a [u8],
     pub flags: &'a [String],
@@ -31,126 +35,184 @@ pub struct Setup<'a> {
     pub pinned: Option<&'a Calling>,
 }
 
-/// What a language makes of a source: a program, functions, or both when only running can tell.
+impl Setup<'_> {
+    /// The challenge's limits on one call.
+    pub fn budget(&self) -> Budget {
+        Budget::new(self.limits.time, self.limits.output)
+    }
+
+    /// The name of the function that the golfer says is the entry.
+    pub(super) fn pinned_entry(&self) -> Option<&str> {
+        self.pinned?.entry.as_deref()
+    }
+}
+
+/// What a language makes of a source: a program, a function, or both when only running can tell.
+#[derive(Default)]
 pub(super) struct Ready {
     pub program: Option<Job>,
     pub parent: Option<Parent>,
-    pub functions: Option<Box<dyn Functions>>,
-    /// Whether the source shows any sign of reading stdin or its command line.
-    pub reads_input: bool,
+    pub function: Option<Function>,
+    pub outline: Outline,
 }
 
-/// A source as a function.
-pub(super) trait Functions: Send + Sync {
-    /// More ways to call it, or none when there are no more. They may have to be compiled first.
-    fn more(&mut self, setup: &Setup) -> Result<list::Listed>;
-
-    /// Has [`Self::more`] offer its callings from the first again.
-    fn start_over(&mut self);
-
-    /// The harness that serves one of those callings.
-    fn job(&self, calling: &Calling) -> Job;
-
-    /// Which of several functions is the entry, if that is known without loading it.
-    fn choice(&self) -> Option<String> {
-        None
-    }
-
-    /// Why no calling was offered.
-    fn fault(&self) -> Option<Fault> {
-        None
-    }
-
-    /// The harness's stderr, with its places turned into the entry's own.
-    fn translate(&self, stderr: Vec<u8>) -> Vec<u8> {
-        stderr
-    }
-}
-
-/// How many arguments a function takes.
-#[derive(Clone, Copy)]
-pub(super) struct Arity {
-    pub(super) least: usize,
-    pub(super) most: usize,
-    /// How many it takes first when curried.
-    pub(super) first: usize,
+pub(super) enum Function {
+    /// One harness loads the source, and serves every calling.
+    Interpreted(Job, &'static Interpreter),
+    /// Each typing has a harness of its own.
+    Compiled(Box<Mutex<RustFunction>>),
 }
 
 pub struct Contestant<'a> {
     pub setup: Setup<'a>,
     pub(super) ready: Ready,
     pub(super) warm: Option<Warm<'a>>,
-    /// The kinds of calling that are still to be offered.
-    kinds: Vec<Kind>,
-    /// Whether every calling is, or will be, offered.
-    pub complete: bool,
-    /// Known once the function has been loaded, or has failed to load.
-    pub(super) arity: OnceLock<Result<Arity, Fault>>,
-    pub(super) choice: OnceLock<Option<String>>,
+    /// What came of loading the function for the first time.
+    pub(super) loaded: OnceLock<Result<Choice, Response>>,
+    pub(super) chain: Mutex<Chain>,
+    /// Harnesses that have not called the function, though copies of them may have.
+    pub(super) unused: Pool<Harness>,
+    pub(super) copied: Pool<Harness>,
 }
 
 impl<'a> Contestant<'a> {
     /// Compiles the entry if need be. The fault is one that no shape can get past.
     pub fn new(setup: Setup<'a>) -> Result<Result<Self, Fault>> {
         let prepared = match setup.language.engine() {
-            Some(Engine::Interpreter(interpreter)) => interpreted::prepare(interpreter, &setup)?,
+            Some(Engine::Interpreter(interpreter)) => {
+                Ok(interpreted::prepare(interpreter, &setup)?)
+            }
             Some(Engine::Rust) => rust::prepare(&setup)?,
             None => command::prepare(&setup)?,
         };
         Ok(prepared.map(|mut ready| {
-            let warm = ready
-                .parent
-                .take()
-                .filter(|_| !setup.cold)
-                .and_then(|parent| Warm::new(setup.sandbox, parent));
-            let mut contestant = Contestant {
+            let parent = ready.parent.take().filter(|_| !setup.cold);
+            Contestant {
                 setup,
                 ready,
-                warm,
-                kinds: Vec::new(),
-                complete: true,
-                arity: OnceLock::new(),
-                choice: OnceLock::new(),
-            };
-            contestant.start_over();
-            contestant
+                warm: parent.and_then(|parent| Warm::new(setup.sandbox, parent)),
+                loaded: OnceLock::new(),
+                chain: Mutex::default(),
+                unused: Pool::default(),
+                copied: Pool::default(),
+            }
         }))
     }
 
-    /// Has [`Self::more_callings`] offer them from the first.
-    pub fn start_over(&mut self) {
-        let Setup { pinned, signature, .. } = self.setup;
-        self.kinds = vec![Kind::Function, Kind::Program];
-        self.kinds.rotate_left(usize::from(self.ready.reads_input));
-        self.kinds.retain(|&kind| pinned.is_none_or(|pinned| pinned.kind == kind));
-        self.kinds.retain(|&kind| kind == Kind::Program || !signature.is_text());
-        self.ready.functions.iter_mut().for_each(|functions| functions.start_over());
+    /// What the entry may be, likeliest first.
+    pub fn kinds(&self) -> Vec<Kind> {
+        let Ready { program, function, outline, .. } = &self.ready;
+        let mut kinds = match self.setup.pinned {
+            Some(pinned) => vec![pinned.kind],
+            None if self.setup.signature.is_text() => vec![Kind::Program],
+            None if outline.only_defines() => vec![Kind::Function],
+            None if outline.offers_function() => vec![Kind::Function, Kind::Program],
+            None => vec![Kind::Program, Kind::Function],
+        };
+        kinds.retain(|kind| match kind {
+            Kind::Function => function.is_some(),
+            Kind::Program => program.is_some(),
+        });
+        kinds
     }
 
-    /// More ways to call the entry, likeliest first, or none when there are no more.
-    pub fn more_callings(&mut self) -> Result<Vec<Calling>> {
-        while let Some(&kind) = self.kinds.first() {
-            let listed = match (kind, &mut self.ready.functions, &self.ready.program) {
-                (Kind::Function, Some(functions), _) => functions.more(&self.setup)?,
-                (Kind::Program, _, Some(_)) => {
-                    self.setup.pinned_or(|| list::programs(self.setup.signature))
-                }
-                _ => list::Listed { callings: Vec::new(), complete: true },
-            };
-            self.complete &= listed.complete;
-            if kind == Kind::Program || listed.callings.is_empty() {
-                self.kinds.remove(0);
+    /// Whether what the entry did as a program, in a fresh process and with its input on stdin,
+    /// leaves room for it to be a function. The functions of a real program are its helpers.
+    pub fn may_be_function(&self, as_program: &Response) -> bool {
+        let ignores_input = match self.setup.signature.parameters.is_empty() {
+            true => as_program.stdout.is_empty(),
+            false => as_program.stdin_unread && self.names_arguments() != Some(true),
+        };
+        ignores_input && matches!(as_program.ending, Ending::Exited(_))
+    }
+
+    /// The ways to call the entry as this `kind` that are known by now, likeliest first.
+    pub fn variants(&self, kind: Kind) -> Result<Vec<Variant>> {
+        let Setup { signature, pinned, .. } = self.setup;
+        let default = Calling::default_for(kind, signature);
+        let interpreter = match (kind, &self.ready.function) {
+            (Kind::Function, Some(Function::Interpreted(_, interpreter))) => interpreter,
+            (Kind::Function, Some(Function::Compiled(function))) => {
+                return lock(function).variants(&self.setup);
             }
-            if !listed.callings.is_empty() {
-                return Ok(listed.callings);
+            _ => {
+                let only = pinned.map(|pinned| vec![Variant::only(pinned.clone())]);
+                return Ok(only.unwrap_or_else(|| list::programs(signature)));
             }
+        };
+        self.load_once(&default)?;
+        let count = signature.parameters.len();
+        let groupings = lock(&self.chain).groupings(count).into_iter().map(Call::grouped);
+        let mut calls: Vec<Call> = groupings.collect();
+        calls.extend((count > 1 && pinned.is_none()).then_some(Call::List));
+        calls.retain(|call| self.suits(&Calling { call: call.clone(), ..default.clone() }));
+        if calls.is_empty() || self.load_fault().is_some() {
+            // The entry's own complaint is the best account of why it cannot be called.
+            calls = vec![Call::Plain];
         }
-        Ok(Vec::new())
+        Ok(match pinned {
+            None => list::functions(signature, interpreter.shapes, calls),
+            Some(pinned) if pinned.call == Call::Curried => calls
+                .into_iter()
+                .map(|call| Variant::only(Calling { call, ..pinned.clone() }))
+                .collect(),
+            Some(pinned) => vec![Variant::only(pinned.clone())],
+        })
+    }
+
+    /// Compiles the entry in further ways, if there are any, for [`Self::variants`] to offer.
+    pub fn compile_more(&self) -> Result<bool> {
+        match &self.ready.function {
+            Some(Function::Compiled(function)) => lock(function).compile_more(&self.setup),
+            _ => Ok(false),
+        }
+    }
+
+    /// Whether every way to call the entry is, or will be, offered.
+    pub fn offers_all(&self) -> bool {
+        let has_orders = self.setup.pinned.is_some() || list::has_every_order(self.setup.signature);
+        match &self.ready.function {
+            Some(Function::Compiled(function)) => has_orders && lock(function).is_complete(),
+            _ => has_orders,
+        }
+    }
+
+    /// Whether, by what loading and calling the function have shown, `calling` could pass.
+    pub fn suits(&self, calling: &Calling) -> bool {
+        let is_learnt = matches!(self.ready.function, Some(Function::Interpreted(..)));
+        calling.kind == Kind::Program
+            || !is_learnt
+            || self.load_fault().is_none() && lock(&self.chain).suits(&calling.groups())
+    }
+
+    /// Whether there is any sign that the entry means to be called this way.
+    pub fn is_plausible(&self, calling: &Calling) -> bool {
+        match (calling.kind, &self.ready.function) {
+            (Kind::Program, _) => {
+                calling.channel == Channel::Stdin || self.names_arguments() != Some(false)
+            }
+            (_, Some(Function::Interpreted(..))) => lock(&self.chain).has_seen(&calling.groups()),
+            _ => true,
+        }
+    }
+
+    /// Whether the source names its command line, if there is a parser to tell.
+    pub fn names_arguments(&self) -> Option<bool> {
+        let signs = self.setup.language.signs().arguments;
+        (!signs.is_empty()).then(|| self.ready.outline.mentions(signs))
+    }
+
+    /// Whether the source names something that may differ from one process to the next.
+    pub fn names_chance(&self) -> bool {
+        self.ready.outline.mentions(self.setup.language.signs().chance)
     }
 
     /// Why the entry could not be called at all.
     pub fn refusal(&self) -> Fault {
-        let own = self.ready.functions.as_ref().and_then(|functions| functions.fault());
+        let own = match &self.ready.function {
+            Some(Function::Compiled(function)) => lock(function).fault(),
+            _ => None,
+        };
         own.unwrap_or_else(|| {
             let kind = if self.ready.program.is_some() { "a full program" } else { "a function" };
             Fault::new(
@@ -162,47 +224,24 @@ impl<'a> Contestant<'a> {
 
     /// Why the source did not load as a function, if that has been tried.
     pub fn load_fault(&self) -> Option<&Fault> {
-        self.arity.get()?.as_ref().err()
+        self.loaded.get()?.as_ref().err()?.ending.fault()
     }
 
-    /// Says which function was taken as the entry, if there was a choice.
-    pub fn choice(&self) -> Option<String> {
-        self.choice.get().cloned().unwrap_or_else(|| self.ready.functions.as_ref()?.choice())
-    }
-
-    /// Whether there is any sign that the entry means to be called this way.
-    pub fn is_plausible(&self, calling: &Calling) -> bool {
-        let mentions_args =
-            ["arg", "ARG", "$*"].iter().any(|sign| self.setup.code.contains_str(sign));
-        self.could_suit(calling)
-            && (calling.channel == Channel::Stdin
-                || mentions_args
-                || self.setup.language.engine().is_none())
-    }
-
-    /// Whether, by what loading the source has shown, `calling` could possibly pass.
-    pub fn could_suit(&self, calling: &Calling) -> bool {
-        let count = calling.order.len();
-        match (calling.kind, self.arity.get()) {
-            (_, None) => true,
-            (Kind::Program, Some(loaded)) => {
-                calling.channel == Channel::Stdin || self.ready.reads_input || loaded.is_err()
-            }
-            (Kind::Function, Some(Err(_))) => false,
-            (Kind::Function, Some(Ok(arity))) => match calling.call {
-                Call::Plain => (arity.least..=arity.most).contains(&count),
-                Call::List => (arity.least..=arity.most).contains(&1),
-                Call::Curried => arity.first < count,
-            },
+    /// The function that is the entry, if that is known by now.
+    pub fn choice(&self) -> Option<Choice> {
+        match &self.ready.function {
+            Some(Function::Compiled(function)) => Some(lock(function).choice.clone()),
+            _ => self.loaded.get()?.as_ref().ok().cloned(),
         }
     }
-}
 
-impl Setup<'_> {
-    pub(super) fn pinned_or(&self, all: impl FnOnce() -> list::Listed) -> list::Listed {
-        self.pinned.map_or_else(all, |pinned| list::Listed {
-            callings: vec![pinned.clone()],
-            complete: true,
-        })
+    /// What to call the function in a message.
+    pub fn name(&self) -> String {
+        self.choice().and_then(|choice| choice.name).unwrap_or_else(|| "f".to_owned())
+    }
+
+    /// A shape in plain words.
+    pub fn describe(&self, shape: &Shape) -> String {
+        shape.describe(self.setup.signature, &self.name())
     }
 }

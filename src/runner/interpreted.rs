@@ -2,72 +2,63 @@
 
 use std::ffi::OsString;
 
-use anyhow::Result;
-use bstr::ByteSlice;
+use anyhow::{Result, ensure};
 
-use super::contestant::{Functions, Ready, Setup};
+use super::command;
+use super::contestant::{Function, Ready, Setup};
+use super::harness::OWN_TIME;
 use super::warm::Parent;
-use super::{Fault, command};
-use crate::language::Interpreter;
-use crate::sandbox::{Job, JobFile};
-use crate::shape::Calling;
-use crate::shape::list::{self, Listed, Options};
+use crate::language::outline::Outline;
+use crate::language::{Interpreter, Outliner};
+use crate::sandbox::{Budget, End, Job, JobFile};
+use crate::value::text::{excerpt, from_bytes};
 
-pub fn prepare(interpreter: &Interpreter, setup: &Setup) -> Result<Result<Ready, Fault>> {
+pub fn prepare(interpreter: &'static Interpreter, setup: &Setup) -> Result<Ready> {
     let options = (interpreter.options)(setup.limits.memory >> 20);
-    let (entry, harness) = (
-        format!("entry.{}", interpreter.extension),
-        format!("judge/harness.{}", interpreter.extension),
-    );
-    let job = |arguments: &[&str]| {
+    let entry = format!("entry.{}", interpreter.extension);
+    let own = |name: &str| format!("judge/{name}.{}", interpreter.extension);
+    let job = |arguments: &[&str], script: Option<(&str, &str)>| {
         let configured = setup.toolchain.run.iter().filter(|word| !word.starts_with('{'));
         let words = configured.chain(&options).chain(setup.flags).map(OsString::from);
+        let words = words.chain(arguments.iter().map(Into::into)).collect();
         let mut files = vec![JobFile::new("judge/", ""), JobFile::new(&entry, setup.code)];
         files.extend(interpreter.files.iter().map(|&(name, text)| JobFile::new(name, text)));
+        files.extend(script.map(|(name, text)| JobFile::new(&own(name), text)));
         let environment =
             interpreter.environment.iter().map(|&(key, value)| (key.to_owned(), value.to_owned()));
-        Job {
-            environment: environment.collect(),
-            ..command::job(setup, words.chain(arguments.iter().map(Into::into)).collect(), files)
+        Job { environment: environment.collect(), ..command::job(setup, words, files) }
+    };
+    let outline = match interpreter.outliner {
+        Outliner::Linked(outline) => outline(setup.code),
+        Outliner::Script(script, quick) => {
+            let words = [&*setup.toolchain.run[0]].into_iter().chain(quick.iter().copied());
+            let command = words.map(OsString::from).chain([own("outline").into()]).collect();
+            outline(setup, Job { command, ..job(&[], Some(("outline", script))) })?
         }
     };
-    let mut parent = job(interpreter.parent.1);
-    parent.files.push(JobFile::new(
-        &format!("judge/parent.{}", interpreter.extension),
-        interpreter.parent.0,
-    ));
-    let mut serving = job(&[&harness]);
-    serving.files.push(JobFile::new(&harness, interpreter.harness));
     // Any flag but one that loads a library would wrap or feed the harness, not the entry.
-    let callable = setup.flags.iter().all(|flag| flag.starts_with("-r"));
-    let functions = Harness { job: serving, shapes: interpreter.shapes, listed: false };
-    Ok(Ok(Ready {
-        program: Some(job(&[&entry])),
-        parent: Some(Parent { job: parent, takes_args: true }),
-        functions: callable.then(|| Box::new(functions) as _),
-        reads_input: interpreter.input_signs.iter().any(|sign| setup.code.contains_str(sign)),
-    }))
+    let is_callable = setup.flags.iter().all(|flag| flag.starts_with("-r"));
+    let harness = job(&[&own("harness")], Some(("harness", interpreter.harness)));
+    let pries =
+        |word: &String| interpreter.prying.iter().any(|part| word.to_lowercase().contains(part));
+    let parent = job(interpreter.parent.1, Some(("parent", interpreter.parent.0)));
+    Ok(Ready {
+        program: Some(job(&[&entry], None)),
+        parent: (!outline.words.iter().any(pries))
+            .then_some(Parent { job: parent, takes_args: true }),
+        function: is_callable.then_some(Function::Interpreted(harness, interpreter)),
+        outline: Outline { runs: outline.runs || !is_callable, ..outline },
+    })
 }
 
-struct Harness {
-    job: Job,
-    shapes: Options,
-    listed: bool,
-}
-
-impl Functions for Harness {
-    fn more(&mut self, setup: &Setup) -> Result<Listed> {
-        Ok(match std::mem::replace(&mut self.listed, true) {
-            false => setup.pinned_or(|| list::functions(setup.signature, self.shapes)),
-            true => Listed { callings: Vec::new(), complete: true },
-        })
-    }
-
-    fn start_over(&mut self) {
-        self.listed = false;
-    }
-
-    fn job(&self, _: &Calling) -> Job {
-        self.job.clone()
-    }
+/// Has the language's own parser read the source. It is contained like a compiler.
+fn outline(setup: &Setup, job: Job) -> Result<Outline> {
+    let (job, budget) = command::as_compiler(setup, job);
+    let outcome = setup.sandbox.run(&job, b"", Budget { cpu: OWN_TIME, ..budget })?;
+    ensure!(
+        outcome.end == End::Exited(0),
+        "the source could not be parsed, since the parser failed: {}",
+        excerpt(from_bytes(&outcome.stderr).trim(), 5, 200)
+    );
+    Ok(Outline::read(&from_bytes(&outcome.stdout)))
 }

@@ -5,6 +5,7 @@
 mod calls;
 mod command;
 mod contestant;
+mod harness;
 mod interpreted;
 mod response;
 mod rust;

@@ -1,5 +1,7 @@
 //! What came of running an entry on one input, in the judge's words.
 
+use std::time::Duration;
+
 use bstr::ByteSlice;
 use bytesize::ByteSize;
 use humantime::format_duration;
@@ -29,6 +31,12 @@ pub struct Response {
     pub signalled: bool,
     /// It came from a warm parent, so a fresh process must confirm it before it rejects an entry.
     pub warm: bool,
+    /// The CPU time that counts against the limit.
+    pub cpu: Duration,
+    /// The time that the entry worked or slept, less what a start of its interpreter may take.
+    pub work: Duration,
+    /// About how long the judge was kept waiting.
+    pub cost: Duration,
 }
 
 #[derive(Clone, Debug)]
@@ -137,6 +145,9 @@ impl Response {
             stdin_unread: outcome.stdin_unread,
             signalled: matches!(outcome.end, End::Signalled(_)),
             warm: false,
+            cpu: outcome.cpu,
+            work: outcome.cpu + outcome.asleep,
+            cost: outcome.cpu + outcome.asleep,
         }
     }
 
@@ -149,7 +160,14 @@ impl Response {
             stdin_unread: false,
             signalled: false,
             warm: false,
+            cpu: Duration::ZERO,
+            work: Duration::ZERO,
+            cost: Duration::ZERO,
         }
+    }
+
+    pub fn ran_long(&self) -> bool {
+        self.ending.fault().is_some_and(|fault| fault.verdict == Verdict::TimeLimit)
     }
 }
 

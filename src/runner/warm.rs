@@ -2,18 +2,18 @@
 //!
 //! A warm run counts only if a fresh process could not have done otherwise: it ended by itself, far
 //! from every limit, and left nothing behind. Any other run is thrown away, for a fresh process to redo.
+//! Only a trial may also end by running out of time.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::wire;
+use super::wire::{self, Reply};
 use crate::pool::Pool;
 use crate::sandbox::{Budget, End, Job, Outcome, Sandbox, Session};
 use crate::shape::Feed;
-use crate::value::Loose;
 
 /// The largest stdin that goes to a warm run. It fits a pipe, so it arrives in one piece either way.
 const MAX_STDIN: usize = 60_000;
@@ -27,6 +27,9 @@ const MIN_MEMORY: u64 = 256 << 20;
 
 /// After this many runs in a row are thrown away, the entry is left to fresh processes.
 const PATIENCE: usize = 3;
+
+/// About what it costs to replace a parent that a trial has lost.
+const RESTART: Duration = Duration::from_millis(40);
 
 /// How to start a warm parent.
 pub struct Parent {
@@ -62,21 +65,50 @@ impl<'a> Warm<'a> {
             return Ok(None);
         }
         // The parent's start and the run each get half, since a fresh process pays for both.
-        let budget = Budget { cpu: MAX_CPU.min(budget.cpu / 2), ..budget };
-        let mut session = self.idle.take_or(|| self.sandbox.start(&self.parent.job))?;
-        let outcome = session.exchange(wire::run(feed).as_bytes(), budget)?;
-        let end =
-            wire::read(&outcome.reply).filter(|_| outcome.end == End::Replied && outcome.tidy);
-        let end = end.and_then(|(verb, values)| match (verb, &values[..]) {
-            ("exit", [Loose::Word(status)]) => status.parse().ok().map(End::Exited),
-            _ => None,
-        });
-        let Some(end) = end else {
-            self.thrown_away.fetch_add(1, Relaxed);
-            return Ok(None);
+        let half = Budget { cpu: MAX_CPU.min(budget.cpu / 2), ..budget };
+        let mut session = match self.idle.take() {
+            Some(session) => session,
+            None => {
+                let mut session = self.sandbox.start(&self.parent.job)?;
+                let start = if budget.brief { Budget::new(MAX_CPU, budget.output) } else { half };
+                if wire::read(&session.exchange(b"", start)?) != Some(Reply::Ready) {
+                    self.give_up();
+                    return Ok(None);
+                }
+                session
+            }
         };
-        self.thrown_away.store(0, Relaxed);
-        self.idle.put_back(session);
-        Ok(Some(Outcome { end, ..outcome }))
+        let began = Instant::now();
+        let mut outcome = session
+            .exchange(wire::run(feed).as_bytes(), if budget.brief { budget } else { half })?;
+        // The time of a child that has ended is known only to the clock's tick.
+        outcome.cpu = outcome.cpu.min(began.elapsed());
+        match (wire::read(&outcome), outcome.end) {
+            (Some(Reply::Exit(status)), _) if outcome.tidy => outcome.end = End::Exited(status),
+            (_, End::CpuLimit | End::Asleep) if budget.brief && outcome.lives_on => {}
+            (_, End::CpuLimit | End::Asleep) if budget.brief => {
+                return Ok(Some(Outcome { cpu: outcome.cpu + RESTART, ..outcome }));
+            }
+            // What one shape does to a warm run says nothing of the others.
+            _ if budget.brief && outcome.lives_on && outcome.tidy => {
+                self.idle.put_back(session);
+                return Ok(None);
+            }
+            _ => {
+                self.thrown_away.fetch_add(1, Relaxed);
+                return Ok(None);
+            }
+        }
+        let _ = self
+            .thrown_away
+            .fetch_update(Relaxed, Relaxed, |count| (count < PATIENCE).then_some(0));
+        if outcome.tidy {
+            self.idle.put_back(session);
+        }
+        Ok(Some(outcome))
+    }
+
+    pub fn give_up(&self) {
+        self.thrown_away.store(PATIENCE, Relaxed);
     }
 }

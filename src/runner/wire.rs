@@ -1,4 +1,4 @@
-//! The lines that pass between the judge and a harness.
+//! The lines that pass between the judge and a harness, or a warm parent.
 //!
 //! A line is a verb and then values, as tokens with spaces between them. It needs no JSON library,
 //! which an entry could patch, and it loses nothing: not a big integer, not NaN.
@@ -6,36 +6,102 @@
 //! | token | value |
 //! |---|---|
 //! | `i12`, `b12`, `f1.5` | an integer; one that JavaScript takes as a BigInt; a float |
-//! | `T`, `F` | true, false |
+//! | `I1,2,3` | that many integers of the list that it is in |
+//! | `T`, `F`, `N` | true, false, the language's none |
 //! | `s6869` | a string, as its UTF-8 bytes in hexadecimal |
 //! | `[` or `(`, items, `]` | a list or a tuple |
 //! | `x6e696c` | something else, described in a string |
 //!
+//! Each process starts by saying `ready`. An `ARITY` is `[ LEAST MOST DECLARED SPREADS ]`, and a
+//! `GROUP` is the list of arguments for one call in a curried chain.
+//!
 //! | request | reply |
 //! |---|---|
-//! | `load ROOM` | `functions [ NAME TEXT ]…`, or `syntax MESSAGE` |
-//! | `pick INDEX` | `arity LEAST MOST FIRST`, where `FIRST` is how many a curried call passes first |
-//! | `call ARGUMENT…`, `curry ARGUMENT…` | `value VALUE`, `misfit MESSAGE`, or `large` past `ROOM` bytes |
+//! | `parse [ NAME AT ]…`, with the outline's definitions | `ready`, or `syntax MESSAGE` |
+//! | `load` | `functions [ NAME TEXT ARITY ]…` |
+//! | `pick INDEX` | `ready` |
+//! | `call GROUP…` | one of the replies below |
+//! | `hold GROUP…` | `ready`; then `go` makes the call |
+//! | `try GROUP…` | like `hold`, but a copy of the harness makes the call, and sends no `part` |
 //! | `run STDIN ARGUMENT…`, to a warm parent | `exit STATUS`, or `cold` to ask for a fresh process |
 //!
-//! Any request may be answered with `error MESSAGE`. An entry can forge a reply, but all that it
-//! gains is to give an answer.
+//! | reply to a call | meaning |
+//! |---|---|
+//! | `value VALUE` | the answer |
+//! | `part TOKEN…` | the next tokens of a long answer; `go` asks for more, and `value` has the last |
+//! | `unfit MESSAGE` | an answer that cannot be spelled |
+//! | `misfit MESSAGE` | an argument does not fit the function's types |
+//! | `function ARITY…` | a function came back; these are the functions that the call met |
+//! | `ended ARITY…` | something else came back while groups were left |
+//! | `error MESSAGE ARITY…` | the entry threw, which may also answer `load` |
+//! | anything, then `stopped` | the copy ended without a reply |
+//!
+//! An entry can forge a reply, but all that it gains is to give an answer.
 
 use std::fmt::Write;
 
-use crate::shape::{Call, Calling, Feed, Ints, Tuples, with_grids};
+use crate::language::outline::Outline;
+use crate::sandbox::{End, Outcome};
+use crate::shape::{Arity, Call, Calling, Feed, Ints, Tuples, with_grids};
+use crate::value::text::from_bytes;
 use crate::value::{Loose, MAX_DEPTH, MAX_INT, Value};
 
-/// The request that calls a function on `input`, or why this calling cannot pass that input.
-pub fn call(calling: &Calling, input: &[Value]) -> Result<String, String> {
-    let mut arguments: Vec<Value> =
-        calling.order.iter().map(|&index| with_grids(&input[index], calling.grid)).collect();
-    if calling.call == Call::List {
-        arguments = vec![Value::List(arguments)];
+/// The most integers in one token, which a harness takes apart all at once.
+const RUN: usize = 1024;
+
+pub const GO: &str = "go\n";
+
+#[derive(Debug, PartialEq)]
+pub enum Reply {
+    Ready,
+    Syntax(String),
+    Functions(Vec<Offered>),
+    Value(Loose),
+    Unfit(String),
+    Misfit(String),
+    Function(Vec<Arity>),
+    Ended(Vec<Arity>),
+    Error(String, Vec<Arity>),
+    Stopped,
+    Exit(i32),
+}
+
+/// A function that the source has made.
+#[derive(Debug, PartialEq)]
+pub struct Offered {
+    pub name: String,
+    /// Its source, or the names that it uses.
+    pub text: String,
+    pub arity: Arity,
+}
+
+/// The request that has a harness compile the source.
+pub fn parse(outline: &Outline) -> String {
+    let mut line = String::from("parse");
+    for definition in &outline.definitions {
+        let at = definition.at.map_or(-1, |at| at as i64);
+        let _ = write!(line, " [ s{} i{at} ]", hex::encode(&definition.name));
     }
-    let mut line = String::from(if calling.call == Call::Curried { "curry" } else { "call" });
-    arguments.iter().try_for_each(|argument| write(argument, calling, &mut line))?;
-    Ok(line + "\n")
+    line + "\n"
+}
+
+/// The groups that call a function on `input`, or why this calling cannot pass that input.
+pub fn arguments(calling: &Calling, input: &[Value]) -> Result<String, String> {
+    let mut rest = calling.order.iter().map(|&index| &input[index]);
+    let mut line = String::new();
+    if calling.call == Call::List {
+        line.push_str(" [ [");
+        rest.try_for_each(|argument| write(argument, calling, &mut line))?;
+        return Ok(line + " ] ]");
+    }
+    for group in calling.groups() {
+        line.push_str(" [");
+        rest.by_ref()
+            .take(group.size)
+            .try_for_each(|argument| write(argument, calling, &mut line))?;
+        line.push_str(if group.spare { " N ]" } else { " ]" });
+    }
+    Ok(line)
 }
 
 /// The request that has a warm parent run a program.
@@ -58,6 +124,16 @@ fn write(value: &Value, calling: &Calling, line: &mut String) -> Result<(), Stri
         Value::String(text) => write!(line, " s{}", hex::encode(text)),
         Value::Text(bytes) => write!(line, " s{}", hex::encode(bytes)),
         Value::Grid(_) => return write(&with_grids(value, calling.grid), calling, line),
+        Value::List(items)
+            if matches!(items[..], [Value::Int(_), ..]) && calling.ints != Ints::BigInt =>
+        {
+            line.push_str(" [");
+            for (index, n) in items.iter().filter_map(Value::int).enumerate() {
+                line.push_str(if index % RUN == 0 { " I" } else { "," });
+                line.push_str(itoa::Buffer::new().format(n));
+            }
+            write!(line, " ]")
+        }
         Value::List(items) | Value::Tuple(items) => {
             let tuple = matches!(value, Value::Tuple(_)) && calling.tuples == Tuples::Tuples;
             line.push_str(if tuple { " (" } else { " [" });
@@ -68,10 +144,36 @@ fn write(value: &Value, calling: &Calling, line: &mut String) -> Result<(), Stri
     Ok(())
 }
 
-/// A reply's verb and values, or nothing if it is garbled.
-pub fn read(line: &[u8]) -> Option<(&str, Vec<Loose>)> {
+/// The reply that ended an exchange, or nothing if there was none or it is garbled.
+pub fn read(outcome: &Outcome) -> Option<Reply> {
+    read_line(&outcome.reply).filter(|_| outcome.end == End::Replied)
+}
+
+fn read_line(line: &[u8]) -> Option<Reply> {
+    if line.ends_with(b" stopped") {
+        return Some(Reply::Stopped);
+    }
     let mut tokens = str::from_utf8(line).ok()?.split_ascii_whitespace();
-    let verb = tokens.next()?;
+    let (verb, mut values) = (tokens.next()?, values(tokens)?);
+    let arities = |values: &[Loose]| values.iter().map(arity).collect::<Option<_>>();
+    Some(match (verb, &values[..]) {
+        ("value", [_]) => Reply::Value(values.pop()?),
+        ("ready", []) => Reply::Ready,
+        ("exit", [status]) => Reply::Exit(number(status)?),
+        ("syntax", [message]) => Reply::Syntax(text(message)?),
+        ("unfit", [message]) => Reply::Unfit(text(message)?),
+        ("misfit", [message]) => Reply::Misfit(text(message)?),
+        ("error", [message, stages @ ..]) => Reply::Error(text(message)?, arities(stages)?),
+        ("function", stages) => Reply::Function(arities(stages)?),
+        ("ended", stages) => Reply::Ended(arities(stages)?),
+        ("functions", functions) => {
+            Reply::Functions(functions.iter().map(offered).collect::<Option<_>>()?)
+        }
+        _ => return None,
+    })
+}
+
+fn values<'a>(tokens: impl Iterator<Item = &'a str>) -> Option<Vec<Loose>> {
     let (mut open, mut items) = (Vec::new(), Vec::new());
     for token in tokens {
         let (tag, rest) = token.split_at_checked(1)?;
@@ -81,17 +183,131 @@ pub fn read(line: &[u8]) -> Option<(&str, Vec<Loose>)> {
                 continue;
             }
             "]" => Loose::List(std::mem::replace(&mut items, open.pop()?)),
-            "i" => Loose::Word(rest.to_owned()),
+            "I" => {
+                items.extend(rest.split(',').map(integer));
+                continue;
+            }
+            "i" => integer(rest),
             "f" => Loose::Float(rest.parse().ok()?),
             "T" | "F" => Loose::Bool(tag == "T"),
             "s" => String::from_utf8(hex::decode(rest).ok()?).map_or_else(
                 |_| Loose::Other("a string that is not valid UTF-8".to_owned()),
                 Loose::String,
             ),
-            "x" => Loose::Other(crate::value::text::from_bytes(&hex::decode(rest).ok()?)),
+            "x" => Loose::Other(from_bytes(&hex::decode(rest).ok()?)),
             _ => return None,
         };
         items.push(item);
     }
-    open.is_empty().then_some((verb, items))
+    open.is_empty().then_some(items)
+}
+
+fn integer(digits: &str) -> Loose {
+    digits.parse().map_or_else(|_| Loose::Word(digits.to_owned()), Loose::Int)
+}
+
+fn text(value: &Loose) -> Option<String> {
+    match value {
+        Loose::String(text) | Loose::Other(text) => Some(text.clone()),
+        _ => None,
+    }
+}
+
+fn number<T: TryFrom<i64>>(value: &Loose) -> Option<T> {
+    if let Loose::Int(n) = *value { n.try_into().ok() } else { None }
+}
+
+fn arity(value: &Loose) -> Option<Arity> {
+    let Loose::List(parts) = value else { return None };
+    let [least, most, declared, Loose::Bool(spreads)] = &parts[..] else { return None };
+    Some(Arity {
+        least: number(least)?,
+        most: number(most)?,
+        declared: number(declared)?,
+        spreads: *spreads,
+    })
+}
+
+fn offered(value: &Loose) -> Option<Offered> {
+    let Loose::List(parts) = value else { return None };
+    let [name, source, takes] = &parts[..] else { return None };
+    Some(Offered { name: text(name)?, text: text(source)?, arity: arity(takes)? })
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::shape::{Grid, Kind, Shape};
+    use crate::value::tests::{seeded, typed_value};
+    use crate::value::{Dialect, Signature};
+
+    #[test]
+    fn a_request_has_the_arguments_in_their_order_and_groups() {
+        let signature = Signature::parse("(n: bigint, s: string, p: (int, bool)) -> int").unwrap();
+        let pair = Value::Tuple(vec![Value::Int(-1), Value::Bool(true)]);
+        let mut input = [Value::BigInt(7.into()), Value::String("é".into()), pair];
+        let request = |shape, input: &[Value]| {
+            arguments(&Shape::parse(shape, &signature).unwrap().calling, input)
+        };
+        for (shape, expected) in [
+            ("function", " [ b7 sc3a9 ( i-1 T ] ]"),
+            ("function call=list tuples=lists ints=number", " [ [ i7 sc3a9 [ i-1 T ] ] ]"),
+            ("function call=f(p,_)(s,n)() ints=bigint", " [ ( b-1 T ] N ] [ sc3a9 b7 ] [ ]"),
+        ] {
+            assert_eq!(request(shape, &input).as_deref(), Ok(expected));
+        }
+        input[0] = Value::BigInt((1i64 << 53).into());
+        assert!(request("function ints=number", &input).unwrap_err().contains("does not fit"));
+    }
+
+    #[test]
+    fn each_reply_is_read() {
+        let one = Arity { least: 1, most: 2, declared: 1, spreads: false };
+        let f = Offered { name: "f".into(), text: String::new(), arity: one };
+        for (line, expected) in [
+            ("ready", Reply::Ready),
+            ("exit i003", Reply::Exit(3)),
+            ("value [ f-0.5 ]", Reply::Value(Loose::List(vec![Loose::Float(-0.5)]))),
+            ("functions [ s66 s [ i1 i2 i1 F ] ]", Reply::Functions(vec![f])),
+            ("function [ i1 i2 i1 F ]", Reply::Function(vec![one])),
+            ("ended [ i1 i2 i1 F ] ", Reply::Ended(vec![one])),
+            ("error x6fff [ i1 i2 i1 F ]", Reply::Error("o\\xff".into(), vec![one])),
+            ("value [ i1 stopped", Reply::Stopped),
+        ] {
+            assert_eq!(read_line(line.as_bytes()), Some(expected));
+        }
+    }
+
+    #[test]
+    fn a_garbled_reply_is_no_reply() {
+        let deep = format!("value{}{}", " [".repeat(100_000), " ]".repeat(100_000));
+        for line in [
+            "",
+            "value",
+            "value i1 i2",
+            "value [",
+            "value ]",
+            "value s6",
+            "value é",
+            "ready i1",
+            "part i1",
+            &deep,
+        ] {
+            assert_eq!(read_line(line.as_bytes()), None, "{line:.20}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(seeded(300))]
+
+        #[test]
+        fn a_value_that_is_sent_back_is_the_same((ty, value) in typed_value()) {
+            let calling = Calling { kind: Kind::Function, order: vec![0], grid: Grid::Rows, tuples: Tuples::Lists, ..Calling::default() };
+            let sent = arguments(&calling, std::slice::from_ref(&value)).unwrap().replace(" b", " i");
+            let Some(Reply::Value(Loose::List(back))) = read_line(format!("value{sent}").as_bytes()) else { panic!("{sent}") };
+            prop_assert_eq!(back[0].fit(&ty, Dialect::default()), Ok(value));
+        }
+    }
 }

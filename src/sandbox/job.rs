@@ -110,6 +110,8 @@ pub struct Outcome {
     pub tidy: bool,
     /// The CPU time of this run or request.
     pub cpu: Duration,
+    /// How long it slept or waited.
+    pub asleep: Duration,
     /// If the job failed, memory is the likely cause: it asked for more than its limit in one
     /// piece, or a signal ended it when it was near that limit.
     pub short_of_memory: bool,

@@ -46,6 +46,8 @@ pub struct Supervisor<'a> {
     shared: u64,
     /// The CPU time that earlier exchanges have used.
     spent: Duration,
+    /// How long it has slept or waited in this exchange.
+    asleep: Duration,
     /// The most memory that it has been seen to hold.
     peak: u64,
     /// Whether it has asked, in this exchange, for more than its memory limit in one piece.
@@ -83,6 +85,7 @@ impl<'a> Supervisor<'a> {
             threads: 1,
             shared: 0,
             spent: Duration::ZERO,
+            asleep: Duration::ZERO,
             peak: 0,
             asked_too_much: false,
             paused: false,
@@ -138,6 +141,7 @@ impl<'a> Supervisor<'a> {
             collected: collect.and_then(|name| std::fs::read(self.scratch.path().join(name)).ok()),
             stdin_unread: sent > 0 && waiting == Some(sent),
             tidy: self.group.is_alone() && self.scratch.is_untouched(),
+            asleep: std::mem::take(&mut self.asleep),
             cpu: self.spent.saturating_sub(before),
             short_of_memory: std::mem::take(&mut self.asked_too_much)
                 || matches!(end, End::Signalled(_)) && self.peak >= self.job.memory / 4 * 3,
@@ -146,7 +150,7 @@ impl<'a> Supervisor<'a> {
     }
 
     fn watch(&mut self, unsent: &mut &[u8], budget: Budget) -> Result<End> {
-        let (start, mut idle) = (Instant::now(), Duration::ZERO);
+        let start = Instant::now();
         let (mut last_tick, mut quiet_ticks) = (start, 0);
         let tick = if budget.brief { (budget.cpu / 4).clamp(TICK / 10, TICK) } else { TICK };
         loop {
@@ -199,10 +203,10 @@ impl<'a> Supervisor<'a> {
             } else {
                 quiet_ticks += usize::from(self.group.end.is_some());
                 // A late tick says that the warden was kept waiting, not that the job slept so long.
-                idle += last_tick.elapsed().min(tick * 3);
+                self.asleep += last_tick.elapsed().min(tick * 3);
             }
             last_tick = Instant::now();
-            if idle > budget.idle() {
+            if self.asleep > budget.idle() {
                 return Ok(End::Asleep);
             }
             if start.elapsed() > budget.wall() {

@@ -1,20 +1,45 @@
-//! Lists the ways to call an entry, likeliest first, and keeps the list bounded.
+//! Lists the ways to call an entry, likeliest first.
+
+use std::sync::Arc;
 
 use itertools::{Itertools, iproduct};
 
 use super::{Call, Calling, Channel, Format, Grid, Ints, Kind, Newline, Tuples};
 use crate::value::{Signature, Type};
 
-/// Every order of five arguments.
-const MAX_ORDERS: usize = 120;
+/// Every order of six arguments.
+const MAX_ORDERS: usize = 720;
 
-/// The most callings of one kind.
-const MAX_CALLINGS: usize = 720;
+/// Callings that differ only in the order of their arguments.
+#[derive(Clone)]
+pub struct Variant {
+    /// The first of them.
+    pub like: Calling,
+    pub orders: Arc<[Vec<usize>]>,
+}
 
-/// Callings, and whether they are all that there are.
-pub struct Listed {
-    pub callings: Vec<Calling>,
-    pub complete: bool,
+impl Variant {
+    pub fn only(calling: Calling) -> Self {
+        Variant { orders: [calling.order.clone()].into(), like: calling }
+    }
+
+    pub fn calling(&self, index: usize) -> Calling {
+        Calling { order: self.orders[index].clone(), ..self.like.clone() }
+    }
+
+    pub fn callings(&self) -> impl Iterator<Item = Calling> {
+        (0..self.orders.len()).map(|index| self.calling(index))
+    }
+
+    /// How many orders come first: all for three arguments, and enough for each to have each place.
+    pub fn leading(&self) -> usize {
+        self.orders.len().min((self.like.order.len() + 1).max(6))
+    }
+}
+
+/// Whether a variant has every order that the signature's parameters can be in.
+pub fn has_every_order(signature: &Signature) -> bool {
+    (1..=signature.parameters.len()).product::<usize>() <= MAX_ORDERS
 }
 
 /// The choices that only some languages have.
@@ -24,9 +49,7 @@ pub struct Options {
     pub tuples: bool,
 }
 
-pub fn functions(signature: &Signature, options: Options) -> Listed {
-    let several = signature.parameters.len() > 1;
-    let calls = when([(true, Call::Plain), (several, Call::Curried), (several, Call::List)]);
+pub fn functions(signature: &Signature, options: Options, calls: Vec<Call>) -> Vec<Variant> {
     let ints = when([
         (true, Ints::Declared),
         (options.big_ints && signature.takes(&Type::Int), Ints::BigInt),
@@ -47,10 +70,10 @@ pub fn functions(signature: &Signature, options: Options) -> Listed {
     )
 }
 
-pub fn programs(signature: &Signature) -> Listed {
+pub fn programs(signature: &Signature) -> Vec<Variant> {
     let default = Calling::default_for(Kind::Program, signature);
     if signature.is_text() || signature.parameters.is_empty() {
-        return Listed { callings: vec![default], complete: true };
+        return vec![Variant::only(default)];
     }
     let nested = signature
         .parameters
@@ -99,17 +122,18 @@ fn holds_tuple(ty: &Type) -> bool {
     }
 }
 
-fn in_every_order(signature: &Signature, variants: impl Iterator<Item = Calling>) -> Listed {
-    let (variants, mut orders) = (variants.collect_vec(), orders(signature.parameters.len()));
-    let room = MAX_ORDERS.min(MAX_CALLINGS / variants.len());
-    let kept = orders.by_ref().take(room).collect_vec();
-    let callings =
-        iproduct!(variants, kept).map(|(variant, order)| Calling { order, ..variant }).collect();
-    Listed { callings, complete: orders.next().is_none() }
+fn in_every_order(signature: &Signature, variants: impl Iterator<Item = Calling>) -> Vec<Variant> {
+    let orders: Arc<[_]> = orders(signature.parameters.len()).take(MAX_ORDERS).collect();
+    let variant = |like| Variant {
+        like: Calling { order: orders[0].clone(), ..like },
+        orders: Arc::clone(&orders),
+    };
+    variants.map(variant).collect()
 }
 
-/// The signature's order, its reverse, one argument moved, and then all the rest.
+/// The signature's order, its reverse, its rotations, one argument moved, and then all the rest.
 fn orders(count: usize) -> impl Iterator<Item = Vec<usize>> {
+    let rotated = (1..count).map(move |by| (by..count).chain(0..by).collect());
     let moved = iproduct!(0..count, 0..count).map(move |(from, to)| {
         let mut order = (0..count).collect_vec();
         let argument = order.remove(from);
@@ -117,27 +141,45 @@ fn orders(count: usize) -> impl Iterator<Item = Vec<usize>> {
         order
     });
     let first = [(0..count).collect(), (0..count).rev().collect()];
-    first.into_iter().chain(moved).chain((0..count).permutations(count)).unique()
+    first.into_iter().chain(rotated).chain(moved).chain((0..count).permutations(count)).unique()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::shape::Shape;
+    use crate::shape::{Group, Shape};
 
     #[test]
     fn every_shape_reads_back_from_its_name() {
         let signature =
             Signature::parse("(g: grid, n: bigint, ps: list<(int, int)>) -> list<list<int>>")
                 .unwrap();
-        let all =
-            [functions(&signature, Options { big_ints: true, tuples: true }), programs(&signature)];
-        assert!(all.iter().all(|listed| listed.complete && listed.callings.iter().all_unique()));
-        for calling in all.into_iter().flat_map(|listed| listed.callings) {
+        let spare = Group { size: 1, spare: true };
+        let grouped = [vec![Group::of(2), spare], vec![Group::of(3), Group::of(0)]];
+        let calls =
+            [Call::Plain, Call::List, Call::Curried].into_iter().chain(grouped.map(Call::Grouped));
+        let options = Options { big_ints: true, tuples: true };
+        let all = [functions(&signature, options, calls.collect()), programs(&signature)].concat();
+        assert!(all.iter().flat_map(Variant::callings).all_unique());
+        for calling in all.iter().flat_map(Variant::callings) {
             for reading in calling.readings(&signature.answer) {
                 let shape = Shape { calling: calling.clone(), reading };
                 assert_eq!(Shape::parse(&shape.name(&signature), &signature), Ok(shape));
             }
+        }
+    }
+
+    #[test]
+    fn six_parameters_have_every_order() {
+        let signature =
+            Signature::parse("(a: int, b: int, c: int, d: int, e: int, f: int) -> int").unwrap();
+        let variant = &programs(&signature)[0];
+        assert!(has_every_order(&signature) && variant.orders.iter().unique().count() == 720);
+        for place in 0..6 {
+            assert_eq!(
+                variant.orders[..variant.leading()].iter().unique_by(|order| order[place]).count(),
+                6
+            );
         }
     }
 }

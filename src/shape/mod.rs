@@ -1,11 +1,15 @@
 //! A shape: one way to hand over the input and collect the answer, and the string that names it.
 
+mod call;
+mod chain;
 mod feed;
 pub mod list;
 pub mod rust_types;
 
 use itertools::Itertools;
 
+pub use call::Call;
+pub use chain::{Arity, Chain, Group};
 pub use feed::{Feed, with_grids};
 
 use crate::value::text::suggest;
@@ -25,10 +29,6 @@ macro_rules! choices {
 }
 
 choices!(Kind { Function = "function", Program = "program" });
-choices!(
-    /// How a function takes its arguments.
-    Call { Plain = "plain", Curried = "curried", List = "list" }
-);
 choices!(Grid { String = "string", Rows = "rows", Matrix = "matrix" });
 choices!(
     /// JavaScript's two kinds of integer. As declared, an `int` is a Number and a `bigint` a BigInt.
@@ -47,13 +47,15 @@ const FORMS: &[(&str, Form)] =
     &[("plain", Form::Plain), ("items", Form::Items), ("quoted", Form::Quoted)];
 
 const FUNCTION_KEYS: &[&str] =
-    &["order", "call", "grid", "ints", "tuples", "types", "returns", "answer", "output"];
+    &["entry", "order", "call", "grid", "ints", "tuples", "types", "returns", "answer", "output"];
 const PROGRAM_KEYS: &[&str] = &["order", "input", "format", "grid", "newline", "output"];
 
 /// The half of a shape that says how the input is handed over.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Calling {
     pub kind: Kind,
+    /// The name of the function that is meant, if the golfer gives it.
+    pub entry: Option<String>,
     /// For each place, the parameter that goes there.
     pub order: Vec<usize>,
     pub grid: Grid,
@@ -84,6 +86,10 @@ pub struct Shape {
 impl Calling {
     pub fn default_for(kind: Kind, signature: &Signature) -> Self {
         Calling { kind, order: (0..signature.parameters.len()).collect(), ..Calling::default() }
+    }
+
+    pub fn groups(&self) -> Vec<Group> {
+        self.call.groups(self.order.len())
     }
 
     /// Every way to collect an answer of type `ty`, the default first.
@@ -128,6 +134,7 @@ impl Shape {
         let mut calling = Calling::default_for(kind, signature);
         let mut reading = Reading { printed: kind == Kind::Program, form: Form::Plain };
         let keys = if kind == Kind::Function { FUNCTION_KEYS } else { PROGRAM_KEYS };
+        let mut orders = Vec::new();
         for word in &words[1..] {
             let (key, value) = word
                 .split_once('=')
@@ -141,8 +148,13 @@ impl Shape {
                         suggest(&key, keys)
                     ));
                 }
-                "order" => calling.order = parse_order(value, signature)?,
-                "call" => calling.call = choose(Call::WORDS, &key, value)?,
+                "entry" => calling.entry = Some(value.to_owned()),
+                "order" => orders.push(parse_order(value.split(',').collect(), signature)?),
+                "call" => {
+                    let (call, names) = Call::parse(value)?;
+                    orders.extend(names.map(|names| parse_order(names, signature)).transpose()?);
+                    calling.call = call;
+                }
                 "grid" => calling.grid = choose(Grid::WORDS, &key, value)?,
                 "ints" => calling.ints = choose(Ints::WORDS, &key, value)?,
                 "tuples" => calling.tuples = choose(Tuples::WORDS, &key, value)?,
@@ -158,6 +170,10 @@ impl Shape {
                 _ => reading.form = choose(FORMS, &key, value)?,
             }
         }
+        if !orders.iter().all_equal() {
+            return Err("it gives two different orders of the parameters".to_owned());
+        }
+        calling.order = orders.pop().unwrap_or(calling.order);
         match calling.readings(&signature.answer).contains(&reading) {
             true => Ok(Shape { calling, reading }),
             false => Err(format!(
@@ -171,12 +187,15 @@ impl Shape {
     /// The shape's string, which leaves out what is the default.
     pub fn name(&self, signature: &Signature) -> String {
         let Shape { calling, reading } = self;
-        let order = self.ordered(signature).join(",");
+        let names = self.ordered(signature);
+        let (order, call) = (names.join(","), calling.call.spelling(&names));
+        let is_shown = calling.order.is_sorted() || matches!(call, Some((_, true)));
         // A blank would end the key's value.
         let types = calling.types.join(",").replace(' ', "");
         let keys = [
-            ("order", Some(order.as_str()).filter(|_| !calling.order.is_sorted())),
-            ("call", word(Call::WORDS, calling.call)),
+            ("entry", calling.entry.as_deref()),
+            ("order", Some(order.as_str()).filter(|_| !is_shown)),
+            ("call", call.as_ref().map(|(call, _)| call.as_str())),
             ("input", word(Channel::WORDS, calling.channel)),
             ("format", word(Format::WORDS, calling.format)),
             ("grid", word(Grid::WORDS, calling.grid)),
@@ -192,8 +211,8 @@ impl Shape {
         format!("{}{}", word(Kind::WORDS, calling.kind).unwrap_or("function"), keys.format(""))
     }
 
-    /// The shape in plain words.
-    pub fn describe(&self, signature: &Signature) -> String {
+    /// The shape in plain words, for a function with the given `name`.
+    pub fn describe(&self, signature: &Signature, name: &str) -> String {
         let Shape { calling, reading } = self;
         if signature.is_text() {
             return "run as a program".to_owned();
@@ -205,14 +224,13 @@ impl Shape {
             }
         }
         let list = names.join(", ");
-        let start = match (calling.kind, calling.call, calling.channel) {
-            (Kind::Function, Call::Plain, _) => format!("called as a function f({list})"),
-            (Kind::Function, Call::Curried, _) => {
-                format!("called as a curried function f({})", names.join(")("))
+        let call = format!("{name}{}", calling.call.written(&names, ", ", "nil"));
+        let start = match (calling.kind, &calling.call, calling.channel) {
+            (Kind::Function, Call::List, _) => format!("called as a function of one list, {call}"),
+            (Kind::Function, ..) if calling.groups().len() > 1 => {
+                format!("called as a curried function {call}")
             }
-            (Kind::Function, Call::List, _) => {
-                format!("called as a function of one list, f([{list}])")
-            }
+            (Kind::Function, ..) => format!("called as a function {call}"),
             _ if names.is_empty() => "run as a program".to_owned(),
             (_, _, Channel::Stdin) => format!("run as a program with {list} on stdin"),
             (_, _, Channel::Argv) => format!("run as a program with {list} on its command line"),
@@ -250,16 +268,16 @@ impl Shape {
     }
 }
 
-fn parse_order(text: &str, signature: &Signature) -> Result<Vec<usize>, String> {
+fn parse_order(names: Vec<&str>, signature: &Signature) -> Result<Vec<usize>, String> {
     let index = |name: &str| {
         let found = signature.names().position(|known| known == name);
         found.ok_or_else(|| {
             format!("unknown parameter `{name}`; {}", suggest(name, signature.names()))
         })
     };
-    let order: Vec<usize> = text.split(',').map(index).try_collect()?;
+    let order: Vec<usize> = names.into_iter().map(index).try_collect()?;
     match order.iter().copied().sorted().eq(0..signature.parameters.len()) {
         true => Ok(order),
-        false => Err(format!("`order` must name each of {} once", signature.names().join(","))),
+        false => Err(format!("it must name each of {} once", signature.names().join(","))),
     }
 }

@@ -15,7 +15,7 @@ pub fn damaged(answer: &Value) -> Vec<Value> {
             .filter(|copy| copy != answer)
             .collect();
     }
-    let places = answer.places();
+    let places = answer.places().collect_vec();
     let spread = places.iter().step_by(places.len().div_ceil(PLACES)).chain(places.iter().take(3));
     let spread = spread.unique_by(|(place, _)| place.clone());
     let copies = spread.flat_map(|(place, value)| {
@@ -40,7 +40,6 @@ fn changes(value: &Value) -> Vec<Value> {
             let nudged = |item: &Value| {
                 let leaves = item
                     .places()
-                    .into_iter()
                     .filter(|(_, part)| !matches!(part, Value::List(_) | Value::Tuple(_)));
                 let each = leaves.take(2).flat_map(|(place, leaf)| {
                     changes(leaf).into_iter().map(move |new| item.clone().with(&place, new))

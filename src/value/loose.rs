@@ -18,6 +18,7 @@ const MAX_DIGITS: usize = 100_000;
 pub enum Loose {
     /// Unquoted text, which the type reads as a number or a boolean.
     Word(String),
+    Int(i64),
     Float(f64),
     Bool(bool),
     String(String),
@@ -71,6 +72,7 @@ impl Loose {
         let mismatch = || format!("expected {ty}, found {self}");
         let within = |index: usize, problem: String| format!("item {}: {problem}", index + 1);
         match (ty, self) {
+            (Type::Int, Loose::Int(n)) if (-MAX_INT..=MAX_INT).contains(n) => Ok(Value::Int(*n)),
             (Type::Int, _) => {
                 let number = self.integer(dialect)?.ok_or_else(mismatch)?;
                 let small = number.to_i64().filter(|n| (-MAX_INT..=MAX_INT).contains(n));
@@ -140,6 +142,7 @@ impl Loose {
         }
         match self {
             Loose::Word(word) => exact_integer(word),
+            Loose::Int(n) => Ok(Some((*n).into())),
             Loose::Float(x) if x.fract() == 0.0 => Ok(BigInt::from_f64(*x)),
             _ => Ok(None),
         }
@@ -149,6 +152,7 @@ impl Loose {
         let number = match (self.truth(), self) {
             (Some(truth), _) => dialect.bool_as_number.then(|| u8::from(truth).into()),
             (_, Loose::Word(word)) => word.strip_suffix('n').unwrap_or(word).parse().ok(),
+            (_, Loose::Int(n)) => Some(*n as f64),
             (_, Loose::Float(x)) => Some(*x),
             _ => None,
         };
@@ -180,6 +184,7 @@ impl Loose {
         match self {
             Loose::Word(text) | Loose::Other(text) => out.push_str(&clip(text, 200)),
             Loose::Float(x) => out.push_str(format!("{x:?}").trim_end_matches(".0")),
+            Loose::Int(n) => out.push_str(&n.to_string()),
             Loose::Bool(truth) => out.push_str(&truth.to_string()),
             Loose::String(text) => out.push_str(&format!("{:?}", clip(text, 200))),
             Loose::List(items) => {

@@ -63,12 +63,30 @@ impl Tolerance {
     }
 }
 
+/// A hash that is the same for the same values.
+pub fn fingerprint(values: &impl Serialize) -> blake3::Hash {
+    blake3::hash(&postcard::to_stdvec(values).unwrap_or_default())
+}
+
 impl Value {
     /// The items of a list or tuple; none for any other value.
     pub fn items(&self) -> &[Value] {
         match self {
             Value::List(items) | Value::Tuple(items) => items,
             _ => &[],
+        }
+    }
+
+    /// About how many numbers, characters and inner lists it holds. An empty list has none.
+    pub fn size(&self) -> usize {
+        match self {
+            Value::String(text) => text.len(),
+            Value::Text(bytes) => bytes.len(),
+            Value::Grid(rows) => rows.iter().map(String::len).sum(),
+            Value::List(items) | Value::Tuple(items) => {
+                items.iter().map(|item| item.size().max(1)).sum()
+            }
+            _ => 1,
         }
     }
 

@@ -1,26 +1,40 @@
 //! Places within a value, and copies of it that differ at one.
 
+use std::collections::VecDeque;
+
 use super::Value;
 
 /// The index to take at each level of lists and tuples.
 pub type Place = Vec<usize>;
 
 impl Value {
-    /// Every place, outermost first, with what is there.
-    pub(super) fn places(&self) -> Vec<(Place, &Value)> {
-        let mut all = vec![(Place::new(), self)];
-        let mut next = 0;
-        while let Some((place, value)) = all.get(next).cloned() {
-            all.extend(
-                value
-                    .items()
-                    .iter()
-                    .enumerate()
-                    .map(|(index, item)| ([&place[..], &[index]].concat(), item)),
-            );
-            next += 1;
-        }
-        all
+    /// Every place, outermost first, with what is there. A long list's are made as they are needed.
+    pub(super) fn places(&self) -> impl Iterator<Item = (Place, &Value)> {
+        let mut open = VecDeque::from([(Place::new(), self.items().iter().enumerate())]);
+        let inner = std::iter::from_fn(move || {
+            loop {
+                let (outer, items) = open.front_mut()?;
+                let Some((index, item)) = items.next() else {
+                    open.pop_front();
+                    continue;
+                };
+                let place = [&outer[..], &[index]].concat();
+                if !item.items().is_empty() {
+                    open.push_back((place.clone(), item.items().iter().enumerate()));
+                }
+                return Some((place, item));
+            }
+        });
+        [(Place::new(), self)].into_iter().chain(inner)
+    }
+
+    /// A copy with `new` at `place`. What was there is not copied.
+    pub(super) fn replaced(&self, place: &[usize], new: Value) -> Value {
+        let Some((&at, inner)) = place.split_first() else { return new };
+        let items = self.items();
+        let (before, after) = (items[..at].iter().cloned(), items[at + 1..].iter().cloned());
+        let items = before.chain([items[at].replaced(inner, new)]).chain(after).collect();
+        if matches!(self, Value::Tuple(_)) { Value::Tuple(items) } else { Value::List(items) }
     }
 
     /// This value with `new` at `place`.
@@ -47,7 +61,7 @@ impl Value {
         }
     }
 
-    pub(super) fn int(&self) -> Option<i64> {
+    pub fn int(&self) -> Option<i64> {
         if let Value::Int(n) = self { Some(*n) } else { None }
     }
 }

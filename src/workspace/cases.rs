@@ -28,6 +28,13 @@ pub struct Case {
     pub answer: Option<Value>,
 }
 
+impl Case {
+    /// About how many parts its input has.
+    pub fn size(&self) -> usize {
+        self.input.iter().map(Value::size).sum()
+    }
+}
+
 type Arguments = BTreeMap<Spanned<String>, Spanned<toml::Value>>;
 
 #[derive(Deserialize)]
@@ -234,7 +241,7 @@ fn fit(
 
 fn loose(value: &toml::Value) -> Loose {
     match value {
-        toml::Value::Integer(n) => Loose::Word(n.to_string()),
+        toml::Value::Integer(n) => Loose::Int(*n),
         toml::Value::Float(x) => Loose::Float(*x),
         toml::Value::Boolean(truth) => Loose::Bool(*truth),
         toml::Value::String(text) => Loose::String(text.clone()),

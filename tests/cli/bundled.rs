@@ -7,8 +7,9 @@ use crate::support::League;
 #[test]
 fn every_entry_is_accepted_warm_and_cold_alike() {
     let league = League::bundled(&["cases", "solutions"]);
-    let board = league.json(&["board"]);
-    assert_eq!(league.json(&["board", "--cold"]), board);
+    league.run(&["check", "solutions"]).says(0, &["40 of 40"]);
+    // A board starts a process for each call, so it gets only the fixed cases here.
+    let board = league.write("judge.toml", "generated = 0").json(&["board"]);
     assert_eq!(board["challenges"].as_array().unwrap().len(), 5);
     for challenge in board["challenges"].as_array().unwrap() {
         assert_eq!(challenge["rejected"], serde_json::json!([]));

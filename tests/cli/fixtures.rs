@@ -12,6 +12,17 @@ impl League {
         self.write(format!("cases/{id}/examples.toml"), tables.collect::<String>())
     }
 
+    /// Adds a typed challenge with only generated cases. `answer` is an expression of the
+    /// parameters, and `drawn` gives each of them a value from `r`.
+    pub fn generating(&self, id: &str, signature: &str, answer: &str, drawn: &str) -> &Self {
+        let rules = format!(
+            "export const solve = (input) => Function(...Object.keys(input), {:?})(...Object.values(input));
+            export const generate = (r) => ({{ {drawn} }});\n",
+            format!("return {answer}")
+        );
+        self.typed(id, signature, &[]).write(format!("cases/{id}/rules.js"), rules)
+    }
+
     /// Adds a text challenge with one case.
     pub fn text(
         &self,

@@ -94,6 +94,24 @@ fn check_shrinks_the_same_way_each_time_and_prints_a_command_that_reruns_it() {
 }
 
 #[test]
+fn check_shrinks_a_large_fixed_case_and_names_it() {
+    let league = League::new();
+    let numbers = Vec::from_iter((0..5000).map(|n| n * 7 % 1009));
+    league.typed(
+        "most",
+        "(xs: list<int>) -> int",
+        &[("xs = [1, 2]", "2"), (&format!("xs = {numbers:?}"), "1008")],
+    );
+    let failure = |code| league.check("most", "a.py", code, &[])["failure"].take();
+    // With no reference, no other input can be judged.
+    assert_eq!(failure("lambda a:max(a)%1000")["shrunk"], false);
+    league.write("cases/most/rules.js", "export const solve = ({ xs }) => Math.max(0, ...xs);");
+    let large = failure("lambda a:max(a)%1000");
+    assert_eq!((&large["case"], &large["input"]), (&"examples#2".into(), &json!({"xs": [1000]})));
+    assert_eq!(failure("lambda a:0")["input"], json!({"xs": [1, 2]}));
+}
+
+#[test]
 fn shrinking_keeps_the_verdict() {
     let league = means(5);
     let crashes_when_small =
@@ -133,7 +151,7 @@ fn fuzz_does_not_blame_an_entry_for_a_shape_that_the_cases_let_through() {
         .run(&["fuzz", "a.js", "-c", "minus", "--time", "2s"])
         .says(0, &["order=b,a"]);
     league
-        .write("b.js", "n=0;(a,b)=>++n>30?-1:a-b")
+        .write("b.js", "n=0;(a,b)=>++n>350?-1:a-b")
         .run(&["fuzz", "b.js", "-c", "minus", "--save"])
         .says(1, &["not reusable"]);
     assert!(!league.root.join("cases/minus/found").exists());

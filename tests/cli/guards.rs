@@ -29,10 +29,9 @@ fn guarded(league: &League) -> &League {
 #[track_caller]
 fn refused(league: &League, statements: &[String]) {
     for statement in statements {
-        for start in [&[][..], &["--cold"]] {
-            let contained = guarded(league).check("guard", "try.py", attempt(statement), start);
-            assert_eq!(contained["verdict"], "accepted", "{statement}: {contained}");
-        }
+        // The first run is in a fresh process, and the others are warm.
+        let contained = guarded(league).check("guard", "try.py", attempt(statement), &[]);
+        assert_eq!(contained["verdict"], "accepted", "{statement}: {contained}");
         let open = league.check("guard", "try.py", attempt(statement), &["--no-sandbox", "--cold"]);
         assert_eq!(open["failure"]["answer"], "done\n", "{statement}: {open}");
     }

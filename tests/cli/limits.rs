@@ -10,13 +10,18 @@ use crate::support::{League, eventually};
 
 const SPIN: &str = "import os,signal,time\ndef spin(s):\n t=time.process_time()\n while time.process_time()-t<s:0\n";
 
+/// Judging on an own input spares these costly entries the twenty calls of a proof.
+const UNREPEATED: &[&str] = &["-i", ""];
+
 /// Each entry gets its verdict under the `tight` limits, and is accepted under the `loose` ones.
 fn bounded(tight: &str, loose: &str, table: &[(&str, String, &str)]) {
     let league = League::new();
     league.text("tight", &format!("[limits]\n{tight}"), "", "ok").expect("tight", table);
     let accepted: Vec<_> =
         table.iter().map(|(extension, code, _)| (*extension, code, "accepted")).collect();
-    league.text("loose", &format!("[limits]\n{loose}"), "", "ok").expect("loose", &accepted);
+    league
+        .text("loose", &format!("[limits]\n{loose}"), "", "ok")
+        .expect_with("loose", UNREPEATED, &accepted);
 }
 
 #[test]
@@ -128,8 +133,9 @@ fn scratch_space_and_threads() {
     let threads = "import threading as t,time\nfor _ in range(N):t.Thread(target=time.sleep,args=[20],daemon=True).start()\nprint('ok')";
     let processes =
         "import os,time\nfor _ in range(N):os.fork()or time.sleep(20)or os._exit(0)\nprint('ok')";
-    league.text("ok", "", "", "ok").expect(
+    league.text("ok", "", "", "ok").expect_with(
         "ok",
+        UNREPEATED,
         &[
             ("py", files(3, 10, "f.close()"), "accepted"),
             ("py", files(1, 80, "f.close()"), "output-limit: scratch folder"),
@@ -149,7 +155,8 @@ fn scratch_space_and_threads() {
         ],
     );
     assert_eq!(
-        league.check("ok", "a.py", processes.replace("(N)", "(200)"), &["--no-sandbox"])["verdict"],
+        league.check("ok", "a.py", processes.replace("(N)", "(200)"), &["--no-sandbox", "-i", ""])
+            ["verdict"],
         "accepted"
     );
     assert_eq!(fs::read_dir(league.outside("tmp")).unwrap().count(), 0);

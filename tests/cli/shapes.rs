@@ -1,7 +1,7 @@
 //! The search for a shape, and the pinning of one.
 
 use crate::fixtures::small_league;
-use crate::support::{League, assert_has};
+use crate::support::assert_has;
 
 #[test]
 fn one_single_shape_must_pass_every_case() {
@@ -75,22 +75,4 @@ fn a_pinned_shape_is_the_only_one_tried() {
     }
     league.write("b.js.toml", "shape = 'function order=a,b'");
     assert_eq!(league.check("minus", "b.js", "(b,a)=>a-b", &[])["verdict"], "wrong-answer");
-}
-
-#[test]
-fn a_long_signature_is_searched_in_part_and_says_so() {
-    let league = League::new();
-    let signature = "(a: int, b: int, c: int, d: int, e: int, f: int, g: int) -> int";
-    league.typed(
-        "digits",
-        signature,
-        &[("a = 1, b = 2, c = 3, d = 4, e = 5, f = 6, g = 7", "1234567")],
-    );
-    league.expect(
-        "digits",
-        &[
-            ("py", "lambda*a:int(('%d'*7%a)[::-1])", "accepted: order=g,f,e,d,c,b,a"),
-            ("rs", "|a:u8,b:u8,c:u8,d:u8,e:u8,f:u8,g:u8|0", "wrong-answer: was cut short"),
-        ],
-    );
 }

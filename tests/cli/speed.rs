@@ -3,9 +3,11 @@
 use std::fs;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 
+use itertools::Itertools;
+
 use crate::fixtures::small_league;
 use crate::league::dated_league;
-use crate::support::{League, Ran};
+use crate::support::{League, Ran, untimed};
 
 /// A text challenge whose six cases each want their stdin back.
 fn echoes() -> League {
@@ -98,24 +100,27 @@ fn programs_that_lean_on_process_state_fare_the_same_warm_and_cold() {
     ];
     let league = echoes();
     league.expect("echo", &table);
-    let check =
-        |more: &[&str]| league.json(&[&["check", "table-echo", "-c", "echo"], more].concat());
+    let check = |more: &[&str]| {
+        untimed(league.json(&[&["check", "table-echo", "-c", "echo"], more].concat()))
+    };
     assert_eq!(check(&["--cold"]), check(&[]));
 }
 
-/// A warm run is not the first process of its group. Nothing but a test would look.
+/// A warm run is not the first process of its group. Nothing but a test would look, and the
+/// usual names for a process id would earn the entry more fresh processes.
 const TELLS_WARM: [(&str, &str); 3] = [
-    ("rb", "puts gets if(Process.getpgrp!=$$)==WARM"),
-    ("py", "import os;(os.getpgrp()!=os.getpid())==('WARM'=='true')and print(input())"),
+    ("rb", "puts gets if(Process.getpgrp!=eval('$'*2))==WARM"),
+    ("py", "import os;(os.getpgrp()!=eval('os.getp'+'id()'))==('WARM'=='true')and print(input())"),
     (
         "rs",
-        "unsafe extern{safe fn getpgrp()->u32;}fn main(){if(getpgrp()!=std::process::id())==WARM{std::io::copy(&mut std::io::stdin(),&mut std::io::stdout());}}",
+        "unsafe extern{safe fn getpgrp()->u32;safe fn getpid()->u32;}fn main(){if(getpgrp()!=getpid())==WARM{std::io::copy(&mut std::io::stdin(),&mut std::io::stdout());}}",
     ),
 ];
 
 #[test]
 fn runs_are_warm_but_a_fresh_process_confirms_a_rejection_and_a_submission() {
     let league = echoes();
+    league.text("later", "", "", "").write("cases/later/2.in", "2").write("cases/later/2.out", "2");
     let js = (
         "js",
         "s=require('fs').readFileSync(0)+'';(Error()['sta'+'ck'].includes('parent.js'))==WARM&&console.log(s)",
@@ -137,9 +142,13 @@ fn runs_are_warm_but_a_fresh_process_confirms_a_rejection_and_a_submission() {
             league.check("echo", &file, code.replace("WARM", warm), more)["verdict"].take()
         };
         assert_eq!(verdict("false", &[]), "accepted", "{extension}");
-        assert_eq!(verdict("true", &[]), "accepted", "{extension}");
-        league.run(&["submit", &file, "-c", "echo", "--author", "a"]).says(1, &["wrong-answer"]);
-        assert_eq!(verdict("true", &["--cold"]), "wrong-answer", "{extension}");
+        assert_eq!(verdict("true", &[]), "wrong-answer", "{extension}");
+        // The first case gets a fresh process, and it takes any answer here.
+        let later = |more: &[&str]| {
+            league.check("later", &file, code.replace("WARM", "true"), more)["verdict"].take()
+        };
+        assert_eq!([later(&[]), later(&["--cold"])], ["accepted", "wrong-answer"], "{extension}");
+        league.run(&["submit", &file, "-c", "later", "--author", "a"]).says(1, &["wrong-answer"]);
     }
 }
 
@@ -164,7 +173,7 @@ fn logged() -> (League, impl Fn(&League, &[&str]) -> String) {
     let ran = move |league: &League, more: &[&str]| {
         fs::write(&log, "").unwrap();
         league.run(&[&["board", "--no-sandbox", "-j", "1"], more].concat()).says(0, &[]);
-        fs::read_to_string(&log).unwrap()
+        fs::read_to_string(&log).unwrap().chars().dedup().collect()
     };
     (league, ran)
 }

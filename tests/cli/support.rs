@@ -43,13 +43,27 @@ impl League {
     /// A copy of the repository's own folders, such as `cases/haystack`.
     pub fn bundled(folders: &[&str]) -> Self {
         let league = Self::new();
-        for file in folders.iter().flat_map(|folder| WalkDir::new(repository().join(folder))) {
-            let path = file.unwrap().into_path();
+        folders.iter().for_each(|folder| league.copy(folder, folder));
+        league
+    }
+
+    /// A copy of a whole workspace in the repository.
+    pub fn copy_of(folder: &str) -> Self {
+        let league = Self::new();
+        league.copy(folder, "");
+        league
+    }
+
+    fn copy(&self, from: &str, to: &str) {
+        let from = repository().join(from);
+        for path in WalkDir::new(&from).into_iter().map(|file| file.unwrap().into_path()) {
             if path.is_file() {
-                league.write(path.strip_prefix(repository()).unwrap(), fs::read(&path).unwrap());
+                self.write(
+                    Path::new(to).join(path.strip_prefix(&from).unwrap()),
+                    fs::read(&path).unwrap(),
+                );
             }
         }
-        league
     }
 
     /// A path beside the workspace.
@@ -95,12 +109,23 @@ impl League {
     /// Judges a table of extension, code and expectation in one run. An expectation is a verdict,
     /// and after `: ` some text that the report must hold.
     pub fn expect(&self, challenge: &str, table: &[(&str, impl AsRef<str>, impl AsRef<str>)]) {
+        self.expect_with(challenge, &[], table);
+    }
+
+    /// Like [`Self::expect`], with `more` on the command line.
+    pub fn expect_with(
+        &self,
+        challenge: &str,
+        more: &[&str],
+        table: &[(&str, impl AsRef<str>, impl AsRef<str>)],
+    ) {
         let folder = format!("table-{challenge}");
         let _ = fs::remove_dir_all(self.root.join(&folder));
         for (index, (extension, code, _)) in table.iter().enumerate() {
             self.write(format!("{folder}/{index:03}.{extension}"), code.as_ref());
         }
-        let reports = self.json(&["check", &folder, "-c", challenge])["reports"].take();
+        let reports =
+            self.json(&[&["check", &folder, "-c", challenge], more].concat())["reports"].take();
         assert_eq!(reports.as_array().unwrap().len(), table.len());
         let mut wrong = Vec::new();
         for ((_, code, expected), report) in table.iter().zip(reports.as_array().unwrap()) {
@@ -142,6 +167,14 @@ impl Ran {
         }
         self
     }
+}
+
+/// The reports of a check, less the times, which differ from run to run.
+pub fn untimed(mut checked: Value) -> Value {
+    for report in checked["reports"].as_array_mut().unwrap() {
+        report.as_object_mut().unwrap().shift_remove("slowest");
+    }
+    checked["reports"].take()
 }
 
 #[track_caller]

@@ -6,11 +6,12 @@
 "use strict";
 
 const { readFileSync, readSync, writeSync } = require("fs");
-const { Script } = require("vm");
+const { Script, constants, createContext } = require("vm");
 const { isMap, isSet, isTypedArray, isBoxedPrimitive, isPromise } = require("util").types;
 const global = globalThis;
-const { BigInt, Buffer, Number, Reflect, String } = globalThis;
-const { apply, getOwnPropertyDescriptor } = Reflect;
+const { Array, BigInt, Buffer, Number, Reflect, String } = globalThis;
+const { apply } = Reflect;
+const { assign, defineProperties, defineProperty, getOwnPropertyNames } = Object;
 const { isArray } = Array;
 const { alloc, from: toBuffer } = Buffer;
 
@@ -19,31 +20,41 @@ const detach = (method) => Function.prototype.call.bind(method);
 const decode = detach(Buffer.prototype.toString);
 const slice = detach(String.prototype.slice);
 const indexOf = detach(String.prototype.indexOf);
-const lastIndexOf = detach(String.prototype.lastIndexOf);
+const split = detach(String.prototype.split);
 const sourceOf = detach(Function.prototype.toString);
-const execute = detach(RegExp.prototype.exec);
-const sort = detach(Array.prototype.sort);
-const run = detach(Script.prototype.runInThisContext);
+const runHere = detach(Script.prototype.runInThisContext);
+const runIn = detach(Script.prototype.runInContext);
 
 const CHANNEL = 3;
 const MAX_DEPTH = 32;
 const ANY_NUMBER = 99;
-const ANONYMOUS = "the anonymous function";
-const MAX_BOUNDARIES = 1000;
-/** Where a statement may start, with any blanks and comments before it. */
-const BOUNDARY = /(^|[;,}\n])(?:\s|\/\/.*|\/\*.*?\*\/)*/g;
-const ASSIGNED = /([\w$]+)\s*=\s*$/;
-const NAME = /[\p{ID_Start}$_][\p{ID_Continue}$]*/gu;
+const PART = 1 << 14;
+/** The name of the value that the source ends with. */
+const LAST = "#";
 
-const source = readFileSync("entry.js", "utf8");
 const incoming = alloc(1 << 16);
+const findRealm = new Script("globalThis");
+const startTrial = new Script("trial()");
 
-/** The bytes of a reply that the judge will take. */
-let room = 0;
-/** @type {{ name: string, text: string, at: number, value: Function }[]} */
+/** The globals that were there before the entry. */
+const given = Object.create(null);
+for (const name of getOwnPropertyNames(global)) given[name] = true;
+
+/** @type {Script} */
+let script;
+/**
+ * A script for each name that the source assigns, since `let` leaves no trace on the global object.
+ * @type {Record<string, Script>}
+ */
+const lookups = Object.create(null);
+/** @type {{ name: string, value: Function }[]} */
 const functions = [];
-/** @type {Function} */
+/** @type {{ name: string, value: Function }} */
 let entry;
+/** The arities of the functions that the present call has met. */
+let chain = "";
+/** @type {{ globals: PropertyDescriptorMap, starter: import("vm").Context } | undefined} */
+let forTrials;
 
 /** Ends a request early, with this reply. */
 class Reply {
@@ -85,23 +96,37 @@ function send(line) {
 }
 
 /**
- * Reads values up to a closing bracket.
- * @type {(line: string, cursor: { at: number }) => any[]}
+ * Sends a line, and waits to be told to go on.
+ * @type {(line: string) => void}
  */
-function parse(line, cursor) {
-  const items = [];
+function pause(line) {
+  send(line);
+  receive();
+}
+
+/**
+ * Reads values up to a closing bracket, into lists of the given class.
+ * @type {(line: string, cursor: { at: number }, List: ArrayConstructor) => any[]}
+ */
+function parse(line, cursor, List) {
+  const items = new List();
   for (;;) {
     const tag = line[cursor.at];
     const end = indexOf(line, " ", cursor.at);
     const text = slice(line, cursor.at + 1, end);
     cursor.at = end + 1;
     if (tag === "]") return items;
+    if (tag === "I") {
+      const numbers = split(text, ",");
+      for (let index = 0; index < numbers.length; index++) items[items.length] = +numbers[index];
+      continue;
+    }
     let item;
-    if (tag === "[" || tag === "(") item = parse(line, cursor);
+    if (tag === "[" || tag === "(") item = parse(line, cursor, List);
     else if (tag === "s") item = decode(toBuffer(text, "hex"), "utf8");
     else if (tag === "b") item = BigInt(text);
     else if (tag === "T" || tag === "F") item = tag === "T";
-    else item = Number(text);
+    else if (tag !== "N") item = Number(text);
     items[items.length] = item;
   }
 }
@@ -114,14 +139,17 @@ function describe(value) {
   return value === undefined || value === null ? `\`${value}\`` : `a value of type ${typeof value}`;
 }
 
-/** @type {(answer: any) => string} */
-function spell(answer) {
+/** @type {(answer: any, inParts: boolean) => string} */
+function spell(answer, inParts) {
   let line = "";
   /** @type {(value: any, depth: number) => void} */
   const add = (value, depth) => {
-    if (line.length > room) throw new Reply("large");
+    if (inParts && line.length > PART) {
+      pause(`part${line}`);
+      line = "";
+    }
     if (depth > MAX_DEPTH) {
-      throw new Reply(`value x${hex(`a list that is cyclic or more than ${MAX_DEPTH} deep`)}`);
+      throw new Reply(`unfit x${hex(`a list that is cyclic or more than ${MAX_DEPTH} deep`)}`);
     }
     if (typeof value === "number") line += ` f${value}`;
     else if (typeof value === "bigint") line += ` i${value}`;
@@ -142,144 +170,148 @@ function spell(answer) {
   return line;
 }
 
-/** @type {(code: string) => Script | undefined} */
-function compiled(code) {
-  try {
-    return new Script(code, { filename: "entry.js" });
-  } catch {
-    return undefined;
-  }
-}
-
 /**
- * Whether a function literal starts at this offset.
- * @type {(at: number) => boolean}
+ * Compiles the source, made to keep each value that no variable holds under the name given for it.
+ * @type {(definitions: [string, number][]) => string}
  */
-function startsFunction(at) {
-  const rest = source.slice(at);
-  if (/^(function\s*\*?\s*\(|[\w$]+\s*=>)/.test(rest)) return true;
-  const arrows = rest[0] === "(" ? [...rest.slice(0, 2000).matchAll(/\)\s*=>/g)].slice(0, 5) : [];
-  return arrows.some(({ index }) => compiled(`function f${rest.slice(0, index)}){}`));
-}
-
-/**
- * The script, made to keep an anonymous function that stands by itself under the name ANONYMOUS.
- * Node's own parser tells where that is: what comes before it compiles, and is not a comment.
- * @type {() => Script}
- */
-function compile() {
-  for (const match of [...source.matchAll(BOUNDARY)].slice(0, MAX_BOUNDARIES).reverse()) {
-    const at = match.index + match[0].length;
-    const before = source.slice(0, match[1] === "," ? match.index : at);
-    if (!startsFunction(at) || !compiled(before) || compiled(`${before}@`)) continue;
-    const keep = `${match[1] === "," ? "" : ";"}this["${ANONYMOUS}"]=`;
-    const script = compiled(source.slice(0, at) + keep + source.slice(at));
-    if (script) return script;
-  }
-  try {
-    return new Script(source, { filename: "entry.js" });
-  } catch (error) {
-    const line = /^entry\.js:\d+/.exec(error.stack)?.[0] ?? "entry.js";
-    throw new Reply(`syntax x${hex(`${line}: ${error}`)}`);
-  }
-}
-
-/** @type {(name: string, value: any) => void} */
-function found(name, value) {
-  if (typeof value !== "function") return;
-  const text = sourceOf(value);
-  const own = lastIndexOf(source, text);
-  const at = own >= 0 ? own : lastIndexOf(source, `${name}=`);
-  functions[functions.length] = { name, text: own >= 0 ? text : "", at, value };
-}
-
-/**
- * The property that the source assigns a function to, as in `exports.f=x=>x`, if it does.
- * @type {(value: any) => string}
- */
-function propertyOf(value) {
-  const at = typeof value === "function" ? lastIndexOf(source, sourceOf(value)) : -1;
-  return (at > 0 && execute(ASSIGNED, slice(source, at > 99 ? at - 99 : 0, at))?.[1]) || "";
-}
-
-/** @type {(limit: number) => string} */
-function load(limit) {
-  room = limit * 3 + (1 << 19);
-  const script = compile();
-  Object.assign(globalThis, { require, module: { exports: {} }, exports: {} });
-  // `let` and `const` leave no trace on the global object, so each name in the source is tried.
-  const names = [...new Set(source.match(NAME))].flatMap((name) => {
-    const before = getOwnPropertyDescriptor(globalThis, name)?.value ?? Object.prototype[name];
-    const lookup = !getOwnPropertyDescriptor(globalThis, name)?.get && compiled(`(${name})`);
-    return lookup ? [{ name, before, lookup }] : [];
-  });
-
-  const last = run(script);
-  let isKnown = global[ANONYMOUS] !== undefined && last === global[ANONYMOUS];
-  for (let index = 0; index < names.length; index++) {
-    const { name, before, lookup } = names[index];
-    try {
-      const value = run(lookup);
-      if (value === before) continue;
-      found(name, value);
-      isKnown ||= value === last;
-    } catch {
-      // The word is not a global.
+function compile(definitions) {
+  let source = readFileSync("entry.js", "utf8");
+  for (const [name, at] of definitions.sort((a, b) => b[1] - a[1])) {
+    if (at >= 0) {
+      source = `${source.slice(0, at)} this[${JSON.stringify(name)}]=${source.slice(at)}`;
     }
   }
-  if (!isKnown) found(propertyOf(last), last);
-  found("", global[ANONYMOUS]);
-  sort(functions, (a, b) => a.at - b.at);
-
-  let line = "functions";
-  for (let index = 0; index < functions.length; index++) {
-    const { name, text, value } = functions[index];
-    line += ` [ s${hex(name)} s${hex(text)} i${value.length} ]`;
+  try {
+    script = new Script(source, { filename: "entry.js" });
+  } catch (error) {
+    const line = /^entry\.js:\d+/.exec(error.stack)?.[0] ?? "entry.js";
+    return `syntax x${hex(`${line}: ${error}`)}`;
   }
+  for (const [name] of definitions) {
+    if (/^[^#.]/.test(name)) lookups[name] = new Script(`typeof ${name} == "function" && ${name}`);
+  }
+  return "ready";
+}
+
+/** @type {(value: Function) => string} */
+const arity = (value) => ` [ i0 i${ANY_NUMBER} i${value.length} F ]`;
+
+/** @type {(realm: any) => void} */
+function furnish(realm) {
+  assign(realm, { require, module: { exports: {} }, exports: {} });
+}
+
+/** @type {() => string} */
+function load() {
+  furnish(global);
+  given.require = true;
+  const last = runHere(script);
+  let line = "functions";
+  let isLastNamed = false;
+  /** @type {(name: string, value: any) => void} */
+  const offer = (name, value) => {
+    if (typeof value !== "function") return;
+    functions[functions.length] = { name, value };
+    isLastNamed ||= value === last;
+    line += ` [ s${hex(name)} s${hex(sourceOf(value))}${arity(value)} ]`;
+  };
+  for (const name in lookups) offer(name, runHere(lookups[name]));
+  const names = getOwnPropertyNames(global);
+  for (let index = 0; index < names.length; index++) {
+    const name = names[index];
+    if (!given[name] && !lookups[name]) offer(name, global[name]);
+  }
+  if (!isLastNamed) offer(LAST, last);
   return line;
 }
 
 /**
- * Passes the arguments a few at a time, as many as each function in the chain declares.
- * @type {(values: any[]) => any}
+ * Calls `start` with the first group of arguments, what that returns with the next, and so on.
+ * @type {(start: Function, groups: any[][], inParts: boolean) => string}
  */
-function curry(values) {
-  let result = entry;
-  for (let next = 0; next < values.length; ) {
-    if (typeof result !== "function") throw new Reply(`misfit x${hex("it is not curried")}`);
-    const group = [];
-    do group[group.length] = values[next++];
-    while (group.length < result.length && next < values.length);
-    result = apply(result, undefined, group);
+function call(start, groups, inParts) {
+  /** @type {any} */
+  let result = start;
+  chain = "";
+  for (let index = 0; index < groups.length; index++) {
+    if (typeof result !== "function") return `ended${chain}`;
+    chain += arity(result);
+    result = apply(result, undefined, groups[index]);
   }
-  return result;
+  if (typeof result === "function") return `function${chain}${arity(result)}`;
+  return `value${spell(result, inParts)}`;
 }
 
-/** @type {(verb: string, values: any[]) => string} */
-function answer(verb, values) {
-  if (verb === "load") return load(values[0]);
-  if (verb === "pick") {
-    entry = functions[values[0]].value;
-    return `arity i0 i${ANY_NUMBER} i${entry.length || 1}`;
+/**
+ * What stands in for those of node's globals that `realm` lacks.
+ * @type {(realm: any) => PropertyDescriptorMap}
+ */
+function borrowedGlobals(realm) {
+  /** @type {PropertyDescriptorMap} */
+  const globals = { __proto__: null };
+  for (const name in given) {
+    if (name in realm && name !== "console") continue;
+    globals[name] = {
+      configurable: true,
+      get() {
+        return name === "global" ? this : global[name];
+      },
+      set(value) {
+        defineProperty(this, name, { value, writable: true, configurable: true });
+      },
+    };
   }
-  const result = verb === "curry" ? curry(values) : apply(entry, undefined, values);
-  if (typeof result === "function") return `misfit x${hex("it returned a function")}`;
-  return `value${spell(result)}`;
+  return globals;
+}
+
+/**
+ * One call of the entry as loaded anew, in a context of its own. `SIGINT` cuts the call short.
+ * @type {(read: (List: ArrayConstructor) => any[]) => string}
+ */
+function trial(read) {
+  const context = createContext(constants?.DONT_CONTEXTIFY);
+  const realm = runIn(findRealm, context);
+  forTrials ??= { globals: borrowedGlobals(realm), starter: createContext() };
+  defineProperties(realm, forTrials.globals);
+  furnish(realm);
+  const groups = read(realm.Array);
+  const last = runIn(script, context);
+  const { name } = entry;
+  const named = lookups[name] ? runIn(lookups[name], context) : realm[name];
+  pause("ready");
+  forTrials.starter.trial = () => call(name === LAST ? last : named, groups, false);
+  return runIn(startTrial, forTrials.starter, { breakOnSigint: true, displayErrors: false });
+}
+
+/** @type {(verb: string, read: (List: ArrayConstructor) => any[]) => string} */
+function answer(verb, read) {
+  if (verb === "try") return trial(read);
+  const values = read(Array);
+  if (verb === "parse") return compile(values);
+  if (verb === "load") return load();
+  if (verb === "pick") {
+    entry = functions[values[0]];
+    return "ready";
+  }
+  if (verb === "hold") pause("ready");
+  return call(entry.value, values, true);
 }
 
 /** @type {(thrown: any) => string} */
 function failure(thrown) {
   try {
-    return Reply.lineOf(thrown) ?? `error x${hex(`it threw ${slice(String(thrown), 0, 1000)}`)}`;
+    const reply = Reply.lineOf(thrown);
+    return reply ?? `error x${hex(`it threw ${slice(String(thrown), 0, 1000)}`)}${chain}`;
   } catch {
     return `error x${hex("it threw a value that cannot be shown")}`;
   }
 }
 
+send("ready");
 for (let line = receive(); line !== undefined; line = receive()) {
   const verb = slice(line, 0, indexOf(line, " "));
   try {
-    send(answer(verb, parse(line, { at: verb.length + 1 })));
+    send(answer(verb, (List) => parse(line, { at: verb.length + 1 }, List)));
   } catch (thrown) {
     send(failure(thrown));
   }

@@ -1,6 +1,8 @@
 //! JavaScript.
 
-use super::{BuiltIn, Engine, Interpreter};
+mod outline;
+
+use super::{BuiltIn, Engine, Interpreter, Outliner, Signs};
 use crate::shape::list::Options;
 
 pub(super) const JAVASCRIPT: BuiltIn = BuiltIn {
@@ -12,8 +14,13 @@ pub(super) const JAVASCRIPT: BuiltIn = BuiltIn {
     install: "install Node.js 18 or later (on Debian or Ubuntu: `apt install nodejs`)",
     flags: &[],
     numeric_bools: true,
+    signs: Signs {
+        arguments: &["argv"],
+        chance: &["random", "Date", "pid", "crypto", "performance", "hrtime"],
+    },
     engine: Engine::Interpreter(Interpreter {
         extension: "js",
+        outliner: Outliner::Linked(outline::outline),
         harness: include_str!("harness.js"),
         parent: (include_str!("parent.js"), &["judge/parent.js"]),
         options: |megabytes| {
@@ -27,7 +34,19 @@ pub(super) const JAVASCRIPT: BuiltIn = BuiltIn {
         environment: &[],
         // The empty package keeps one in a folder above from turning on strict mode.
         files: &[("package.json", "{}"), ("judge/preload.js", include_str!("preload.js"))],
-        input_signs: &["stdin", "argv", "readFileSync", "readSync", "readline"],
+        prying: &[
+            "prototype",
+            "__",
+            "constructor",
+            "async",
+            "import",
+            "module",
+            "exports",
+            "arguments",
+            "stack",
+            "this",
+            "callee",
+        ],
         shapes: Options { big_ints: true, tuples: false },
     }),
 };

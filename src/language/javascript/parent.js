@@ -14,9 +14,6 @@ const vm = require("vm");
 
 const CHANNEL = 3;
 
-// Words by which a program could reach or change node's own workings, and so tell the difference.
-const PRYING = /prototype|__|constructor|async|import|module|exports|arguments|stack|this|callee/i;
-
 // The language's own globals that node's event loop or internals have a hand in.
 const ENTANGLED = ["Promise", "Atomics", "WebAssembly", "WeakRef", "FinalizationRegistry"];
 
@@ -112,7 +109,6 @@ function isPlain(value, depth = 0) {
 
 /** @type {(stdin: Buffer, args: string[]) => string} */
 function run(stdin, args) {
-  if (!fresh || PRYING.test(source)) return "cold";
   let reply;
   let output = "";
   const flush = () => {
@@ -143,14 +139,16 @@ function run(stdin, args) {
   });
   // What waits on a promise would run only once this function had returned.
   const unhook = promiseHooks.onInit(() => (reply = "cold"));
+  let program;
   try {
     const parameters = ["exports", "require", "module", "__filename", "__dirname"];
-    vm.compileFunction(source, parameters, { parsingContext: context })(undefined, requireShim);
+    program = vm.compileFunction(source, parameters, { parsingContext: context });
+    program(undefined, requireShim);
     finish();
   } catch (error) {
     // How deep a stack goes, and what counts as a module's syntax, are not quite the same here.
-    const isLimit = types.isNativeError(error) && /^(Range|Syntax)Error$/.test(error.name);
-    reply ??= isLimit ? "cold" : "exit i1";
+    const isLimit = types.isNativeError(error) && error.name === "RangeError";
+    reply ??= isLimit || !program ? "cold" : "exit i1";
   }
   unhook();
   flush();
@@ -159,6 +157,7 @@ function run(stdin, args) {
 
 const incoming = Buffer.alloc(1 << 16);
 let line = "";
+fs.writeSync(CHANNEL, fresh ? "ready\n" : "cold\n");
 for (let count; (count = fs.readSync(CHANNEL, incoming)) > 0; ) {
   line += incoming.toString("latin1", 0, count);
   if (!line.endsWith("\n")) continue;

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import _ast
+import _signal  # type: ignore[import-not-found]
 import builtins
 import sys
-from os import read, write
+from os import _exit, fork, read, waitpid, write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,6 +19,11 @@ ENTRY = "entry.py"
 MAX_DEPTH = 32
 ANY_NUMBER = 99
 VARIADIC = 0x04
+PART = 1 << 14
+# The most integers in one token.
+RUN = 1024
+# The exit status of a copy that has written its reply.
+REPLIED = 73
 
 # The functions below look built-ins up in this copy, which the entry cannot patch.
 globals()["__builtins__"] = dict(vars(builtins))
@@ -43,10 +49,18 @@ def receive() -> Iterator[str] | None:
     return iter(b"".join(chunks).decode().split())
 
 
-def send(line: str) -> None:
-    unsent = memoryview(f"{line}\n".encode())
+def send(line: str, end: str = "\n") -> None:
+    if not stdout.closed:
+        stdout.flush()
+    unsent = memoryview(f"{line}{end}".encode())
     while unsent:
         unsent = unsent[write(CHANNEL, unsent) :]
+
+
+def pause(line: str) -> None:
+    """Sends a line, and waits to be told to go on."""
+    send(line)
+    receive()
 
 
 def parse(tokens: Iterator[str]) -> list[Any]:
@@ -56,12 +70,16 @@ def parse(tokens: Iterator[str]) -> list[Any]:
         tag, text = token[0], token[1:]
         if tag == "]":
             break
-        if tag in "[(":
+        if tag == "I":
+            items += map(int, text.split(","))
+        elif tag in "[(":
             items.append(parse(tokens) if tag == "[" else tuple(parse(tokens)))
         elif tag == "s":
             items.append(bytes.fromhex(text).decode(errors="surrogateescape"))
         elif tag in "TF":
             items.append(tag == "T")
+        elif tag == "N":
+            items.append(None)
         else:
             items.append(float(text) if tag == "f" else int(text))
     return items
@@ -89,22 +107,33 @@ def scalar(value: Any) -> str | None:
     return note("`None`" if value is None else f"a value of type {kind}")
 
 
-def spell(answer: Any, room: int) -> str:
+def spell(answer: Any, in_parts: bool) -> str:
     tokens: list[str] = []
+    room = PART
+
+    def put(token: str) -> None:
+        nonlocal room
+        tokens.append(token)
+        room -= len(token) + 1
+        if room < 0 and in_parts:
+            pause("part " + " ".join(tokens))
+            tokens.clear()
+            room = PART
 
     def add(value: Any, depth: int) -> None:
-        nonlocal room
         if depth > MAX_DEPTH:
-            raise Reply("value " + note(f"a list that is cyclic or more than {MAX_DEPTH} deep"))
-        token = scalar(value)
-        tokens.append(token or "[")
-        room -= len(token or "[ ]") + 1
-        if room < 0:
-            raise Reply("large")
-        if token is None:
+            raise Reply("unfit " + note(f"a list that is cyclic or more than {MAX_DEPTH} deep"))
+        if type(value) in (list, tuple) and set(map(type, value)) == {int}:
+            put("[")
+            for start in range(0, len(value), RUN):
+                put("I" + repr(list(value[start : start + RUN]))[1:-1].replace(" ", ""))
+        elif token := scalar(value):
+            return put(token)
+        else:
+            put("[")
             for item in value:
                 add(item, depth + 1)
-            tokens.append("]")
+        put("]")
 
     add(answer, 0)
     return " ".join(tokens)
@@ -115,110 +144,129 @@ def names_in(code: CodeType) -> str:
     return " ".join([*code.co_names, *inner])
 
 
-def mentions(function: Callable[..., Any], scope: dict[str, Any]) -> str:
-    """The global names that a function uses, itself or through its defaults."""
+def mentions(function: Any) -> str:
+    """The global names that a function uses."""
     function = getattr(function, "__wrapped__", function)
-    if not isinstance(function, Function):
-        return ""
-    defaults = [id(value) for value in function.__defaults__ or ()]
-    given = [name for name, value in scope.items() if id(value) in defaults]
-    return " ".join([function.__name__, names_in(function.__code__), *given])
+    return names_in(function.__code__) if isinstance(function, Function) else ""
 
 
-def load() -> list[tuple[str, str, Callable[..., Any]]]:
-    """Runs the source, and gives the name, the mentions and the value of each function in it."""
+def compiled(definitions: list[list[Any]]) -> CodeType:
+    """The source, made to keep each value that no variable holds under the name given for it."""
     with open(ENTRY, "rb") as file:
         source = file.read()
-    assigned: set[str] = set()
     try:
         tree: Any = compile(source, ENTRY, "exec", _ast.PyCF_ONLY_AST, dont_inherit=True)
-        for index, statement in enumerate(tree.body):
-            # A bare expression is kept under a name that no source can spell.
-            if isinstance(statement, _ast.Expr) and not isinstance(statement.value, _ast.NamedExpr):
+        for name, at in definitions:
+            if at >= 0:
+                statement = tree.body[at]
                 place: Any = {"lineno": statement.lineno, "col_offset": statement.col_offset}
-                target = _ast.Name(f"<{index}>", _ast.Store(), **place)
-                statement = tree.body[index] = _ast.Assign([target], statement.value, **place)
-            if isinstance(statement, _ast.Assign):
-                assigned.update(getattr(target, "id", "") for target in statement.targets)
-            elif isinstance(statement, _ast.ImportFrom) and len(tree.body) == 1:
-                assigned.update(alias.asname or alias.name for alias in statement.names)
-            elif isinstance(statement, _ast.FunctionDef):
-                assigned.add(statement.name)
-        code = compile(tree, ENTRY, "exec", dont_inherit=True)
+                target = _ast.Name(name, _ast.Store(), **place)
+                tree.body[at] = _ast.Assign([target], statement.value, **place)
+        code: CodeType = compile(tree, ENTRY, "exec", dont_inherit=True)
     except (SyntaxError, ValueError) as error:
         line = getattr(error, "lineno", None) or 1
         message = f"{ENTRY}:{line}: {type(error).__name__}: {getattr(error, 'msg', error)}"
         raise Reply("syntax " + note(message)) from None
-
-    scope: dict[str, Any] = {"__name__": "entry", "__builtins__": builtins}
-    exec(code, scope)
-    return [
-        ("" if name.startswith("<") else name, mentions(value, scope), value)
-        for name, value in list(scope.items())
-        if callable(value) and (name in assigned or getattr(value, "__globals__", None) is scope)
-    ]
+    return code
 
 
-def arity(function: Callable[..., Any]) -> tuple[int, int]:
-    if not isinstance(function, Function):
-        return 0, ANY_NUMBER
-    code = function.__code__
-    least = code.co_argcount - len(function.__defaults__ or ())
-    return least, ANY_NUMBER if code.co_flags & VARIADIC else code.co_argcount
-
-
-def curry(function: Any, values: list[Any]) -> Any:
-    """Passes the arguments a few at a time, as many as each function in the chain requires."""
-    while values:
-        if not callable(function):
-            raise Reply("misfit " + note("it is not curried"))
-        count = arity(function)[0] or 1
-        function, values = function(*values[:count]), values[count:]
-    return function
-
-
-def failure(error: BaseException) -> str:
-    if isinstance(error, Reply):
-        return str(error)
-    if isinstance(error, SystemExit):
-        return "error " + note("it exited before it returned")
-    place, frame = "", error.__traceback__
-    while frame:
-        if frame.tb_frame.f_code.co_filename == ENTRY:
-            place = f" on line {frame.tb_lineno}"
-        frame = frame.tb_next
-    return "error " + note(f"it raised {type(error).__name__}{place}: {str(error)[:1000]}")
+def arity(function: Any) -> str:
+    least, most = 0, ANY_NUMBER
+    if isinstance(function, Function):
+        code = function.__code__
+        least = code.co_argcount - len(function.__defaults__ or ())
+        most = ANY_NUMBER if code.co_flags & VARIADIC else code.co_argcount
+    return f" [ i{least} i{most} i{least} F ]"
 
 
 class Server:
-    room: int
-    functions: list[tuple[str, str, Callable[..., Any]]]
+    code: CodeType
+    defined: set[str]
+    functions: list[Callable[..., Any]]
     entry: Callable[..., Any]
+    # The functions that the present call has met.
+    chain: list[Any] = []
+
+    def load(self) -> str:
+        scope: dict[str, Any] = {"__name__": "entry", "__builtins__": builtins}
+        exec(self.code, scope)
+        found = {
+            name: value
+            for name, value in list(scope.items())
+            if callable(value)
+            and (name in self.defined or getattr(value, "__globals__", None) is scope)
+        }
+        self.functions = list(found.values())
+        return "functions" + "".join(
+            f" [ {scalar(name)} {scalar(mentions(value))}{arity(value)} ]"
+            for name, value in found.items()
+        )
+
+    def call(self, groups: list[list[Any]], in_parts: bool) -> str:
+        """Calls the entry with the first group of arguments, its result with the next, and so on."""
+        result: Any = self.entry
+        self.chain = []
+        for group in groups:
+            if not callable(result):
+                return "ended" + self.arities()
+            self.chain.append(result)
+            result = result(*group)
+        if callable(result):
+            return "function" + self.arities() + arity(result)
+        return "value " + spell(result, in_parts)
+
+    def arities(self) -> str:
+        return "".join(map(arity, self.chain))
+
+    def trial(self, groups: list[list[Any]]) -> str:
+        """One call in a copy of this process. The copy writes its reply, and this one ends the line."""
+        child = fork()
+        if child == 0:
+            try:
+                pause("ready")
+                send(self.attempt(lambda: self.call(groups, in_parts=False)), end="")
+                _exit(REPLIED)
+            finally:
+                _exit(1)
+        return "" if waitpid(child, 0)[1] == REPLIED << 8 else " stopped"
 
     def answer(self, verb: str, values: list[Any]) -> str:
+        if verb == "parse":
+            self.code, self.defined = compiled(values), {name for name, _ in values}
+            return "ready"
         if verb == "load":
-            self.room, self.functions = values[0] * 3 + (1 << 19), load()
-            return "functions " + " ".join(
-                spell([n, t, arity(f)[0]], self.room) for n, t, f in self.functions
-            )
+            return self.load()
         if verb == "pick":
-            self.entry = self.functions[values[0]][2]
-            least, most = arity(self.entry)
-            return f"arity i{least} i{most} i{least or 1}"
-        result = curry(self.entry, values) if verb == "curry" else self.entry(*values)
-        if callable(result):
-            return "misfit " + note("it returned a function")
-        return "value " + spell(result, self.room)
+            self.entry = self.functions[values[0]]
+            return "ready"
+        if verb == "try":
+            return self.trial(values)
+        if verb == "hold":
+            pause("ready")
+        return self.call(values, in_parts=True)
+
+    def attempt(self, work: Callable[[], str]) -> str:
+        try:
+            return work()
+        except Reply as reply:
+            return str(reply)
+        except SystemExit:
+            return "error " + note("it exited before it returned")
+        except BaseException as error:
+            place, frame = "", error.__traceback__
+            while frame:
+                if frame.tb_frame.f_code.co_filename == ENTRY:
+                    place = f" on line {frame.tb_lineno}"
+                frame = frame.tb_next
+            message = f"it raised {type(error).__name__}{place}: {str(error)[:1000]}"
+            return "error " + note(message) + self.arities()
 
     def serve(self) -> None:
+        # An interrupt is meant for a copy. Raised here, it would draw a second reply.
+        _signal.signal(_signal.SIGINT, _signal.SIG_DFL)
+        send("ready")
         while tokens := receive():
-            try:
-                line = self.answer(next(tokens), parse(tokens))
-            except BaseException as error:
-                line = failure(error)
-            if not stdout.closed:
-                stdout.flush()
-            send(line)
+            send(self.attempt(lambda: self.answer(next(tokens), parse(tokens))))
 
 
 Server().serve()

@@ -1,6 +1,6 @@
 //! Python.
 
-use super::{BuiltIn, Engine, Interpreter};
+use super::{BuiltIn, Engine, Interpreter, Outliner, Signs};
 use crate::shape::list::Options;
 
 pub(super) const PYTHON: BuiltIn = BuiltIn {
@@ -12,8 +12,13 @@ pub(super) const PYTHON: BuiltIn = BuiltIn {
     install: "install Python 3.9 or later (on Debian or Ubuntu: `apt install python3`)",
     flags: &[],
     numeric_bools: true,
+    signs: Signs {
+        arguments: &["argv", "orig_argv"],
+        chance: &["random", "urandom", "secrets", "id", "hash", "time", "datetime", "getpid"],
+    },
     engine: Engine::Interpreter(Interpreter {
         extension: "py",
+        outliner: Outliner::Script(include_str!("outline.py"), &["-I", "-S"]),
         harness: include_str!("harness.py"),
         parent: (include_str!("parent.py"), &["-Xjudge_warm", "entry.py"]),
         options: |_| Vec::new(),
@@ -25,7 +30,7 @@ pub(super) const PYTHON: BuiltIn = BuiltIn {
             ("PYTHONDONTWRITEBYTECODE", "1"),
         ],
         files: &[("judge/sitecustomize.py", include_str!("sitecustomize.py"))],
-        input_signs: &["input", "open(0", "stdin", "argv", "read("],
+        prying: &[],
         shapes: Options { big_ints: false, tuples: true },
     }),
 };

@@ -29,6 +29,7 @@ def serve() -> None:
     # A child's collector then leaves the parent's objects alone, and so does not copy their pages.
     gc.freeze()
     del sys.modules["gc"]
+    os.write(CHANNEL, b"ready\n")
     with open(CHANNEL, "rb") as channel:
         for line in channel:
             stdin, *args = (bytes.fromhex(token[1:]) for token in line.decode().split()[1:])

@@ -6,12 +6,13 @@
 # inherits nothing from Object, and takes the methods that it needs before the entry is loaded.
 Class.new(BasicObject) do
   {
-    Array => %i[each map push join shift empty? pack],
+    Array => %i[each map push join shift clear pack],
     String => %i[concat end_with? split unpack1 byteslice to_i to_f force_encoding],
     Integer => %i[to_s],
     Float => %i[to_s],
     IO => %i[readpartial write flush closed?],
-    Proc => %i[call]
+    Proc => %i[call parameters lambda?],
+    Method => %i[call]
   }.each do |owner, names|
     names.each do |name|
       original = owner.instance_method(name)
@@ -26,18 +27,35 @@ Class.new(BasicObject) do
     @channel = IO.for_fd(3, "r+b")
     @channel.sync = true
     @stdout = $stdout
-    @source = File.read("entry.rb", encoding: "UTF-8")
+    @fork = Process.method(:fork)
+    @wait = Process::Status.method(:wait)
+    @exit = Process.method(:exit!)
     @max_depth = 32
     @any_number = 99
+    @part = 1 << 14
+    @replied = 73 # The exit status of a copy that has written its reply.
+    @chain = [] # The functions that the present call has met.
+    # An interrupt is meant for a copy. Raised here, it would draw a second reply.
+    Signal.trap("INT", "SYSTEM_DEFAULT")
   end
 
   def serve
+    transmit("ready\n")
     while true # rubocop:disable Style/InfiniteLoop -- `loop` is the entry's to redefine.
       tokens = string_split(receive, " ")
-      reply = attempt(array_shift(tokens), parse(tokens))
-      io_flush(@stdout) unless io_closed?(@stdout)
-      io_write(@channel, "#{reply}\n")
+      transmit("#{attempt { answer(array_shift(tokens), parse(tokens)) }}\n")
     end
+  end
+
+  def transmit(text)
+    io_flush(@stdout) unless io_closed?(@stdout)
+    io_write(@channel, text)
+  end
+
+  # Sends a line, and waits to be told to go on.
+  def pause(line)
+    transmit("#{line}\n")
+    receive
   end
 
   # Reading by lines would count them in $., which golfers use as a ready-made 0.
@@ -47,13 +65,14 @@ Class.new(BasicObject) do
     line
   end
 
-  def attempt(verb, values)
-    catch(self) { answer(verb, values) }
+  def attempt(&work)
+    catch(self, &work)
   rescue SystemExit
     "error #{note("it exited before it returned")}"
   rescue Exception => e # rubocop:disable Lint/RescueException
     line = e.backtrace_locations&.find { |place| place.path == "entry.rb" }&.lineno
-    "error #{note("it raised #{e.class}#{" on line #{line}" if line}: #{e.message[0, 1000]}")}"
+    message = "it raised #{e.class}#{" on line #{line}" if line}: #{e.message[0, 1000]}"
+    "error #{note(message)} #{arities}"
   end
 
   # Ends a request early, with this reply.
@@ -63,11 +82,13 @@ Class.new(BasicObject) do
 
   def answer(verb, values)
     case verb
-    when "load" then load(values[0])
-    when "pick" then pick(values[0])
+    when "parse" then compile(values)
+    when "load" then load
+    when "pick" then (@entry = @functions[values[0]]) && "ready"
+    when "try" then trial(values)
     else
-      result = verb == "curry" ? curry(values) : proc_call(@entry, *values)
-      Proc === result ? "misfit #{note("it returned a function")}" : "value #{spell(result)}"
+      pause("ready") if verb == "hold"
+      call(values, true)
     end
   end
 
@@ -76,11 +97,15 @@ Class.new(BasicObject) do
     items = []
     while (token = array_shift(tokens)) && token != "]"
       text = string_byteslice(token, 1..)
-      array_push(items, case string_byteslice(token, 0)
+      tag = string_byteslice(token, 0)
+      next array_each(string_split(text, ",")) { array_push(items, string_to_i(_1)) } if tag == "I"
+
+      array_push(items, case tag
                         when "[", "(" then parse(tokens)
                         when "s" then string_force_encoding(array_pack([text], "H*"), "UTF-8")
                         when "T" then true
                         when "F" then false
+                        when "N" then nil
                         when "f" then string_to_f(text)
                         else string_to_i(text)
                         end)
@@ -88,16 +113,17 @@ Class.new(BasicObject) do
     items
   end
 
-  def spell(value)
+  def spell(value, in_parts)
     @tokens = []
-    @left = @room
+    @left = @part
+    @in_parts = in_parts
     add(value, 0)
     array_join(@tokens, " ")
   end
 
   def add(value, depth)
     if depth > @max_depth
-      reply("value #{note("a list that is cyclic or more than #{@max_depth} deep")}")
+      reply("unfit #{note("a list that is cyclic or more than #{@max_depth} deep")}")
     end
     case value
     when Array then bracket { array_each(value) { |item| add(item, depth + 1) } }
@@ -113,8 +139,12 @@ Class.new(BasicObject) do
   end
 
   def put(token)
-    reply("large") if (@left -= token.size + 1) < 0
     array_push(@tokens, token)
+    return unless (@left -= token.size + 1) < 0 && @in_parts
+
+    pause("part #{array_join(@tokens, " ")}")
+    array_clear(@tokens)
+    @left = @part
   end
 
   def scalar(value)
@@ -131,82 +161,82 @@ Class.new(BasicObject) do
     end
   end
 
-  def load(limit)
-    @room = (limit * 3) + (1 << 19)
-    bare = bare_lambda(syntax_tree)
+  # Has the source keep each value that no variable holds in a global of its own.
+  def compile(definitions)
+    source = File.binread("entry.rb")
+    RubyVM::InstructionSequence.compile(source.dup.force_encoding("UTF-8"), "entry.rb")
+    caught = definitions.select { |_, at| at >= 0 }.sort_by { |_, at| -at }
+    caught.each { |_, at| source.insert(at, " $judge_#{at}=") }
+    @names = caught.to_h { |name, at| ["$judge_#{at}", name] }
+    @source = source.force_encoding("UTF-8")
+    "ready"
+  rescue SyntaxError => e
+    "syntax #{note(e.message)}"
+  end
+
+  def load
     before = { globals: Kernel.global_variables, constants: Object.constants }
     last = eval(@source, TOPLEVEL_BINDING, "entry.rb")
     found = named(**before).select { |_, value| callable?(value) }
-    if callable?(last) && found.none? { |_, value| value.equal?(last) }
-      array_push(found, ["", last])
-    elsif bare
-      array_push(found, ["", eval(bare, TOPLEVEL_BINDING, "entry.rb")])
-    end
-    found.sort! { |(_, first), (_, second)| (span(first) || []) <=> (span(second) || []) }
+    is_new = callable?(last) && found.none? { |_, value| value.equal?(last) }
+    array_push(found, ["#", last]) if is_new
     @functions = array_map(found) { |_, value| value.to_proc }
-    listed = array_map(found) do |name, value|
-      spell([name.to_s, text_at(span(value)), required(value)])
-    end
+    listed = array_map(found) { |name, value| "[ #{scalar(name)} s #{arity(value.to_proc)} ]" }
     "functions #{array_join(listed, " ")}"
   end
 
   def callable?(value) = Proc === value || Method === value
 
-  def syntax_tree
-    RubyVM::InstructionSequence.compile(@source, "entry.rb")
-    RubyVM::AbstractSyntaxTree.parse(@source).children.last
-  rescue SyntaxError => e
-    reply("syntax #{note(e.message)}")
-  end
-
-  # The text of an anonymous lambda that stands by itself, which matters if helpers come after it.
-  def bare_lambda(tree)
-    node = tree.children.reverse.find { |child| child&.type == :LAMBDA } if tree&.type == :BLOCK
-    node && text_at([node.first_lineno, node.first_column, node.last_lineno, node.last_column])
-  end
-
   # Each name that the entry has given a value or a method, with that value.
   def named(globals:, constants:)
     top = TOPLEVEL_BINDING
     names = Object.private_instance_methods(false) + Object.instance_methods(false)
-    methods = array_map(names) { |name| [name, Object.instance_method(name).bind(top.receiver)] }
+    methods = array_map(names) do |name|
+      [".#{name}", Object.instance_method(name).bind(top.receiver)]
+    end
     variables = (Kernel.global_variables - globals) + top.receiver.instance_variables
     own = (Object.constants - constants).reject { |name| Object.autoload?(name) }
-    methods.select { |_, method| method.source_location&.first == "entry.rb" } +
-      array_map(top.local_variables + variables + own) { |name| [name, eval(name.name, top)] }
-  end
-
-  # The first line and column of a function, then its last, unless it is not in the source.
-  def span(function)
-    code = RubyVM::InstructionSequence.of(function)
-    code.to_a[4][:code_location] if code&.path == "entry.rb"
-  end
-
-  def text_at(span)
-    lines = span && @source.b.lines("\n")[(span[0] - 1)...span[2]]
-    return "" if lines.nil? || array_empty?(lines)
-
-    lines[-1] = lines[-1][0, span[3]]
-    string_force_encoding(array_join(lines, "")[span[1]..] || +"", "UTF-8")
-  end
-
-  def pick(index)
-    @entry = @functions[index]
-    kinds = array_map(@entry.parameters) { |kind, _| kind }
-    least = @entry.lambda? ? kinds.count(:req) : 0
-    most = !@entry.lambda? || kinds.include?(:rest) ? @any_number : least + kinds.count(:opt)
-    "arity #{scalar(least)} #{scalar(most)} #{scalar(required(@entry))}"
-  end
-
-  def required(function) = [function.arity < 0 ? ~function.arity : function.arity, 1].max
-
-  # Passes the arguments a few at a time, as many as each function in the chain requires.
-  def curry(values)
-    result = @entry
-    until array_empty?(values)
-      reply("misfit #{note("it is not curried")}") unless callable?(result)
-      result = proc_call(result.to_proc, *array_shift(values, required(result)))
+    values = array_map(top.local_variables + variables + own) do |name|
+      [@names.fetch(name.name, name.name), eval(name.name, top)]
     end
-    result
+    methods.select { |_, method| method.source_location&.first == "entry.rb" } + values
+  end
+
+  # A proc takes any number of arguments, and spreads a lone list over its parameters.
+  def arity(function)
+    kinds = array_map(proc_parameters(function)) { |kind, _| kind }
+    least, optional = array_map(%i[req opt]) { |kind| kinds.count(kind) }
+    unless proc_lambda?(function)
+      return "[ i0 #{scalar(@any_number)} #{scalar(least + optional)} #{scalar(kinds.size > 1)} ]"
+    end
+
+    most = kinds.include?(:rest) ? @any_number : least + optional
+    "[ #{scalar(least)} #{scalar(most)} #{scalar(least)} F ]"
+  end
+
+  def arities = array_join(array_map(@chain) { |function| arity(function) }, " ")
+
+  # Calls the entry with the first group of arguments, its result with the next, and so on.
+  def call(groups, in_parts)
+    result = @entry
+    @chain = []
+    array_each(groups) do |group|
+      reply("ended #{arities}") unless callable?(result)
+      array_push(@chain, result = result.to_proc)
+      result = proc_call(result, *group)
+    end
+    return "function #{arities} #{arity(result.to_proc)}" if callable?(result)
+
+    "value #{spell(result, in_parts)}"
+  end
+
+  # One call in a copy of this process. The copy writes its reply, and this one ends the line.
+  def trial(groups)
+    child = method_call(@fork) do
+      pause("ready")
+      transmit(attempt { call(groups, false) })
+      method_call(@exit, @replied)
+    end
+    method_call(@wait, child).exitstatus == @replied ? "" : " stopped"
   end
 end.new.serve

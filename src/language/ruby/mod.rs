@@ -1,6 +1,6 @@
 //! Ruby.
 
-use super::{BuiltIn, Engine, Interpreter};
+use super::{BuiltIn, Engine, Interpreter, Outliner, Signs};
 use crate::shape::list::Options;
 
 pub(super) const RUBY: BuiltIn = BuiltIn {
@@ -14,14 +14,19 @@ pub(super) const RUBY: BuiltIn = BuiltIn {
         "-n", "-p", "-l", "-a", "-0", "-00", "-0777", "-rprime", "-rmatrix", "-rset", "-rjson",
     ],
     numeric_bools: false,
+    signs: Signs {
+        arguments: &["ARGV", "$*"],
+        chance: &["rand", "Random", "sample", "shuffle", "shuffle!", "hash", "Time", "$$", "pid"],
+    },
     engine: Engine::Interpreter(Interpreter {
         extension: "rb",
+        outliner: Outliner::Script(include_str!("outline.rb"), &["--disable-gems"]),
         harness: include_str!("harness.rb"),
         parent: (include_str!("parent.rb"), &["-r./judge/parent.rb", "entry.rb"]),
         options: |_| Vec::new(),
         environment: &[("RUBY_THREAD_VM_STACK_SIZE", "67108864")],
         files: &[],
-        input_signs: &["gets", "$<", "$*", "$_", "ARG", "STDIN", "stdin", "readline", "#!", "`"],
+        prying: &[],
         shapes: Options { big_ints: false, tuples: false },
     }),
 };

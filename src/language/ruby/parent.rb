@@ -14,6 +14,7 @@ script = ObjectSpace.each_object(File).find { |file| !file.closed? && file.path 
 script &&= IO.for_fd(script.fileno, autoclose: false)
 position = script&.sysseek(0, IO::SEEK_CUR)
 
+channel.write("ready\n")
 loop do
   # Reading by lines would count them in $., which the entry can see.
   line = +""

@@ -34,9 +34,22 @@ pub trait Answer<Marker> {
 pub struct Plain;
 pub struct Iterated<Marker>(Marker);
 
+/// A reply goes in parts of about this many bytes.
+const PART: usize = 1 << 14;
+
+/// The exit status of a copy that has written its reply.
+const REPLIED: i32 = 73;
+
+unsafe extern "C" {
+    safe fn fork() -> i32;
+    safe fn _exit(status: i32) -> !;
+    fn waitpid(child: i32, status: *mut i32, options: i32) -> i32;
+}
+
 pub struct Reply {
+    channel: BufReader<File>,
     line: String,
-    room: usize,
+    in_parts: bool,
 }
 
 impl Reply {
@@ -52,11 +65,31 @@ impl Reply {
         self.line.push_str(" [");
         for item in items {
             item.give(self);
-            if self.line.len() > self.room {
-                break;
+            if self.in_parts && self.line.len() > PART {
+                self.pause("part");
             }
         }
         self.line.push_str(" ]");
+    }
+
+    fn send(&mut self, verb: &str, end: &str) {
+        let _ = std::io::stdout().flush();
+        let _ = self.channel.get_ref().write_all([verb, &self.line, end].concat().as_bytes());
+        self.line.clear();
+    }
+
+    fn receive(&mut self) -> String {
+        let mut line = String::new();
+        if self.channel.read_line(&mut line).unwrap_or(0) == 0 {
+            _exit(0);
+        }
+        line
+    }
+
+    /// Sends a line, and waits to be told to go on.
+    fn pause(&mut self, verb: &str) {
+        self.send(verb, "\n");
+        self.receive();
     }
 }
 
@@ -309,6 +342,10 @@ fn parse(tokens: &mut std::str::Split<char>) -> Vec<Value> {
     let mut items = Vec::new();
     while let Some(token) = tokens.next().filter(|token| *token != "]") {
         let (tag, text) = token.split_at(1);
+        if tag == "I" {
+            items.extend(text.split(',').map(|digits| Value::Integer(digits.to_owned())));
+            continue;
+        }
         items.push(match tag {
             "[" | "(" => Value::List(parse(tokens)),
             "T" | "F" => Value::Bool(tag == "T"),
@@ -327,29 +364,52 @@ fn parse(tokens: &mut std::str::Split<char>) -> Vec<Value> {
 
 type Call<'a> = dyn FnMut(&[Value], &mut Reply) -> Result<(), &'static str> + 'a;
 
+/// Makes one call, and gives the verb of its reply.
+fn answer(call: &mut Call, values: &[Value], reply: &mut Reply) -> &'static str {
+    match call(values, reply) {
+        Ok(()) => "value",
+        Err(name) => {
+            reply.text('x', &format!("an argument does not fit its type, {}", name));
+            "misfit"
+        }
+    }
+}
+
+/// One call in a copy of this process. The copy writes its reply, and this one ends the line.
+fn trial(call: &mut Call, values: &[Value], reply: &mut Reply) -> &'static str {
+    let (child, mut status) = (fork(), 0);
+    if child == 0 {
+        reply.pause("ready");
+        let verb = answer(call, values, reply);
+        reply.send(verb, "");
+        _exit(REPLIED);
+    }
+    // SAFETY: `status` is a live integer.
+    unsafe { waitpid(child, &mut status, 0) };
+    if status == REPLIED << 8 { "" } else { " stopped" }
+}
+
 /// Answers the judge's requests until it has no more.
 pub fn serve(call: &mut Call) {
     // SAFETY: the judge opens descriptor 3 for the harness alone.
-    let channel = unsafe { File::from_raw_fd(3) };
-    let mut reply = Reply { line: String::new(), room: 0 };
-    for request in BufReader::new(&channel).lines().map_while(Result::ok) {
-        let mut tokens = request.split(' ');
-        let (verb, values) = (tokens.next(), parse(&mut tokens));
-        reply.line.clear();
-        if verb == Some("load") {
-            reply.room = argument(&values, 0).unwrap_or(0usize) * 3 + (1 << 19);
-            reply.line.push_str("arity i0 i99 i0");
-        } else {
-            reply.line.push_str("value");
-            if let Err(name) = call(&values, &mut reply) {
-                reply.line = "misfit".to_owned();
-                reply.text('x', &format!("an argument does not fit its type, {}", name));
-            } else if reply.line.len() > reply.room {
-                reply.line = "large".to_owned();
-            }
+    let channel = BufReader::new(unsafe { File::from_raw_fd(3) });
+    let mut reply = Reply { channel, line: String::new(), in_parts: true };
+    reply.send("ready", "\n");
+    loop {
+        let request = reply.receive();
+        let mut tokens = request.trim_end().split(' ');
+        let verb = tokens.next();
+        // The groups are known when this is compiled.
+        let mut values = Vec::new();
+        while tokens.next().is_some() {
+            values.append(&mut parse(&mut tokens));
         }
-        reply.line.push('\n');
-        let _ = std::io::stdout().flush();
-        let _ = (&channel).write_all(reply.line.as_bytes());
+        reply.in_parts = verb != Some("try");
+        if verb == Some("hold") {
+            reply.pause("ready");
+        }
+        let serve = if reply.in_parts { answer } else { trial };
+        let verb = serve(call, &values, &mut reply);
+        reply.send(verb, "\n");
     }
 }

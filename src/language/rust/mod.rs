@@ -1,11 +1,13 @@
 //! Rust: what its sources mean, and the code that is compiled with them.
 
 pub mod diagnostics;
+pub mod parameters;
+mod scopes;
 pub mod syntax;
 pub mod types;
 pub mod unit;
 
-use super::{BuiltIn, Engine};
+use super::{BuiltIn, Engine, Signs};
 
 pub(super) const RUST: BuiltIn = BuiltIn {
     name: "rust",
@@ -16,6 +18,7 @@ pub(super) const RUST: BuiltIn = BuiltIn {
     install: "install Rust 1.85 or later with rustup",
     flags: &["--edition=2015", "--edition=2018", "--edition=2021", "--edition=2024"],
     numeric_bools: false,
+    signs: Signs { arguments: &["args", "args_os"], chance: &["SystemTime", "as_ptr", "id"] },
     engine: Engine::Rust,
 };
 

@@ -36,6 +36,7 @@ extern "C" fn serve() {
         return;
     }
     let mut buffer = [0; ROOM];
+    send(CHANNEL, b"ready\n");
     loop {
         let length = receive(&mut buffer);
         let (mut ends, mut status) = ([0; 2], 0);

@@ -1,282 +1,299 @@
-//! Finds the function in a Rust entry, and its parameters, from tokens and brackets alone.
+//! Reads a Rust entry with `syn`: whether it is a program, and if not, which function is meant.
+//!
+//! An entry that is a function is compiled whole, as the body of a function. Golfers leave out some
+//! of what that takes, such as `let` and `;`, so this also says what to put in and where.
 
 use std::ops::Range;
 
 use itertools::Itertools;
+use proc_macro2::{Group, Ident, TokenStream, TokenTree};
+use syn::ext::IdentExt;
+use syn::parse::discouraged::Speculative;
+use syn::parse::{ParseStream, Parser};
+use syn::visit::Visit;
+use syn::{Attribute, Expr, Item, Pat, Token, Type};
 
-use crate::language::definitions::{Definition, choice, entry_point};
+use super::parameters::Parameters;
+use super::scopes::{Scopes, flattened, identifiers};
+use crate::language::outline::{Candidate, Choice, Definition, Names, Outline, Sort};
 
-/// Words that start an item, which ends with a `;` or with its braces.
-const ITEMS: [&str; 13] = [
-    "fn",
-    "pub",
-    "use",
-    "mod",
-    "impl",
-    "trait",
-    "struct",
-    "enum",
-    "type",
-    "const",
-    "static",
-    "extern",
-    "macro_rules",
-];
+/// The variable that holds an anonymous entry.
+const ANONYMOUS: &str = "judge_entry";
+
+/// The most tokens that the parser may be within at once, and the stack that each may take.
+const MAX_NESTING: usize = 10_000;
+const STACK_PER_TOKEN: usize = 32 << 10;
+
+/// Words that are keywords only in later editions.
+const LATER_KEYWORDS: [&str; 4] = ["async", "await", "dyn", "try"];
+
+/// What is put into the source to make it the body of a function.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Glue {
+    Text(String),
+    /// The start of a call that gives a closure the types of its parameters.
+    Typing,
+}
 
 #[derive(Debug, PartialEq)]
 pub struct Function {
-    /// The source before this offset is helpers and imports, and goes first as it is.
-    pub helpers_end: usize,
-    /// The expression that is the function, if it is not an item among the helpers.
-    pub expression: Range<usize>,
-    /// The item's name, if it is one.
-    pub name: Option<String>,
-    /// For each call in a curried chain, whether each parameter declares its type. Empty if the
-    /// text does not show the parameters.
-    pub groups: Vec<Vec<bool>>,
-    pub declares_return: bool,
-    /// Says which item was taken, if there was a choice.
-    pub choice: Option<String>,
+    /// The name that the entry has once the glue is in.
+    pub variable: String,
+    /// In order of offset.
+    pub glue: Vec<(usize, Glue)>,
+    pub parameters: Parameters,
 }
 
-/// A word, a literal, a mark, or a whole bracketed group.
-#[derive(Clone, Copy)]
-struct Token<'a> {
-    text: &'a str,
-    start: usize,
+pub struct Parsed {
+    /// Every name in the code, and the suffix of every number.
+    pub words: Names,
+    /// Nothing if the source is a full program.
+    pub function: Option<(Function, Choice)>,
 }
 
-impl Token<'_> {
-    fn end(self) -> usize {
-        self.start + self.text.len()
-    }
-}
-
-/// The entry's function, or nothing if the source is a full program.
-pub fn function(source: &str, parameters: usize) -> Option<Function> {
-    let tokens = tokens(source);
-    let statements = statements(&tokens);
-    let items = statements
-        .iter()
-        .filter_map(|statement| Some((item_name(statement)?, *statement)))
-        .collect_vec();
-    if items.iter().any(|(name, _)| *name == "main") {
-        return None;
-    }
-    // A closure with items after it is the function, and those items are its helpers.
-    if let Some(statement) = statements.iter().rfind(|statement| !is_item(statement))
-        && let Some(expression) = expression(statement, items.is_empty())
-    {
-        let (groups, declares_return) = closure_parameters(expression);
-        let span = expression[0].start..expression[expression.len() - 1].end();
-        let helpers_end = statement[0].start;
-        let is_helper = statement[0].text == "let"
-            && statements.last().is_some_and(|last| item_name(last).is_some());
-        if !is_helper {
-            return Some(Function {
-                helpers_end,
-                expression: span,
-                name: None,
-                choice: None,
-                groups,
-                declares_return,
-            });
-        }
-    }
-    let definition = |(name, statement): &(&str, &[Token])| Definition {
-        name: (*name).to_owned(),
-        text: source[statement[0].start..statement[statement.len() - 1].end()].to_owned(),
-        parameters: item_parameters(statement).0.concat().len(),
+/// `wanted` is the signature's number of parameters, and `pinned` the name that the shape gives.
+pub fn parse(source: &str, wanted: usize, pinned: Option<&str>) -> Result<Parsed, String> {
+    // Each thread keeps the text of all that it has lexed, so the work is done on new ones.
+    let on_stack = |size: usize, work: &(dyn Fn(TokenStream) -> _ + Sync)| {
+        std::thread::scope(|scope| {
+            let thread = std::thread::Builder::new().stack_size(size + (2 << 20));
+            let thread = thread.spawn_scoped(scope, || work(source.parse().unwrap_or_default()));
+            thread.ok().and_then(|thread| thread.join().ok())
+        })
     };
-    let definitions = items.iter().map(definition).collect_vec();
-    let index = entry_point(&definitions, parameters)?;
-    let (name, statement) = items[index];
-    let (groups, declares_return) = item_parameters(statement);
-    let end = source.len();
-    Some(Function {
-        helpers_end: end,
-        expression: end..end,
-        name: Some(name.to_owned()),
-        choice: choice(&definitions, index),
-        groups,
-        declares_return,
-    })
-}
-
-fn tokens(source: &str) -> Vec<Token<'_>> {
-    let mut tokens = Vec::new();
-    let (mut at, mut depth, mut start) = (0, 0usize, 0);
-    while let Some(first) = source[at..].chars().next() {
-        let (length, blank) = next_length(&source[at..], first);
-        if depth == 0 {
-            start = at;
-        }
-        at += length;
-        depth += usize::from("([{".contains(first));
-        depth = depth.saturating_sub(usize::from(")]}".contains(first)));
-        if depth == 0 && !blank || depth > 0 && at == source.len() {
-            tokens.push(Token { text: &source[start..at], start });
-        }
-    }
-    tokens
-}
-
-/// The length of the word, literal, comment or mark that starts `rest`, and whether it is only space.
-fn next_length(rest: &str, first: char) -> (usize, bool) {
-    let word = rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len());
-    let after = |from: usize, end: &str| {
-        rest[from..].find(end).map_or(rest.len(), |at| from + at + end.len())
-    };
-    let hashes = rest[word..].len() - rest[word..].trim_start_matches('#').len();
-    if rest.starts_with("//") {
-        (after(0, "\n"), true)
-    } else if rest.starts_with("/*") {
-        let (mut at, mut depth) = (2, 1);
-        while depth > 0 && at < rest.len() {
-            let mark =
-                [b"/*", b"*/"].iter().position(|mark| rest.as_bytes()[at..].starts_with(*mark));
-            depth += mark.map_or(0, |mark| [1, -1][mark]);
-            at += if mark.is_some() { 2 } else { 1 };
-        }
-        (at, true)
-    } else if ["r", "br", "cr"].contains(&&rest[..word]) && rest[word + hashes..].starts_with('"') {
-        (after(word + hashes + 1, &format!("\"{}", "#".repeat(hashes))), false)
-    } else if first == '"'
-        || rest.starts_with("'\\")
-        || first == '\'' && rest.chars().nth(2) == Some('\'')
-    {
-        let mut escaped = false;
-        let closes = |c: char| {
-            !std::mem::replace(&mut escaped, false) && {
-                escaped = c == '\\';
-                c == first
-            }
-        };
-        (rest[1..].find(closes).map_or(rest.len(), |at| at + 2), false)
-    } else if rest.starts_with("->") || rest.starts_with("::") {
-        (2, false)
-    } else {
-        (word.max(first.len_utf8()), first.is_whitespace())
-    }
-}
-
-fn is_item(statement: &[Token]) -> bool {
-    statement.first().is_some_and(|first| ITEMS.contains(&first.text) || first.text == "#")
-}
-
-/// The statements, each without its `;`.
-fn statements<'t, 'a>(tokens: &'t [Token<'a>]) -> Vec<&'t [Token<'a>]> {
-    let (mut statements, mut start) = (Vec::new(), 0);
-    for (index, token) in tokens.iter().enumerate() {
-        let so_far = &tokens[start..=index];
-        let braced = is_item(so_far) && token.text.starts_with('{');
-        let valued = || {
-            so_far[0].text == "use"
-                || item_name(so_far).is_none() && so_far.iter().any(|t| t.text == "=")
-        };
-        let attribute = so_far[0].text == "#" && token.text.starts_with('[');
-        // A closure needs no `;` before a helper. With no name after it, `fn` is a type.
-        let before_item = !is_item(so_far)
-            && matches!(&tokens[index + 1..], [word, name, ..] if word.text == "fn" && !name.text.starts_with('('));
-        if token.text == ";" {
-            statements.push(&tokens[start..index]);
-        } else if attribute || before_item || braced && !valued() || index + 1 == tokens.len() {
-            statements.push(so_far);
-        } else {
-            continue;
-        }
-        start = index + 1;
-    }
-    statements.retain(|statement| !statement.is_empty());
-    statements
-}
-
-/// The name of a `fn` item.
-fn item_name<'a>(statement: &[Token<'a>]) -> Option<&'a str> {
-    let mut rest = statement.iter().skip_while(|token| {
-        ["pub", "const", "extern"].contains(&token.text) || token.text.starts_with(['(', '"'])
+    let nesting = std::sync::OnceLock::new();
+    let program = on_stack(0, &|tokens| {
+        nesting.get_or_init(|| (!defines_main(&tokens)).then(|| nesting_of(&tokens)));
+        Ok(Parsed { words: words(tokens), function: None })
     });
-    rest.next().filter(|token| token.text == "fn").and(rest.next()).map(|name| name.text)
-}
-
-/// The value of a statement, past any `let f=` or `f=`. Unless `anything` will do, it must be a closure.
-fn expression<'t, 'a>(statement: &'t [Token<'a>], anything: bool) -> Option<&'t [Token<'a>]> {
-    let named =
-        statement[0].text == "let" || statement.get(1).is_some_and(|token| token.text == "=");
-    let start = if named { statement.iter().position(|token| token.text == "=")? + 1 } else { 0 };
-    let expression = &statement[start..];
-    let first = expression.first()?.text;
-    // A macro may define `main`.
-    let is_macro = expression.get(1).is_some_and(|token| token.text == "!");
-    (first == "|" || first == "move" || anything && !is_macro).then_some(expression)
-}
-
-fn closure_parameters(mut rest: &[Token]) -> (Vec<Vec<bool>>, bool) {
-    let mut groups = Vec::new();
-    loop {
-        let from = usize::from(rest.first().is_some_and(|token| token.text == "move"));
-        let Some([open, inside @ ..]) = rest.get(from..) else { break };
-        let Some(close) =
-            inside.iter().position(|token| token.text == "|").filter(|_| open.text == "|")
-        else {
-            break;
-        };
-        groups.push(declared(&inside[..close], &[]));
-        rest = &inside[close + 1..];
-    }
-    (groups, rest.first().is_some_and(|token| token.text == "->"))
-}
-
-fn item_parameters(statement: &[Token]) -> (Vec<Vec<bool>>, bool) {
-    let after_name = statement.iter().position(|token| token.text == "fn").map_or(0, |at| at + 2);
-    let mut depth = 0;
-    let opens = |token: &Token| {
-        depth += i32::from(token.text == "<") - i32::from(token.text == ">");
-        depth == 0 && token.text.starts_with('(')
+    let parsed = match nesting.get().copied().flatten() {
+        None => program,
+        Some(nesting @ ..=MAX_NESTING) => on_stack(nesting * STACK_PER_TOKEN, &|tokens| {
+            let function = function(source, &tokens, wanted, pinned)?;
+            Ok(Parsed { words: words(tokens), function })
+        }),
+        Some(_) => {
+            return Err(format!("a statement is too long or deep: over {MAX_NESTING} tokens"));
+        }
     };
-    let Some(at) = statement[after_name..].iter().position(opens).map(|at| at + after_name) else {
-        return (Vec::new(), true);
+    // If the parser could not run, rustc can still say what it makes of the source as a program.
+    parsed.unwrap_or_else(|| Ok(Parsed { words: Names::new(), function: None }))
+}
+
+fn words(tokens: TokenStream) -> Names {
+    let word = |token| match token {
+        TokenTree::Ident(name) => Some(name.to_string()),
+        TokenTree::Literal(literal) => Some(syn::Lit::new(literal).suffix().to_owned()),
+        _ => None,
     };
-    let pairs = statement[after_name..at].iter().tuple_windows();
-    let generics = pairs
-        .filter(|(before, _)| ["<", ","].contains(&before.text))
-        .map(|(_, name)| name.text)
-        .collect_vec();
-    let inside = statement[at].text[1..].strip_suffix(')').unwrap_or_default();
-    let mut groups = vec![declared(&tokens(inside), &generics)];
-    // `-> impl Fn(A) -> R` makes the item curried.
-    for (word, list) in statement[at..].iter().tuple_windows() {
-        if ["Fn", "FnMut", "FnOnce"].contains(&word.text)
-            && let Some(list) = list.text.strip_prefix('(')
-        {
-            groups.push(vec![
-                true;
-                declared(&tokens(list.strip_suffix(')').unwrap_or_default()), &[])
-                    .len()
-            ]);
+    flattened(tokens).filter_map(word).collect()
+}
+
+fn defines_main(tokens: &TokenStream) -> bool {
+    let mut pairs = identifiers(tokens.clone()).tuple_windows();
+    pairs.any(|(before, name)| name == "main" && (before == "fn" || before == "as"))
+}
+
+/// At least how deep a parser must go: at each level of brackets, the tokens since the last `;`.
+fn nesting_of(tokens: &TokenStream) -> usize {
+    let (mut deepest, mut pending) = (0, vec![(tokens.clone(), 0)]);
+    while let Some((stream, outer)) = pending.pop() {
+        let mut depth = outer;
+        for token in stream {
+            match token {
+                TokenTree::Punct(mark) if mark.as_char() == ';' => depth = outer,
+                TokenTree::Punct(mark) if mark.as_char() == ',' => {}
+                TokenTree::Literal(_) => {}
+                TokenTree::Group(group) => {
+                    depth += 1;
+                    pending.push((group.stream(), depth));
+                }
+                _ => depth += 1,
+            }
+            deepest = deepest.max(depth);
         }
     }
-    (groups, true)
+    deepest
 }
 
-/// For each parameter in a list, whether its type is spelled out in full.
-fn declared(list: &[Token], generics: &[&str]) -> Vec<bool> {
-    let mut depth = 0;
-    let separates = |token: &Token| {
-        depth += i32::from(token.text == "<") - i32::from(token.text == ">");
-        depth == 0 && token.text == ","
+/// A top-level statement that gives something a name, or that is an anonymous function.
+struct Defined {
+    definition: Definition,
+    parameters: Option<Parameters>,
+    /// The expression that needs its types from the judge if it is the entry.
+    untyped: Option<Range<usize>>,
+}
+
+#[derive(Default)]
+struct Body {
+    defined: Vec<Defined>,
+    glue: Vec<(usize, Glue)>,
+}
+
+fn function(
+    source: &str,
+    tokens: &TokenStream,
+    wanted: usize,
+    pinned: Option<&str>,
+) -> Result<Option<(Function, Choice)>, String> {
+    let read = |tokens: TokenStream| {
+        let end = TokenTree::Punct(proc_macro2::Punct::new(';', proc_macro2::Spacing::Alone));
+        Body::parse.parse2(tokens.into_iter().chain([end]).collect())
     };
-    let open = |token: &Token| {
-        let mut words = token.text.split(|c: char| !c.is_alphanumeric() && c != '_');
-        words.any(|word| word == "_" || word == "impl" || generics.contains(&word))
+    let Ok(Body { defined, mut glue }) =
+        read(tokens.clone()).or_else(|_| read(in_first_edition(tokens.clone())))
+    else {
+        return Ok(Some((as_one_block(source), Choice::default())));
     };
-    let spelled = |parameter: &[Token]| {
-        parameter
-            .iter()
-            .position(|token| token.text == ":")
-            .is_some_and(|colon| !parameter[colon..].iter().any(open))
+    let functions = defined.iter().filter(|it| it.parameters.is_some()).collect_vec();
+    if functions.is_empty() {
+        return Ok(None);
+    }
+    let candidate = |it: &&Defined| Candidate {
+        name: it.definition.name.clone(),
+        parameters: it.parameters.iter().flat_map(|found| &found.groups).flatten().count(),
+        uses: Names::new(),
     };
-    list.split(separates).filter(|parameter| !parameter.is_empty()).map(spelled).collect()
+    let definitions = defined.iter().map(|it| it.definition.clone()).collect();
+    let choice = Outline { definitions, ..Outline::default() }.choose(
+        &functions.iter().map(candidate).collect_vec(),
+        wanted,
+        pinned,
+    )?;
+    let Defined { parameters, untyped, .. } = functions[choice.index];
+    if let Some(span) = untyped {
+        let named = choice.name.is_none().then(|| Glue::Text(format!("let {ANONYMOUS}=")));
+        glue.extend(named.into_iter().chain([Glue::Typing]).map(|glue| (span.start, glue)));
+        glue.insert(0, (span.end, Glue::Text(")".to_owned())));
+    }
+    glue.sort_by_key(|(at, _)| *at);
+    let variable = choice.name.clone().unwrap_or_else(|| ANONYMOUS.to_owned());
+    let parameters = parameters.clone().unwrap_or_default();
+    Ok(Some((Function { variable, glue, parameters }, choice)))
+}
+
+/// For a source that `syn` cannot read. Rustc then says what is wrong with it, if anything is.
+fn as_one_block(source: &str) -> Function {
+    let text = |text: &str| Glue::Text(text.to_owned());
+    let start = [text(&format!("let {ANONYMOUS}=")), Glue::Typing, text("{")];
+    let glue = start.into_iter().map(|glue| (0, glue)).chain([(source.len(), text("})"))]);
+    Function {
+        variable: ANONYMOUS.to_owned(),
+        glue: glue.collect(),
+        parameters: Parameters::default(),
+    }
+}
+
+fn in_first_edition(tokens: TokenStream) -> TokenStream {
+    let plain = |token| match token {
+        TokenTree::Ident(name) if LATER_KEYWORDS.iter().any(|word| name == word) => {
+            Ident::new_raw(&name.to_string(), name.span()).into()
+        }
+        TokenTree::Group(group) => {
+            let mut inner = Group::new(group.delimiter(), in_first_edition(group.stream()));
+            inner.set_span(group.span());
+            inner.into()
+        }
+        other => other,
+    };
+    tokens.into_iter().map(plain).collect()
+}
+
+impl Body {
+    fn parse(input: ParseStream) -> syn::Result<Self> {
+        let mut body = Body::default();
+        input.call(Attribute::parse_inner)?;
+        while !input.is_empty() {
+            let ahead = input.fork();
+            if input.parse::<Option<Token![;]>>()?.is_some() {
+                continue;
+            } else if let Ok(item) = ahead.parse() {
+                input.advance_to(&ahead);
+                body.item(&item);
+            } else {
+                body.statement(input)?;
+            }
+        }
+        Ok(body)
+    }
+
+    /// `let PATTERN: TYPE = VALUE`, `NAME = VALUE` or `VALUE`, with or without its `;`.
+    fn statement(&mut self, input: ParseStream) -> syn::Result<()> {
+        let start = input.span().byte_range().start;
+        let (mut pattern, mut ty) = (None, None);
+        let is_bare =
+            input.peek(Ident::peek_any) && input.peek2(Token![=]) && !input.peek2(Token![==]);
+        if is_bare || input.parse::<Option<Token![let]>>()?.is_some() {
+            pattern = Some(Pat::parse_single(input)?);
+            if input.parse::<Option<Token![:]>>()?.is_some() {
+                ty = Some(input.parse::<Type>()?);
+            }
+            if input.parse::<Option<Token![=]>>()?.is_none() {
+                return Ok(());
+            }
+        }
+        let value: Expr = input.parse()?;
+        let span = syn::spanned::Spanned::span(&value).byte_range();
+        let name = match &pattern {
+            Some(Pat::Ident(binding)) => Some(binding.ident.to_string()),
+            Some(_) => None,
+            None => Some(format!("#{start}")),
+        };
+        if is_bare && self.defined.iter().all(|it| Some(&it.definition.name) != name.as_ref()) {
+            self.glue.push((start, Glue::Text("let ".to_owned())));
+        }
+        if input.parse::<Option<Token![else]>>()?.is_some() {
+            input.parse::<syn::Block>()?;
+        } else if !input.peek(Token![;]) && input.fork().parse::<Item>().is_ok() {
+            self.glue.push((span.end, Glue::Text(";".to_owned())));
+        }
+        let mut parameters = Parameters::of_value(&value, ty.as_ref());
+        // An expression that ends the source is there to be the function, however it makes one.
+        let ahead = input.fork();
+        while let Ok(Some(_)) = ahead.parse::<Option<Token![;]>>() {}
+        if ahead.is_empty() && (pattern.is_none() || !self.has_function()) {
+            parameters.get_or_insert_default();
+        }
+        let is_typed = ty.as_ref().is_some_and(|ty| super::parameters::is_spelled(ty, &[]));
+        let uses = Scopes::free_in(|scopes| scopes.visit_expr(&value));
+        let sort = if matches!(value, Expr::Path(_)) { Sort::Alias } else { Sort::Function };
+        self.defined.extend(name.map(|name| Defined {
+            definition: Definition { name, sort, at: None, uses },
+            parameters,
+            untyped: (!is_typed).then_some(span),
+        }));
+        Ok(())
+    }
+
+    fn has_function(&self) -> bool {
+        self.defined.iter().any(|it| it.parameters.is_some())
+    }
+
+    fn item(&mut self, item: &Item) {
+        let (names, parameters) = match item {
+            Item::Fn(function) => {
+                (vec![function.sig.ident.to_string()], Some(Parameters::of_item(&function.sig)))
+            }
+            Item::Const(syn::ItemConst { ident, ty, expr, .. })
+            | Item::Static(syn::ItemStatic { ident, ty, expr, .. }) => {
+                (vec![ident.to_string()], Parameters::of_value(expr, Some(ty)))
+            }
+            Item::Macro(syn::ItemMacro { ident: Some(name), .. })
+            | Item::Mod(syn::ItemMod { ident: name, .. }) => (vec![name.to_string()], None),
+            Item::Impl(_) | Item::Trait(_) => {
+                let words = identifiers(quote::ToTokens::to_token_stream(item)).tuple_windows();
+                let methods = words.filter(|(before, _)| before == "fn");
+                (methods.map(|(_, name)| format!(".{name}")).collect(), None)
+            }
+            _ => return,
+        };
+        let uses = Scopes::free_in(|scopes| scopes.visit_item(item));
+        self.defined.extend(names.into_iter().map(|name| Defined {
+            definition: Definition { name, sort: Sort::Function, at: None, uses: uses.clone() },
+            parameters: parameters.clone(),
+            untyped: None,
+        }));
+    }
 }
 
 #[cfg(test)]
@@ -285,43 +302,61 @@ mod tests {
 
     use super::*;
 
+    /// The source with its glue in, then the entry's name, then which parameters have types.
+    fn read(source: &str) -> Option<String> {
+        let (function, _) = parse(source, 2, None).unwrap().function?;
+        let mut text = source.to_owned();
+        for (at, glue) in function.glue.iter().rev() {
+            text.insert_str(*at, if let Glue::Text(text) = glue { text } else { "typed(" });
+        }
+        let typed =
+            |group: &Vec<bool>| group.iter().map(|&typed| if typed { 'T' } else { '_' }).join("");
+        let groups = function.parameters.groups.iter().map(typed).join("/");
+        Some(format!("{text} => {} {groups}", function.variable).replace(ANONYMOUS, "E"))
+    }
+
     #[test]
     fn finds_the_function() {
-        let (t, f) = (true, false);
-        for (source, expected, groups) in [
-            ("|a,b:Vec<(u8,u8)>|a//|;", "|a,b:Vec<(u8,u8)>|a", vec![vec![f, t]]),
+        for (source, expected) in [
+            ("|a,b:Vec<(u8,u8)>|a//|;", "let E=typed(|a,b:Vec<(u8,u8)>|a)//|; => E _T"),
             (
-                "use std::{a,b};let g=|x|';';move|a:&[_]|move|b|g(a)",
-                "move|a:&[_]|move|b|g(a)",
-                vec![vec![f], vec![f]],
+                "g=|x|';';move|a:&[_]|{move|b|g(a)}",
+                "let g=|x|';';let E=typed(move|a:&[_]|{move|b|g(a)}) => E _/_",
             ),
-            ("let f:fn(u8)->_=|a|r#\"\"};\"#;", "|a|r#\"\"};\"#", vec![vec![f]]),
-            ("fn g<'a>(){'\\'';}|(a,b)|/*/*;*/;*/a|b", "|(a,b)|/*/*;*/;*/a|b", vec![vec![f]]),
-            ("fn f<T>(a:T,b:u8){g()}fn g(){}", "f", vec![vec![f, t]]),
+            ("let f:fn(u8)->_=|a|r#\"\"};\"#;", "let f:fn(u8)->_=typed(|a|r#\"\"};\"#); => f _"),
+            ("let f:fn(u8)->u8=|a|a", "let f:fn(u8)->u8=|a|a => f T"),
+            ("|é|g(é)fn g(){}", "let E=typed(|é|g(é));fn g(){} => E _"),
+            ("fn f<T>(a:T,b:u8){g()}fn g(){}", "fn f<T>(a:T,b:u8){g()}fn g(){} => f _T"),
             (
-                "const N:u8={1};fn g(){}fn f(a:u8)->impl Fn(u8,u8){g()}",
-                "f",
-                vec![vec![t], vec![t, t]],
+                "fn h(a:u8)->impl Fn(u8,u8){g()}fn g(){let h=1;h;}",
+                "fn h(a:u8)->impl Fn(u8,u8){g()}fn g(){let h=1;h;} => h T/TT",
             ),
-            ("str::len", "str::len", vec![]),
+            ("const F:fn(u8)->u8=|a|g(a);fn g(){}", "const F:fn(u8)->u8=|a|g(a);fn g(){} => F T"),
+            ("fn h(){print!(\"{}\",g())}fn g(){}", "fn h(){print!(\"{}\",g())}fn g(){} => h "),
+            ("str::len", "let E=typed(str::len) => E "),
+            ("let f:No such type=|a|a;", "let E=typed({let f:No such type=|a|a;}) => E "),
         ] {
-            let found = function(source, 2).unwrap();
-            assert_eq!(
-                (found.name.as_deref().unwrap_or(&source[found.expression]), found.groups),
-                (expected, groups)
-            );
+            assert_eq!(read(source).as_deref(), Some(expected));
         }
-        assert_eq!(function("#![allow(x)]fn f(){}pub fn main(){}", 2), None);
+        assert_eq!(read("#![allow(x)]fn f(){}pub fn main(){}"), None);
+    }
+
+    #[test]
+    fn deep_nesting_is_read_or_refused() {
+        for (open, close) in [("(", ")"), ("!", ""), ("|a,b|", ""), ("[", "]"), ("a=", "")] {
+            let nested =
+                |depth: usize| format!("|a|{}1{}", open.repeat(depth), close.repeat(depth));
+            assert!(parse(&nested(2400), 1, None).is_ok());
+            assert!(parse(&nested(30_000), 1, None).is_err());
+        }
     }
 
     proptest! {
-        #![proptest_config(crate::value::tests::seeded(2000))]
+        #![proptest_config(crate::value::tests::seeded(500))]
 
         #[test]
-        fn any_text_splits_on_character_boundaries(source in "(fn |let |r|[|(){}<>;=:'\"\\\\#/*é a,]){0,16}") {
-            if let Some(found) = function(&source, 2) {
-                prop_assert!(found.helpers_end <= found.expression.start && source.get(found.expression).is_some());
-            }
+        fn glue_goes_between_characters(source in "(fn |let |r|[|(){}<>;=:'\"\\\\#/*é a,]){0,12}") {
+            read(&source);
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use itertools::{Itertools, iproduct};
 
+use crate::language::outline::Names;
 use crate::shape::rust_types::NAMES;
 use crate::shape::{Call, Calling, Grid};
 use crate::value::{Signature, Type};
@@ -62,15 +63,17 @@ impl Spelling {
 }
 
 /// The families to try, likeliest first. `declared` tells for each parameter whether the entry gives its type.
+/// The list stops once it is longer than `most`.
 pub fn families(
     signature: &Signature,
     callings: &[Calling],
     declared: &[bool],
     declares_return: bool,
-    source: &str,
+    words: &Names,
+    most: usize,
 ) -> Vec<Family> {
     // A width that the source names may be wanted where it names none. A bigint may want the widest.
-    let named = NAMES[1..13].iter().copied().filter(|name| source.contains(name));
+    let named = NAMES[1..13].iter().copied().filter(|name| words.contains(*name));
     let widest = signature.answer.holds(&Type::BigInt).then_some("u128");
     let others = named.chain(widest).filter(|name| !INTEGERS.contains(name)).unique().collect_vec();
     // Lone integers may differ from those within lists, as an index does from the items.
@@ -79,14 +82,14 @@ pub fn families(
     let texts: [&[&str]; 3] = [&["&str", "String"], &["&[u8]", "Vec<u8>"], &["Vec<char>"]];
     let mut families: Vec<Family> = Vec::new();
     let mut known = std::collections::HashMap::new();
-    for ((lone, within), texts, result, calling) in
-        iproduct!(mixed, texts, [None, Some("i64"), Some("")], callings)
+    let kinds = alike(signature, callings, declared);
+    for ((lone, within), texts, result, (types, callings)) in
+        iproduct!(mixed, texts, [None, Some("i64"), Some("")], &kinds)
     {
-        let mut types =
-            calling.order.iter().map(|&index| signature.parameters[index].ty.clone()).collect_vec();
-        if calling.call == Call::List {
-            types = vec![Type::Tuple(types)];
+        if families.len() > most {
+            break;
         }
+        let calling = &callings[0];
         let typing = |(&text, list, arrays): (&&'static str, _, _)| {
             let spelling = |integer| Spelling { integer, text, grid: calling.grid, list, arrays };
             let parameter = |(ty, &declared): (&Type, &bool)| match declared {
@@ -111,8 +114,37 @@ pub fn families(
             families.push(Family { typings, callings: Vec::new() });
         }
         if !families[index].callings.contains(calling) {
-            families[index].callings.push(calling.clone());
+            families[index].callings.extend_from_slice(callings);
         }
     }
     families
+}
+
+/// The callings that have the same types where the entry declares none, each set with its types.
+fn alike(
+    signature: &Signature,
+    callings: &[Calling],
+    declared: &[bool],
+) -> Vec<(Vec<Type>, Vec<Calling>)> {
+    let mut sets: Vec<(Vec<Type>, Vec<Calling>)> = Vec::new();
+    for calling in callings {
+        let mut types =
+            calling.order.iter().map(|&index| signature.parameters[index].ty.clone()).collect_vec();
+        if calling.call == Call::List {
+            types = vec![Type::Tuple(types)];
+        }
+        let is_alike = |(known, callings): &&mut (Vec<Type>, Vec<Calling>)| {
+            callings[0].grid == calling.grid
+                && known
+                    .iter()
+                    .zip(&types)
+                    .zip(declared)
+                    .all(|((a, b), &declared)| declared || a == b)
+        };
+        match sets.iter_mut().find(is_alike) {
+            Some((_, callings)) => callings.push(calling.clone()),
+            None => sets.push((types, vec![calling.clone()])),
+        }
+    }
+    sets
 }

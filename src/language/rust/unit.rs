@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::syntax::Function;
+use super::syntax::{Function, Glue};
 use super::types::Typing;
 
 pub const FILE: &str = "main.rs";
@@ -10,49 +10,60 @@ pub const FILE: &str = "main.rs";
 /// One copy of the entry for each typing, all of the same height, and the harness after them.
 #[derive(Clone)]
 pub struct Unit {
-    /// The source up to the function, the function, and the source after it, each with its first
-    /// line. Blanks keep every column where the golfer has it.
-    pieces: [(String, usize); 3],
-    name: String,
+    /// The source, cut where glue goes. Each piece has a line of glue after it.
+    pieces: Vec<Piece>,
+    variable: String,
     groups: Vec<usize>,
+}
+
+#[derive(Clone)]
+struct Piece {
+    /// Blanks before it keep every column where the golfer has it.
+    text: String,
+    first_line: usize,
+    glue: Glue,
 }
 
 impl Unit {
     pub fn new(source: &str, function: &Function, groups: Vec<usize>) -> Self {
-        let piece = |start: usize, end: usize| {
-            let column = source[..start].rsplit('\n').next().map_or(0, |line| line.chars().count());
-            (
-                format!("{}{}", " ".repeat(column), &source[start..end]),
-                source[..start].matches('\n').count() + 1,
-            )
+        let end = (source.len(), Glue::Text(";".to_owned()));
+        let mut start = 0;
+        let piece = |(end, glue): (usize, Glue)| {
+            let (before, text) = (&source[..start], &source[start..end]);
+            start = end;
+            let column = before.rsplit('\n').next().map_or(0, |line| line.chars().count());
+            let first_line = before.matches('\n').count() + 1;
+            Piece { text: format!("{}{text}", " ".repeat(column)), first_line, glue }
         };
-        let span = &function.expression;
-        let pieces = [
-            piece(0, function.helpers_end),
-            piece(span.start, span.end),
-            piece(span.end, source.len()),
-        ];
-        Unit { pieces, name: function.name.clone().unwrap_or_default(), groups }
+        let pieces = function.glue.iter().cloned().chain([end]).map(piece).collect();
+        Unit { pieces, variable: function.variable.clone(), groups }
     }
 
     /// The crate's root. The first argument on its command line picks the typing.
     pub fn source(&self, typings: &[&Typing]) -> String {
-        let [(helpers, _), (function, _), (rest, _)] = &self.pieces;
-        let copies = typings.iter().enumerate().map(|(index, typing)| {
-            let (parameters, returns) = (typing.parameters.iter().map(|ty| format!("{ty},")), typing.returns.as_deref());
-            let types = format!("{}{}{}", parameters.format(""), returns.unwrap_or("_"), ",_".repeat(self.groups.len() + 1));
-            let (name, types) = (&self.name, types.replace("IntoIter<", "std::vec::IntoIter<"));
-            format!("fn judge_{index}(){{\n{helpers}\ncrate::judge_call::<{types}>({name}\n{function}\n);\n{rest}\n}}\n")
-        });
+        let copy = |(index, typing): (usize, &&Typing)| {
+            let parameters = typing.parameters.iter().map(|ty| format!("{ty},")).join("");
+            let (returns, rest) =
+                (typing.returns.as_deref().unwrap_or("_"), ",_".repeat(self.groups.len() + 1));
+            let types =
+                format!("{parameters}{returns}{rest}").replace("IntoIter<", "std::vec::IntoIter<");
+            let glued = |Piece { text, glue, .. }: &Piece| match glue {
+                Glue::Text(glue) => format!("\n{text}\n{glue}"),
+                Glue::Typing => format!("\n{text}\ncrate::judge_type::<{types}>("),
+            };
+            let (body, entry) = (self.pieces.iter().map(glued).join(""), &self.variable);
+            format!("fn judge_{index}(){{{body}crate::judge_call::<{types}>({entry})}}\n")
+        };
+        let copies = typings.iter().enumerate().map(copy).join("");
         let table = (0..typings.len()).map(|index| format!("judge_{index} as fn()")).join(",");
         let main = format!(
             "fn main(){{[{table}][std::env::args().nth(1).unwrap().parse::<usize>().unwrap()]()}}"
         );
-        format!("{}{main}\n{}\nmod judge_harness;\n", copies.format(""), self.caller())
+        format!("{copies}{main}\n{}\nmod judge_harness;\n", self.callers())
     }
 
-    /// A function whose bounds give a closure the types of its parameters, and which serves it.
-    fn caller(&self) -> String {
+    /// A function whose bounds give a closure the types of its parameters, and one that serves it.
+    fn callers(&self) -> String {
         let mut next = 0..;
         let groups =
             self.groups.iter().map(|&count| next.by_ref().take(count).collect_vec()).collect_vec();
@@ -78,10 +89,10 @@ impl Unit {
             .flatten()
             .map(|index| format!("let a{index}=judge_harness::argument(values,{index})?;"));
         let calls = groups.iter().map(|group| format!("({})", list(group, "a")));
+        let generics = format!("<{arguments}R:judge_harness::Answer<M>,M,{}>", links.format(","));
         format!(
-            "fn judge_call<{arguments}R:judge_harness::Answer<M>,M,{}>(mut f:F0){{\
+            "fn judge_type{generics}(f:F0)->F0{{f}}fn judge_call{generics}(mut f:F0){{\
              judge_harness::serve(&mut|values,out|{{{}judge_harness::Answer::give(f{},out);Ok(())}})}}",
-            links.format(","),
             taken.format(""),
             calls.format(""),
         )
@@ -89,13 +100,13 @@ impl Unit {
 
     /// The copy that a line of the crate's root is in, and the entry's own line if it is one of those.
     pub fn locate(&self, line: usize) -> (usize, Option<usize>) {
-        let heights = self.pieces.each_ref().map(|(text, _)| text.matches('\n').count() + 1);
-        let height = heights.iter().sum::<usize>() + 4;
+        let heights = self.pieces.iter().map(|piece| piece.text.matches('\n').count() + 1);
+        let height = heights.clone().sum::<usize>() + self.pieces.len() + 1;
         let (copy, mut offset) = (line.saturating_sub(1) / height, line.saturating_sub(1) % height);
-        for ((_, first), height) in self.pieces.iter().zip(heights) {
+        for (piece, height) in self.pieces.iter().zip(heights) {
             match offset.checked_sub(1) {
                 None => break,
-                Some(within) if within < height => return (copy, Some(first + within)),
+                Some(within) if within < height => return (copy, Some(piece.first_line + within)),
                 Some(within) => offset = within - height,
             }
         }

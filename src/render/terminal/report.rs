@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{BAD, BOLD, DIM, GOOD, PLAIN, field, paint, styled_field, verdict_style};
-use crate::judging::{Failure, Report, Shown};
+use crate::judging::{Failure, Report, Shown, Slowest};
 use crate::render::language_label;
 use crate::value::Verdict;
 use crate::value::text::count;
@@ -27,9 +27,19 @@ pub fn report(report: &Report) -> String {
         out += &field("shape", &format!("`{shape}`: {called}"));
         out += &field("passed", &format!("{} of {}", report.passed, count(report.total, "case")));
     }
+    out.extend(report.slowest.as_ref().map(|slowest| field("slowest", &time(slowest))));
     out.extend(report.failure.as_deref().or(report.tried.as_deref()).map(failure));
     out.extend(report.notes.iter().map(|note| styled_field("note", note, |_| DIM)));
     out
+}
+
+fn time(Slowest { case, seconds, limit }: &Slowest) -> String {
+    let [taken, limit] = [seconds, limit].map(|&seconds| match seconds {
+        ..0.001 => "under 1 ms".to_owned(),
+        ..0.9995 => format!("{:.0} ms", seconds * 1e3),
+        _ => format!("{} s", (seconds * 100.0).round() / 100.0),
+    });
+    format!("{taken} of the {limit} allowed, on case `{case}`")
 }
 
 /// The verdict on an answer that was given, not run.

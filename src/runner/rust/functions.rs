@@ -8,6 +8,7 @@ use std::collections::{HashMap, VecDeque};
 use anyhow::Result;
 use itertools::Itertools;
 
+use crate::language::outline::{Choice, Names};
 use crate::language::rust::HARNESS;
 use crate::language::rust::diagnostics::{self, Error};
 use crate::language::rust::syntax::Function;
@@ -15,9 +16,10 @@ use crate::language::rust::types::{Family, Typing, families};
 use crate::language::rust::unit::{FILE, Unit};
 use crate::runner::Fault;
 use crate::runner::command::{self, BINARY};
-use crate::runner::contestant::{Functions, Setup};
+use crate::runner::contestant::Setup;
 use crate::sandbox::{Job, JobFile};
-use crate::shape::{Call, Calling, Grid, list};
+use crate::shape::list::{self, Variant};
+use crate::shape::{Call, Calling, Grid, Group};
 use crate::value::Verdict;
 use crate::value::text::{count, from_bytes};
 
@@ -26,63 +28,69 @@ const BATCH: usize = 24;
 
 pub struct RustFunction {
     source: String,
-    choice: Option<String>,
+    pub choice: Choice,
     unit: Unit,
     untried: VecDeque<Family>,
     complete: bool,
-    built: HashMap<Calling, Job>,
+    built: HashMap<(Vec<String>, Option<String>), Job>,
     /// The typing that came nearest to compiling, with its errors.
     nearest: Option<(Typing, Vec<Error>)>,
     /// What stopped the compiler whatever the typing.
     stopped: Option<Fault>,
+    /// The callings that have been built.
+    variants: Vec<Variant>,
     started: bool,
-    /// The callings offered so far, and those to offer once more.
-    offered: Vec<Calling>,
-    again: Vec<Calling>,
 }
 
 impl RustFunction {
-    pub fn new(setup: &Setup, source: &str, function: &Function) -> Result<Self, Fault> {
+    pub fn new(
+        setup: &Setup,
+        source: &str,
+        function: &Function,
+        choice: Choice,
+        words: &Names,
+    ) -> Result<Self, Fault> {
         let wanted = setup.signature.parameters.len();
-        let groups = if function.groups.is_empty() {
+        let groups = if function.parameters.groups.is_empty() {
             vec![vec![false; wanted]]
         } else {
-            function.groups.clone()
+            function.parameters.groups.clone()
         };
         let declared = groups.concat();
         let refusal = |message: String| Fault::new(Verdict::CompileError, message);
         let call = match (declared.len(), groups.len()) {
             (1, 1) if wanted > 1 => Call::List,
             (taken, _) if taken != wanted => {
-                let (name, taken) = (
-                    function
-                        .name
-                        .as_ref()
-                        .map_or("the function".to_owned(), |name| format!("`{name}`")),
-                    count(taken, "parameter"),
-                );
+                let name =
+                    choice.name.map_or("the function".to_owned(), |name| format!("`{name}`"));
+                let taken = count(taken, "parameter");
                 return Err(refusal(format!(
                     "{name} has {taken}, but the signature is {}",
                     setup.signature
                 )));
             }
-            (_, 1) => Call::Plain,
-            _ => Call::Curried,
+            _ => Call::grouped(groups.iter().map(|group| Group::of(group.len())).collect()),
         };
-        let mut listed =
-            setup.pinned_or(|| list::functions(setup.signature, list::Options::default()));
-        listed.callings.retain(|calling| calling.call == call);
+        let mut callings: Vec<Calling> = match setup.pinned {
+            Some(pinned)
+                if pinned.call == call || pinned.call == Call::Curried && groups.len() > 1 =>
+            {
+                vec![Calling { call, ..pinned.clone() }]
+            }
+            Some(_) => Vec::new(),
+            None => {
+                let variants =
+                    list::functions(setup.signature, list::Options::default(), vec![call]);
+                variants.iter().flat_map(Variant::callings).collect()
+            }
+        };
         // A row also fits a `Vec<char>`, which is better described as a matrix.
-        listed.callings.sort_by_key(|calling| {
+        callings.sort_by_key(|calling| {
             calling.grid == Grid::Rows && declared.iter().all(|&declared| declared)
         });
-        let mut all = families(
-            setup.signature,
-            &listed.callings,
-            &declared,
-            function.declares_return,
-            source,
-        );
+        let declares_return = function.parameters.declares_return;
+        let mut all =
+            families(setup.signature, &callings, &declared, declares_return, words, MAX_FAMILIES);
         if let Some(pinned) = setup.pinned {
             if all.is_empty() || !pinned.types.is_empty() && pinned.types.len() != declared.len() {
                 return Err(refusal(
@@ -99,21 +107,20 @@ impl RustFunction {
         }
         Ok(RustFunction {
             source: source.to_owned(),
-            choice: function.choice.clone(),
+            choice,
             unit: Unit::new(source, function, groups.iter().map(Vec::len).collect()),
-            complete: listed.complete && all.len() <= MAX_FAMILIES,
+            complete: all.len() <= MAX_FAMILIES,
             untried: all.into_iter().take(MAX_FAMILIES).collect(),
             built: HashMap::new(),
             nearest: None,
             stopped: None,
             started: false,
-            offered: Vec::new(),
-            again: Vec::new(),
+            variants: Vec::new(),
         })
     }
 
-    /// Builds what compiles of `batch`, and gives the callings that it serves.
-    fn build(&mut self, setup: &Setup, mut batch: Vec<Family>) -> Result<Vec<Calling>> {
+    /// Builds what compiles of `batch`.
+    fn build(&mut self, setup: &Setup, mut batch: Vec<Family>) -> Result<()> {
         // Some errors show only once the others are gone, so each pass may find more.
         let mut checked = false;
         while !batch.is_empty() && self.stopped.is_none() {
@@ -123,7 +130,8 @@ impl RustFunction {
                 if checked { batch.iter().map(|family| &family.typings[0]).collect() } else { all };
             let (binary, failed) = self.compile(setup, &typings, checked)?;
             if let Some(binary) = binary.filter(|_| checked) {
-                return Ok(self.adopt(setup, batch, binary));
+                self.adopt(setup, batch, binary);
+                break;
             }
             checked = true;
             batch
@@ -131,7 +139,7 @@ impl RustFunction {
                 .for_each(|family| family.typings.retain(|typing| !failed.contains(typing)));
             batch.retain(|family| !family.typings.is_empty());
         }
-        Ok(Vec::new())
+        Ok(())
     }
 
     /// Builds or only checks the entry under `typings`. Gives the binary, and the typings with errors.
@@ -174,67 +182,71 @@ impl RustFunction {
         Ok((outcome.collected, failed))
     }
 
-    fn adopt(&mut self, setup: &Setup, batch: Vec<Family>, binary: Vec<u8>) -> Vec<Calling> {
+    fn adopt(&mut self, setup: &Setup, batch: Vec<Family>, binary: Vec<u8>) {
         let binary = JobFile::new(BINARY, binary);
-        let mut fresh = Vec::new();
         for (index, family) in batch.into_iter().enumerate() {
-            let Typing { parameters, returns } = &family.typings[0];
-            let types =
-                if parameters.iter().all(|ty| ty == "_") { Vec::new() } else { parameters.clone() };
-            for calling in family.callings {
-                let calling = Calling { types: types.clone(), returns: returns.clone(), ..calling };
-                let job = command::job(
-                    setup,
-                    vec![BINARY.into(), index.to_string().into()],
-                    vec![binary.clone()],
-                );
-                if self.built.insert(calling.clone(), job).is_none() {
-                    fresh.push(calling);
-                }
+            let Typing { parameters, returns } = family.typings[0].clone();
+            let types = if parameters.iter().all(|ty| ty == "_") { Vec::new() } else { parameters };
+            let command = vec![BINARY.into(), index.to_string().into()];
+            let job = command::job(setup, command, vec![binary.clone()]);
+            self.built.entry((types.clone(), returns.clone())).or_insert(job);
+            for (_, callings) in &family.callings.iter().chunk_by(|calling| calling.grid) {
+                let callings = callings.collect_vec();
+                self.variants.push(Variant {
+                    like: Calling {
+                        types: types.clone(),
+                        returns: returns.clone(),
+                        ..callings[0].clone()
+                    },
+                    orders: callings.iter().map(|calling| calling.order.clone()).collect(),
+                });
             }
         }
-        fresh
     }
-}
 
-impl Functions for RustFunction {
-    fn more(&mut self, setup: &Setup) -> Result<list::Listed> {
-        if !self.again.is_empty() {
-            return Ok(list::Listed { callings: std::mem::take(&mut self.again), complete: true });
-        }
-        let mut callings = Vec::new();
+    /// The callings that have been built. The first time, that takes compiling.
+    pub fn variants(&mut self, setup: &Setup) -> Result<Vec<Variant>> {
         if let (false, Some(first)) =
             (std::mem::replace(&mut self.started, true), self.untried.front_mut())
         {
             let default =
                 Family { typings: vec![first.typings.remove(0)], callings: first.callings.clone() };
-            callings = self.build(setup, vec![default])?;
-            if !callings.is_empty() || self.untried[0].typings.is_empty() {
+            self.build(setup, vec![default])?;
+            if !self.variants.is_empty() || self.untried[0].typings.is_empty() {
                 self.untried.pop_front();
             }
+            if self.variants.is_empty() {
+                self.compile_more(setup)?;
+            }
         }
-        while callings.is_empty() && !self.untried.is_empty() && self.stopped.is_none() {
+        Ok(self.variants.clone())
+    }
+
+    /// Builds further typings until one compiles. Tells whether one did.
+    pub fn compile_more(&mut self, setup: &Setup) -> Result<bool> {
+        let before = self.variants.len();
+        while self.variants.len() == before && !self.untried.is_empty() && self.stopped.is_none() {
             let batch = self.untried.drain(..BATCH.min(self.untried.len())).collect();
-            callings = self.build(setup, batch)?;
+            self.build(setup, batch)?;
         }
-        self.offered.extend(callings.clone());
-        let cut_short = self.stopped.is_some() && !self.built.is_empty();
-        Ok(list::Listed { callings, complete: self.complete && !cut_short })
+        Ok(self.variants.len() > before)
     }
 
-    fn start_over(&mut self) {
-        self.again = self.offered.clone();
+    /// Whether every typing is, or will be, tried.
+    pub fn is_complete(&self) -> bool {
+        self.complete && (self.stopped.is_none() || self.built.is_empty())
     }
 
-    fn job(&self, calling: &Calling) -> Job {
-        self.built.get(calling).cloned().unwrap_or_default()
+    /// The harness that serves one of the callings.
+    pub fn job(&self, calling: &Calling) -> Job {
+        self.built
+            .get(&(calling.types.clone(), calling.returns.clone()))
+            .cloned()
+            .unwrap_or_default()
     }
 
-    fn choice(&self) -> Option<String> {
-        self.choice.clone()
-    }
-
-    fn fault(&self) -> Option<Fault> {
+    /// Why no calling was built.
+    pub fn fault(&self) -> Option<Fault> {
         self.stopped.clone().or_else(|| {
             let (typing, errors) = self.nearest.as_ref()?;
             let mut fault = super::compile_error(errors, &self.source);
@@ -246,7 +258,8 @@ impl Functions for RustFunction {
         })
     }
 
-    fn translate(&self, stderr: Vec<u8>) -> Vec<u8> {
-        self.unit.translate(&from_bytes(&stderr)).into_bytes()
+    /// The harness's stderr, with its places turned into the entry's own.
+    pub fn translate(&self, stderr: &[u8]) -> Vec<u8> {
+        self.unit.translate(&from_bytes(stderr)).into_bytes()
     }
 }

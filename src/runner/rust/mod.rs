@@ -3,13 +3,17 @@
 mod functions;
 
 use std::ffi::OsString;
+use std::sync::Mutex;
 
 use anyhow::{Result, ensure};
 
+pub use functions::RustFunction;
+
 use super::Fault;
 use super::command::{self, BINARY};
-use super::contestant::{Ready, Setup};
+use super::contestant::{Function, Ready, Setup};
 use super::warm::Parent;
+use crate::language::outline::Outline;
 use crate::language::rust::{PARENT, diagnostics, syntax};
 use crate::sandbox::{Job, JobFile, Outcome};
 use crate::value::Verdict;
@@ -18,21 +22,27 @@ const SOURCE: &str = "entry.rs";
 
 pub fn prepare(setup: &Setup) -> Result<Result<Ready, Fault>> {
     let source = str::from_utf8(setup.code).unwrap_or_default();
-    let function = syntax::function(source, setup.signature.parameters.len());
-    if setup.signature.is_text() && function.is_some() && !source.contains("main") {
-        return Ok(Err(Fault::new(
-            Verdict::CompileError,
-            "a text challenge takes a full program, with `fn main`",
-        )));
-    }
-    if let Some(function) = function.filter(|_| !setup.signature.is_text()) {
-        let function = functions::RustFunction::new(setup, source, &function);
-        return Ok(function.map(|function| Ready {
-            program: None,
-            parent: None,
-            functions: Some(Box::new(function)),
-            reads_input: false,
-        }));
+    let refusal = |message| Ok(Err(Fault::new(Verdict::CompileError, message)));
+    let parsed = match syntax::parse(source, setup.signature.parameters.len(), setup.pinned_entry())
+    {
+        Ok(parsed) => parsed,
+        Err(problem) => return refusal(problem),
+    };
+    let outline = Outline { words: parsed.words, ..Outline::default() };
+    match parsed.function {
+        Some(_) if setup.signature.is_text() => {
+            return refusal("a text challenge takes a full program, with `fn main`".to_owned());
+        }
+        Some((function, choice)) => {
+            let function = RustFunction::new(setup, source, &function, choice, &outline.words);
+            let compiled = |function| Function::Compiled(Box::new(Mutex::new(function)));
+            return Ok(function.map(|function| Ready {
+                function: Some(compiled(function)),
+                outline,
+                ..Ready::default()
+            }));
+        }
+        None => {}
     }
     let words = [rustc(setup, SOURCE, true), vec!["-Clink-arg=parent.o".into()]].concat();
     let files = vec![JobFile::new(SOURCE, setup.code), JobFile::new("parent.o", PARENT)];
@@ -42,12 +52,7 @@ pub fn prepare(setup: &Setup) -> Result<Result<Ready, Fault>> {
                 command::job(setup, vec![BINARY.into()], vec![JobFile::new(BINARY, binary)]);
             let environment = vec![("JUDGE_WARM".to_owned(), String::new())];
             let parent = Parent { job: Job { environment, ..program.clone() }, takes_args: false };
-            Ok(Ready {
-                program: Some(program),
-                parent: Some(parent),
-                functions: None,
-                reads_input: true,
-            })
+            Ok(Ready { program: Some(program), parent: Some(parent), function: None, outline })
         }
         Ok(outcome) => {
             Err(complaint(&outcome, &diagnostics::errors(&outcome.stderr, SOURCE), source)?)

@@ -25,7 +25,7 @@ fn counts(whole: &Value) -> Vec<(Place, i64)> {
 }
 
 fn numbers(whole: &Value) -> Vec<(Place, i64)> {
-    whole.places().into_iter().filter_map(|(place, value)| Some((place, value.int()?))).collect()
+    whole.places().filter_map(|(place, value)| Some((place, value.int()?))).collect()
 }
 
 /// The lengths that a count could be counting.
@@ -41,7 +41,6 @@ fn lengths(value: &Value) -> [usize; 2] {
 pub fn drops_with_counts(whole: &Value) -> impl Iterator<Item = Value> {
     let sequences = whole
         .places()
-        .into_iter()
         .filter(|(_, value)| lengths(value)[0] > 0 && !matches!(value, Value::Tuple(_)));
     let sequences = sequences.collect_vec();
     let counted = iproduct!(sequences.clone(), counts(whole)).flat_map(
@@ -94,7 +93,6 @@ pub fn drops_with_counts(whole: &Value) -> impl Iterator<Item = Value> {
 pub fn lines_removed(whole: &Value) -> impl Iterator<Item = Value> {
     let lists = whole
         .places()
-        .into_iter()
         .filter(|(_, value)| matches!(value, Value::List(items) if !items.is_empty()));
     lists.take(FEW_NUMBERS).flat_map(move |(place, list)| {
         let axes = numbers(&list.items()[0])
@@ -165,10 +163,8 @@ fn closed_up(item: &Value, axes: &[Place], start: i64, width: i64) -> Option<Val
 
 /// Scales all numbers down, moves all of one column toward zero, or lowers equal numbers alike.
 pub fn all_numbers(whole: &Value) -> impl Iterator<Item = Value> {
-    let places = whole
-        .places()
-        .into_iter()
-        .filter(|(place, value)| place.len() <= 1 && !value.items().is_empty());
+    let places =
+        whole.places().filter(|(place, value)| place.len() <= 1 && !value.items().is_empty());
     let scaled =
         iproduct!(places, [10, 2, 3], [false, true]).map(move |((place, value), divisor, up)| {
             let scale = |n: i64| (n + if up { n.signum() * (divisor - 1) } else { 0 }) / divisor;

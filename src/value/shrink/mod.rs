@@ -69,50 +69,66 @@ impl Weight {
 pub struct Shrinker {
     /// The arguments as one tuple, with any text split into parts.
     whole: Value,
-    original: Vec<Value>,
+    /// Each argument that is a text, as it was.
+    texts: Vec<Option<Vec<u8>>>,
+    weight: Weight,
+    largest: Option<i64>,
 }
+
+/// A change to the input, which may or may not shrink it.
+pub struct Step(Value);
 
 impl Shrinker {
     pub fn new(input: &[Value]) -> Self {
+        let text = |value: &Value| matches!(value, Value::Text(_)).then(|| value.bytes().to_vec());
         let parts = |value: &Value| {
             if let Value::Text(text) = value { tokens::split(text) } else { value.clone() }
         };
+        let whole = Value::Tuple(input.iter().map(parts).collect());
         Shrinker {
-            whole: Value::Tuple(input.iter().map(parts).collect()),
-            original: input.to_vec(),
+            largest: largest(&whole),
+            whole,
+            texts: input.iter().map(text).collect(),
+            weight: Weight::of(input),
         }
     }
 
-    /// Each step that might be taken, the boldest first. One that would not shrink the input is
-    /// `None`, so that a position in this list means much the same from one input to the next.
-    pub fn steps(&self) -> impl Iterator<Item = Option<Vec<Value>>> {
-        let largest = |whole: &Value| {
-            whole.places().iter().filter_map(|(_, value)| Some(value.int()?.abs())).max()
-        };
-        let (whole, weight) = (&self.whole, Weight::of(&self.original));
-        let bound = largest(whole);
-        let at_each_place = move |moves: fn(&Value) -> Steps| {
-            let places = whole.places().into_iter();
-            places.flat_map(move |(place, value)| {
-                moves(value).map(move |new| whole.clone().with(&place, new))
-            })
-        };
-        let all = at_each_place(single::drops)
-            .chain(joint::drops_with_counts(whole))
-            .chain(joint::lines_removed(whole))
-            .chain(joint::all_numbers(whole))
-            .chain(at_each_place(single::simplifications))
-            .chain(joint::pairs(whole))
-            .chain(at_each_place(single::swaps));
-        all.map(move |step| {
-            let rejoined = |(value, was): (&Value, &Value)| match was {
-                Value::Text(text) => tokens::join(value, text),
-                _ => value.clone(),
-            };
-            let input: Vec<Value> = step.items().iter().zip(&self.original).map(rejoined).collect();
-            (largest(&step) <= bound && Weight::of(&input) < weight).then_some(input)
-        })
+    /// Each step that might be taken, the boldest first. A position in this list means much the
+    /// same from one input to the next.
+    pub fn steps(&self) -> impl Iterator<Item = Step> {
+        fn at_each_place(whole: &Value, moves: fn(&Value) -> Steps) -> Steps<'_> {
+            Box::new(whole.places().flat_map(move |(place, value)| {
+                moves(value).map(move |new| whole.replaced(&place, new))
+            }))
+        }
+        // Each kind looks at the input only once those before it are used up.
+        let kinds: [fn(&Value) -> Steps; 7] = [
+            |whole| at_each_place(whole, single::drops),
+            |whole| Box::new(joint::drops_with_counts(whole)),
+            |whole| Box::new(joint::lines_removed(whole)),
+            |whole| Box::new(joint::all_numbers(whole)),
+            |whole| at_each_place(whole, single::simplifications),
+            |whole| Box::new(joint::pairs(whole)),
+            |whole| at_each_place(whole, single::swaps),
+        ];
+        kinds.into_iter().flat_map(|kind| kind(&self.whole)).map(Step)
     }
+
+    /// The input that `step` leads to, unless it is no smaller.
+    pub fn input_after(&self, Step(step): Step) -> Option<Vec<Value>> {
+        let is_within = largest(&step) <= self.largest;
+        let Value::Tuple(arguments) = step else { return None };
+        let rejoined = |(value, text): (Value, &Option<Vec<u8>>)| match text {
+            Some(text) => tokens::join(&value, text),
+            None => value,
+        };
+        let input: Vec<Value> = arguments.into_iter().zip(&self.texts).map(rejoined).collect();
+        (is_within && Weight::of(&input) < self.weight).then_some(input)
+    }
+}
+
+fn largest(value: &Value) -> Option<i64> {
+    value.int().map(i64::abs).or_else(|| value.items().iter().filter_map(largest).max())
 }
 
 #[cfg(test)]
@@ -144,7 +160,7 @@ mod tests {
             let shrinker = Shrinker::new(&input);
             match shrinker
                 .steps()
-                .flatten()
+                .filter_map(|step| shrinker.input_after(step))
                 .find(|step| interesting(&Value::Tuple(step.clone()).to_json()))
             {
                 Some(step) => input = step,
@@ -208,7 +224,8 @@ mod tests {
 
         #[test]
         fn every_step_keeps_the_type((ty, value) in typed_value()) {
-            for step in Shrinker::new(&[value]).steps().flatten().step_by(7).take(40) {
+            let shrinker = Shrinker::new(&[value]);
+            for step in shrinker.steps().filter_map(|step| shrinker.input_after(step)).step_by(7).take(40) {
                 let form = if ty == crate::value::Type::String { Form::Quoted } else { Form::Plain };
                 let read = read_printed(step[0].to_string().as_bytes(), &ty, Dialect::WRITTEN, form);
                 prop_assert_eq!(read.map(|(value, _)| value), Ok(step[0].clone()));

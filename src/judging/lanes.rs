@@ -1,0 +1,175 @@
+//! The callings that are still to be tried, in the order to try them.
+//!
+//! Each variant is a lane. The leading orders of every lane come first, and they are all the orders
+//! of up to three arguments. The rest follow, except in a lane that the leading ones show to be
+//! hopeless. No such finding can fail an entry that is tried in its leading orders.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use anyhow::Result;
+use itertools::Itertools;
+
+use super::attempt::Counterexample;
+use super::examiner::Standing;
+use crate::runner::Contestant;
+use crate::shape::list::Variant;
+use crate::shape::{Calling, Channel, Kind, Newline};
+use crate::value::Type;
+
+/// The most callings that are tried for one entry.
+const MAX_CALLINGS: usize = 10_000;
+
+/// What a program did in one of a lane's leading orders, where it failed.
+#[derive(Clone, PartialEq)]
+pub struct Trace {
+    case: usize,
+    stdout: blake3::Hash,
+    /// Nothing if it was empty.
+    stderr: Option<blake3::Hash>,
+    readable: bool,
+    ran_long: bool,
+}
+
+impl Trace {
+    pub fn of(failure: &Counterexample) -> Self {
+        let Counterexample { case, miss, response, .. } = failure;
+        Trace {
+            case: Arc::as_ptr(case).addr(),
+            stdout: blake3::hash(&response.stdout),
+            stderr: (!response.stderr.is_empty()).then(|| blake3::hash(&response.stderr)),
+            readable: miss.standing == Standing::Readable,
+            ran_long: response.ran_long(),
+        }
+    }
+}
+
+#[derive(Default)]
+struct Lane {
+    /// How many of its orders have been handed out.
+    taken: usize,
+    /// By order, for those that have failed a trial.
+    traces: HashMap<Vec<usize>, Trace>,
+}
+
+#[derive(Default)]
+pub struct Lanes {
+    open: Vec<Kind>,
+    /// By the variant's first calling.
+    lanes: HashMap<Calling, Lane>,
+    /// The first callings of their kinds, which go straight to a proof.
+    firsts: Vec<Calling>,
+    taken: usize,
+    /// What a run of the program in a fresh process showed, if one has.
+    pub reads_stdin: Option<bool>,
+}
+
+impl Lanes {
+    /// Opens the lanes of a kind, and gives its likeliest calling.
+    pub fn open(&mut self, contestant: &Contestant, kind: Kind) -> Result<Option<Calling>> {
+        self.open.push(kind);
+        let first = contestant.variants(kind)?.first().map(|variant| variant.calling(0));
+        self.firsts.extend(first.clone());
+        Ok(first)
+    }
+
+    pub fn is_open(&self) -> bool {
+        !self.open.is_empty()
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.taken >= MAX_CALLINGS
+    }
+
+    /// Whether the program would do just what it did when it failed without reading its stdin.
+    pub fn is_moot(&self, calling: &Calling) -> bool {
+        calling.kind == Kind::Program
+            && calling.channel == Channel::Stdin
+            && self.reads_stdin == Some(false)
+    }
+
+    /// The next callings, which are at most `most`. None if no more are worth trying.
+    pub fn take(&mut self, contestant: &Contestant, most: usize) -> Result<Vec<Calling>> {
+        let variants: Vec<_> =
+            self.open.iter().map(|&kind| contestant.variants(kind)).try_collect()?;
+        let mut variants = variants.concat();
+        variants.retain(|variant| contestant.suits(&variant.like) && !self.is_moot(&variant.like));
+        let mut batch = Vec::new();
+        for leading in [true, false] {
+            for (index, variant) in variants.iter().enumerate() {
+                let end = match leading {
+                    true => variant.leading(),
+                    false
+                        if index > 0
+                            && variant.like.kind == Kind::Function
+                            && !contestant.is_plausible(&variant.like) =>
+                    {
+                        0
+                    }
+                    false if self.is_hopeless(contestant, variant, &variants) => 0,
+                    false => variant.orders.len(),
+                };
+                let lane = self.lanes.entry(variant.like.clone()).or_default();
+                while lane.taken < end && batch.len() < most {
+                    batch.extend(
+                        Some(variant.calling(lane.taken))
+                            .filter(|next| !self.firsts.contains(next)),
+                    );
+                    lane.taken += 1;
+                }
+                // Each call of a function may show which lanes are open to it.
+                if !batch.is_empty() && (variant.like.kind == Kind::Function || batch.len() >= most)
+                {
+                    break;
+                }
+            }
+            if !batch.is_empty() {
+                break;
+            }
+        }
+        self.taken += batch.len();
+        Ok(batch)
+    }
+
+    /// Keeps what a program did in a failed trial.
+    pub fn note(&mut self, calling: &Calling, trace: Trace) {
+        let like =
+            Calling { order: calling.order.iter().copied().sorted().collect(), ..calling.clone() };
+        if let Some(lane) = self.lanes.get_mut(&like).filter(|_| calling.kind == Kind::Program) {
+            lane.traces.entry(calling.order.clone()).or_insert(trace);
+        }
+    }
+
+    /// The traces of a lane's leading orders, if they all failed. The signature's own order is
+    /// left out, since in one lane it went to a proof.
+    fn traces(&self, variant: &Variant) -> Option<Vec<&Trace>> {
+        let lane = self.lanes.get(&variant.like)?;
+        variant.orders[1..variant.leading()].iter().map(|order| lane.traces.get(order)).collect()
+    }
+
+    /// Whether a lane of a program is deaf to its input, or is the twin of an earlier one.
+    fn is_hopeless(&self, contestant: &Contestant, variant: &Variant, all: &[Variant]) -> bool {
+        let Some(traces) = self.traces(variant) else { return false };
+        let is_deaf = traces.iter().map(|trace| trace.stdout).all_equal();
+        let may_read_arguments =
+            contestant.names_arguments().unwrap_or(self.reads_stdin != Some(true));
+        if is_deaf && variant.like.channel == Channel::Argv && !may_read_arguments {
+            return true;
+        }
+        let is_mute = is_deaf && traces.iter().all(|trace| !trace.readable && !trace.ran_long);
+        let answers = |other: &Variant| {
+            self.traces(other).is_some_and(|traces| traces.iter().all(|trace| trace.readable))
+        };
+        if is_mute && all.iter().any(answers) {
+            return true;
+        }
+        // A final newline may matter only after a text.
+        let signature = contestant.setup.signature;
+        let has_text = signature.takes(&Type::String) || signature.takes(&Type::Grid);
+        let twin = Calling { newline: Newline::Final, ..variant.like.clone() };
+        let twin = all.iter().find(|other| other.like == twin && variant.like != twin);
+        !has_text
+            && traces.iter().all(|trace| trace.readable || trace.stderr.is_some())
+            && twin.and_then(|twin| self.traces(twin)) == Some(traces)
+    }
+}

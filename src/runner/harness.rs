@@ -1,0 +1,346 @@
+//! A function's harness: starting it, having it load the entry, and calling through it.
+//!
+//! The harness shares its process with the entry, but its own work is not held against the entry.
+//! It starts, and reads a long request, on a clock of its own. The time that it takes to spell an
+//! answer, and the memory that it may leave behind, are allowed for by the byte.
+
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::contestant::{Contestant, Function};
+use super::wire::{self, Reply};
+use super::{Ending, Fault, Response};
+use crate::language::outline::{Candidate, Choice};
+use crate::language::{Interpreter, Outliner};
+use crate::pool::lock;
+use crate::sandbox::{Budget, End, Job, Outcome, Session};
+use crate::shape::Calling;
+use crate::value::text::{clip, from_bytes};
+use crate::value::{Loose, Value, Verdict};
+
+/// The time for a step in which none of the entry's code runs.
+pub const OWN_TIME: Duration = Duration::from_secs(20);
+
+/// A request of more bytes than this is read before the entry's clock starts.
+const LONG_REQUEST: usize = 2 << 10;
+
+/// What the harness may take to read a short request, and to spell one part of an answer.
+const GRACE: Duration = Duration::from_millis(10);
+const TIME_PER_BYTE: Duration = Duration::from_nanos(600);
+
+/// The memory that the harness may need for itself, and for each byte that it has read or written.
+const OWN_MEMORY: u64 = 2 << 20;
+const MEMORY_PER_BYTE: u64 = 24;
+
+/// What trials may leave in the process that they are copied from.
+const COPIES_MEMORY: u64 = 256 << 20;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Manner {
+    Real,
+    /// In a copy of the harness.
+    Copied,
+}
+
+pub struct Harness {
+    session: Session,
+    /// The Rust types that it is built for.
+    typing: (Vec<String>, Option<String>),
+    memory: u64,
+    spare_memory: u64,
+    calls: usize,
+    lives: bool,
+}
+
+impl Contestant<'_> {
+    /// Loads the function, unless that has been done, so that its arity is known.
+    pub(super) fn load_once(&self, calling: &Calling) -> Result<()> {
+        if self.loaded.get().is_none() {
+            let mut started = self.harness(calling, self.setup.budget())?;
+            if self.loaded.get().is_none() {
+                started = self.harness(calling, self.setup.budget().alone())?;
+            }
+            started.into_iter().for_each(|harness| self.unused.put_back(harness));
+        }
+        Ok(())
+    }
+
+    /// What the interpreter says of the source's syntax, if it objects.
+    pub fn syntax_error(&self) -> Result<Option<Fault>> {
+        let fault = match (&self.ready.function, self.loaded.get()) {
+            (Some(Function::Interpreted(job, _)), None) => {
+                let mut harness = Harness::new(self, job, &Calling::default())?;
+                let parsed = harness.parse(self, self.setup.budget())?;
+                parsed.err().and_then(|response| response.ending.fault().cloned())
+            }
+            _ => self.load_fault().cloned(),
+        };
+        Ok(fault.filter(|fault| fault.verdict == Verdict::CompileError))
+    }
+
+    /// A harness that has loaded the entry and not called it, or why there is none.
+    pub(super) fn harness(
+        &self,
+        calling: &Calling,
+        budget: Budget,
+    ) -> Result<Result<Harness, Response>> {
+        if let Some(Err(response)) = self.loaded.get() {
+            return Ok(Err(response.clone()));
+        }
+        if let Some(harness) = self.unused.take() {
+            return Ok(Ok(harness));
+        }
+        // Loading is the same in every shape, so it always has the full time.
+        let budget = Budget { alone: budget.alone, ..self.setup.budget() };
+        match &self.ready.function {
+            Some(Function::Interpreted(job, interpreter)) => {
+                let mut harness = Harness::new(self, job, calling)?;
+                let loaded = harness.load(self, interpreter, budget)?;
+                if !matches!(loaded, Err(Response { ending: Ending::Starved(_), .. }))
+                    || budget.alone
+                {
+                    self.loaded.get_or_init(|| loaded.clone());
+                }
+                Ok(loaded.map(|_| harness))
+            }
+            Some(Function::Compiled(function)) => {
+                let job = lock(function).job(calling);
+                let mut harness = Harness::new(self, &job, calling)?;
+                Ok(harness.step("", budget)?.map(|_| harness))
+            }
+            None => Ok(Err(Response::silent(Ending::Failed(self.refusal())))),
+        }
+    }
+}
+
+impl Harness {
+    fn new(contestant: &Contestant, job: &Job, calling: &Calling) -> Result<Self> {
+        Ok(Harness {
+            session: contestant.setup.sandbox.start(job)?,
+            typing: (calling.types.clone(), calling.returns.clone()),
+            memory: job.memory,
+            spare_memory: OWN_MEMORY,
+            calls: 0,
+            lives: true,
+        })
+    }
+
+    pub fn serves(&self, calling: &Calling) -> bool {
+        (&self.typing.0, &self.typing.1) == (&calling.types, &calling.returns)
+    }
+
+    pub fn lives(&self) -> bool {
+        self.lives
+    }
+
+    /// Whether it is fit for another call. The memory that is allowed for must stay a small part
+    /// of the limit, or the entry could have it.
+    pub fn is_sound(&self) -> bool {
+        self.lives && (self.calls < 2 || self.spare_memory <= OWN_MEMORY + self.memory / 4)
+    }
+
+    fn exchange(&mut self, request: &str, budget: Budget) -> Result<Outcome> {
+        self.spare_memory += request.len() as u64 * MEMORY_PER_BYTE;
+        let spare_memory = self.spare_memory + budget.spare_memory;
+        let outcome =
+            self.session.exchange(request.as_bytes(), Budget { spare_memory, ..budget })?;
+        self.spare_memory += outcome.reply.len() as u64 * MEMORY_PER_BYTE;
+        self.lives = outcome.lives_on;
+        Ok(outcome)
+    }
+
+    /// A step on the way to a call. Its failure is that of the source as a function.
+    fn step(&mut self, request: &str, budget: Budget) -> Result<Result<Reply, Response>> {
+        let outcome = self.exchange(request, budget)?;
+        let ending = match wire::read(&outcome) {
+            Some(reply @ (Reply::Ready | Reply::Functions(_))) => return Ok(Ok(reply)),
+            reply => match self.trouble(reply, &outcome, budget) {
+                Ending::Failed(fault) | Ending::Threw(fault) => Ending::NoFunction(fault),
+                other => other,
+            },
+        };
+        Ok(Err(Response::new(ending, outcome)))
+    }
+
+    fn parse(
+        &mut self,
+        contestant: &Contestant,
+        budget: Budget,
+    ) -> Result<Result<Reply, Response>> {
+        let own = Budget { cpu: OWN_TIME, ..budget };
+        match self.step("", own)? {
+            Ok(_) => self.step(&wire::parse(&contestant.ready.outline), own),
+            failed => Ok(failed),
+        }
+    }
+
+    fn load(
+        &mut self,
+        contestant: &Contestant,
+        interpreter: &Interpreter,
+        budget: Budget,
+    ) -> Result<Result<Choice, Response>> {
+        let loaded = match self.parse(contestant, budget)? {
+            Ok(_) => self.step("load\n", budget)?,
+            failed => failed,
+        };
+        let functions = match loaded {
+            Ok(Reply::Functions(functions)) => functions,
+            Ok(_) => Vec::new(),
+            Err(response) => return Ok(Err(response)),
+        };
+        let (outline, setup) = (&contestant.ready.outline, &contestant.setup);
+        let candidate = |function: &wire::Offered| Candidate {
+            name: function.name.clone(),
+            parameters: function.arity.declared,
+            uses: match interpreter.outliner {
+                _ if outline.definitions.iter().any(|known| known.name == function.name) => {
+                    Default::default()
+                }
+                Outliner::Linked(outline) => outline(function.text.as_bytes())
+                    .definitions
+                    .into_iter()
+                    .flat_map(|it| it.uses)
+                    .collect(),
+                Outliner::Script(..) => function.text.split(' ').map(str::to_owned).collect(),
+            },
+        };
+        let candidates: Vec<Candidate> = functions.iter().map(candidate).collect();
+        let choice = match outline.choose(
+            &candidates,
+            setup.signature.parameters.len(),
+            setup.pinned_entry(),
+        ) {
+            Ok(choice) => choice,
+            Err(reason) => {
+                return Ok(Err(Response::silent(Ending::NoFunction(Fault::new(
+                    Verdict::WrongAnswer,
+                    reason,
+                )))));
+            }
+        };
+        lock(&contestant.chain).saw(vec![functions[choice.index].arity]);
+        let picked =
+            self.step(&format!("pick i{}\n", choice.index), Budget { cpu: OWN_TIME, ..budget })?;
+        Ok(picked.map(|_| choice))
+    }
+
+    pub fn call(
+        &mut self,
+        contestant: &Contestant,
+        calling: &Calling,
+        input: &[Value],
+        mut budget: Budget,
+        manner: Manner,
+    ) -> Result<Response> {
+        let arguments = match wire::arguments(calling, input) {
+            Ok(arguments) => arguments,
+            Err(reason) => return Ok(Response::silent(Ending::Misfit(reason))),
+        };
+        self.calls += 1;
+        let mut request = format!("call{arguments}\n");
+        if manner == Manner::Copied || arguments.len() > LONG_REQUEST {
+            let verb = if manner == Manner::Copied { "try" } else { "hold" };
+            budget.spare_memory = if manner == Manner::Copied { COPIES_MEMORY } else { 0 };
+            let own = Budget { cpu: OWN_TIME, brief: false, ..budget };
+            if let Err(response) = self.step(&format!("{verb}{arguments}\n"), own)? {
+                self.lives = false;
+                return Ok(response);
+            }
+            request = wire::GO.to_owned();
+        }
+        drop(arguments);
+        let mut outcome = self.hear_out(&request, budget)?;
+        let mut chain = lock(&contestant.chain);
+        let ending = match wire::read(&outcome) {
+            Some(Reply::Value(value)) => {
+                chain.ended_after(calling.groups().len());
+                Ending::Returned(value)
+            }
+            Some(Reply::Function(stages)) => {
+                chain.saw(stages);
+                Ending::Misfit("it returned a function".to_owned())
+            }
+            Some(Reply::Ended(stages)) => {
+                chain.ended_after(stages.len());
+                chain.saw(stages);
+                Ending::Misfit("it is not curried in this way".to_owned())
+            }
+            reply => {
+                if let Some(Reply::Error(_, stages)) = &reply {
+                    chain.saw(stages.clone());
+                }
+                self.trouble(reply, &outcome, budget)
+            }
+        };
+        drop(chain);
+        if let Some(Function::Compiled(function)) = &contestant.ready.function {
+            outcome.stderr = lock(function).translate(&outcome.stderr);
+        }
+        Ok(Response::new(ending, outcome))
+    }
+
+    /// Makes a request, and puts the parts of its reply together as if it had come in one.
+    fn hear_out(&mut self, request: &str, budget: Budget) -> Result<Outcome> {
+        let grace = if budget.brief { Duration::ZERO } else { GRACE };
+        let mut whole = self.exchange(request, Budget { cpu: budget.cpu + grace, ..budget })?;
+        let mut spelled = Vec::new();
+        while let (End::Replied, Some(part)) = (whole.end, whole.reply.strip_prefix(b"part")) {
+            spelled.extend_from_slice(part);
+            let cpu = whole.cpu.saturating_sub(TIME_PER_BYTE * part.len().min(1 << 15) as u32);
+            let too_long = spelled.len() as u64 > budget.output * 3 + (1 << 19);
+            if too_long || whole.asleep > budget.idle() {
+                self.lives = false;
+                return Ok(Outcome {
+                    end: if too_long { End::OutputLimit } else { End::Asleep },
+                    ..whole
+                });
+            }
+            let output = budget.output.saturating_sub(whole.stdout.len() as u64);
+            let left = (budget.cpu + grace * 2).saturating_sub(cpu);
+            let mut next = self.exchange(wire::GO, Budget { cpu: left, output, ..budget })?;
+            whole.stdout.append(&mut next.stdout);
+            let stderr = if next.stderr.is_empty() { whole.stderr } else { next.stderr };
+            whole = Outcome {
+                cpu: cpu + next.cpu,
+                asleep: whole.asleep + next.asleep,
+                stdout: whole.stdout,
+                stderr,
+                ..next
+            };
+        }
+        if let Some(rest) = whole.reply.strip_prefix(b"value").filter(|_| !spelled.is_empty()) {
+            whole.reply = [b"value", &spelled[..], rest].concat();
+        }
+        Ok(whole)
+    }
+
+    /// What went wrong, when a request did not get the reply that it is for.
+    fn trouble(&mut self, reply: Option<Reply>, outcome: &Outcome, budget: Budget) -> Ending {
+        let failed = |verdict, message: String| Ending::Failed(Fault::new(verdict, message));
+        let exited = || failed(Verdict::RuntimeError, "it exited before it returned".to_owned());
+        if outcome.end != End::Replied {
+            return match Ending::of(outcome, budget, self.memory) {
+                Ending::Exited(Some(fault)) => Ending::Failed(fault),
+                Ending::Exited(None) => exited(),
+                limit => limit,
+            };
+        }
+        match reply {
+            Some(Reply::Error(message, _)) => {
+                Ending::Threw(Fault::crash(clip(&message, 1000), outcome, message.as_bytes()))
+            }
+            Some(Reply::Syntax(message)) => failed(Verdict::CompileError, clip(&message, 1000)),
+            Some(Reply::Misfit(message)) => Ending::Misfit(clip(&message, 1000)),
+            Some(Reply::Unfit(message)) => Ending::Returned(Loose::Other(message)),
+            Some(Reply::Stopped) => exited(),
+            _ => {
+                self.lives = false;
+                let found = clip(&from_bytes(&outcome.reply), 40);
+                let message = format!("it wrote `{found}` to descriptor 3, which is the judge's");
+                failed(Verdict::RuntimeError, message)
+            }
+        }
+    }
+}
