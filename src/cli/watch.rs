@@ -1,10 +1,11 @@
 //! `judge check --watch`
 //!
 //! It looks at the file by its name, again and again. That sees a save however the editor makes it.
+//! A save ends the check of the one before it.
 
 use std::fs;
 use std::path::Path;
-use std::thread::sleep;
+use std::thread;
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Result, bail};
@@ -12,7 +13,9 @@ use anyhow::{Result, bail};
 use super::check::{self, Arguments};
 use super::output::{self, Format};
 use super::{Options, Status, rows};
+use crate::judging::{Event, STACK, Terms};
 use crate::render::terminal::{field, gap_to_leader};
+use crate::sandbox::Cancel;
 use crate::value::text::count;
 use crate::workspace::STDIN;
 
@@ -37,43 +40,75 @@ pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
     if path.is_dir() {
         bail!("--watch takes one file, not a folder");
     }
-    let mut judged = stamps(&path);
-    let mut size = Some(round(arguments, options, None)?);
+    let (mut judged, mut best, mut is_first) = (stamps(&path), None, true);
     loop {
-        // An editor may be halfway through, so the file must look the same twice.
-        let now = stamps(&path);
-        sleep(PAUSE);
-        if now != judged && now[0].is_some() && now == stamps(&path) {
-            judged = now;
-            size = round(arguments, options, size)
-                .inspect_err(|error| output::error(&format!("{error:#}")))
-                .ok()
-                .or(size);
-        }
+        let cancel = Cancel::default();
+        judged = thread::scope(|scope| {
+            let work = || round(arguments, options, &cancel, &mut best);
+            let mut running =
+                Some(thread::Builder::new().stack_size(STACK).spawn_scoped(scope, work)?);
+            loop {
+                // An editor may be halfway through, so the file must look the same twice.
+                let now = stamps(&path);
+                thread::sleep(PAUSE);
+                if now != judged && now[0].is_some() && now == stamps(&path) {
+                    cancel.cancel();
+                    return Ok(now);
+                }
+                match running.take_if(|round| round.is_finished()).map(|round| round.join()) {
+                    Some(Ok(Err(error))) if is_first => return Err(error),
+                    Some(Ok(Err(error))) => output::error(&format!("{error:#}")),
+                    _ => {}
+                }
+            }
+        })?;
+        is_first = false;
     }
 }
 
-/// Judges the file once, and gives its size.
-fn round(arguments: &Arguments, options: &Options, before: Option<u64>) -> Result<u64> {
-    let checked = check::check(arguments, options, options.judge()?, Default::default())?;
+/// Judges the file once, unless it is cancelled. `best` is the size of the best save that has passed.
+fn round(
+    arguments: &Arguments,
+    options: &Options,
+    cancel: &Cancel,
+    best: &mut Option<u64>,
+) -> Result<()> {
+    let say = |label: &str, text: &str| match options.format {
+        Format::Table if cancel.check().is_ok() => output::print(&field(label, text)),
+        _ => Ok(()),
+    };
+    let listener = |Event::Examples { total, failed }| {
+        let outcome =
+            failed.map_or(format!("{total} of {total} pass"), |case| format!("`{case}` fails"));
+        // If stdout has failed, printing the report will say so.
+        let _ = say("examples", &outcome);
+    };
+    let terms = Terms { listener: Some(&listener), ..Terms::default() };
+    let checked = check::check(arguments, options, options.judge_until(cancel.clone())?, terms)?;
+    cancel.check()?;
     check::print(&checked, arguments, options)?;
-    let ((entry, id), bytes) = (&checked.chosen[0], checked.reports[0].bytes);
-    if options.format == Format::Table {
-        let change = before.map(|before| match bytes.abs_diff(before) as usize {
-            0 => "the same size as before".to_owned(),
-            gap if bytes < before => format!("-{}, from {before}", count(gap, "byte")),
-            gap => format!("+{}, from {before}", count(gap, "byte")),
-        });
-        output::print(&change.map(|change| field("change", &change)).unwrap_or_default())?;
-        let leader = rows::leader(&checked.judge, &checked.suites[id], entry)?;
-        let proviso = if checked.reports[0].is_accepted() || leader.is_none() {
-            ""
-        } else {
-            ", if it passed"
-        };
-        output::print(
-            &(field("leader", &(gap_to_leader(bytes, leader.as_ref()) + proviso)) + "\n"),
-        )?;
+    let ((entry, id), report) = (&checked.chosen[0], &checked.reports[0]);
+    let proviso = if report.is_accepted() { "" } else { ", if it passed" };
+    if let Some(best) = *best {
+        say("change", &(change(report.bytes, best) + proviso))?;
     }
-    Ok(bytes)
+    if report.is_accepted() {
+        *best = Some(best.map_or(report.bytes, |best| best.min(report.bytes)));
+    }
+    if options.format == Format::Table {
+        let leader = rows::leader(&checked.judge, &checked.suites[id], entry)?;
+        let proviso = if leader.is_some() { proviso } else { "" };
+        say("leader", &(gap_to_leader(report.bytes, leader.as_ref()) + proviso))?;
+        cancel.check()?;
+        output::print("\n")?;
+    }
+    Ok(())
+}
+
+fn change(bytes: u64, best: u64) -> String {
+    let sign = if bytes < best { '-' } else { '+' };
+    match bytes.abs_diff(best) as usize {
+        0 => "the same size as the best passing save".to_owned(),
+        gap => format!("{sign}{}, from {best}, the best passing save", count(gap, "byte")),
+    }
 }

@@ -205,6 +205,7 @@ fn watch_follows_saves_in_place_and_by_renaming() {
     league
         .write("solutions/odd/leader.js", "n=>n%2")
         .write("solutions/odd/broken.js", "n=>1")
+        .write("judge.toml", "[limits]\ntime = '15m'")
         .write("a.js", "n=>n%2?1:0");
     let log = league.outside("log");
     let mut judge = league
@@ -215,13 +216,21 @@ fn watch_follows_saves_in_place_and_by_renaming() {
     let seen = std::panic::catch_unwind(|| {
         let shows =
             |text: &str| eventually(text, || fs::read_to_string(&log).unwrap().contains(text));
+        shows("examples  2 of 2 pass");
         shows("4 bytes behind leader");
+        // A check that would take a quarter of an hour gives way to the next save.
+        league.write("a.js", "n=>{for(;;);}");
+        eventually("it runs", || fs::read_dir(league.outside("tmp")).unwrap().count() > 0);
         league.write("a.js", "n=>n%2|0");
         shows("-2 bytes, from 10");
         shows("2 bytes behind leader");
         league.write("a.js.new", "n=>0");
         fs::rename(league.root.join("a.js.new"), league.root.join("a.js")).unwrap();
-        shows("wrong-answer");
+        shows("`examples#1` fails");
+        shows("-4 bytes, from 8, the best passing save, if it passed");
+        league.write("a.js", "n=>n%2|+0");
+        shows("+1 byte, from 8");
+        assert!(!fs::read_to_string(&log).unwrap().contains("-limit"));
     });
     judge.kill().unwrap();
     judge.wait().unwrap();
