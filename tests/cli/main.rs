@@ -15,6 +15,7 @@ mod limits;
 mod mistakes;
 mod proof;
 mod property;
+mod released;
 mod rules;
 mod search;
 mod shapes;

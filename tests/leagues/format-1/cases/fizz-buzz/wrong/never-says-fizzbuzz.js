@@ -1,0 +1,1 @@
+for(n=require('fs').readFileSync(i=0);i++<n;)console.log(i%3?i%5?i:'Buzz':'Fizz')

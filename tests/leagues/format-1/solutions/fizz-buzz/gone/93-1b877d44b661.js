@@ -1,0 +1,1 @@
+for(n=require('fs').readFileSync(i=0);i++<n;)console.log('FizzBuzz'.slice(i%3&&4,i%5?4:8)||i)

@@ -1,0 +1,1 @@
+lambda t:t[0]+sum(t[1])+t[2]

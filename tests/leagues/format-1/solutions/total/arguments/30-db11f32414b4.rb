@@ -1,0 +1,1 @@
+a,_,*x=$*.map &:to_i;p a+x.sum

@@ -1,0 +1,1 @@
+(a,x)=>b=>x.reduce((s,y)=>s+y,a+b)

@@ -1,0 +1,1 @@
+def f(a,x,b):print(a+b+sum(x))

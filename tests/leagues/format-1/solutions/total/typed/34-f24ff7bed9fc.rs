@@ -1,0 +1,1 @@
+|a,x,b|x.iter().fold(a+b,|s,y|s+y)
