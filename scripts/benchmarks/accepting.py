@@ -1,24 +1,14 @@
-"""Times the judge beside `oj test`, and against itself at other sizes. Run it with scripts/bench.
-
-Each figure is a ratio of medians from one run, in which the things compared take turns.
-"""
+"""What an acceptance costs: beside `oj test`, and against the judge itself at other sizes."""
 
 import json
-import os
 import random
-import shlex
 import shutil
-import statistics
 import subprocess
-import sys
 import tempfile
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 
-ROUNDS = 5
-REPOSITORY = Path(__file__).resolve().parent.parent
-JUDGE, OJ = (str(Path(argument).absolute()) for argument in sys.argv[1:3])
+from timing import JUDGE, OJ, REPOSITORY, medians, peak_memory, report, run
 
 SUM_JS = "a=>a.reduce((x,y)=>x+y)"
 READ_JS = "eval(require('fs').readFileSync(0)+'')"
@@ -37,28 +27,6 @@ WORK = [
     ("Rust program, with compiling", 3, "a.rs", RUST, None),
 ]
 PEER = {"a.js": "node peer.js", "a.rb": "ruby peer.rb", "a.py": "python3 peer.py", "a.rs": "./peer"}
-
-
-def run(command: Sequence[str], folder: Path) -> str:
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
-    if done.returncode != 0:
-        sys.exit(f"{shlex.join(command)} failed:\n{done.stdout[-2000:]}{done.stderr[-2000:]}")
-    return done.stdout
-
-
-def medians(*tasks: Callable[[], object], rounds: int = ROUNDS) -> list[float]:
-    times: list[list[float]] = [[] for _ in tasks]
-    for _ in range(rounds):
-        for task, taken in zip(tasks, times):
-            start = time.perf_counter()
-            task()
-            taken.append(time.perf_counter() - start)
-    return [statistics.median(taken) for taken in times]
-
-
-def report(what: str, figure: str, target: str, met: bool, detail: str) -> None:
-    verdict = "met" if met else "MISSED"
-    print(f"{what:<44} {figure:>9}  target {target:<9} {verdict:<6}  {detail}", flush=True)
 
 
 def league(parent: Path, cases: int, entries: int = 0) -> Path:
@@ -131,15 +99,8 @@ def growth(parent: Path) -> None:
 
 def memory(parent: Path) -> None:
     root = league(parent, 100, 10_000)
-    command = [JUDGE, "board", "--format", "json"]
-    peak = 0
-    with subprocess.Popen(command, cwd=root, stdout=subprocess.DEVNULL) as judge:
-        while judge.poll() is None:
-            lines = Path(f"/proc/{judge.pid}/status").read_text().splitlines()
-            peak = max([peak, *(int(line.split()[1]) >> 10 for line in lines if "VmHWM" in line)])
-            time.sleep(0.002)
-    met = judge.returncode == 0 and peak < 200
-    report("Peak memory on a board of 10,000", f"{peak} MiB", "< 200", met, "every entry judged")
+    peak = peak_memory([JUDGE, "board", "--format", "json"], root)
+    report("Peak memory on a board of 10,000", f"{peak} MiB", "< 200", peak < 200, "all judged")
 
 
 def checking(parent: Path) -> None:
@@ -176,20 +137,3 @@ PARTS = {
     "rules": checking,
     "memory": memory,
 }
-
-
-def main() -> None:
-    # Both sides get the real toolchains, with no version manager or extra certificates in the way.
-    findings = json.loads(run([JUDGE, "doctor", "--format", "json"], REPOSITORY))
-    folders = [str(Path(toolchain["path"]).parent) for toolchain in findings["toolchains"]]
-    folders.sort(key=lambda folder: folder == "/usr/bin")
-    os.environ["PATH"] = os.pathsep.join([*folders, os.environ["PATH"]])
-    os.environ.pop("NODE_EXTRA_CA_CERTS", None)
-    versions = "; ".join(toolchain["version"] for toolchain in findings["toolchains"])
-    print(f"{os.cpu_count()} cores; {versions}")
-    with tempfile.TemporaryDirectory() as parent:
-        for name in sys.argv[3:] or PARTS:
-            PARTS[name](Path(parent))
-
-
-main()
