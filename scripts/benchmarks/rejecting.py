@@ -85,7 +85,9 @@ def bundled(_: Path) -> None:
     median, worst = statistics.median(ratios.values()), max(ratios, key=lambda name: ratios[name])
     detail = f"{len(ratios)} entries"
     report("Bundled wrong entry, median", f"{median:.1f}x", "<= 3x", median <= 3, detail)
-    report("Bundled wrong entry, worst", f"{ratios[worst]:.1f}x", "<= 8x", ratios[worst] <= 8, worst)
+    report(
+        "Bundled wrong entry, worst", f"{ratios[worst]:.1f}x", "<= 8x", ratios[worst] <= 8, worst
+    )
 
 
 def five_parameters(parent: Path) -> None:

@@ -204,9 +204,11 @@ impl<'a> Finder<'a> {
 
     /// The likeliest calling of the next kind that the entry may be.
     fn open_kind(&mut self) -> Result<Option<Proposal>> {
-        while let Some(kind) =
-            self.kinds.pop_front_if(|&mut kind| kind == Kind::Program || self.may_be_function)
-        {
+        while let Some(&kind) = self.kinds.front() {
+            if kind == Kind::Function && !self.may_be_function {
+                break;
+            }
+            self.kinds.pop_front();
             if let Some(calling) = self.lanes.open(self.contestant, kind)? {
                 let setup = &self.contestant.setup;
                 let is_only = setup.signature.is_text()

@@ -100,7 +100,8 @@ impl Contestant<'_> {
                 if !matches!(loaded, Err(Response { ending: Ending::Starved(_), .. }))
                     || budget.alone
                 {
-                    self.loaded.get_or_init(|| loaded.clone());
+                    // The first load stands for all.
+                    let _ = self.loaded.set(loaded.clone());
                 }
                 Ok(loaded.map(|_| harness))
             }

@@ -51,8 +51,9 @@ class Scope:
             (self.read if isinstance(node.ctx, ast.Load) else self.bound).add(node.id)
         elif isinstance(node, FUNCTIONS):
             decorators = getattr(node, "decorator_list", [])
-            for outer in filter(None, [*node.args.defaults, *node.args.kw_defaults, *decorators]):
-                self.visit(outer)
+            for outer in [*node.args.defaults, *node.args.kw_defaults, *decorators]:
+                if outer is not None:
+                    self.visit(outer)
             inner = Scope(*node.body) if isinstance(node.body, list) else Scope(node.body)
             inner.bound.update(it.arg for it in children(node.args) if isinstance(it, ast.arg))
             self.bound.add(getattr(node, "name", ""))
