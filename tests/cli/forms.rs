@@ -283,6 +283,12 @@ fn a_right_helper_does_not_save_a_wrong_entry() {
             ("py", "exec('h=lambda a,b:f(a,b)+0\\nf=lambda a,b:a-b')", "function"),
             ("py", "h=lambda a,b:[f for f in[f(a,b)]][0]+0\nf=lambda a,b:a-b", "function"),
             ("py", "f=lambda a=0,b=0:a-b\nprint(f(*map(int,open(0)))+0)", "program"),
+            (
+                "py",
+                "f=lambda a,b:a-b\nif __name__=='__main__':print(f(*map(int,open(0)))+0)",
+                "program",
+            ),
+            ("rb", "eval'def f(a,b)=a-b+0'", "function"),
             ("py", "f=lambda a,b:a-b+0\nprint(f(3,1))", "function"),
             ("rs", "const F:fn(i8,i8)->i8=|a,b|f(a,b)+0;fn f(a:i8,b:i8)->i8{a-b}", "function"),
             ("rs", "f=|a:i8,b:i8|a-b;h=|a:i8,b:i8|f(a,b)+0", "function"),

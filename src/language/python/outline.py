@@ -107,9 +107,6 @@ def describe(index: int, statement: Any) -> None:
     elif isinstance(statement, ast.ImportFrom):
         for alias in statement.names:
             print("alias", alias.asname or alias.name, "-")
-    elif isinstance(statement, ast.If) and "__name__" in Scope(statement.test).read:
-        # It does not run when the source is loaded as a function.
-        print("runs")
     elif not isinstance(statement, ast.Import):
         print("runs", *Scope(statement).uses())
 

@@ -199,7 +199,7 @@ Class.new(BasicObject) do
     values = array_map(top.local_variables + variables + own) do |name|
       [@names.fetch(name.name, name.name), eval(name.name, top)]
     end
-    methods.select { |_, method| method.source_location&.first == "entry.rb" } + values
+    methods.select { |_, it| it.source_location&.first&.start_with?("entry.rb", "(eval") } + values
   end
 
   # A proc takes any number of arguments, and spreads a lone list over its parameters.
