@@ -25,9 +25,10 @@ use crate::workspace::Case;
 
 /// The time for a first trial of a function and of a program, unless the entry is known to be slow.
 const BRIEF_CALL: Duration = Duration::from_millis(5);
-const BRIEF_RUN: Duration = Duration::from_millis(30);
+const BRIEF_RUN: Duration = Duration::from_millis(60);
 
 /// The time that may go to first trials that give no answer, in time limits, and at the least.
+/// After that, only variants that mostly answer go on.
 const FIRST_TRIALS: f64 = 1.3;
 const LEAST_FIRST_TRIALS: Duration = Duration::from_millis(600);
 
@@ -193,7 +194,11 @@ impl<'a> Finder<'a> {
             )
         });
         let too_many = self.lanes.is_full() || !self.contestant.offers_all();
-        let untried = self.stopped.or(too_many.then_some("there are too many to try them all"));
+        let passed_over = self.lanes.passed_over.then_some("too many of them ran long");
+        let untried = self
+            .stopped
+            .or(passed_over)
+            .or(too_many.then_some("there are too many to try them all"));
         untried.map(str::to_owned).or(unfinished)
     }
 
@@ -243,14 +248,10 @@ impl<'a> Finder<'a> {
                 .mul_f64(FIRST_TRIALS)
                 .max(LEAST_FIRST_TRIALS)
                 .saturating_sub(self.lost.0);
-            let most = (left.div_duration_f64(self.brief(Kind::Program)) as usize).clamp(1, BATCH);
-            let mut callings = self.lanes.take(self.contestant, most)?;
-            if left.is_zero() && !callings.is_empty() {
-                self.stopped = Some("too many of them ran long");
-                return Ok(false);
-            }
+            let most = (left.div_duration_f64(self.brief(Kind::Program)) as usize).clamp(2, BATCH);
+            let mut callings = self.lanes.take(self.contestant, most, left.is_zero())?;
             while callings.is_empty() && self.lanes.is_open() && self.contestant.compile_more()? {
-                callings = self.lanes.take(self.contestant, most)?;
+                callings = self.lanes.take(self.contestant, most, left.is_zero())?;
             }
             batch.extend(callings.into_iter().map(|calling| self.propose(calling)));
         }
@@ -291,6 +292,9 @@ impl<'a> Finder<'a> {
         };
         for (proposal, (screened, readings, lost)) in batch.into_iter().zip(results) {
             self.lost.0 += lost;
+            if !lost.is_zero() {
+                self.lanes.note_slow(&proposal.calling);
+            }
             match screened {
                 Screened::Passed => self.ready.push_back(Proposal { readings, ..proposal }),
                 Screened::Failed(attempt) => self.keep_failure(*attempt),

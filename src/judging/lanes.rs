@@ -48,6 +48,8 @@ impl Trace {
 struct Lane {
     /// How many of its orders have been handed out.
     taken: usize,
+    /// How many of those have lost time.
+    slow: usize,
     /// By order, for those that have failed a trial.
     traces: HashMap<Vec<usize>, Trace>,
 }
@@ -59,7 +61,10 @@ pub struct Lanes {
     lanes: HashMap<Calling, Lane>,
     /// The first callings of their kinds, which go straight to a proof.
     firsts: Vec<Calling>,
-    taken: usize,
+    /// Each calling that has been handed out, with the key of its lane.
+    origins: HashMap<Calling, Calling>,
+    /// Whether a lane was left unfinished for want of time.
+    pub passed_over: bool,
     /// What a run of the program in a fresh process showed, if one has.
     pub reads_stdin: Option<bool>,
 }
@@ -78,7 +83,7 @@ impl Lanes {
     }
 
     pub fn is_full(&self) -> bool {
-        self.taken >= MAX_CALLINGS
+        self.origins.len() >= MAX_CALLINGS
     }
 
     /// Whether the program would do just what it did when it failed without reading its stdin.
@@ -88,8 +93,14 @@ impl Lanes {
             && self.reads_stdin == Some(false)
     }
 
-    /// The next callings, which are at most `most`. None if no more are worth trying.
-    pub fn take(&mut self, contestant: &Contestant, most: usize) -> Result<Vec<Calling>> {
+    /// The next callings, which are at most `most`. None if no more are worth trying. When time is
+    /// `short`, a lane is passed over if more than a quarter of its callings have lost time.
+    pub fn take(
+        &mut self,
+        contestant: &Contestant,
+        most: usize,
+        short: bool,
+    ) -> Result<Vec<Calling>> {
         let variants: Vec<_> =
             self.open.iter().map(|&kind| contestant.variants(kind)).try_collect()?;
         let mut variants = variants.concat();
@@ -110,12 +121,17 @@ impl Lanes {
                     false => variant.orders.len(),
                 };
                 let lane = self.lanes.entry(variant.like.clone()).or_default();
+                if short && lane.slow * 4 > lane.taken {
+                    self.passed_over |= lane.taken < end;
+                    continue;
+                }
                 while lane.taken < end && batch.len() < most {
-                    batch.extend(
-                        Some(variant.calling(lane.taken))
-                            .filter(|next| !self.firsts.contains(next)),
-                    );
+                    let next = variant.calling(lane.taken);
                     lane.taken += 1;
+                    if !self.firsts.contains(&next) {
+                        self.origins.insert(next.clone(), variant.like.clone());
+                        batch.push(next);
+                    }
                 }
                 // Each call of a function may show which lanes are open to it.
                 if !batch.is_empty() && (variant.like.kind == Kind::Function || batch.len() >= most)
@@ -127,17 +143,23 @@ impl Lanes {
                 break;
             }
         }
-        self.taken += batch.len();
         Ok(batch)
+    }
+
+    fn lane_of(&mut self, calling: &Calling) -> Option<&mut Lane> {
+        self.lanes.get_mut(self.origins.get(calling)?)
     }
 
     /// Keeps what a program did in a failed trial.
     pub fn note(&mut self, calling: &Calling, trace: Trace) {
-        let like =
-            Calling { order: calling.order.iter().copied().sorted().collect(), ..calling.clone() };
-        if let Some(lane) = self.lanes.get_mut(&like).filter(|_| calling.kind == Kind::Program) {
+        if let Some(lane) = self.lane_of(calling).filter(|_| calling.kind == Kind::Program) {
             lane.traces.entry(calling.order.clone()).or_insert(trace);
         }
+    }
+
+    /// Counts a calling whose trials lost time.
+    pub fn note_slow(&mut self, calling: &Calling) {
+        self.lane_of(calling).into_iter().for_each(|lane| lane.slow += 1);
     }
 
     /// The traces of a lane's leading orders, if they all failed. The signature's own order is
@@ -151,8 +173,9 @@ impl Lanes {
     fn is_hopeless(&self, contestant: &Contestant, variant: &Variant, all: &[Variant]) -> bool {
         let Some(traces) = self.traces(variant) else { return false };
         let is_deaf = traces.iter().map(|trace| trace.stdout).all_equal();
-        let may_read_arguments =
-            contestant.names_arguments().unwrap_or(self.reads_stdin != Some(true));
+        // Packed code may read its command line without naming it.
+        let has_other_input = self.reads_stdin == Some(true) || self.open[0] == Kind::Function;
+        let may_read_arguments = contestant.names_arguments() == Some(true) || !has_other_input;
         if is_deaf && variant.like.channel == Channel::Argv && !may_read_arguments {
             return true;
         }

@@ -48,6 +48,23 @@ fn orders_that_hang_crash_or_spoil_the_process_do_not_hide_the_right_one() {
 }
 
 #[test]
+fn ways_that_hang_do_not_use_up_the_time_of_one_that_answers() {
+    let found = "accepted: order=c,a,d,b";
+    digits(4, "500ms").expect(
+        "digits",
+        &[
+            ("rb", "1while$*[0];c,a,d,b=*$<;p (a+b+c+d).split.join.to_i", found),
+            // It names no command line, and prints nothing in any order but its own.
+            (
+                "py",
+                "exec('import sys;_,c,a,d,b=sys.ar'+'gv;a<b<c<d==print(1234)if a<b<c<d else 0')",
+                found,
+            ),
+        ],
+    );
+}
+
+#[test]
 fn curried_functions_take_any_grouping_and_spare_parameters() {
     let league = League::new();
     league.typed(
