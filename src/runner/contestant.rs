@@ -191,6 +191,9 @@ impl<'a> Contestant<'a> {
             (Kind::Program, _) => {
                 calling.channel == Channel::Stdin || self.names_arguments() != Some(false)
             }
+            (_, Some(Function::Interpreted(..))) if calling.call == Call::List => {
+                !lock(&self.chain).declares(calling.order.len())
+            }
             (_, Some(Function::Interpreted(..))) => lock(&self.chain).has_seen(&calling.groups()),
             _ => true,
         }

@@ -74,6 +74,11 @@ impl Chain {
         groups.len() <= self.stages.len().max(1)
     }
 
+    /// Whether the entry names this many parameters, or more.
+    pub fn declares(&self, count: usize) -> bool {
+        self.stages.first().is_some_and(|arity| arity.declared >= count)
+    }
+
     pub fn suits(&self, groups: &[Group]) -> bool {
         let may_end = self.ends.contains(&groups.len())
             || self.is_open() && groups.len() >= self.stages.len();
