@@ -58,6 +58,8 @@ pub struct Candidate {
     pub name: String,
     /// How many parameters it declares.
     pub parameters: usize,
+    /// Whether it cannot be given any argument.
+    pub takes_none: bool,
     /// What it uses, for one that the source makes only when it runs.
     pub uses: Names,
 }
@@ -105,6 +107,7 @@ impl Outline {
         let candidate = |definition: &Definition| Candidate {
             name: definition.name.clone(),
             parameters: 0,
+            takes_none: false,
             uses: Names::new(),
         };
         let candidates: Vec<Candidate> = plain.map(candidate).collect();
@@ -153,9 +156,10 @@ impl Outline {
         // A source may end by storing a helper, as in `t[0]=x=>x`.
         let may_end_in_entry = self.definitions.iter().any(|definition| definition.name == LAST);
         (candidates.len().saturating_sub(CANDIDATES)..candidates.len()).max_by_key(|&index| {
-            let Candidate { name, parameters, .. } = &candidates[index];
+            let Candidate { name, parameters, takes_none, .. } = &candidates[index];
+            let is_test = *takes_none && wanted > 0 && in_service.contains(name.as_str());
             (
-                name != LAST || may_end_in_entry,
+                !is_test && (name != LAST || may_end_in_entry),
                 is_anonymous(name),
                 uses.reach([name]).intersection(&own).count(),
                 !in_service.contains(name.as_str()),

@@ -195,6 +195,7 @@ impl Harness {
         let candidate = |function: &wire::Offered| Candidate {
             name: function.name.clone(),
             parameters: function.arity.declared,
+            takes_none: function.arity.most == 0,
             uses: match interpreter.outliner {
                 _ if outline.definitions.iter().any(|known| known.name == function.name) => {
                     Default::default()

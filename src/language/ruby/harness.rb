@@ -181,8 +181,18 @@ Class.new(BasicObject) do
     is_new = callable?(last) && found.none? { |_, value| value.equal?(last) }
     array_push(found, ["#", last]) if is_new
     @functions = array_map(found) { |_, value| value.to_proc }
-    listed = array_map(found) { |name, value| "[ #{scalar(name)} s #{arity(value.to_proc)} ]" }
+    listed = array_map(found) do |name, value|
+      "[ #{scalar(name)} #{scalar(packed_calls(value))} #{arity(value.to_proc)} ]"
+    end
     "functions #{array_join(listed, " ")}"
+  end
+
+  # The methods that a function calls, if `eval` made it and so the outline cannot tell.
+  def packed_calls(function)
+    return "" unless function.source_location&.first&.start_with?("(eval")
+
+    calls = RubyVM::InstructionSequence.of(function).to_a.flatten.grep(Hash)
+    calls.filter_map { |call| ".#{call[:mid]}" if call[:mid] }.join(" ")
   end
 
   def callable?(value) = Proc === value || Method === value

@@ -152,6 +152,7 @@ fn function(
     let candidate = |it: &&Defined| Candidate {
         name: it.definition.name.clone(),
         parameters: it.parameters.iter().flat_map(|found| &found.groups).flatten().count(),
+        takes_none: false,
         uses: Names::new(),
     };
     let definitions = defined.iter().map(|it| it.definition.clone()).collect();
