@@ -32,6 +32,11 @@ const BRIEF_RUN: Duration = Duration::from_millis(60);
 const FIRST_TRIALS: f64 = 1.3;
 const LEAST_FIRST_TRIALS: Duration = Duration::from_millis(600);
 
+/// The time, in time limits, that the variants that go on may lose besides.
+const OVERTIME: u32 = 3;
+
+const RAN_LONG: &str = "too many of them ran long";
+
 /// The time that may go to all calls that give no answer, in time limits. One more is allowed if
 /// a proof has run out of time.
 const ALL_TRIALS: f64 = 1.6;
@@ -83,6 +88,8 @@ pub struct Finder<'a> {
     owed: Vec<Proposal>,
     /// The time lost in trials, and in proofs.
     lost: (Duration, Duration),
+    /// The time lost in first trials once theirs was used up. It is not taken from later rounds.
+    overtime: Duration,
     /// The most work that an answer to a telling case has taken in a proof.
     scale: Duration,
     /// How many cases of the suite a shape has passed, and the most work that one took.
@@ -112,6 +119,7 @@ impl<'a> Finder<'a> {
             put_off: Vec::new(),
             owed: Vec::new(),
             lost: Default::default(),
+            overtime: Duration::ZERO,
             scale: Duration::ZERO,
             settled: None,
             nearest: None,
@@ -180,7 +188,7 @@ impl<'a> Finder<'a> {
 
     /// Proposes nothing more but what is owed. A `reason` says that the search is cut short.
     pub fn stop(&mut self, reason: Option<&'static str>) {
-        self.stopped = self.stopped.or(reason);
+        self.stopped = self.stopped.or(self.lanes.passed_over.then_some(RAN_LONG)).or(reason);
         (self.lanes, self.kinds) = Default::default();
         (self.ready, self.stale, self.put_off) = Default::default();
     }
@@ -194,7 +202,7 @@ impl<'a> Finder<'a> {
             )
         });
         let too_many = self.lanes.is_full() || !self.contestant.offers_all();
-        let passed_over = self.lanes.passed_over.then_some("too many of them ran long");
+        let passed_over = self.lanes.passed_over.then_some(RAN_LONG);
         let untried = self
             .stopped
             .or(passed_over)
@@ -242,12 +250,12 @@ impl<'a> Finder<'a> {
             return Ok(false);
         }
         let mut batch = std::mem::take(&mut self.stale);
-        if batch.is_empty() && !self.lanes.is_full() {
-            let left = self
-                .limit
-                .mul_f64(FIRST_TRIALS)
-                .max(LEAST_FIRST_TRIALS)
-                .saturating_sub(self.lost.0);
+        let (lost, allowed) =
+            (self.lost.0, self.limit.mul_f64(FIRST_TRIALS).max(LEAST_FIRST_TRIALS));
+        let left = allowed.saturating_sub(lost);
+        if self.overtime > self.limit.max(LEAST_FIRST_TRIALS) * OVERTIME {
+            self.lanes.passed_over = true;
+        } else if batch.is_empty() && !self.lanes.is_full() {
             let most = (left.div_duration_f64(self.brief(Kind::Program)) as usize).clamp(2, BATCH);
             let mut callings = self.lanes.take(self.contestant, most, left.is_zero())?;
             while callings.is_empty() && self.lanes.is_open() && self.contestant.compile_more()? {
@@ -258,7 +266,11 @@ impl<'a> Finder<'a> {
         for proposal in &mut batch {
             proposal.had = proposal.had.max(self.brief(proposal.calling.kind));
         }
-        self.screen(batch, false)
+        let any = self.screen(batch, false)?;
+        if left.is_zero() {
+            self.overtime += std::mem::replace(&mut self.lost.0, lost) - lost;
+        }
+        Ok(any)
     }
 
     /// Gives the callings that have had the least time some more. Tells whether any could have it.
@@ -332,10 +344,12 @@ impl<'a> Finder<'a> {
 /// Orders the failures of different shapes by how likely each is to be the one that the golfer meant.
 pub fn rank(contestant: &Contestant, attempt: &Attempt, passed: usize) -> impl Ord + use<> {
     let standing = attempt.progress().1;
+    let left_stdin = attempt.failed.as_ref().is_some_and(|failure| failure.response.stdin_unread);
+    let looks_elsewhere = left_stdin && contestant.names_arguments() == Some(true);
     (
         passed,
         standing > Standing::Unlikely,
-        contestant.is_plausible(&attempt.shape.calling),
+        contestant.is_plausible(&attempt.shape.calling) && !looks_elsewhere,
         standing,
     )
 }

@@ -4,7 +4,7 @@
 //! of up to three arguments. The rest follow, except in a lane that the leading ones show to be
 //! hopeless. No such finding can fail an entry that is tried in its leading orders.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -19,6 +19,9 @@ use crate::value::Type;
 
 /// The most callings that are tried for one entry.
 const MAX_CALLINGS: usize = 10_000;
+
+/// Fewer callings than this that lose time say nothing of their lane.
+const SLOW: usize = 3;
 
 /// What a program did in one of a lane's leading orders, where it failed.
 #[derive(Clone, PartialEq)]
@@ -48,8 +51,8 @@ impl Trace {
 struct Lane {
     /// How many of its orders have been handed out.
     taken: usize,
-    /// How many of those have lost time.
-    slow: usize,
+    /// Those that have lost time.
+    slow: HashSet<Vec<usize>>,
     /// By order, for those that have failed a trial.
     traces: HashMap<Vec<usize>, Trace>,
 }
@@ -121,7 +124,7 @@ impl Lanes {
                     false => variant.orders.len(),
                 };
                 let lane = self.lanes.entry(variant.like.clone()).or_default();
-                if short && lane.slow * 4 > lane.taken {
+                if short && lane.slow.len() >= SLOW && lane.slow.len() * 4 > lane.taken {
                     self.passed_over |= lane.taken < end;
                     continue;
                 }
@@ -157,9 +160,11 @@ impl Lanes {
         }
     }
 
-    /// Counts a calling whose trials lost time.
+    /// Counts a calling whose trials lost time, once.
     pub fn note_slow(&mut self, calling: &Calling) {
-        self.lane_of(calling).into_iter().for_each(|lane| lane.slow += 1);
+        if let Some(lane) = self.lane_of(calling) {
+            lane.slow.insert(calling.order.clone());
+        }
     }
 
     /// The traces of a lane's leading orders, if they all failed. The signature's own order is

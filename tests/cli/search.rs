@@ -41,6 +41,7 @@ fn orders_that_hang_crash_or_spoil_the_process_do_not_hide_the_right_one() {
         ("js", "s='';(c,a,d,b)=>(r=+(s+=[a,b,c,d].join``),r==1234&&(s=''),r)", found),
         ("js", "(c,a,d,b)=>a<b&b<c&c<d?1234:process.exit()", found),
         ("py", "import os,time\nlambda c,a,d,b:1234if a<b<c<d else time.sleep(99)if a<b else os.abort()", found),
+        ("js", "([c,a,d,b],i)=>+[a,b,c,d].join``", found),
         ("rb", "->c,a,d,b{$x||=[a,b,c,d].join.to_i}", found),
         ("rb", "c,a,d,b=$<.map &:to_i;0until a<b&&b<c&&c<d;p 1234", found),
         ("rs", "|c:u8,a:u8,d:u8,b:u8|{assert!(a<b);while b>c||c>d{std::hint::black_box(0);}1234}", found),

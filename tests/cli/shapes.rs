@@ -38,6 +38,8 @@ fn a_wrong_entry_is_shown_under_the_shape_that_got_furthest() {
     assert_eq!((&report["shape"], &report["passed"]), (&"function order=n,xs".into(), &2.into()));
     assert_eq!(report["failure"]["answer"], serde_json::json!([35, 1]));
     assert_eq!(report["called"], "called as a function f(n, xs)");
+    let report = small_league().check("odd", "a.rb", "p$*[0].to_i%2+2", &[]);
+    assert_eq!(report["shape"], "program input=argv");
 }
 
 #[test]
