@@ -13,7 +13,10 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
+use anyhow::Result;
 use blake3::{Hash, Hasher, OUT_LEN};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use tempfile::NamedTempFile;
 
 /// The largest file that is kept.
@@ -35,14 +38,18 @@ impl Key {
 
     /// Adds a file's content, or the fact that it cannot be read.
     pub fn and_file(self, path: &Path) -> Self {
-        let content =
-            fs::File::open(path).and_then(|file| Ok(Hasher::new().update_reader(file)?.finalize()));
-        self.and(content.as_ref().map_or(&[][..], |hash| hash.as_bytes()))
+        self.and(hash_file(path).as_ref().map_or(&[][..], |hash| hash.as_bytes()))
     }
 
     pub fn hash(&self) -> Hash {
         self.0.finalize()
     }
+}
+
+/// Only a plain file is read: a FIFO could keep the judge waiting for ever.
+fn hash_file(path: &Path) -> Option<Hash> {
+    let file = fs::File::open(Some(path).filter(|path| path.is_file())?).ok()?;
+    Some(Hasher::new().update_reader(file).ok()?.finalize())
 }
 
 #[derive(Default)]
@@ -91,6 +98,22 @@ impl Cache {
             file.persist(store.path(key)).map_err(|error| error.error)
         };
         let _ = self.store().filter(|_| (content.len() as u64) < MAX_ITEM).map(write);
+    }
+
+    /// The stored value for `key`, or else the one that `make` gives, which is then stored.
+    pub fn get_or<T: Serialize + DeserializeOwned>(
+        &self,
+        key: &Key,
+        make: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        if let Some(stored) = self.get(key).and_then(|bytes| postcard::from_bytes(&bytes).ok()) {
+            return Ok(stored);
+        }
+        let value = make()?;
+        if self.is_on() {
+            self.put(key, &postcard::to_stdvec(&value)?);
+        }
+        Ok(value)
     }
 
     fn store(&self) -> Option<&Store> {

@@ -1,10 +1,11 @@
-//! A code-golf judge. Data flows one way:
+//! A code-golf judge. Imports run one way:
 //!
 //! ```text
-//! workspace ──► judging ──► ranking ──► render
-//!                   ├─► runner ──► language
-//!                   │     └──────► sandbox
-//!                   └─► checker        shape and value are used by all
+//! cli ──► league ──► judging ──► runner ──► language
+//!  │        │           └─► checker └─────► sandbox
+//!  │        ├─► ranking
+//!  │        └─► workspace       shape and value are used by all
+//!  └─► render
 //! ```
 
 mod cache;
@@ -12,6 +13,7 @@ mod checker;
 mod cli;
 mod judging;
 mod language;
+mod league;
 mod pool;
 mod ranking;
 mod render;
@@ -26,6 +28,6 @@ use std::process::ExitCode;
 fn main() -> ExitCode {
     sandbox::serve_if_helper();
     // Rules may recurse deeply, and the main thread's stack is whatever the shell gave it.
-    let work = std::thread::Builder::new().stack_size(judging::STACK).spawn(cli::run);
+    let work = std::thread::Builder::new().stack_size(league::STACK).spawn(cli::run);
     work.ok().and_then(|work| work.join().ok()).unwrap_or(ExitCode::from(2))
 }

@@ -22,7 +22,7 @@ use script::Script;
 use crate::cache::Key;
 use crate::sandbox::Sandbox;
 use crate::value::{Tolerance, Value};
-use crate::workspace::{Case, Challenge, CheckerKind};
+use crate::workspace::{Case, Challenge, ChallengeSettings, CheckerKind};
 
 /// The rule that stands in where a challenge names none.
 const SAME_VALUE: &str = "the answer equals the expected one";
@@ -67,22 +67,11 @@ impl Checker {
         Ok(Checker { challenge, script, program, kind })
     }
 
-    /// All that a decision depends on: every file of the challenge, its settings, and its checker's
-    /// files from elsewhere.
-    pub fn key(&self) -> Key {
-        let Challenge { id, folder, limits, generated, .. } = &self.challenge;
-        let mut key = Key::new("challenge").and(format!("{:?}", (id, limits, generated)));
-        for file in self.challenge.files() {
-            key = key
-                .and(file.strip_prefix(folder).unwrap_or(&file).as_os_str().as_encoded_bytes())
-                .and_file(&file);
-        }
-        let outside = self
-            .program
-            .iter()
-            .flat_map(|program| &program.job.readable)
-            .filter(|path| path.is_file());
-        outside.fold(key, |key, file| key.and_file(file))
+    /// Stands for the programs that a checker's `command` starts, such as its interpreter.
+    pub fn programs_key(settings: &ChallengeSettings) -> Result<Key> {
+        let needed = settings.checker.command.as_ref().map(|_| program::resolve(settings));
+        let needed = needed.transpose()?.map(|(_, readable)| readable).unwrap_or_default();
+        Ok(needed.iter().fold(Key::new("checker"), |key, path| key.and_file(path)))
     }
 
     pub fn is_program(&self) -> bool {

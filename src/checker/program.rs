@@ -1,7 +1,7 @@
 //! Checkers that are programs, by the conventions of Kattis or of testlib. They run contained.
 
 use std::os::unix::fs::PermissionsExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -10,7 +10,7 @@ use crate::language::resolve_command;
 use crate::runner::Ending;
 use crate::sandbox::{Budget, End, Job, JobFile, Sandbox};
 use crate::value::text::{excerpt, from_bytes};
-use crate::workspace::{Challenge, CheckerKind, extension};
+use crate::workspace::{Challenge, ChallengeSettings, CheckerKind, extension};
 
 /// A checker has at least this much memory, however little the entry has.
 const MEMORY: u64 = 1 << 30;
@@ -19,21 +19,13 @@ pub struct Program {
     kattis: bool,
     sandbox: Arc<Sandbox>,
     /// With no files yet.
-    pub job: Job,
+    job: Job,
     budget: Budget,
 }
 
 impl Program {
     pub fn new(challenge: &Challenge, sandbox: Arc<Sandbox>) -> Result<Self> {
-        let mut words = challenge.checker.command.clone().unwrap_or_default().0;
-        let mut readable = vec![challenge.folder.canonicalize()?];
-        let mut resolve = || {
-            find_scripts(&mut words, &challenge.folder)?;
-            resolve_command(&words, &challenge.folder, &mut readable)
-        };
-        let words = resolve().with_context(|| {
-            format!("{}: the checker's `command` cannot be run", challenge.label("challenge.toml"))
-        })?;
+        let (words, readable) = resolve(challenge)?;
         let flags = challenge.checker.flags.clone().unwrap_or_default().0;
         let kattis = challenge.checker.kind == Some(CheckerKind::Kattis);
         let files =
@@ -86,6 +78,20 @@ impl Program {
             }
         }
     }
+}
+
+/// The checker's command as it is run, and all that it must be able to read.
+pub fn resolve(settings: &ChallengeSettings) -> Result<(Vec<String>, Vec<PathBuf>)> {
+    let mut words = settings.checker.command.clone().unwrap_or_default().0;
+    let mut readable = vec![settings.folder.canonicalize()?];
+    let mut resolve = || {
+        find_scripts(&mut words, &settings.folder)?;
+        resolve_command(&words, &settings.folder, &mut readable)
+    };
+    let words = resolve().with_context(|| {
+        format!("{}: the checker's `command` cannot be run", settings.label("challenge.toml"))
+    })?;
+    Ok((words, readable))
 }
 
 /// Makes a program in the challenge's folder callable by its bare name. Refuses a command that would

@@ -1,21 +1,18 @@
 //! `judge check`
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use indicatif::ProgressBar;
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::entries::{Chosen, EntryOptions, add_rerun, suites};
+use super::entries::{EntryOptions, add_rerun, author};
 use super::output::{self, Format};
-use super::values::own_case;
-use super::{Options, Status, rows, watch};
-use crate::judging::{Judge, Report, Suite, Terms};
+use super::values::all_given;
+use super::{Options, Status, watch};
+use crate::league::{Handin, League, Report, Request};
 use crate::render::{markdown, terminal};
-use crate::workspace::Entry;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -37,9 +34,8 @@ pub struct Arguments {
 
 /// Entries, and the reports on them in the same order.
 pub struct Checked {
-    pub judge: Judge,
-    pub chosen: Chosen,
-    pub suites: BTreeMap<String, Suite>,
+    pub league: League,
+    pub handins: Vec<Handin>,
     pub reports: Vec<Report>,
 }
 
@@ -54,85 +50,41 @@ pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
     if arguments.watch {
         return watch::run(arguments, options);
     }
-    let checked = check(arguments, options, options.judge()?, Terms::default())?;
+    let checked = options.ask(|request| check(arguments, options, &request))?;
     print(&checked, arguments, options)?;
     Ok(Status::of(checked.reports.iter().map(|report| report.verdict)))
 }
 
-pub fn check(
-    arguments: &Arguments,
-    options: &Options,
-    judge: Judge,
-    terms: Terms,
-) -> Result<Checked> {
+pub fn check(arguments: &Arguments, options: &Options, request: &Request) -> Result<Checked> {
     ensure!(
         arguments.input.is_empty() || options.format != Format::Markdown,
         "a post needs every case judged; leave out -i"
     );
-    let mut chosen = arguments.entry.choose(&arguments.files, &judge)?;
-    let suites =
-        suites(chosen.iter().map(|(_, id)| id), &chosen, &judge, options.seed(&judge.workspace))?;
-    if options.format == Format::Markdown {
-        for (entry, id) in &mut chosen {
-            entry.hold(suites[id].checker.challenge.limits.source)?;
-        }
+    let league = options.league()?;
+    let handins = arguments.entry.choose(&arguments.files, &league)?;
+    let mut reports = league.check(&handins, &all_given(&arguments.input)?, request)?;
+    for (report, handin) in reports.iter_mut().zip(&handins).filter(|_| arguments.input.is_empty())
+    {
+        add_rerun(report, &handin.entry, options);
     }
-    let mut own = BTreeMap::new();
-    for (id, suite) in suites.iter().filter(|_| !arguments.input.is_empty()) {
-        own.insert(id, own_case(&arguments.input, &suite.checker)?);
-    }
-    // A bar would be in the way of what a listener prints.
-    let progress =
-        terms.listener.map_or_else(|| output::progress(chosen.len()), |_| ProgressBar::hidden());
-    let reports = judge.cores.map(&chosen, |(entry, id)| {
-        let mut report = match own.get(id) {
-            Some(case) => judge.try_case(entry, &suites[id], case),
-            None => judge.report(entry, &suites[id], terms),
-        };
-        if own.is_empty() {
-            add_rerun(&mut report, entry, options);
-        }
-        progress.inc(1);
-        report
-    });
-    Ok(Checked { judge, chosen, suites, reports })
+    Ok(Checked { league, handins, reports })
 }
 
 pub fn print(checked: &Checked, arguments: &Arguments, options: &Options) -> Result<()> {
-    let Checked { judge, chosen, suites, reports } = checked;
+    let Checked { league, handins, reports } = checked;
     if options.format != Format::Markdown {
         return options.format.print(&Reports { reports, more: () }, || terminal::reports(reports));
     }
-    let post = |((entry, id), report): (&(Entry, String), &Report)| {
-        let code = entry.source(suites[id].checker.challenge.limits.source)?.code;
-        anyhow::Ok(markdown::post(
-            report,
-            &code,
-            &earlier_sizes(judge, &suites[id], entry, report, arguments)?,
-        ))
+    let post = |(Handin { entry, challenge }, report): (&Handin, &Report)| {
+        let code = entry.source(league.source_limit(challenge))?.code;
+        let earlier = match author(league, entry, arguments.author.as_deref()) {
+            Some(author) if report.is_accepted() => {
+                options.ask(|request| league.earlier_sizes(report, &author, &request))?
+            }
+            _ => Vec::new(),
+        };
+        anyhow::Ok(markdown::post(report, &code, &earlier))
     };
-    let posts: Vec<String> = chosen.iter().zip(reports).map(post).try_collect()?;
+    let posts: Vec<String> = handins.iter().zip(reports).map(post).try_collect()?;
     output::print(&posts.join("\n"))
-}
-
-/// The larger sizes at which the author's entries in this language pass, the largest first.
-fn earlier_sizes(
-    judge: &Judge,
-    suite: &Suite,
-    entry: &Entry,
-    report: &Report,
-    arguments: &Arguments,
-) -> Result<Vec<u64>> {
-    let author = rows::author(judge, entry, arguments.author.as_deref());
-    let Some(author) = author.filter(|_| report.is_accepted()) else { return Ok(Vec::new()) };
-    let longer = rows::some(judge, suite, |other, bytes| {
-        bytes > report.bytes && rows::is_own(judge, other, &author, &report.language)
-    })?;
-    Ok(longer
-        .iter()
-        .filter(|row| row.report.is_accepted())
-        .map(|row| row.report.bytes)
-        .rev()
-        .dedup()
-        .collect())
 }

@@ -1,72 +1,20 @@
 //! `judge doctor`
 
 use anyhow::Result;
-use serde::Serialize;
 
 use super::{Options, Status};
-use crate::language::{Language, title};
+use crate::language::title;
+use crate::league::{Findings, Protection};
 use crate::render::terminal::{BAD, BOLD, DIM, GOOD, PLAIN, Table, WARNING, paint};
-use crate::sandbox::{Cancel, probe};
 use crate::workspace::Workspace;
 
-#[derive(Serialize)]
-struct Findings {
-    toolchains: Vec<Toolchain>,
-    protections: Vec<Protection>,
-    /// Why there is no sandbox, if there is none.
-    problem: Option<String>,
-}
-
-#[derive(Serialize)]
-struct Toolchain {
-    language: String,
-    path: Option<String>,
-    version: Option<String>,
-    problem: Option<String>,
-}
-
-#[derive(Serialize)]
-struct Protection {
-    name: &'static str,
-    in_force: bool,
-}
-
 pub fn run(options: &Options) -> Result<Status> {
-    let workspace = match (&options.directory, Workspace::root_above(".".as_ref())?) {
-        (None, None) => Workspace::empty()?,
-        _ => options.workspace()?,
-    };
-    let (tried, problem) = match options
-        .sandbox(&workspace, Cancel::default())
-        .and_then(|sandbox| probe::try_all(&sandbox))
-    {
-        Ok(tried) => (tried, None),
-        Err(error) => {
-            (probe::names().map(|name| (name, false)).collect(), Some(format!("{error:#}")))
-        }
-    };
-    let findings = Findings {
-        toolchains: workspace.languages().all().iter().map(toolchain).collect(),
-        protections: tried
-            .into_iter()
-            .map(|(name, in_force)| Protection { name, in_force })
-            .collect(),
-        problem,
-    };
+    let workspace = options.workspace_if_any()?.map_or_else(Workspace::empty, Ok)?;
+    let findings = options.ask(|request| options.league_in(workspace).doctor(&request));
     options.format.print(&findings, || text(&findings))?;
     let sound =
         options.no_sandbox || findings.protections.iter().all(|protection| protection.in_force);
     Ok(if sound && findings.problem.is_none() { Status::Accepted } else { Status::Failed })
-}
-
-fn toolchain(language: &Language) -> Toolchain {
-    let found = language.toolchain();
-    Toolchain {
-        language: language.name.clone(),
-        path: found.as_ref().ok().map(|toolchain| toolchain.program().to_owned()),
-        version: found.as_ref().ok().and_then(|toolchain| toolchain.version()),
-        problem: found.err().map(|error| error.to_string()),
-    }
 }
 
 fn text(findings: &Findings) -> String {

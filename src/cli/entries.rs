@@ -1,16 +1,14 @@
 //! From the files and flags on a command line to entries, each with its challenge.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use itertools::Itertools;
 
 use super::{Options, output};
-use crate::judging::{Judge, Report, Suite};
+use crate::league::{Handin, League, Report};
 use crate::render::shell;
-use crate::workspace::{Entry, STDIN, Words, Workspace};
+use crate::workspace::{Entry, STDIN, Words, Workspace, paths_in};
 
 /// What a sidecar can say, said on the command line. These take precedence.
 #[derive(Args)]
@@ -32,28 +30,27 @@ pub struct EntryOptions {
     raw: bool,
 }
 
-/// Entries, each with the id of its challenge.
-pub type Chosen = Vec<(Entry, String)>;
-
 impl EntryOptions {
-    /// The entries at `paths`. A folder means all the entries in it.
-    pub fn choose(&self, paths: &[PathBuf], judge: &Judge) -> Result<Chosen> {
-        let workspace = &judge.workspace;
+    /// Reads the entries at `paths`. A folder means all the entries in it.
+    pub fn choose(&self, paths: &[PathBuf], league: &League) -> Result<Vec<Handin>> {
+        let workspace = &league.workspace;
         let named =
             self.challenge.as_deref().map(|name| workspace.challenge_id(name)).transpose()?;
-        self.lang.as_deref().map(|name| judge.languages.named(name)).transpose()?;
-        let mut chosen = Vec::new();
+        self.lang.as_deref().map(|name| league.languages.named(name)).transpose()?;
+        let read = |path: PathBuf, label: String| {
+            let challenge = named.clone().or_else(|| workspace.challenge_of(&path));
+            let limit = challenge.as_ref().map_or(0, |id| league.source_limit(id));
+            (Entry::read(path, label, limit), challenge)
+        };
+        let mut handins = Vec::new();
         for path in paths {
-            for mut entry in self.at(path, judge)? {
-                let challenge = named
-                    .clone()
-                    .or_else(|| workspace.challenge_of(&entry.path))
-                    .with_context(|| {
-                        format!(
-                            "cannot tell which challenge {} is for; name it with -c CHALLENGE",
-                            entry.label
-                        )
-                    })?;
+            for (mut entry, challenge) in self.at(path, league, read)? {
+                let challenge = challenge.with_context(|| {
+                    format!(
+                        "cannot tell which challenge {} is for; name it with -c CHALLENGE",
+                        entry.label
+                    )
+                })?;
                 if let Ok(sidecar) = &mut entry.sidecar {
                     sidecar.language = self.lang.clone().or(sidecar.language.take());
                     sidecar.shape = self.shape.clone().or(sidecar.shape.take());
@@ -64,31 +61,41 @@ impl EntryOptions {
                         );
                     }
                 }
-                chosen.push((entry, challenge));
+                handins.push(Handin { entry, challenge });
             }
         }
-        Ok(chosen)
+        Ok(handins)
     }
 
-    fn at(&self, given: &Path, judge: &Judge) -> Result<Vec<Entry>> {
+    /// The entries at one path, each with its challenge if that is known.
+    fn at(
+        &self,
+        given: &Path,
+        league: &League,
+        read: impl Fn(PathBuf, String) -> (Entry, Option<String>),
+    ) -> Result<Vec<(Entry, Option<String>)>> {
         let label = given.display().to_string();
         if given == STDIN {
             ensure!(
                 self.lang.is_some(),
                 "an entry on stdin has no extension; name its language with --lang"
             );
-            return Ok(vec![Entry::open(given.to_owned(), label)]);
+            return Ok(vec![read(given.to_owned(), label)]);
         }
-        let path = locate(given, &judge.workspace)?;
+        let path = locate(given, &league.workspace)?;
         if !path.is_dir() {
-            return Ok(vec![Entry::open(path, label)]);
+            return Ok(vec![read(path, label)]);
         }
         let mut warnings = Vec::new();
         let label_of = |file: &Path| {
             given.join(file.strip_prefix(&path).unwrap_or(file)).display().to_string()
         };
-        let mut entries = Entry::all_in(&path, label_of, &mut warnings)?;
-        entries.retain(|entry| !entry.is_withdrawn() && judge.is_entry(entry, &mut warnings));
+        let files = paths_in(&path, label_of, &mut warnings)?;
+        let mut entries: Vec<_> =
+            files.iter().map(|file| read(file.clone(), label_of(file))).collect();
+        entries.retain(|(entry, _)| {
+            !entry.is_withdrawn() && entry.is_entry(&league.languages, &mut warnings)
+        });
         warnings.iter().for_each(|warning| output::warn(warning));
         ensure!(!entries.is_empty(), "there is no entry in {label}");
         Ok(entries)
@@ -102,28 +109,23 @@ pub fn locate(given: &Path, workspace: &Workspace) -> Result<PathBuf> {
     found.with_context(|| format!("there is no file or folder {}", given.display()))
 }
 
-/// The suites with these `ids`. Meanwhile, the toolchains that `chosen` will need are looked for.
-pub fn suites<'a>(
-    ids: impl IntoIterator<Item = &'a String>,
-    chosen: &Chosen,
-    judge: &Judge,
-    seed: &str,
-) -> Result<BTreeMap<String, Suite>> {
-    let languages = chosen.iter().filter_map(|(entry, _)| judge.language_of(entry).ok());
-    std::thread::scope(|scope| {
-        for language in languages.unique_by(|language| &language.name) {
-            // A failure is kept, and reported with each entry that it affects.
-            let find = || {
-                if judge.cache.is_on() {
-                    drop(language.digest())
-                } else {
-                    drop(language.toolchain())
-                }
-            };
-            let _ = std::thread::Builder::new().spawn_scoped(scope, find);
-        }
-        ids.into_iter().unique().map(|id| Ok((id.clone(), judge.suite(id, seed)?))).collect()
-    })
+/// Who an entry is by: as `named` on the command line, else by its sidecar or path, else as git says.
+pub fn author(league: &League, entry: &Entry, named: Option<&str>) -> Option<String> {
+    let workspace = &league.workspace;
+    named
+        .map(str::to_owned)
+        .or_else(|| workspace.known_author(entry))
+        .or_else(|| git_user(workspace))
+}
+
+/// The name that git would put on a commit in the workspace.
+fn git_user(workspace: &Workspace) -> Option<String> {
+    let mut git = std::process::Command::new("git");
+    let output = git.args(["config", "user.name"]).current_dir(&workspace.root).output().ok()?;
+    String::from_utf8(output.stdout)
+        .ok()
+        .map(|name| name.trim().to_owned())
+        .filter(|name| !name.is_empty())
 }
 
 /// Gives a failure the command that runs the entry on its input again. The seed is no part of it.

@@ -5,12 +5,12 @@ use std::time::Duration;
 
 use anyhow::Result;
 use clap::Args;
-use itertools::Itertools;
 use serde_json::json;
 
 use super::check::Reports;
-use super::entries::{EntryOptions, add_rerun, suites};
-use super::{Options, Status, output};
+use super::entries::{EntryOptions, add_rerun};
+use super::{Options, Status};
+use crate::league::Request;
 use crate::render::terminal;
 use crate::workspace::parse_time;
 
@@ -30,47 +30,20 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
-    let judge = options.judge()?;
-    let chosen = arguments.entry.choose(&arguments.files, &judge)?;
-    // Here `--seed` replays a hunt, so the usual cases keep their usual seed.
-    let usual = options.seed_from_environment().unwrap_or(&judge.workspace.settings.seed);
-    let suites = suites(chosen.iter().map(|(_, id)| id), &chosen, &judge, usual)?;
-    let lacking = suites.values().filter(|suite| !suite.checker.can_generate()).collect_vec();
-    for suite in &lacking {
-        let problem = format!(
-            "there are no fresh cases to try: {} exports no `generate`",
-            suite.checker.challenge.label("rules.js")
-        );
-        anyhow::ensure!(lacking.len() < suites.len(), problem);
-        output::warn(&problem);
-    }
+    let league = options.league()?;
+    let handins = arguments.entry.choose(&arguments.files, &league)?;
     let fresh =
         (getrandom::u64().map_err(|error| anyhow::anyhow!("cannot draw a seed: {error}"))? >> 24)
             .to_string();
     let (seed, shown) =
         options.seed_from_flag().map_or((&*fresh, Some(&fresh)), |given| (given, None));
-
-    let progress = output::progress(chosen.len());
-    let found = judge.cores.map(&chosen, |(entry, id)| {
-        let fuzzed = judge.fuzz(entry, &suites[id], seed, arguments.time);
-        progress.inc(1);
-        fuzzed
-    });
-    drop(progress);
-    let (mut reports, mut saved) = (Vec::new(), Vec::new());
-    for ((entry, id), fuzzed) in chosen.iter().zip(found) {
-        let mut report = fuzzed.report;
-        if let Some(case) = fuzzed.counterexample.filter(|_| arguments.save) {
-            let file = suites[id].checker.challenge.save_case(&case)?;
-            report.notes.push(
-                file.as_ref().map_or("this input is among the cases already".to_owned(), |file| {
-                    format!("saved as {file}")
-                }),
-            );
-            saved.extend(file);
-        }
-        add_rerun(&mut report, entry, options);
-        reports.push(report);
+    let (mut reports, saved) = options.ask(|request| {
+        // Here `--seed` replays a hunt, so the usual cases keep their usual seed.
+        let request = Request { secret_seed: options.seed_from_environment(), ..request };
+        league.fuzz(&handins, (seed, arguments.time, arguments.save), &request)
+    })?;
+    for (report, handin) in reports.iter_mut().zip(&handins) {
+        add_rerun(report, &handin.entry, options);
     }
     let footer = shown.map_or(String::new(), |seed| {
         format!("\nseed {seed}; --seed {seed} tries the same cases again\n")

@@ -4,7 +4,7 @@ use anyhow::Result;
 use clap::Args;
 use serde_json::json;
 
-use super::{Options, Status, output};
+use super::{Options, Status};
 use crate::render::terminal;
 
 #[derive(Args)]
@@ -15,15 +15,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
-    let judge = options.judge()?;
-    let ids = judge.workspace.chosen_ids(&arguments.challenges)?;
-    let progress = output::progress(ids.len());
-    let audits = judge.cores.map(&ids, |id| {
-        let audit = judge.lint(id, options.seed(&judge.workspace));
-        progress.inc(1);
-        audit
-    });
-    drop(progress);
+    let league = options.league()?;
+    let audits = options.ask(|request| league.lint(&arguments.challenges, &request))?;
     options.format.print(&json!({ "challenges": audits }), || terminal::audits(&audits))?;
     Ok(if audits.iter().all(|audit| audit.errors.is_empty()) {
         Status::Accepted

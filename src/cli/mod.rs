@@ -9,8 +9,8 @@ mod init;
 mod lint;
 mod new;
 mod output;
-mod rows;
 mod show;
+mod site;
 mod submit;
 mod values;
 mod verify;
@@ -20,18 +20,15 @@ mod withdraw;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use clap::{Args, CommandFactory, Parser, Subcommand};
+use jiff::Timestamp;
 
-use crate::cache::{self, Cache};
-use crate::checker::Checker;
-use crate::judging::{Cores, Judge};
-use crate::sandbox::{Cancel, Sandbox};
+use crate::league::{Audience, Cancel, League, Request, Resources};
 use crate::value::Verdict;
 use crate::workspace::Workspace;
-use output::Format;
+use output::{Format, Progress};
 
 /// Judges code-golf entries by named rules, and ranks what passes by bytes.
 #[derive(Parser)]
@@ -167,32 +164,35 @@ impl Options {
         Workspace::find(self.directory.as_deref().unwrap_or(".".as_ref()))
     }
 
-    fn sandbox(&self, workspace: &Workspace, cancel: Cancel) -> Result<Arc<Sandbox>> {
-        let hidden = workspace.private_paths().into_iter().chain(cache::state_folder());
-        let sandbox = if self.no_sandbox { Sandbox::open() } else { Sandbox::contained(hidden)? };
-        Ok(Arc::new(sandbox.until(cancel)))
+    /// Nothing if none was named, and there is none here.
+    fn workspace_if_any(&self) -> Result<Option<Workspace>> {
+        let is_there = self.directory.is_some() || Workspace::root_above(".".as_ref())?.is_some();
+        is_there.then(|| self.workspace()).transpose()
     }
 
-    /// A checker for a command that runs no entry, and so needs no sandbox as a rule.
-    fn checker(&self, workspace: &Workspace, challenge: &str) -> Result<Checker> {
-        Checker::new(workspace.challenge(challenge)?, || self.sandbox(workspace, Cancel::default()))
+    fn league(&self) -> Result<League> {
+        Ok(self.league_in(self.workspace()?))
     }
 
-    fn judge(&self) -> Result<Judge> {
-        self.judge_until(Cancel::default())
-    }
-
-    fn judge_until(&self, cancel: Cancel) -> Result<Judge> {
-        let workspace = self.workspace()?;
+    fn league_in(&self, workspace: Workspace) -> League {
         let jobs =
             self.jobs.or(std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
-        Ok(Judge {
-            languages: workspace.languages(),
-            sandbox: self.sandbox(&workspace, cancel)?,
-            cores: Cores::new(jobs.min(1024)),
-            cache: if self.no_cache { Cache::default() } else { Cache::at(&workspace.root) },
+        let resources =
+            Resources { jobs: jobs.min(1024), contained: !self.no_sandbox, cached: !self.no_cache };
+        League::new(workspace, &resources)
+    }
+
+    /// Has `call` make a request with these options, whose events are shown on stderr.
+    fn ask<T>(&self, call: impl FnOnce(Request) -> T) -> T {
+        let progress = Progress::default();
+        call(Request {
+            audience: Audience::Holder,
+            received: Timestamp::now(),
+            secret_seed: self.seed_from_flag().or(self.seed_from_environment()),
             cold: self.cold,
-            workspace,
+            examples_first: false,
+            cancel: Cancel::default(),
+            listener: &|event| progress.show(event),
         })
     }
 
@@ -203,13 +203,5 @@ impl Options {
 
     fn seed_from_flag(&self) -> Option<&str> {
         self.seed.as_deref().map(str::trim).filter(|seed| !seed.is_empty())
-    }
-
-    fn secret_seed(&self) -> Option<&str> {
-        self.seed_from_flag().or(self.seed_from_environment())
-    }
-
-    fn seed<'a>(&'a self, workspace: &'a Workspace) -> &'a str {
-        self.secret_seed().unwrap_or(&workspace.settings.seed)
     }
 }

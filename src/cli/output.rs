@@ -1,6 +1,7 @@
 //! Results go to stdout; progress, warnings and errors go to stderr.
 
 use std::io::{ErrorKind, Write};
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use anstyle::Style;
@@ -8,6 +9,7 @@ use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
+use crate::league::Event;
 use crate::render::json;
 use crate::render::terminal::{BAD, WARNING, paint};
 use crate::value::text::visible;
@@ -54,12 +56,29 @@ fn complain(style: Style, label: &str, message: &str) {
     let _ = writeln!(anstream::stderr(), "{}: {}", paint(style, label), visible(message));
 }
 
-/// A bar over `length` entries. It shows only on a terminal, and is gone when dropped.
-pub fn progress(length: usize) -> ProgressBar {
+/// Shows a call's events. Its bar appears only on a terminal, and is gone when this is dropped.
+#[derive(Default)]
+pub struct Progress(OnceLock<ProgressBar>);
+
+impl Progress {
+    pub fn show(&self, event: Event) {
+        let aside = |say: &dyn Fn()| self.0.get().map_or_else(say, |bar| bar.suspend(say));
+        match event {
+            Event::Progress { done, total } => self.0.get_or_init(bar).update(|state| {
+                state.set_len(total as u64);
+                state.set_pos(done as u64);
+            }),
+            Event::Warning(message) => aside(&|| warn(&message)),
+            Event::Broken(message) => aside(&|| error(&message)),
+            Event::Examples(_) => {}
+        }
+    }
+}
+
+fn bar() -> ProgressBar {
     let style = ProgressStyle::with_template("{spinner} judging [{bar:30}] {pos}/{len} {elapsed}");
     let style = style.unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("=> ");
-    let bar =
-        ProgressBar::new(length as u64).with_style(style).with_finish(ProgressFinish::AndClear);
+    let bar = ProgressBar::new(0).with_style(style).with_finish(ProgressFinish::AndClear);
     if !bar.is_hidden() {
         bar.enable_steady_tick(Duration::from_millis(120));
     }

@@ -2,10 +2,10 @@
 
 use anyhow::Result;
 use clap::Args;
-use serde_json::json;
+use serde::Serialize;
 
 use super::{Options, Status};
-use crate::render::overview::Overview;
+use crate::league::Overview;
 use crate::render::terminal;
 
 #[derive(Args)]
@@ -14,21 +14,21 @@ pub struct Arguments {
     challenge: Option<String>,
 }
 
+#[derive(Serialize)]
+struct List {
+    challenges: Vec<Overview>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    broken: Vec<String>,
+}
+
 pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
-    let workspace = options.workspace()?;
-    let overview = |name: &String| {
-        Overview::new(&options.checker(&workspace, name)?, arguments.challenge.is_some())
-    };
-    match &arguments.challenge {
-        Some(name) => {
-            let one = overview(name)?;
-            options.format.print(&one, || terminal::challenge(&one))?;
-        }
-        None => {
-            let all =
-                workspace.challenge_ids()?.iter().map(overview).collect::<Result<Vec<_>>>()?;
-            options.format.print(&json!({ "challenges": all }), || terminal::challenges(&all))?;
-        }
+    let league = options.league()?;
+    if let Some(name) = &arguments.challenge {
+        let one = options.ask(|request| league.show(name, &request))?;
+        return options.format.print(&one, || terminal::challenge(&one)).map(|()| Status::Accepted);
     }
-    Ok(Status::Accepted)
+    let (challenges, broken) = options.ask(|request| league.list(&request))?;
+    let list = List { challenges, broken };
+    options.format.print(&list, || terminal::challenges(&list.challenges, &list.broken))?;
+    Ok(if list.broken.is_empty() { Status::Accepted } else { Status::Failed })
 }

@@ -12,10 +12,9 @@ use anyhow::{Result, bail};
 
 use super::check::{self, Arguments};
 use super::output::{self, Format};
-use super::{Options, Status, rows};
-use crate::judging::{Event, STACK, Terms};
+use super::{Options, Status};
+use crate::league::{Cancel, Event, Examples, Request, STACK};
 use crate::render::terminal::{field, gap_to_leader};
-use crate::sandbox::Cancel;
 use crate::value::text::count;
 use crate::workspace::STDIN;
 
@@ -44,7 +43,16 @@ pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
     loop {
         let cancel = Cancel::default();
         judged = thread::scope(|scope| {
-            let work = || round(arguments, options, &cancel, &mut best);
+            let work = || {
+                options.ask(|request| {
+                    round(
+                        arguments,
+                        options,
+                        Request { cancel: cancel.clone(), ..request },
+                        &mut best,
+                    )
+                })
+            };
             let mut running =
                 Some(thread::Builder::new().stack_size(STACK).spawn_scoped(scope, work)?);
             loop {
@@ -70,24 +78,30 @@ pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
 fn round(
     arguments: &Arguments,
     options: &Options,
-    cancel: &Cancel,
+    request: Request,
     best: &mut Option<u64>,
 ) -> Result<()> {
+    let cancel = request.cancel.clone();
     let say = |label: &str, text: &str| match options.format {
         Format::Table if cancel.check().is_ok() => output::print(&field(label, text)),
         _ => Ok(()),
     };
-    let listener = |Event::Examples { total, failed }| {
-        let outcome =
-            failed.map_or(format!("{total} of {total} pass"), |case| format!("`{case}` fails"));
-        // If stdout has failed, printing the report will say so.
-        let _ = say("examples", &outcome);
+    let usual = request.listener;
+    let listener = |event| match event {
+        Event::Examples(Examples { total, failed }) => {
+            let outcome =
+                failed.map_or(format!("{total} of {total} pass"), |case| format!("`{case}` fails"));
+            // If stdout has failed, printing the report will say so.
+            let _ = say("examples", &outcome);
+        }
+        // A bar would be in the way of that line.
+        Event::Progress { .. } => {}
+        event => usual(event),
     };
-    let terms = Terms { listener: Some(&listener), ..Terms::default() };
-    let checked = check::check(arguments, options, options.judge_until(cancel.clone())?, terms)?;
-    cancel.check()?;
+    let request = Request { examples_first: true, listener: &listener, ..request };
+    let checked = check::check(arguments, options, &request)?;
     check::print(&checked, arguments, options)?;
-    let ((entry, id), report) = (&checked.chosen[0], &checked.reports[0]);
+    let report = &checked.reports[0];
     let proviso = if report.is_accepted() { "" } else { ", if it passed" };
     if let Some(best) = *best {
         say("change", &(change(report.bytes, best) + proviso))?;
@@ -96,7 +110,7 @@ fn round(
         *best = Some(best.map_or(report.bytes, |best| best.min(report.bytes)));
     }
     if options.format == Format::Table {
-        let leader = rows::leader(&checked.judge, &checked.suites[id], entry)?;
+        let leader = checked.league.leader(&checked.handins[0], &request)?;
         let proviso = if leader.is_some() { proviso } else { "" };
         say("leader", &(gap_to_leader(report.bytes, leader.as_ref()) + proviso))?;
         cancel.check()?;

@@ -11,7 +11,7 @@ use super::examiner::Examiner;
 use super::proof::Prover;
 use super::search::Search;
 use super::shrink::{Effort, Prober};
-use super::{Judge, Report, Suite, Terms};
+use super::{Judge, LazySuite, Report, Suite, Terms};
 use crate::checker::Random;
 use crate::runner::Contestant;
 use crate::shape::Shape;
@@ -42,8 +42,15 @@ struct Hunt<'a> {
     passed: usize,
 }
 
-impl Judge {
-    pub fn fuzz(&self, entry: &Entry, suite: &Suite, seed: &str, time: Duration) -> Fuzzed {
+impl Judge<'_> {
+    pub fn fuzz(
+        &self,
+        entry: &Entry,
+        lazy: &LazySuite,
+        seed: &str,
+        time: Duration,
+    ) -> Result<Fuzzed> {
+        let suite = lazy.get()?;
         // The last tenth is kept for confirming and reporting.
         let mut hunt = Hunt {
             suite,
@@ -54,14 +61,14 @@ impl Judge {
             passed: 0,
         };
         let mut counterexample = None;
-        let report = self.with_entry(entry, suite, |submission, report| {
+        let report = self.with_entry(entry, lazy, |submission, report| {
             self.with_contestant(submission, suite, report, |contestant, examiner, report| {
                 counterexample =
                     hunt.run(&Prover::new(contestant, examiner, suite, Terms::default()), report)?;
                 Ok(())
             })
         });
-        Fuzzed { report, counterexample }
+        Ok(Fuzzed { report, counterexample })
     }
 }
 

@@ -6,11 +6,11 @@ use anyhow::Result;
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::{Judge, Suite, Terms};
+use super::{Judge, LazySuite, Suite, Terms};
 use crate::checker::Checker;
 use crate::value::text::{clip, count};
 use crate::value::{Value, Verdict, damaged};
-use crate::workspace::{Entry, extension};
+use crate::workspace::{extension, paths_in};
 
 /// How many cases have their right answers damaged.
 const DAMAGED_CASES: usize = 24;
@@ -27,10 +27,10 @@ pub struct Audit {
     pub checked: Vec<String>,
 }
 
-impl Judge {
-    pub fn lint(&self, id: &str, seed: &str) -> Audit {
+impl Judge<'_> {
+    pub fn lint(&self, id: &str) -> Audit {
         let mut audit = Audit { id: id.to_owned(), ..Audit::default() };
-        if let Err(error) = audit.run(self, seed) {
+        if let Err(error) = audit.run(self) {
             audit.errors.push(format!("{error:#}"));
         }
         audit
@@ -38,7 +38,7 @@ impl Judge {
 }
 
 impl Audit {
-    fn run(&mut self, judge: &Judge, seed: &str) -> Result<()> {
+    fn run(&mut self, judge: &Judge) -> Result<()> {
         let checker = judge.checker(&self.id)?;
         if checker.challenge.statement.trim().is_empty() {
             self.warnings.push(format!(
@@ -66,13 +66,15 @@ impl Audit {
         if !self.errors.is_empty() {
             return Ok(());
         }
-        let suite = Suite::new(checker, seed, &judge.cores, &Default::default())?;
+        drop(checker);
+        let lazy = judge.suite(&self.id)?;
+        let suite = lazy.get()?;
         self.checked.push(format!("{}, each with a valid input", count(suite.cases.len(), "case")));
-        let answers = self.reference(&suite)?;
-        self.generator(judge, &suite, seed, &answers)?;
-        let mut fired = self.wrong_entries(judge, &suite)?;
+        let answers = self.reference(suite)?;
+        self.generator(judge, suite, &answers)?;
+        let mut fired = self.wrong_entries(judge, &lazy)?;
         if !suite.checker.compares() {
-            self.damage(&suite, &answers, &mut fired);
+            self.damage(suite, &answers, &mut fired);
         }
         Ok(())
     }
@@ -121,13 +123,7 @@ impl Audit {
         Ok(answers)
     }
 
-    fn generator(
-        &mut self,
-        judge: &Judge,
-        suite: &Suite,
-        seed: &str,
-        answers: &[Option<Value>],
-    ) -> Result<()> {
+    fn generator(&mut self, judge: &Judge, suite: &Suite, answers: &[Option<Value>]) -> Result<()> {
         let challenge = &suite.checker.challenge;
         let (rules, fixed) = (challenge.label("rules.js"), challenge.cases.len());
         let generated = &suite.cases[fixed..];
@@ -140,7 +136,7 @@ impl Audit {
         // A new engine and the opposite order bring out any state that one call leaves for the next.
         let again: Checker = judge.checker(&self.id)?;
         for (index, case) in generated.iter().enumerate().rev() {
-            if Suite::generate(&again, seed, index)?.input != case.input {
+            if Suite::generate(&again, judge.seed, index)?.input != case.input {
                 let advice = "draw only on `random` and `size`, and keep nothing between calls";
                 self.errors.push(format!("{rules}: `generate` is not deterministic: `{}` differs the second time; {advice}", case.name));
                 return Ok(());
@@ -178,13 +174,15 @@ impl Audit {
     }
 
     /// Gives the rules that stop a wrong entry.
-    fn wrong_entries(&mut self, judge: &Judge, suite: &Suite) -> Result<BTreeSet<String>> {
-        let folder = suite.checker.challenge.folder.join("wrong");
+    fn wrong_entries(&mut self, judge: &Judge, suite: &LazySuite) -> Result<BTreeSet<String>> {
+        let folder = suite.settings.folder.join("wrong");
         let mut entries = Vec::new();
         if folder.is_dir() {
-            entries =
-                Entry::all_in(&folder, |path| judge.workspace.label(path), &mut self.warnings)?;
-            entries.retain(|entry| judge.is_entry(entry, &mut self.warnings));
+            let paths = paths_in(&folder, |path| judge.workspace.label(path), &mut self.warnings)?;
+            let read =
+                paths.iter().map(|path| judge.workspace.entry(path, suite.settings.limits.source));
+            entries
+                .extend(read.filter(|entry| entry.is_entry(judge.languages, &mut self.warnings)));
         }
         let reports =
             judge.cores.map(&entries, |entry| judge.report(entry, suite, Terms::default()));

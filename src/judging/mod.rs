@@ -11,6 +11,7 @@ mod examiner;
 mod find;
 mod fuzz;
 mod lanes;
+mod lazy_suite;
 mod lint;
 mod proof;
 mod report;
@@ -27,6 +28,8 @@ use std::sync::Arc;
 use anyhow::Result;
 
 pub use cores::{Cores, STACK};
+pub use fuzz::Fuzzed;
+pub use lazy_suite::LazySuite;
 pub use lint::Audit;
 pub use report::{Failure, Report, Shown, Slowest};
 pub use suite::Suite;
@@ -55,42 +58,41 @@ const LARGE: usize = 100;
 pub struct Terms<'a> {
     /// A program must pass in fresh processes, as it must before it is filed or ranked.
     pub confirm: bool,
-    pub listener: Option<&'a (dyn Fn(Event) + Sync)>,
+    pub listener: Option<&'a (dyn Fn(Examples) + Sync)>,
 }
 
 impl Terms<'_> {
     pub const CONFIRMED: Self = Terms { confirm: true, listener: None };
 }
 
-/// Something that is known before the report is.
-pub enum Event {
-    /// The outcome of the examples, with the name of the first that failed.
-    Examples { total: usize, failed: Option<String> },
+/// The outcome of the examples, which is known before the report is.
+pub struct Examples {
+    pub total: usize,
+    /// The name of the first that failed.
+    pub failed: Option<String>,
 }
 
-pub struct Judge {
-    pub workspace: Workspace,
-    pub languages: Languages,
+/// All that one request judges with.
+pub struct Judge<'a> {
+    pub workspace: &'a Workspace,
+    pub languages: &'a Languages,
+    pub cores: &'a Cores,
+    pub cache: &'a Cache,
     pub sandbox: Arc<Sandbox>,
-    pub cores: Cores,
-    pub cache: Cache,
+    pub seed: &'a str,
     /// Start a fresh process for every case of a program.
     pub cold: bool,
 }
 
-impl Judge {
-    pub fn checker(&self, challenge: &str) -> Result<Checker> {
-        Checker::new(self.workspace.challenge(challenge)?, || Ok(Arc::clone(&self.sandbox)))
+impl Judge<'_> {
+    fn checker(&self, id: &str) -> Result<Checker> {
+        Checker::new(self.workspace.challenge(id)?, || Ok(Arc::clone(&self.sandbox)))
     }
 
-    pub fn suite(&self, challenge: &str, seed: &str) -> Result<Suite> {
-        Suite::new(self.checker(challenge)?, seed, &self.cores, &self.cache)
-    }
-
-    /// Judges `entry` on `suite`, unless the cache has that very judgement.
-    pub fn report(&self, entry: &Entry, suite: &Suite, terms: Terms) -> Report {
-        self.with_entry(entry, suite, |submission, report| {
-            let key = self.cache.is_on().then(|| submission.key(self, suite)).transpose()?;
+    /// Judges `entry` on a suite, unless the cache has that very judgement.
+    pub fn report(&self, entry: &Entry, lazy: &LazySuite, terms: Terms) -> Report {
+        self.with_entry(entry, lazy, |submission, report| {
+            let key = self.cache.is_on().then(|| submission.key(self, lazy)).transpose()?;
             let stored =
                 key.as_ref().and_then(|key| serde_json::from_slice(&self.cache.get(key)?).ok());
             if let Some((_, stored)) =
@@ -101,6 +103,7 @@ impl Judge {
             }
             // Only a program's pass may have come from warm runs.
             let mut is_final = true;
+            let suite = lazy.get()?;
             self.with_contestant(submission, suite, report, |contestant, examiner, report| {
                 let prover = Prover::new(contestant, examiner, suite, terms);
                 let Some(attempt) = Search::new(&prover).run(report)? else { return Ok(()) };
@@ -120,9 +123,10 @@ impl Judge {
         })
     }
 
-    /// Judges `entry` on one case of the golfer's own, in the shape that does best on `suite`.
-    pub fn try_case(&self, entry: &Entry, suite: &Suite, case: &Case) -> Report {
-        self.with_entry(entry, suite, |submission, report| {
+    /// Judges `entry` on one case of the golfer's own, in the shape that does best on the suite.
+    pub fn try_case(&self, entry: &Entry, lazy: &LazySuite, case: &Case) -> Report {
+        self.with_entry(entry, lazy, |submission, report| {
+            let suite = lazy.get()?;
             self.with_contestant(submission, suite, report, |contestant, examiner, report| {
                 // A pinned shape needs no finding; the search then only prepares it.
                 let own = [Arc::new(case.clone())];

@@ -15,7 +15,7 @@ use super::attempt::Attempt;
 use super::diagnosis::{Diagnosis, diagnose};
 use super::examiner::Examiner;
 use super::sitting::{Sitting, Turn};
-use super::{Event, Suite, Terms};
+use super::{Examples, Suite, Terms};
 use crate::checker::Random;
 use crate::runner::{Contestant, Ending};
 use crate::sandbox::Budget;
@@ -155,7 +155,7 @@ impl<'a> Prover<'a> {
             self.terms.listener.filter(|_| total > 0 && self.examples_told.set(()).is_ok())
         {
             let failed = failed.filter(|(passed, _)| *passed < total);
-            listener(Event::Examples { total, failed: failed.map(|(_, case)| case.name.clone()) });
+            listener(Examples { total, failed: failed.map(|(_, case)| case.name.clone()) });
         }
     }
 

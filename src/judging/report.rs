@@ -92,7 +92,7 @@ pub struct Shown {
 }
 
 impl Report {
-    pub(super) fn blank(path: &str, challenge: &str, total: usize) -> Self {
+    pub fn blank(path: &str, challenge: &str, total: usize) -> Self {
         Report {
             path: path.to_owned(),
             challenge: challenge.to_owned(),
@@ -153,6 +153,12 @@ impl Report {
     pub(super) fn reject(&mut self, fault: Fault) {
         (self.verdict, self.volatile) = (fault.verdict, self.volatile || fault.volatile);
         self.failure = Some(Box::new(Failure { message: fault.message, ..Failure::default() }));
+    }
+
+    /// Says that something other than the entry keeps it from having a verdict.
+    pub fn give_up(&mut self, error: &anyhow::Error) {
+        self.reject(Fault::new(Verdict::JudgeError, format!("{error:#}")));
+        self.unjudged = true;
     }
 
     pub(super) fn record(&mut self, attempt: &Attempt, contestant: &Contestant, checker: &Checker) {

@@ -1,9 +1,8 @@
 //! The cases that every entry to a challenge faces: the fixed ones, then the generated ones.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use blake3::Hash;
 use itertools::Itertools;
 
 use super::Cores;
@@ -16,29 +15,22 @@ pub struct Suite {
     pub checker: Checker,
     pub cases: Vec<Arc<Case>>,
     pub(super) seed: String,
-    digest: OnceLock<Hash>,
 }
 
 impl Suite {
-    pub fn new(checker: Checker, seed: &str, cores: &Cores, cache: &Cache) -> Result<Self> {
-        let mut suite =
-            Suite { checker, cases: Vec::new(), seed: seed.to_owned(), digest: OnceLock::new() };
-        let key = cache.is_on().then(|| Key::new("cases").and(suite.digest().as_bytes()));
-        match key.as_ref().and_then(|key| postcard::from_bytes(&cache.get(key)?).ok()) {
-            Some(cases) => suite.cases = cases,
-            None => {
-                suite.cases = suite.make_cases(cores)?.into_iter().map(Arc::new).collect();
-                if let Some(key) = key {
-                    cache.put(&key, &postcard::to_stdvec(&suite.cases)?);
-                }
-            }
-        }
+    /// `stored` is where cases that take `rules.js` to make are kept.
+    pub fn new(
+        checker: Checker,
+        seed: &str,
+        cores: &Cores,
+        stored: Option<(&Cache, Key)>,
+    ) -> Result<Self> {
+        let mut suite = Suite { checker, cases: Vec::new(), seed: seed.to_owned() };
+        suite.cases = match stored.filter(|_| suite.checker.challenge.script.is_some()) {
+            Some((cache, key)) => cache.get_or(&key, || suite.make_cases(cores))?,
+            None => suite.make_cases(cores)?,
+        };
         Ok(suite)
-    }
-
-    /// Stands for all that the cases and the decisions on them depend on.
-    pub fn digest(&self) -> Hash {
-        *self.digest.get_or_init(|| self.checker.key().and(&self.seed).hash())
     }
 
     /// Whether the challenge has generated cases.
@@ -61,7 +53,7 @@ impl Suite {
         )
     }
 
-    fn make_cases(&self, cores: &Cores) -> Result<Vec<Case>> {
+    fn make_cases(&self, cores: &Cores) -> Result<Vec<Arc<Case>>> {
         let (checker, challenge) = (&self.checker, &self.checker.challenge);
         let mut cases = cores.try_map(&challenge.cases, |case| checker.complete(case.clone()))?;
         let indices = (0..challenge.generated).filter(|_| checker.can_generate()).collect_vec();
@@ -79,6 +71,6 @@ impl Suite {
                 .check(&cases[0], &answer)
                 .with_context(|| format!("case `{}`", cases[0].name))?;
         }
-        Ok(cases)
+        Ok(cases.into_iter().map(Arc::new).collect())
     }
 }

@@ -10,7 +10,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
-pub use shards::{Merged, Shard, merge};
+pub use shards::{Shard, merge};
 pub use standings::Standing;
 
 use crate::judging::Report;
@@ -36,6 +36,9 @@ pub struct Row {
     pub link: Option<String>,
     #[serde(flatten)]
     pub report: Report,
+    /// The code that was judged, if it is to be shown.
+    #[serde(skip)]
+    pub source: Option<Vec<u8>>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -54,6 +57,9 @@ pub struct Board {
     pub by: Measure,
     pub challenges: Vec<ChallengeBoard>,
     pub standings: Vec<Standing>,
+    /// The ids of the challenges that are left out, since they are broken or unfinished.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub broken: Vec<String>,
     /// Present if this board has only a share of the entries.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,
@@ -80,7 +86,15 @@ impl Row {
     pub fn new(author: String, entry: &Entry, report: Report) -> Self {
         let sidecar = entry.sidecar.clone().unwrap_or_default();
         let submitted = sidecar.submitted.map(|moment| moment.0);
-        Row { rank: None, language_rank: None, author, submitted, link: sidecar.link, report }
+        Row {
+            rank: None,
+            language_rank: None,
+            author,
+            submitted,
+            link: sidecar.link,
+            report,
+            source: None,
+        }
     }
 
     /// Earlier entries first, and undated ones last.
@@ -89,9 +103,25 @@ impl Row {
     }
 }
 
+/// All that a board is made from.
+#[derive(Default)]
+pub struct Unranked {
+    /// The ids and titles of the sound challenges.
+    pub challenges: Vec<(String, String)>,
+    pub broken: Vec<String>,
+    pub rows: Vec<Row>,
+}
+
+impl Unranked {
+    /// Drops what there is of challenges that have turned out to be broken.
+    pub fn drop_broken(&mut self) {
+        self.challenges.retain(|(id, _)| !self.broken.contains(id));
+        self.rows.retain(|row| !self.broken.contains(&row.report.challenge));
+    }
+}
+
 impl Board {
-    /// Ranks `rows` on the challenges given by id and title.
-    pub fn new(challenges: Vec<(String, String)>, mut rows: Vec<Row>, by: Measure) -> Self {
+    pub fn new(Unranked { challenges, broken, mut rows }: Unranked, by: Measure) -> Self {
         // An author goes by the spelling on their earliest entry.
         rows.sort_by(|a, b| a.age().cmp(&b.age()));
         let mut spellings: HashMap<String, String> = HashMap::new();
@@ -108,7 +138,7 @@ impl Board {
             ChallengeBoard::new(id, title, rows, by)
         };
         let challenges = challenges.into_iter().map(board).collect_vec();
-        Board { by, shard: None, standings: standings::of(&challenges, by), challenges }
+        Board { by, broken, shard: None, standings: standings::of(&challenges, by), challenges }
     }
 
     /// Drops every row but those of the author with this [identity]. Ranks stay as they are.

@@ -6,14 +6,23 @@ use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::{Board, Row};
+use super::{Board, Unranked};
 
 /// Share `index` of `count`, from 1.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Shard {
     pub index: u64,
     pub count: u64,
+    /// The challenges that were asked for, or none for all.
+    #[serde(default)]
+    pub named: Vec<String>,
+    /// The only language that was asked for.
+    #[serde(default)]
+    pub language: Option<String>,
     /// Stands for the judge's version, the settings and the challenges.
+    #[serde(default)]
+    pub rules: String,
+    /// Stands for all that, the seed and the sandbox.
     pub workspace: String,
     /// Stands for the files of all the entries, in every shard.
     pub entries: String,
@@ -29,7 +38,7 @@ impl FromStr for Shard {
         let (index, count) = numbers
             .filter(|(index, count)| (1..=*count).contains(index))
             .ok_or("write K/N with K from 1 to N, such as 2/4")?;
-        Ok(Shard { index, count, workspace: String::new(), entries: String::new() })
+        Ok(Shard { index, count, ..Shard::default() })
     }
 }
 
@@ -42,14 +51,11 @@ impl Shard {
     }
 }
 
-/// The challenges' ids and titles, and all the rows.
-pub type Merged = (Vec<(String, String)>, Vec<Row>);
-
-/// Puts named shards together, if they are all the shards of one run. Also gives their `entries`.
+/// Puts named shards together, if they are all the shards of one run. Also gives one of them.
 pub fn merge(
     shards: impl IntoIterator<Item = Result<(String, Board)>>,
-) -> Result<(Merged, String)> {
-    let (mut titles, mut rows) = (Vec::new(), Vec::new());
+) -> Result<(Unranked, Shard)> {
+    let mut all = Unranked::default();
     let mut seen: Vec<(String, Shard)> = Vec::new();
     for named in shards {
         let (name, board) = named?;
@@ -75,12 +81,13 @@ pub fn merge(
             );
         }
         seen.push((name, shard));
-        titles = board
+        all.broken.extend(board.broken);
+        all.challenges = board
             .challenges
             .iter()
             .map(|challenge| (challenge.id.clone(), challenge.title.clone()))
             .collect();
-        rows.extend(
+        all.rows.extend(
             board
                 .challenges
                 .into_iter()
@@ -99,5 +106,7 @@ pub fn merge(
             missing.iter().map(|index| format!("{index}/{count}")).join(", ")
         );
     }
-    Ok(((titles, rows), seen.pop().map(|(_, shard)| shard.entries).unwrap_or_default()))
+    all.broken = all.broken.into_iter().unique().collect();
+    all.drop_broken();
+    Ok((all, seen.pop().map(|(_, shard)| shard).unwrap_or_default()))
 }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{language_label, reason};
+use super::{language_label, left_out, reason};
 use crate::judging::Report;
 use crate::ranking::{Board, ChallengeBoard, Measure};
 use crate::value::text::{count, from_bytes, is_invisible, one_line, visible};
@@ -41,7 +41,11 @@ pub fn board(board: &Board) -> String {
     let standings =
         table([">Rank", "Author", ">Points", ">Solved", ">Gold", ">Silver", ">Bronze"], rows);
     let challenges = board.challenges.iter().map(|one| challenge(one, board.by));
-    [format!("## Standings\n\n{standings}")].into_iter().chain(challenges).join("\n")
+    [format!("## Standings\n\n{standings}")]
+        .into_iter()
+        .chain(challenges)
+        .chain(left_out(&board.broken).map(|note| escape(&note) + "\n"))
+        .join("\n")
 }
 
 fn challenge(challenge: &ChallengeBoard, by: Measure) -> String {

@@ -6,7 +6,6 @@ pub mod csv;
 pub mod html;
 pub mod json;
 pub mod markdown;
-pub mod overview;
 pub mod shell;
 pub mod terminal;
 
@@ -21,6 +20,12 @@ pub fn language_label(report: &Report) -> String {
         .chain(report.flags.iter().map(String::as_str))
         .collect::<Vec<_>>()
         .join(" ")
+}
+
+/// What a board says of the challenges that it leaves out, if there are any.
+fn left_out(broken: &[String]) -> Option<String> {
+    (!broken.is_empty())
+        .then(|| format!("Left out as broken or unfinished: {}.", broken.join(", ")))
 }
 
 /// Why an entry was rejected, in one line.

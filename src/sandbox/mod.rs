@@ -54,12 +54,18 @@ pub fn thread_time() -> Duration {
 }
 
 pub struct Sandbox {
-    contained: bool,
-    hidden: Vec<PathBuf>,
+    shared: Arc<Shared>,
+    cancel: Cancel,
+}
+
+/// What all who use one sandbox have in common.
+#[derive(Default)]
+struct Shared {
+    /// Nothing if jobs are not contained.
+    hidden: Option<Vec<PathBuf>>,
     idle: Pool<Warden>,
     /// Shared by all running jobs, and held exclusively by one that runs alone.
     turn: RwLock<()>,
-    cancel: Cancel,
 }
 
 impl Sandbox {
@@ -70,27 +76,22 @@ impl Sandbox {
         })?;
         let always = std::env::home_dir().into_iter().chain([std::env::temp_dir()]);
         let hidden = hidden.into_iter().chain(always).filter_map(|path| path.canonicalize().ok());
-        Ok(Sandbox { contained: true, hidden: hidden.collect(), ..Self::open() })
+        let shared = Shared { hidden: Some(hidden.collect()), ..Shared::default() };
+        Ok(Sandbox { shared: Arc::new(shared), ..Self::open() })
     }
 
     /// Limits on time, memory and output, and no other protection.
     pub fn open() -> Self {
-        Sandbox {
-            contained: false,
-            hidden: vec![],
-            idle: Pool::default(),
-            turn: RwLock::default(),
-            cancel: Cancel::default(),
-        }
+        Sandbox { shared: Arc::default(), cancel: Cancel::default() }
     }
 
-    /// This sandbox, whose jobs end at once, with an error, when `cancel` is cancelled.
-    pub fn until(self, cancel: Cancel) -> Self {
-        Sandbox { cancel, ..self }
+    /// This sandbox for one user, whose jobs end at once, with an error, when `cancel` is cancelled.
+    pub fn until(&self, cancel: &Cancel) -> Arc<Self> {
+        Arc::new(Sandbox { shared: Arc::clone(&self.shared), cancel: cancel.clone() })
     }
 
     pub fn is_contained(&self) -> bool {
-        self.contained
+        self.shared.hidden.is_some()
     }
 
     /// Runs `job` to its end. If only the wall clock stopped it, it is tried again alone.
@@ -108,8 +109,8 @@ impl Sandbox {
     }
 
     fn session(self: &Arc<Self>, job: &Job, interactive: bool) -> Result<Session> {
-        let mut warden = self.idle.take_or(Warden::spawn)?;
-        let hidden = self.contained.then(|| self.hidden.clone());
+        let mut warden = self.shared.idle.take_or(Warden::spawn)?;
+        let hidden = self.shared.hidden.clone();
         warden.send(&Request::Prepare { job: job.clone(), hidden, interactive })?;
         Ok(Session { sandbox: Arc::clone(self), warden: Some(warden) })
     }
@@ -124,7 +125,7 @@ pub struct Session {
 impl Session {
     /// Sends `input` and waits for a reply, the job's end, or a limit.
     pub fn exchange(&mut self, input: &[u8], budget: Budget) -> Result<Outcome> {
-        let turn = &self.sandbox.turn;
+        let turn = &self.sandbox.shared.turn;
         let _alone = budget.alone.then(|| turn.write());
         let _shared = (!budget.alone).then(|| turn.read());
         self.sandbox.cancel.check()?;
@@ -141,7 +142,7 @@ impl Drop for Session {
         if let Some(mut warden) = self.warden.take()
             && warden.send(&Request::Finish).is_ok()
         {
-            self.sandbox.idle.put_back(warden);
+            self.sandbox.shared.idle.put_back(warden);
         }
     }
 }

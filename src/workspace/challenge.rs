@@ -1,8 +1,10 @@
 //! A challenge's folder: `challenge.toml`, the statement, `rules.js` and the fixed cases.
 
-use std::path::PathBuf;
+use std::ops::Deref;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
+use blake3::Hash;
 use itertools::Itertools;
 use serde::Deserialize;
 use toml::Spanned;
@@ -11,24 +13,39 @@ use walkdir::WalkDir;
 use super::settings::{CaseCount, LimitsTable};
 use super::toml_file::TomlFile;
 use super::{Case, Limits, Workspace, cases, file_name, read_text};
+use crate::cache::Key;
 use crate::value::Signature;
 
-pub struct Challenge {
+/// What `challenge.toml` says. It is quick to read, however many cases there are.
+#[derive(Clone)]
+pub struct ChallengeSettings {
     pub id: String,
     pub folder: PathBuf,
     pub title: String,
-    /// In Markdown.
-    pub statement: String,
     pub signature: Signature,
     pub checker: CheckerSettings,
     pub limits: Limits,
     /// Whether a program must also exit with status 0.
     pub exit_zero: bool,
+    /// How many cases to generate, if there is a generator.
+    pub generated: usize,
+}
+
+pub struct Challenge {
+    settings: ChallengeSettings,
+    /// In Markdown.
+    pub statement: String,
     /// The source of `rules.js`.
     pub script: Option<String>,
     pub cases: Vec<Case>,
-    /// How many cases to generate, if there is a generator.
-    pub generated: usize,
+}
+
+impl Deref for Challenge {
+    type Target = ChallengeSettings;
+
+    fn deref(&self) -> &ChallengeSettings {
+        &self.settings
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -95,18 +112,12 @@ struct ChallengeFile {
     limits: LimitsTable,
 }
 
-impl Challenge {
-    pub(super) fn load(workspace: &Workspace, id: &str) -> Result<Self> {
-        let folder = workspace.cases().join(id);
-        let children: Vec<PathBuf> =
-            folder.read_dir()?.flatten().map(|child| child.path()).collect();
-        let find =
-            |name: &str| children.iter().find(|path| file_name(path).eq_ignore_ascii_case(name));
-        let read =
-            |name| find(name).map(|path| read_text(path, &workspace.label(path))).transpose();
-
-        let path = find("challenge.toml").cloned().unwrap_or_else(|| folder.join("challenge.toml"));
-        let label = workspace.label(&path);
+impl Workspace {
+    /// The settings of the challenge with exactly this `id`.
+    pub fn challenge_settings(&self, id: &str) -> Result<ChallengeSettings> {
+        let folder = self.cases().join(id);
+        let path = find(&folder, "challenge.toml").unwrap_or_else(|| folder.join("challenge.toml"));
+        let label = self.label(&path);
         ensure!(path.exists(), "{label} is missing; it holds the challenge's title and signature");
         let file = TomlFile::read(&path, &label)?;
         let parsed: ChallengeFile = file.parse()?;
@@ -119,39 +130,80 @@ impl Challenge {
         if let Some(checker) = &parsed.checker {
             checker.get_ref().check(&signature).map_err(|p| file.mistake(checker.span(), p))?;
         }
-        let checker = parsed.checker.map(Spanned::into_inner).unwrap_or_default();
-        let exact = checker.kind == Some(CheckerKind::Exact);
-        Ok(Challenge {
+        Ok(ChallengeSettings {
             id: id.to_owned(),
             title: parsed.title.unwrap_or_else(|| id.to_owned()),
-            statement: read("README.md")?.unwrap_or_default(),
-            script: read("rules.js")?,
-            cases: cases::load(workspace, &folder, &signature, exact)?,
-            limits: parsed.limits.over(workspace.settings.limits),
+            checker: parsed.checker.map(Spanned::into_inner).unwrap_or_default(),
+            limits: parsed.limits.over(self.settings.limits),
             exit_zero: parsed.exit == Some(Exit::Zero),
-            generated: parsed.generated.map_or(workspace.settings.generated, |count| count.0),
+            generated: parsed.generated.map_or(self.settings.generated, |count| count.0),
             folder,
             signature,
-            checker,
         })
     }
 
-    pub fn has_answers(&self) -> bool {
-        self.cases.iter().any(|case| case.answer.is_some())
+    /// The whole of the challenge with exactly this `id`.
+    pub fn challenge(&self, id: &str) -> Result<Challenge> {
+        let settings = self.challenge_settings(id)?;
+        let read = |name| {
+            find(&settings.folder, name)
+                .map(|path| read_text(&path, &self.label(&path)))
+                .transpose()
+        };
+        let exact = settings.checker.kind == Some(CheckerKind::Exact);
+        Ok(Challenge {
+            statement: read("README.md")?.unwrap_or_default(),
+            script: read("rules.js")?,
+            cases: cases::load(self, &settings.folder, &settings.signature, exact)?,
+            settings,
+        })
     }
 
+    /// Stands for every file of a challenge, sound or not, and for the settings that it inherits.
+    pub fn challenge_hash(&self, id: &str) -> Hash {
+        let folder = self.cases().join(id);
+        let command = self.challenge_settings(id).ok().and_then(|it| it.checker.command);
+        let named = command.into_iter().flat_map(|words| words.0).map(|word| folder.join(word));
+        let inherited = (id, self.settings.limits, self.settings.generated);
+        let mut key = Key::new("challenge").and(format!("{inherited:?}"));
+        for path in files_in(&folder).into_iter().chain(named.filter(|path| path.exists())) {
+            let name = path.strip_prefix(&folder).unwrap_or(&path);
+            key = key.and(name.as_os_str().as_encoded_bytes()).and_file(&path);
+        }
+        key.hash()
+    }
+}
+
+/// The child of `folder` with this name, in any letter case.
+fn find(folder: &Path, name: &str) -> Option<PathBuf> {
+    let children = folder.read_dir().ok()?.flatten().map(|child| child.path());
+    children.filter(|path| file_name(path).eq_ignore_ascii_case(name)).min()
+}
+
+/// All under `folder` but the folders, in order.
+fn files_in(folder: &Path) -> Vec<PathBuf> {
+    let walk = WalkDir::new(folder).follow_links(true).into_iter().flatten();
+    walk.filter(|found| !found.file_type().is_dir())
+        .map(|found| found.into_path())
+        .sorted()
+        .collect()
+}
+
+impl ChallengeSettings {
     /// Every file in the challenge's folder, in order.
     pub fn files(&self) -> Vec<PathBuf> {
-        let walk = WalkDir::new(&self.folder).follow_links(true).into_iter().flatten();
-        walk.filter(|found| found.file_type().is_file())
-            .map(|found| found.into_path())
-            .sorted()
-            .collect()
+        files_in(&self.folder)
     }
 
     /// One of the challenge's files, as messages name it.
     pub fn label(&self, file: &str) -> String {
         format!("cases/{}/{file}", self.id)
+    }
+}
+
+impl Challenge {
+    pub fn has_answers(&self) -> bool {
+        self.cases.iter().any(|case| case.answer.is_some())
     }
 
     /// The cases to show with the statement: those marked as examples, or else the first ones.

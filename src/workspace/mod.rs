@@ -8,6 +8,7 @@ mod challenge;
 mod entry;
 mod scaffold;
 mod settings;
+mod solutions;
 mod source;
 mod store;
 mod toml_file;
@@ -21,11 +22,14 @@ use itertools::Itertools;
 
 pub use author::{identity, tidy_name};
 pub use cases::Case;
-pub use challenge::{Challenge, CheckerKind, CheckerSettings, Words};
+pub use challenge::{Challenge, ChallengeSettings, CheckerKind, CheckerSettings, Words};
 pub use entry::{Entry, Moment, Sidecar};
 pub use scaffold::init;
 pub use settings::{Limits, Settings, parse_time};
+use solutions::is_stray;
+pub use solutions::paths_in;
 pub use source::Source;
+pub use store::set_withdrawn;
 
 use crate::language::Languages;
 use crate::value::text::{clean, from_bytes, suggest};
@@ -92,33 +96,34 @@ impl Workspace {
 
     /// The challenge that a user means by `name`, which the shell may have completed to a path.
     pub fn challenge_id(&self, name: &str) -> Result<String> {
-        let known = self.challenge_ids()?;
-        let name = name.trim_end_matches('/');
-        let name = name.strip_prefix("cases/").unwrap_or(name);
-        let exact = known.iter().find(|id| *id == name);
-        match exact.or_else(|| known.iter().find(|id| id.eq_ignore_ascii_case(name))) {
-            Some(id) => Ok(id.clone()),
-            None => bail!("unknown challenge `{name}`; {}", suggest(name, known)),
-        }
+        meant_id(name, &self.challenge_ids()?)
     }
 
     /// The challenges that `names` asks for: all of them when it is empty.
     pub fn chosen_ids(&self, names: &[String]) -> Result<Vec<String>> {
-        let ids: Vec<String> = names.iter().map(|name| self.challenge_id(name)).try_collect()?;
-        if ids.is_empty() { self.challenge_ids() } else { Ok(ids.into_iter().unique().collect()) }
-    }
-
-    pub fn challenge(&self, name: &str) -> Result<Challenge> {
-        Challenge::load(self, &self.challenge_id(name)?)
+        let known = self.challenge_ids()?;
+        let ids: Vec<String> = names.iter().map(|name| meant_id(name, &known)).try_collect()?;
+        Ok(if ids.is_empty() { known } else { ids.into_iter().unique().collect() })
     }
 
     /// What no entry may read: the workspace, wherever its links lead, and the history of it.
     pub fn private_paths(&self) -> Vec<PathBuf> {
         let mut paths = vec![self.root.clone(), self.cases(), self.solutions()];
         let challenges = self.challenge_ids().unwrap_or_default();
-        paths.extend(challenges.iter().map(|id| self.cases().join(id)));
+        paths
+            .extend(challenges.iter().map(|id| self.cases().join(id)).filter(|it| it.is_symlink()));
         paths.extend(self.root.ancestors().map(|folder| folder.join(".git")));
         paths
+    }
+}
+
+fn meant_id(name: &str, known: &[String]) -> Result<String> {
+    let name = name.trim_end_matches('/');
+    let name = name.strip_prefix("cases/").unwrap_or(name);
+    let exact = known.iter().find(|id| *id == name);
+    match exact.or_else(|| known.iter().find(|id| id.eq_ignore_ascii_case(name))) {
+        Some(id) => Ok(id.clone()),
+        None => bail!("unknown challenge `{name}`; {}", suggest(name, known)),
     }
 }
 

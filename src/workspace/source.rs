@@ -23,12 +23,12 @@ impl Source {
         super::read_at_most(path, enough(limit))
     }
 
-    pub(super) fn count(saved: Vec<u8>, path: &Path, raw: bool, limit: u64) -> Self {
+    pub(super) fn count(saved: Vec<u8>, length: u64, raw: bool, limit: u64) -> Self {
         let enough = enough(limit);
         let whole = (saved.len() as u64) < enough;
         let mut source = Source::new(saved, raw || !whole);
         if !whole {
-            source.bytes = path.metadata().map_or(0, |file| file.len()).max(enough);
+            source.bytes = length.max(enough);
             source.chars = source.bytes;
         }
         if source.bytes > limit {

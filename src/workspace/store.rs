@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use tempfile::NamedTempFile;
 
-use super::{Case, Challenge, Entry, Sidecar, Workspace, author, folders_in, read_text};
+use super::{Case, Challenge, Sidecar, Workspace, author, folders_in, read_text};
 use crate::cache::Key;
 use crate::value::Value;
 
@@ -61,7 +61,7 @@ impl Workspace {
         name: &str,
         saved: &[u8],
         sidecar: &Sidecar,
-    ) -> Result<(Entry, bool)> {
+    ) -> Result<(PathBuf, bool)> {
         let parent = self.solutions().join(challenge);
         ensure!(
             !parent.is_symlink(),
@@ -86,23 +86,20 @@ impl Workspace {
         let entry = Draft::new(&path, saved)?;
         beside.publish()?;
         let is_new = entry.publish()?;
-        Ok((Entry::open(path.clone(), self.label(&path)), is_new))
+        Ok((path, is_new))
     }
 }
 
-impl Entry {
-    /// Changes that one key of the sidecar, and keeps all else in it as it was written.
-    pub fn set_withdrawn(&self, withdrawn: bool) -> Result<()> {
-        let (path, label) =
-            (self.path.with_added_extension("toml"), format!("{}.toml", self.label));
-        ensure!(!path.is_symlink(), "{label} is a symbolic link, and is not followed");
-        let text = if path.exists() { read_text(&path, &label)? } else { String::new() };
-        let mut document: toml_edit::DocumentMut =
-            text.parse().with_context(|| format!("{label} must be mended first"))?;
-        document["withdrawn"] = toml_edit::value(withdrawn);
-        let draft = Draft::new(&path, document.to_string().as_bytes())?;
-        draft.file.persist(&path).map(drop).with_context(|| format!("cannot write {label}"))
-    }
+/// Changes that one key of an entry's sidecar, and keeps all else in it as it was written.
+pub fn set_withdrawn(entry: &Path, label: &str, withdrawn: bool) -> Result<()> {
+    let (path, label) = (entry.with_added_extension("toml"), format!("{label}.toml"));
+    ensure!(!path.is_symlink(), "{label} is a symbolic link, and is not followed");
+    let text = if path.exists() { read_text(&path, &label)? } else { String::new() };
+    let mut document: toml_edit::DocumentMut =
+        text.parse().with_context(|| format!("{label} must be mended first"))?;
+    document["withdrawn"] = toml_edit::value(withdrawn);
+    let draft = Draft::new(&path, document.to_string().as_bytes())?;
+    draft.file.persist(&path).map(drop).with_context(|| format!("cannot write {label}"))
 }
 
 impl Sidecar {

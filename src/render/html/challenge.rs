@@ -3,21 +3,19 @@
 use itertools::Itertools;
 use maud::{Markup, PreEscaped, html};
 
-use super::{Sources, entry, name, plot, statement};
+use super::{entry, name, plot, statement};
 use crate::language::title;
+use crate::league::Overview;
 use crate::ranking::{ChallengeBoard, Measure};
-use crate::render::overview::Overview;
 
-const EXAMPLES: usize = 6;
-
-pub fn page(board: &ChallengeBoard, overview: &Overview, by: Measure, sources: Sources) -> Markup {
+pub fn page(board: &ChallengeBoard, overview: &Overview, by: Measure) -> Markup {
     html! {
         h1 { (name(&board.title)) }
         p.lead { code { (overview.signature.as_deref().unwrap_or("text in, text out")) } }
         div.columns {
             section {
                 h2 { "Board" }
-                (ranking(board, by, sources))
+                (ranking(board, by))
                 h2 { "The record over time" }
                 (plot::record(board, by))
             }
@@ -36,20 +34,20 @@ pub fn page(board: &ChallengeBoard, overview: &Overview, by: Measure, sources: S
         @if !overview.examples.is_empty() {
             h2 { "Examples" }
             div.examples {
-                @for example in overview.some_examples(EXAMPLES) {
+                @for example in &overview.examples {
                     article { h3 { (name(&example.name)) } dl { (entry::shown(&example.shown)) } }
                 }
             }
         }
         @if !board.rejected.is_empty() {
             h2 { "Rejected entries" }
-            ul.entries { @for row in &board.rejected { li { (entry::rejected(row, by, sources)) } } }
+            ul.entries { @for row in &board.rejected { li { (entry::rejected(row, by)) } } }
         }
     }
 }
 
 /// Radio buttons and a style sheet do the filtering, so it needs no script and works by keyboard.
-fn ranking(board: &ChallengeBoard, by: Measure, sources: Sources) -> Markup {
+fn ranking(board: &ChallengeBoard, by: Measure) -> Markup {
     let languages =
         board.ranking.iter().map(|row| &row.report.language).sorted().dedup().collect_vec();
     let filters = (0..languages.len()).map(|n| {
@@ -73,7 +71,7 @@ fn ranking(board: &ChallengeBoard, by: Measure, sources: Sources) -> Markup {
                 ol.entries {
                     @for row in &board.ranking {
                         @let n = languages.iter().position(|language| **language == row.report.language).unwrap_or_default();
-                        li class={ "language-" (n) } { (entry::ranked(row, by, sources)) }
+                        li class={ "language-" (n) } { (entry::ranked(row, by)) }
                     }
                 }
             }

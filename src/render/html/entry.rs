@@ -3,21 +3,21 @@
 use itertools::Itertools;
 use maud::{Markup, html};
 
-use super::{Sources, name, rank, safe_address};
+use super::{name, rank, safe_address};
 use crate::judging::Shown;
 use crate::ranking::{Measure, Row};
 use crate::render::language_label;
 use crate::value::text::{from_bytes, visible};
 
-pub fn ranked(row: &Row, by: Measure, sources: Sources) -> Markup {
+pub fn ranked(row: &Row, by: Measure) -> Markup {
     let ranks = html! {
         span.overall { (rank(row.rank.unwrap_or_default())) }
         span.in-language { (rank(row.language_rank.unwrap_or_default())) }
     };
-    html! { details { (summary(ranks, row, by)) dl { (about(row, sources)) } } }
+    html! { details { (summary(ranks, row, by)) dl { (about(row)) } } }
 }
 
-pub fn rejected(row: &Row, by: Measure, sources: Sources) -> Markup {
+pub fn rejected(row: &Row, by: Measure) -> Markup {
     html! {
         details {
             (summary(html! { span.verdict { (row.report.verdict) } }, row, by))
@@ -28,7 +28,7 @@ pub fn rejected(row: &Row, by: Measure, sources: Sources) -> Markup {
                     (block("because", Some(&failure.message)))
                     (shown(&failure.shown))
                 }
-                (about(row, sources))
+                (about(row))
             }
         }
     }
@@ -44,12 +44,12 @@ fn summary(lead: Markup, row: &Row, by: Measure) -> Markup {
     }
 }
 
-fn about(row: &Row, sources: Sources) -> Markup {
+fn about(row: &Row) -> Markup {
     html! {
-        @if let Some(code) = sources(row) {
+        @if let Some(code) = &row.source {
             dt { "source" }
             // A browser drops a newline that directly follows `<pre>`, but not one within `<code>`.
-            dd { pre.source { code { (from_bytes(&code).split('\t').map(visible).join("\t")) } } }
+            dd { pre.source { code { (from_bytes(code).split('\t').map(visible).join("\t")) } } }
         }
         @if let (Some(called), Some(shape)) = (&row.report.called, &row.report.shape) {
             dt { "shape" } dd { code { (name(shape)) } ": " (name(called)) }

@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::{address, name, rank};
 use crate::ranking::Board;
-use crate::render::language_label;
+use crate::render::{language_label, left_out};
 use crate::value::text::count;
 
 pub fn page(board: &Board) -> Markup {
@@ -40,6 +40,7 @@ pub fn page(board: &Board) -> Markup {
             }
         }
         h2 { "Challenges" }
+        @if let Some(note) = left_out(&board.broken) { p.quiet { (name(&note)) } }
         ul.cards {
             @for challenge in &board.challenges {
                 li { a href={ "challenges/" (address(&challenge.id)) } {

@@ -9,8 +9,8 @@ mod statement;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
-use super::overview::Overview;
-use crate::ranking::{Board, Row};
+use crate::league::Overview;
+use crate::ranking::Board;
 use crate::value::text::one_line;
 
 const POLICY: &str =
@@ -18,24 +18,15 @@ const POLICY: &str =
 
 const IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
 
-/// Gives the counted source of a row's entry.
-pub type Sources<'a> = &'a dyn Fn(&Row) -> Option<Vec<u8>>;
-
 /// Each page's path and text, made as it is asked for. `overviews` are in the order of the board's challenges.
 pub fn site<'a>(
     board: &'a Board,
     overviews: &'a [Overview],
-    sources: Sources<'a>,
 ) -> impl Iterator<Item = (String, String)> {
     let pages = board.challenges.iter().zip(overviews).map(move |(one, overview)| {
         (
             format!("challenges/{}.html", one.id),
-            page(
-                &one.title,
-                Some(&one.id),
-                board,
-                challenge::page(one, overview, board.by, sources),
-            ),
+            page(&one.title, Some(&one.id), board, challenge::page(one, overview, board.by)),
         )
     });
     [("index.html".to_owned(), page("Standings", None, board, index::page(board)))]

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{BOLD, DIM, PLAIN, Table, paint, verdict_style};
+use super::{BOLD, DIM, PLAIN, Table, missing, paint, verdict_style};
 use crate::language::title;
 use crate::ranking::{Board, ChallengeBoard, Measure, Row};
 use crate::render::{language_label, reason};
@@ -10,9 +10,10 @@ use crate::value::text::count;
 
 pub fn board(board: &Board) -> String {
     let challenges = board.challenges.iter().map(|one| challenge(one, board.by));
-    let empty =
-        board.challenges.is_empty().then(|| "There are no challenges in cases/ yet.\n".to_owned());
-    challenges.chain(standings(board)).chain(empty).join("\n")
+    challenges
+        .chain(standings(board))
+        .chain(missing(board.challenges.len(), &board.broken))
+        .join("\n")
 }
 
 /// How an entry of this size stands to the shortest other entry.

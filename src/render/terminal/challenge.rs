@@ -3,14 +3,14 @@
 use itertools::Itertools;
 
 use super::report::input;
-use super::{BOLD, DIM, PLAIN, Table, field, paint};
-use crate::render::overview::Overview;
+use super::{BOLD, DIM, PLAIN, Table, field, missing, paint};
+use crate::league::Overview;
 use crate::value::text::visible;
 
 /// How many examples are printed.
 const EXAMPLES: usize = 8;
 
-pub fn challenges(all: &[Overview]) -> String {
+pub fn challenges(all: &[Overview], broken: &[String]) -> String {
     let mut table = Table::new(&["challenge", "title", ">cases", "signature"]);
     for one in all {
         let cases = (one.fixed + one.generated).to_string();
@@ -21,11 +21,11 @@ pub fn challenges(all: &[Overview]) -> String {
             (signature(one), DIM),
         ]);
     }
-    if all.is_empty() {
-        "There are no challenges in cases/ yet.\n".to_owned()
-    } else {
-        table.render()
-    }
+    (!all.is_empty())
+        .then(|| table.render())
+        .into_iter()
+        .chain(missing(all.len(), broken))
+        .join("\n")
 }
 
 fn signature(challenge: &Overview) -> String {

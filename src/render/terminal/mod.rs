@@ -29,6 +29,12 @@ pub fn paint(style: Style, text: impl AsRef<str>) -> String {
     format!("{style}{}{style:#}", one_line(text.as_ref()))
 }
 
+/// The last line of a list of challenges, if it has none or leaves some out.
+fn missing(sound: usize, broken: &[String]) -> Option<String> {
+    let none = (sound == 0).then(|| "There are no challenges in cases/ yet.\n".to_owned());
+    super::left_out(broken).map(|note| paint(WARNING, note) + "\n").or(none)
+}
+
 fn verdict_style(verdict: Verdict) -> Style {
     match verdict {
         Verdict::Accepted => GOOD,

@@ -1,18 +1,22 @@
 //! A challenge as golfers are shown it, in any format.
 
 use anyhow::Result;
+use blake3::Hash;
 use bytesize::ByteSize;
 use humantime::format_duration;
-use serde::Serialize;
-use serde_json::{Map, Value as Json};
+use serde::{Deserialize, Serialize};
 
+use crate::cache::{Cache, Key};
 use crate::checker::Checker;
 use crate::judging::Shown;
-use crate::value::Value;
 use crate::value::text::excerpt;
+use crate::value::{Json, Value};
 use crate::workspace::Case;
 
-#[derive(Serialize)]
+/// How many examples a challenge's page shows.
+const ON_PAGE: usize = 6;
+
+#[derive(Serialize, Deserialize)]
 pub struct Overview {
     pub id: String,
     pub title: String,
@@ -27,7 +31,7 @@ pub struct Overview {
     pub examples: Vec<Example>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub struct LimitsShown {
     time: String,
     memory: String,
@@ -35,17 +39,18 @@ pub struct LimitsShown {
     source: String,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub struct Example {
     pub name: String,
-    input: Map<String, Json>,
+    input: Json,
     answer: Option<Json>,
     #[serde(skip)]
     pub shown: Shown,
 }
 
 impl Overview {
-    pub fn new(checker: &Checker, with_examples: bool) -> Result<Self> {
+    /// With at most so many examples, spread evenly from the first to the last.
+    pub(super) fn new(checker: &Checker, most_examples: usize) -> Result<Self> {
         let challenge = &checker.challenge;
         let example = |case: &Case| {
             let answer = checker.right_answer(case)?;
@@ -54,8 +59,8 @@ impl Overview {
                 .map(|picture| excerpt(&picture, 70, 160));
             Ok(Example {
                 name: case.name.clone(),
-                input: challenge.signature.to_json(&case.input),
-                answer: answer.as_ref().map(Value::to_json),
+                input: Json::new(&challenge.signature.to_json(&case.input)),
+                answer: answer.as_ref().map(|answer| Json::new(&answer.to_json())),
                 shown: Shown {
                     expected: answer.as_ref().map(Value::shown),
                     picture,
@@ -81,9 +86,8 @@ impl Overview {
                 output: size(limits.output),
                 source: size(limits.source),
             },
-            examples: challenge
-                .examples()
-                .filter(|_| with_examples)
+            examples: spread(&challenge.examples().collect::<Vec<_>>(), most_examples)
+                .copied()
                 .map(example)
                 .collect::<Result<_>>()?,
         })
@@ -98,8 +102,24 @@ impl Overview {
 
     /// At most `most` examples, spread evenly from the first to the last.
     pub fn some_examples(&self, most: usize) -> impl Iterator<Item = &Example> {
-        let (all, kept) = (self.examples.len(), self.examples.len().min(most));
-        (0..kept).map(move |index| &self.examples[index * (all - 1) / (kept - 1).max(1)])
+        spread(&self.examples, most)
+    }
+
+    /// The overview for a challenge's page, from the cache if that has the one for these `files`.
+    pub(super) fn for_page(
+        cache: &Cache,
+        files: Hash,
+        make: impl FnOnce(usize) -> Result<Self>,
+    ) -> Result<Self> {
+        let stored = cache.get_or(&Key::new("overview").and(files.as_bytes()), || {
+            let overview = make(ON_PAGE)?;
+            let shown: Vec<&Shown> =
+                overview.examples.iter().map(|example| &example.shown).collect();
+            Ok(serde_json::to_string(&(&overview, shown))?)
+        })?;
+        let (mut overview, shown): (Self, Vec<Shown>) = serde_json::from_str(&stored)?;
+        overview.examples.iter_mut().zip(shown).for_each(|(example, shown)| example.shown = shown);
+        Ok(overview)
     }
 
     pub fn limits_in_words(&self) -> String {
@@ -108,4 +128,9 @@ impl Overview {
             "{time} of CPU time per case, {memory} of memory, {output} of output, {source} of source"
         )
     }
+}
+
+fn spread<T>(items: &[T], most: usize) -> impl Iterator<Item = &T> {
+    let (all, kept) = (items.len(), items.len().min(most));
+    (0..kept).map(move |index| &items[index * (all - 1) / (kept - 1).max(1)])
 }

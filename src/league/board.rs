@@ -1,0 +1,202 @@
+//! Assembling a board. Challenges are judged side by side, and each one's cases are let go when
+//! it is done, so memory does not grow with the league.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, anyhow};
+use blake3::Hash;
+use itertools::Itertools;
+
+use super::shards::{Stamp, entries_hash};
+use super::{League, Overview, Request};
+use crate::judging::Judge;
+use crate::ranking::{Board, Measure, Row, Shard, Unranked};
+use crate::value::Verdict;
+use crate::value::text::suggest;
+use crate::workspace::{Entry, identity};
+
+/// Which board is wanted.
+#[derive(Clone, Default)]
+pub struct Query {
+    /// The names of the challenges, or none for all.
+    pub challenges: Vec<String>,
+    pub language: Option<String>,
+    pub author: Option<String>,
+    pub by: Measure,
+    pub shard: Option<Shard>,
+    /// Whether pages will be made of it, which show the challenges and the sources.
+    pub for_pages: bool,
+}
+
+/// A board, as its audience may see it.
+pub struct Edition {
+    pub board: Board,
+    /// For pages, in the order of the board's challenges.
+    pub overviews: Vec<Overview>,
+    /// Whether every challenge is sound, and every entry could be judged.
+    pub is_complete: bool,
+}
+
+/// The files that could be entries to one challenge.
+pub(super) struct Shelf {
+    pub id: String,
+    paths: Result<Vec<PathBuf>, String>,
+}
+
+/// One challenge's part of a board.
+struct Part {
+    title: String,
+    rows: Vec<Row>,
+    overview: Option<Overview>,
+}
+
+impl League {
+    pub fn board(&self, query: &Query, request: &Request) -> Result<Edition> {
+        let judge = self.judge(request)?;
+        let language = self.language_name(query)?;
+        let mut warnings = self.workspace.misplaced()?;
+        let shelves = self.shelves(&query.challenges, &mut warnings)?;
+        warnings.into_iter().for_each(|warning| request.warn(warning));
+
+        let paths = || shelves.iter().flat_map(|shelf| shelf.paths.iter().flatten());
+        let advance = request.progress(paths().count());
+        let languages = paths().filter_map(|path| self.languages.of(path));
+        let languages =
+            languages.filter(|it| language.as_ref().is_none_or(|name| *name == it.name));
+        let judge_shelf = |shelf: &Shelf| {
+            request.cancel.check()?;
+            let mut warnings = Vec::new();
+            let mut entries = self.in_play(shelf, language.as_deref(), &mut warnings);
+            let of_entries = entries_hash(&entries);
+            entries.retain(|entry| query.shard.as_ref().is_none_or(|it| it.holds(&entry.label)));
+            advance(shelf.paths.as_ref().map_or(0, Vec::len) - entries.len());
+            let (of_files, part) = match self.part(&judge, shelf, &entries, query, &advance) {
+                Ok((of_files, part)) => (of_files, Ok(part)),
+                Err(error) => {
+                    advance(entries.len());
+                    (self.workspace.challenge_hash(&shelf.id), Err(error))
+                }
+            };
+            Ok((part, warnings, Stamp { of_files, of_entries }))
+        };
+        let judged =
+            self.with_toolchains(languages, || self.cores.try_map(&shelves, judge_shelf))?;
+        request.cancel.check()?;
+
+        let (mut all, mut overviews, mut stamps) = (Unranked::default(), Vec::new(), Vec::new());
+        for (Shelf { id, .. }, (part, warnings, stamp)) in shelves.into_iter().zip(judged) {
+            warnings.into_iter().for_each(|warning| request.warn(warning));
+            stamps.push(stamp);
+            match part {
+                Ok(Part { title, rows, overview }) => {
+                    all.challenges.push((id, title));
+                    all.rows.extend(rows);
+                    overviews.extend(overview);
+                }
+                Err(error) => all.broken.push(request.leave_out(id, &error)),
+            }
+        }
+        let mut edition = Edition { overviews, ..Edition::new(all, query, request) };
+        edition.board.shard = query.shard.clone().map(|shard| {
+            self.stamped(
+                Shard { named: query.challenges.clone(), language, ..shard },
+                &stamps,
+                judge.seed,
+            )
+        });
+        Ok(edition)
+    }
+
+    pub(super) fn language_name(&self, query: &Query) -> Result<Option<String>> {
+        query.language.as_ref().map(|name| Ok(self.languages.named(name)?.name.clone())).transpose()
+    }
+
+    /// A shelf for each of the challenges with these names, or for all.
+    pub(super) fn shelves(
+        &self,
+        names: &[String],
+        warnings: &mut Vec<String>,
+    ) -> Result<Vec<Shelf>> {
+        let mut folders = self.workspace.entry_folders()?;
+        let shelf = |id: String| {
+            let paths =
+                self.workspace.entry_paths(&folders.remove(&id).unwrap_or_default(), warnings);
+            Shelf { id, paths: paths.map_err(|error| format!("cannot list its entries: {error}")) }
+        };
+        Ok(self.workspace.chosen_ids(names)?.into_iter().map(shelf).collect())
+    }
+
+    /// The entries on a shelf that are not withdrawn, in one language or in all.
+    pub(super) fn in_play(
+        &self,
+        shelf: &Shelf,
+        language: Option<&str>,
+        warnings: &mut Vec<String>,
+    ) -> Vec<Entry> {
+        let paths = shelf.paths.as_deref().unwrap_or_default();
+        let mut entries = self.read_entries(paths, self.source_limit(&shelf.id), warnings);
+        let is_in =
+            |entry: &Entry, name| entry.language(&self.languages).is_ok_and(|it| it.name == name);
+        entries.retain(|entry| {
+            !entry.is_withdrawn() && language.is_none_or(|name| is_in(entry, name))
+        });
+        entries
+    }
+
+    /// Also gives the hash of the files that it was judged by.
+    fn part(
+        &self,
+        judge: &Judge,
+        shelf: &Shelf,
+        entries: &[Entry],
+        query: &Query,
+        advance: &(impl Fn(usize) + Sync),
+    ) -> Result<(Hash, Part)> {
+        shelf.paths.as_ref().map_err(|problem| anyhow!("{problem}"))?;
+        let suite = judge.suite(&shelf.id)?;
+        let make = |most| Overview::new(&suite.get()?.checker, most);
+        let overview = query.for_pages.then(|| Overview::for_page(&self.cache, suite.files, make));
+        let overview = overview.transpose()?;
+        let rows = self.cores.map(entries, |entry| {
+            let source = query.for_pages.then(|| shown_source(entry, suite.settings.limits.source));
+            let row = Row { source: source.flatten(), ..self.row(judge, &suite, entry) };
+            advance(1);
+            row
+        });
+        Ok((suite.files, Part { title: suite.settings.title.clone(), rows, overview }))
+    }
+}
+
+pub(super) fn shown_source(entry: &Entry, limit: u64) -> Option<Vec<u8>> {
+    entry.source(limit).ok().map(|source| source.code).filter(|code| !code.is_empty())
+}
+
+impl Edition {
+    /// Every board is made here, so none can show what its audience may not see.
+    pub(super) fn new(mut all: Unranked, query: &Query, request: &Request) -> Self {
+        all.rows.iter_mut().for_each(|row| request.redact(&mut row.report));
+        let reports = || all.rows.iter().map(|row| &row.report);
+        let errors = reports().filter(|report| report.verdict == Verdict::JudgeError);
+        let warnings = errors.filter_map(|report| {
+            let message = &report.failure.as_ref()?.message;
+            Some(match report.unjudged {
+                true => message.clone(),
+                false => format!("{} is set aside: {message}", report.path),
+            })
+        });
+        warnings.unique().for_each(|warning| request.warn(warning));
+        let is_complete = all.broken.is_empty() && !reports().any(|report| report.unjudged);
+
+        let authors = || all.rows.iter().map(|row| &row.author).unique();
+        if let Some(name) = &query.author
+            && authors().all(|author| identity(author) != identity(name))
+        {
+            request.warn(format!("no entry is by `{name}`; {}", suggest(name, authors())));
+        }
+        let mut board = Board::new(all, query.by);
+        if let Some(author) = &query.author {
+            board.keep_author(&identity(author));
+        }
+        Edition { board, overviews: Vec::new(), is_complete }
+    }
+}

@@ -1,0 +1,89 @@
+//! The calls that are about a challenge and no entry: showing it, linting it, verifying an answer.
+
+use anyhow::{Result, bail, ensure};
+use itertools::Itertools;
+
+use super::input::{Given, own_case};
+use super::{Audience, Event, League, Overview, Request};
+use crate::judging::{Audit, Failure, Suite, verify};
+use crate::value::Verdict;
+use crate::value::text::suggest;
+use crate::workspace::Case;
+
+impl League {
+    /// One challenge, with all its examples.
+    pub fn show(&self, name: &str, request: &Request) -> Result<Overview> {
+        Overview::new(&self.checker(&self.workspace.challenge_id(name)?, request)?, usize::MAX)
+    }
+
+    /// The sound challenges, without their examples, and the ids of the others.
+    pub fn list(&self, request: &Request) -> Result<(Vec<Overview>, Vec<String>)> {
+        let ids = self.workspace.challenge_ids()?;
+        let overviews = self.cores.map(&ids, |id| {
+            request.cancel.check()?;
+            Overview::new(&self.checker(id, request)?, 0)
+        });
+        request.cancel.check()?;
+        let sort = |(id, overview): (String, Result<Overview>)| {
+            overview.map_err(|error| request.leave_out(id, &error))
+        };
+        Ok(ids.into_iter().zip(overviews).map(sort).partition_result())
+    }
+
+    /// Audits the challenges with these names, or all.
+    pub fn lint(&self, names: &[String], request: &Request) -> Result<Vec<Audit>> {
+        ensure!(request.audience == Audience::Holder, "only an organiser can see an audit");
+        let (judge, ids) = (self.judge(request)?, self.workspace.chosen_ids(names)?);
+        let advance = request.progress(ids.len());
+        self.cores.try_map(&ids, |id| {
+            let audit = judge.lint(id);
+            advance(1);
+            request.cancel.check().map(|()| audit)
+        })
+    }
+
+    /// Judges an answer to the case with this name, or else to `input`.
+    pub fn verify(
+        &self,
+        challenge: &str,
+        (case, input): (Option<&str>, &[Given]),
+        answer: &Given,
+        request: &Request,
+    ) -> Result<(Verdict, Option<Failure>)> {
+        ensure!(request.audience == Audience::Holder, "only an organiser can verify an answer");
+        let mut checker = self.checker(&self.workspace.challenge_id(challenge)?, request)?;
+        let case = match case {
+            None => own_case(input, &checker)?,
+            Some(name) if name.starts_with("generated #") => {
+                let suite = Suite::new(checker, self.seed(request), &self.cores, None)?;
+                checker = suite.checker;
+                named(name, suite.cases.iter().map(|case| &**case).collect())?
+            }
+            Some(name) => {
+                checker.complete(named(name, checker.challenge.cases.iter().collect())?)?
+            }
+        };
+        Ok(verify(&checker, &case, &answer.text(checker.challenge.checker.minds_line_ends())))
+    }
+}
+
+impl Request<'_> {
+    /// Reports why the challenge `id` is left out, and gives the id back.
+    pub(super) fn leave_out(&self, id: String, error: &anyhow::Error) -> String {
+        (self.listener)(Event::Broken(format!("`{id}` is left out: {error:#}")));
+        id
+    }
+}
+
+fn named(name: &str, cases: Vec<&Case>) -> Result<Case> {
+    match cases.iter().copied().filter(|case| case.name == name).collect_vec()[..] {
+        [case] => Ok(case.clone()),
+        [] => {
+            bail!("unknown case `{name}`; {}", suggest(name, cases.iter().map(|case| &case.name)))
+        }
+        ref several => {
+            let places = several.iter().filter_map(|case| case.place.as_ref()).join(" and ");
+            bail!("`{name}` names more than one case, at {places}; give the input with -i")
+        }
+    }
+}

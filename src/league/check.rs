@@ -1,0 +1,111 @@
+//! Checking and fuzzing entries, neither of which files one.
+
+use std::time::Duration;
+
+use anyhow::{Result, anyhow, ensure};
+use itertools::Itertools;
+
+use super::input::{Given, own_case};
+use super::{Audience, Event, Handin, League, Report, Request};
+use crate::judging::{Fuzzed, Judge, LazySuite, Terms};
+use crate::workspace::Entry;
+
+impl League {
+    /// A report on each entry, in order: on the `input` of the golfer's own, if there is one.
+    pub fn check(
+        &self,
+        handins: &[Handin],
+        input: &[Given],
+        request: &Request,
+    ) -> Result<Vec<Report>> {
+        let (judge, advance) = (self.judge(request)?, request.progress(handins.len()));
+        let tell = |examples| (request.listener)(Event::Examples(examples));
+        let terms = Terms { listener: request.examples_first.then_some(&tell), ..Terms::default() };
+        self.by_challenge(&judge, handins, request, |suite, entries| {
+            let own =
+                (!input.is_empty()).then(|| own_case(input, &suite.get()?.checker)).transpose()?;
+            Ok(self.cores.map(entries, |entry| {
+                let report = match &own {
+                    Some(case) => judge.try_case(entry, suite, case),
+                    None => judge.report(entry, suite, terms),
+                };
+                advance(1);
+                report
+            }))
+        })
+    }
+
+    /// Hunts for an input that breaks each entry, for `time` each, among cases drawn from `seed`.
+    /// Also gives the files that counterexamples were saved to, if they are to `save`.
+    pub fn fuzz(
+        &self,
+        handins: &[Handin],
+        (seed, time, save): (&str, Duration, bool),
+        request: &Request,
+    ) -> Result<(Vec<Report>, Vec<String>)> {
+        ensure!(!save || request.audience == Audience::Holder, "only an organiser can add a case");
+        let (judge, advance) = (self.judge(request)?, request.progress(handins.len()));
+        let ids = handins.iter().map(|handin| &handin.challenge).unique().collect_vec();
+        let lacks = |id: &&&String| self.checker(id, request).is_ok_and(|it| !it.can_generate());
+        let lacking = ids.iter().filter(lacks).collect_vec();
+        for id in &lacking {
+            let problem = format!(
+                "there are no fresh cases to try: cases/{id}/rules.js exports no `generate`"
+            );
+            ensure!(lacking.len() < ids.len(), problem);
+            request.warn(problem);
+        }
+        let saved = crate::pool::Pool::default();
+        let reports = self.by_challenge(&judge, handins, request, |suite, entries| {
+            let hunt =
+                |entry: &&Entry| judge.fuzz(entry, suite, seed, time).inspect(|_| advance(1));
+            let keep = |Fuzzed { mut report, counterexample }| {
+                if let Some(case) = counterexample.filter(|_| save) {
+                    let file = suite.get()?.checker.challenge.save_case(&case)?;
+                    report.notes.push(match &file {
+                        Some(file) => format!("saved as {file}"),
+                        None => "this input is among the cases already".to_owned(),
+                    });
+                    file.into_iter().for_each(|file| saved.put_back(file));
+                }
+                Ok(report)
+            };
+            self.cores.try_map(entries, hunt)?.into_iter().map(keep).collect()
+        })?;
+        Ok((reports, std::iter::from_fn(|| saved.take()).sorted().collect()))
+    }
+
+    /// Has `work` report on the entries to each challenge, and puts the reports in order. A
+    /// challenge's failure spoils only its own entries, and is the call's only if all of them fail.
+    fn by_challenge(
+        &self,
+        judge: &Judge,
+        handins: &[Handin],
+        request: &Request,
+        work: impl Fn(&LazySuite, &[&Entry]) -> Result<Vec<Report>> + Sync,
+    ) -> Result<Vec<Report>> {
+        let groups = (0..handins.len()).into_group_map_by(|&at| &handins[at].challenge);
+        let groups = groups.into_iter().sorted().collect_vec();
+        let languages = handins.iter().filter_map(|it| it.entry.language(&self.languages).ok());
+        let results = self.with_toolchains(languages, || {
+            self.cores.map(&groups, |(id, places)| {
+                request.cancel.check()?;
+                work(&judge.suite(id)?, &places.iter().map(|&at| &handins[at].entry).collect_vec())
+            })
+        });
+        request.cancel.check()?;
+        if let Some(Err(error)) = results.first().filter(|_| results.iter().all(Result::is_err)) {
+            return Err(anyhow!("{error:#}"));
+        }
+        let blank = |it: &Handin| Report::blank(&it.entry.label, &it.challenge, 0);
+        let mut reports = handins.iter().map(blank).collect_vec();
+        for ((_, places), result) in groups.iter().zip(results) {
+            match result {
+                Ok(made) => places.iter().zip(made).for_each(|(&at, report)| reports[at] = report),
+                Err(error) => places.iter().for_each(|&at| reports[at].give_up(&error)),
+            }
+        }
+        reports.iter_mut().for_each(|report| request.redact(report));
+        Ok(reports)
+    }
+}

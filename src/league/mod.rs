@@ -1,0 +1,191 @@
+//! The rules of a league: checking, filing, placing, withholding, and assembling a board.
+//!
+//! A [`League`] holds what its calls share. Each call brings its own [`Request`], and any number may
+//! run at once. A call prints nothing: it gives a result, and reports events on the way.
+
+mod board;
+mod challenges;
+mod check;
+mod doctor;
+mod input;
+mod overview;
+mod rows;
+mod shards;
+mod submit;
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
+
+use anyhow::{Result, anyhow};
+use jiff::Timestamp;
+
+pub use board::{Edition, Query};
+pub use doctor::{Findings, Protection};
+pub use input::Given;
+pub use overview::Overview;
+pub use shards::merge_unchecked;
+pub use submit::Filed;
+
+pub use crate::judging::{Examples, Report, STACK};
+pub use crate::sandbox::Cancel;
+
+use crate::cache::{self, Cache};
+use crate::checker::Checker;
+use crate::judging::{Cores, Judge};
+use crate::language::{Language, Languages};
+use crate::sandbox::Sandbox;
+use crate::workspace::{Entry, Workspace};
+
+/// How a league may use the machine.
+pub struct Resources {
+    /// How many things may run at once.
+    pub jobs: usize,
+    pub contained: bool,
+    pub cached: bool,
+}
+
+pub struct League {
+    pub workspace: Workspace,
+    pub languages: Languages,
+    cores: Cores,
+    cache: Cache,
+    contained: bool,
+    /// Made when it is first needed, so that what runs nothing works on any kernel.
+    sandbox: OnceLock<Result<Sandbox, String>>,
+}
+
+/// Who will see a result.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Audience {
+    /// Whoever holds the workspace, from whom nothing is kept.
+    Holder,
+    Public,
+}
+
+/// What goes with one call.
+pub struct Request<'a> {
+    pub audience: Audience,
+    /// When the call was asked for. It dates a submission, however long that waited.
+    pub received: Timestamp,
+    /// A seed to use in place of the workspace's, and to keep from the public.
+    pub secret_seed: Option<&'a str>,
+    /// Start a fresh process for every case of a program.
+    pub cold: bool,
+    /// Whether to report [`Event::Examples`], for which the other cases have to wait.
+    pub examples_first: bool,
+    /// Once this is cancelled, the call soon ends with an error.
+    pub cancel: Cancel,
+    pub listener: &'a (dyn Fn(Event) + Sync),
+}
+
+/// What a call has to say before it is done. The texts are for whoever holds the workspace.
+pub enum Event {
+    Progress {
+        done: usize,
+        total: usize,
+    },
+    Examples(Examples),
+    Warning(String),
+    /// Why a challenge is left out of the result.
+    Broken(String),
+}
+
+/// An entry, and the id of the challenge that it is for.
+pub struct Handin {
+    pub entry: Entry,
+    pub challenge: String,
+}
+
+impl League {
+    pub fn new(workspace: Workspace, resources: &Resources) -> Self {
+        League {
+            languages: workspace.languages(),
+            cores: Cores::new(resources.jobs),
+            cache: if resources.cached { Cache::at(&workspace.root) } else { Cache::default() },
+            contained: resources.contained,
+            sandbox: OnceLock::new(),
+            workspace,
+        }
+    }
+
+    /// The most bytes that an entry to this challenge may have.
+    pub fn source_limit(&self, id: &str) -> u64 {
+        let limits = self.workspace.challenge_settings(id).map(|settings| settings.limits);
+        limits.unwrap_or(self.workspace.settings.limits).source
+    }
+
+    fn sandbox(&self, cancel: &Cancel) -> Result<Arc<Sandbox>> {
+        let make = || match self.contained {
+            true => {
+                let hidden =
+                    self.workspace.private_paths().into_iter().chain(cache::state_folder());
+                Sandbox::contained(hidden).map_err(|error| format!("{error:#}"))
+            }
+            false => Ok(Sandbox::open()),
+        };
+        let sandbox = self.sandbox.get_or_init(make).as_ref();
+        Ok(sandbox.map_err(|problem| anyhow!("{problem}"))?.until(cancel))
+    }
+
+    fn seed<'a>(&'a self, request: &Request<'a>) -> &'a str {
+        request.secret_seed.unwrap_or(&self.workspace.settings.seed)
+    }
+
+    fn judge<'a>(&'a self, request: &Request<'a>) -> Result<Judge<'a>> {
+        Ok(Judge {
+            workspace: &self.workspace,
+            languages: &self.languages,
+            cores: &self.cores,
+            cache: &self.cache,
+            sandbox: self.sandbox(&request.cancel)?,
+            seed: self.seed(request),
+            cold: request.cold,
+        })
+    }
+
+    /// A checker for a call that runs no entry, and so needs no sandbox as a rule.
+    fn checker(&self, id: &str, request: &Request) -> Result<Checker> {
+        Checker::new(self.workspace.challenge(id)?, || self.sandbox(&request.cancel))
+    }
+
+    /// Does `work`, while the toolchains that it will need are looked for.
+    fn with_toolchains<'a, T>(
+        &self,
+        languages: impl Iterator<Item = &'a Language>,
+        work: impl FnOnce() -> T,
+    ) -> T {
+        std::thread::scope(|scope| {
+            for language in itertools::Itertools::unique_by(languages, |language| &language.name) {
+                // A failure is kept, and reported with each entry that it affects.
+                let find = || match self.cache.is_on() {
+                    true => drop(language.digest()),
+                    false => drop(language.toolchain()),
+                };
+                let _ = std::thread::Builder::new().spawn_scoped(scope, find);
+            }
+            work()
+        })
+    }
+}
+
+impl Request<'_> {
+    fn warn(&self, message: String) {
+        (self.listener)(Event::Warning(message));
+    }
+
+    /// Leaves out of `report` what its audience may not see.
+    fn redact(&self, report: &mut Report) {
+        if self.audience == Audience::Public && self.secret_seed.is_some() {
+            report.withhold_generated();
+        }
+    }
+
+    /// Starts on `total` steps. Gives what to call with the number of those that have just been done.
+    fn progress(&self, total: usize) -> impl Fn(usize) + Sync {
+        let done = AtomicUsize::new(0);
+        (self.listener)(Event::Progress { done: 0, total });
+        move |more| {
+            (self.listener)(Event::Progress { done: done.fetch_add(more, Relaxed) + more, total })
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! Ties the shards of a board to the workspace that they were made from, and merges them only
+//! while that is as it was.
+
+use std::collections::HashMap;
+
+use anyhow::{Result, anyhow, ensure};
+use blake3::Hash;
+
+use super::board::{Shelf, shown_source};
+use super::{Edition, League, Overview, Query, Request};
+use crate::cache::Key;
+use crate::ranking::{Board, Shard, Unranked, merge};
+use crate::workspace::Entry;
+
+/// Stands for one challenge, and for all the entries to it.
+pub(super) struct Stamp {
+    pub of_files: Hash,
+    pub of_entries: Hash,
+}
+
+pub(super) fn entries_hash(entries: &[Entry]) -> Hash {
+    let add = |key: Key, entry: &Entry| {
+        let saved = entry.saved().unwrap_or_default();
+        key.and(&entry.label).and(saved).and(format!("{:?}", entry.sidecar))
+    };
+    entries.iter().fold(Key::new("entries"), add).hash()
+}
+
+/// The board of these named shards, where there is no workspace to hold them against.
+pub fn merge_unchecked(
+    shards: impl IntoIterator<Item = Result<(String, Board)>>,
+    query: &Query,
+    request: &Request,
+) -> Result<Edition> {
+    let (all, _) = merge(shards)?;
+    request.warn("there is no workspace here, so the shards may be out of date".to_owned());
+    report_broken(&all, request);
+    Ok(Edition::new(all, query, request))
+}
+
+fn report_broken(all: &Unranked, request: &Request) {
+    for id in &all.broken {
+        request.leave_out(id.clone(), &anyhow!("a shard found it broken; `judge lint` says why"));
+    }
+}
+
+impl League {
+    /// The board of these named shards. Nothing is judged.
+    pub fn merge(
+        &self,
+        shards: impl IntoIterator<Item = Result<(String, Board)>>,
+        query: &Query,
+        request: &Request,
+    ) -> Result<Edition> {
+        let (mut all, made) = merge(shards)?;
+        let shelves =
+            self.shelves(&made.named, &mut Vec::new()).map_err(|_| stale("challenges"))?;
+        let look = |shelf: &Shelf| {
+            let entries = self.in_play(shelf, made.language.as_deref(), &mut Vec::new());
+            let of_files = self.workspace.challenge_hash(&shelf.id);
+            let limit = self.source_limit(&shelf.id);
+            let source = |entry: &Entry| Some((entry.label.clone(), shown_source(entry, limit)?));
+            let sources: Vec<_> =
+                entries.iter().filter(|_| query.for_pages).filter_map(source).collect();
+            (Stamp { of_files, of_entries: entries_hash(&entries) }, sources)
+        };
+        let (stamps, sources): (Vec<_>, Vec<_>) =
+            self.cores.map(&shelves, look).into_iter().unzip();
+        let now = self.stamped(made.clone(), &stamps, "");
+        ensure!(now.rules == made.rules, stale("challenges, settings or the judge's version"));
+        ensure!(now.entries == made.entries, stale("entries"));
+        report_broken(&all, request);
+
+        let mut overviews = Vec::new();
+        for (Shelf { id, .. }, stamp) in shelves.iter().zip(stamps).filter(|_| query.for_pages) {
+            request.cancel.check()?;
+            if all.broken.contains(id) {
+                continue;
+            }
+            let make = |most| Overview::new(&self.checker(id, request)?, most);
+            match Overview::for_page(&self.cache, stamp.of_files, make) {
+                Ok(overview) => overviews.push(overview),
+                Err(error) => all.broken.push(request.leave_out(id.clone(), &error)),
+            }
+        }
+        all.drop_broken();
+        let (language, mut sources) =
+            (self.language_name(query)?, sources.into_iter().flatten().collect::<HashMap<_, _>>());
+        all.rows.retain(|row| language.as_ref().is_none_or(|name| *name == row.report.language));
+        all.rows.iter_mut().for_each(|row| row.source = sources.remove(&row.report.path));
+        Ok(Edition { overviews, ..Edition::new(all, query, request) })
+    }
+
+    /// `shard` with the hashes that are the same on two machines exactly when they judge alike.
+    /// Only `workspace` takes in the seed, so shards can be merged by one who lacks a secret seed.
+    pub(super) fn stamped(&self, shard: Shard, stamps: &[Stamp], seed: &str) -> Shard {
+        let settings = &self.workspace.settings;
+        let settings = (env!("CARGO_PKG_VERSION"), &settings.languages, &settings.seed);
+        let (mut rules, mut entries) =
+            (Key::new("rules").and(format!("{settings:?}")), Key::new("board"));
+        for stamp in stamps {
+            rules = rules.and(stamp.of_files.as_bytes());
+            entries = entries.and(stamp.of_entries.as_bytes());
+        }
+        let text = |key: Key| key.hash().to_string();
+        Shard {
+            workspace: text(rules.clone().and(seed).and([u8::from(self.contained)])),
+            rules: text(rules),
+            entries: text(entries),
+            ..shard
+        }
+    }
+}
+
+fn stale(what: &str) -> anyhow::Error {
+    anyhow!("the shards no longer match the workspace: {what} have changed since they were made")
+}

@@ -1,0 +1,166 @@
+//! Filing an entry that passes, telling where it stands, and withdrawing it.
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use jiff::Unit;
+use serde::Serialize;
+
+use super::{Handin, League, Report, Request};
+use crate::cache::Key;
+use crate::judging::{Judge, LazySuite, Terms};
+use crate::ranking::{Board, Measure, Row, Unranked};
+use crate::workspace::{Entry, Moment, Sidecar, extension, identity, set_withdrawn, tidy_name};
+
+/// What came of filing an entry.
+#[derive(Serialize)]
+pub struct Filed {
+    pub path: String,
+    pub author: String,
+    /// False if the author had filed this very entry before.
+    pub new: bool,
+    /// Those of the author's best entry in this language, which may be an earlier one.
+    pub rank: Option<usize>,
+    pub language_rank: Option<usize>,
+    /// Bytes saved on the author's best so far in this language. Below zero if it is longer.
+    pub saved: Option<i64>,
+    /// Bytes behind the shortest entry.
+    pub gap: u64,
+    /// The shortest other entry, unless this one is shorter still.
+    #[serde(skip)]
+    pub leader: Option<Row>,
+}
+
+/// One submission on its way.
+struct Filing<'a> {
+    league: &'a League,
+    judge: &'a Judge<'a>,
+    suite: &'a LazySuite<'a>,
+    request: &'a Request<'a>,
+    author: String,
+}
+
+impl League {
+    /// Judges an entry, and files it if it passes. `link` is where it is posted.
+    pub fn submit(
+        &self,
+        Handin { entry, challenge }: &Handin,
+        author: &str,
+        link: Option<&str>,
+        request: &Request,
+    ) -> Result<(Report, Option<Filed>)> {
+        let (author, judge) = (tidy_name(author)?, self.judge(request)?);
+        let suite = judge.suite(challenge)?;
+        let mut report = judge.report(entry, &suite, Terms::CONFIRMED);
+        request.cancel.check()?;
+        request.redact(&mut report);
+        if !report.is_accepted() {
+            return Ok((report, None));
+        }
+        let filing = Filing { league: self, judge: &judge, suite: &suite, request, author };
+        let (filed, new) = filing.file(entry, link)?;
+        let filed = filing.place(&filed, &report, new)?;
+        Ok((report, Some(filed)))
+    }
+
+    /// Takes the entry at `path` off the board, and gives its label.
+    pub fn withdraw(&self, path: &Path) -> Result<String> {
+        let real = path.canonicalize()?;
+        let solutions = self.workspace.solutions().canonicalize();
+        ensure!(
+            solutions.is_ok_and(|solutions| real.starts_with(solutions))
+                && real.is_file()
+                && extension(&real) != "toml",
+            "{} is not an entry under solutions/",
+            self.workspace.label(path)
+        );
+        let label = self.workspace.label(&real);
+        set_withdrawn(&real, &label, true).map(|()| label)
+    }
+}
+
+impl Filing<'_> {
+    /// Files the entry, unless the author has already. Tells whether it is new.
+    fn file(&self, entry: &Entry, link: Option<&str>) -> Result<(Entry, bool)> {
+        let Filing { league, judge, suite, request, author } = self;
+        let (language, limit) = (entry.language(&league.languages)?, suite.settings.limits.source);
+        let (given, code) = (entry.sidecar.clone().unwrap_or_default(), entry.source(limit)?.code);
+        let is_same = |other: &Entry| {
+            league.is_own(other, author, &language.name)
+                && other.sidecar.as_ref().is_ok_and(|it| it.flags.0 == given.flags.0)
+                && other.source(limit).is_ok_and(|source| source.code == code)
+        };
+        // A twin that is pinned to a shape in which it fails is no twin.
+        let serves =
+            |other: &Entry| is_same(other) && league.row(judge, suite, other).report.is_accepted();
+        if let Some(twin) = league.filed(suite)?.into_iter().find(serves) {
+            if link.is_some() {
+                request.warn(format!(
+                    "the entry is filed already, so the link is not used; `link` in {}.toml sets it",
+                    twin.label
+                ));
+            }
+            if twin.is_withdrawn() {
+                set_withdrawn(&twin.path, &twin.label, false)?;
+            }
+            return Ok((twin, false));
+        }
+        request.cancel.check()?;
+        let sidecar = Sidecar {
+            author: Some(author.clone()),
+            submitted: Some(Moment(request.received.round(Unit::Millisecond)?)),
+            language: Some(language.name.clone()),
+            link: link.map(str::to_owned).or(given.link.clone()),
+            withdrawn: false,
+            ..given.clone()
+        };
+        // The name comes from the content, so equal submissions meet in one file and others never do.
+        let facts =
+            format!("{:?}", (identity(author), &language.name, &sidecar.flags.0, &sidecar.shape));
+        let hash = Key::new("entry").and(&code).and(facts).hash().to_hex();
+        let own = extension(&entry.path);
+        let extension =
+            language.extensions.iter().find(|known| **known == own).or(language.extensions.first());
+        let name =
+            format!("{}-{}.{}", code.len(), &hash[..12], extension.map_or("entry", String::as_str));
+        let (path, new) =
+            league.workspace.file_entry(&suite.settings.id, &name, entry.saved()?, &sidecar)?;
+        let filed = league.workspace.entry(&path, limit);
+        ensure!(
+            is_same(&filed),
+            "{} or its sidecar is in the way: it has been changed since it was filed",
+            filed.label
+        );
+        Ok((filed, new))
+    }
+
+    /// Where the filed entry stands. Only the entries that bear on that are judged.
+    fn place(self, filed: &Entry, report: &Report, new: bool) -> Result<Filed> {
+        let Filing { league, judge, suite, request, author } = self;
+        let mut rows = league.some_rows(judge, suite, request, |entry, bytes| {
+            entry.label != filed.label
+                && (bytes <= report.bytes || league.is_own(entry, &author, &report.language))
+        })?;
+        let is_mine = |row: &&Row| {
+            identity(&row.author) == identity(&author) && row.report.language == report.language
+        };
+        let passing = || rows.iter().filter(|row| row.report.is_accepted());
+        let best_before = passing().filter(is_mine).map(|row| row.report.bytes).min();
+        let leader = passing().find(|row| row.report.bytes <= report.bytes).cloned();
+
+        rows.push(Row::new(author.clone(), filed, report.clone()));
+        let challenges = vec![(report.challenge.clone(), String::new())];
+        let board = Board::new(Unranked { challenges, rows, broken: Vec::new() }, Measure::Bytes);
+        let row = board.challenges[0].ranking.iter().find(is_mine);
+        Ok(Filed {
+            path: filed.label.clone(),
+            rank: row.and_then(|row| row.rank),
+            language_rank: row.and_then(|row| row.language_rank),
+            saved: best_before.map(|best| best as i64 - report.bytes as i64),
+            gap: leader.as_ref().map_or(0, |leader| report.bytes - leader.report.bytes),
+            leader,
+            author,
+            new,
+        })
+    }
+}
