@@ -108,7 +108,7 @@ impl Judge<'_> {
                 language: submission.language,
                 toolchain: submission.language.toolchain()?,
                 sandbox: &self.sandbox,
-                cache: &self.cache,
+                cache: self.cache,
                 cold: self.cold,
                 code: &submission.source.code,
                 flags: &submission.flags,
@@ -119,7 +119,7 @@ impl Judge<'_> {
         };
         let examiner = Examiner::new(
             &suite.checker,
-            &self.cores,
+            self.cores,
             submission.language,
             submission.pinned.as_ref(),
         );

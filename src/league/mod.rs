@@ -12,6 +12,8 @@ mod overview;
 mod rows;
 mod shards;
 mod submit;
+#[cfg(test)]
+mod tests;
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};

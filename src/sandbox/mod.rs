@@ -47,6 +47,17 @@ pub fn serve_if_helper() {
     }
 }
 
+/// Unit tests have no `main` of ours, and their binary must serve as a warden too.
+#[cfg(test)]
+#[used]
+#[unsafe(link_section = ".init_array")]
+static BEFORE_TESTS: extern "C" fn() = {
+    extern "C" fn serve() {
+        serve_if_helper();
+    }
+    serve
+};
+
 /// The CPU time that the calling thread has used.
 pub fn thread_time() -> Duration {
     let time = rustix::time::clock_gettime(rustix::time::ClockId::ThreadCPUTime);

@@ -60,6 +60,12 @@ impl TryFrom<toml::Value> for Moment {
 }
 
 impl Entry {
+    /// An entry of these bytes, with no sidecar. No file need be at `path`.
+    pub fn new(path: PathBuf, label: String, saved: Vec<u8>) -> Self {
+        let (sidecar, length) = (Ok(Sidecar::default()), saved.len() as u64);
+        Entry { path, label, sidecar, saved: Ok(saved), length }
+    }
+
     /// Reads the file at `path`, as far as it takes to see whether it is over `limit`.
     pub fn read(path: PathBuf, label: String, limit: u64) -> Self {
         let beside = path.with_added_extension("toml");
@@ -73,7 +79,7 @@ impl Entry {
         let saved =
             Source::read(&path, limit).map_err(|error| format!("cannot read {label}: {error}"));
         let length = path.metadata().map_or(0, |file| file.len());
-        Entry { path, label, sidecar, saved, length }
+        Entry { sidecar, saved, length, ..Entry::new(path, label, Vec::new()) }
     }
 
     pub fn saved(&self) -> Result<&[u8]> {

@@ -10,6 +10,7 @@ mod forms;
 mod fuzzing;
 mod guards;
 mod languages;
+mod layout;
 mod league;
 mod limits;
 mod mistakes;

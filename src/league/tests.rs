@@ -1,0 +1,131 @@
+//! The league's calls as a server makes them: on entries in memory, and many at once.
+
+use std::fs;
+use std::sync::Mutex;
+use std::time::Duration;
+
+use tempfile::TempDir;
+
+use super::*;
+use crate::value::Verdict;
+
+const RULES: &str = "export const solve = ({ n }) => n * 2;
+export const generate = (r) => ({ n: r.int(1000, 9999) });";
+
+fn doubling() -> (TempDir, League) {
+    let root = tempfile::tempdir().unwrap();
+    let folder = root.path().join("cases/double");
+    fs::create_dir_all(&folder).unwrap();
+    fs::write(root.path().join("judge.toml"), "generated = 3\nlimits.time = '1h'").unwrap();
+    fs::write(folder.join("challenge.toml"), "signature = '(n: int) -> int'").unwrap();
+    fs::write(folder.join("examples.toml"), "[[case]]\ninput.n = 2").unwrap();
+    fs::write(folder.join("rules.js"), RULES).unwrap();
+    let resources = Resources { jobs: 2, contained: true, cached: false };
+    let league = League::new(Workspace::find(root.path()).unwrap(), &resources);
+    (root, league)
+}
+
+fn handin(code: &str) -> Handin {
+    let entry = Entry::new("pasted.js".into(), "pasted".to_owned(), code.into());
+    Handin { entry, challenge: "double".to_owned() }
+}
+
+fn request() -> Request<'static> {
+    Request {
+        audience: Audience::Holder,
+        received: Timestamp::UNIX_EPOCH,
+        secret_seed: None,
+        cold: false,
+        examples_first: false,
+        cancel: Cancel::default(),
+        listener: &|_| {},
+    }
+}
+
+#[test]
+fn submissions_at_once_are_each_filed_once_and_dated_by_receipt() {
+    let (_root, league) = doubling();
+    let posts =
+        [("a", "n=>n*2", 30), ("b", "n=>n+n", 10), ("c", "n=>2*n", 20), ("c", "n=>2*n", 20)];
+    let new = std::thread::scope(|scope| {
+        let threads = posts.map(|(author, code, second)| {
+            let league = &league;
+            scope.spawn(move || {
+                let received = Timestamp::from_second(second).unwrap();
+                league.submit(&handin(code), author, None, &Request { received, ..request() })
+            })
+        });
+        threads.map(|thread| thread.join().unwrap().unwrap().1.unwrap().new)
+    });
+    assert_eq!(new.iter().filter(|&&new| new).count(), 3);
+    let query = Query { for_pages: true, ..Query::default() };
+    let board = league.board(&query, &request()).unwrap().board;
+    let rows = board.challenges[0].ranking.iter().map(|row| {
+        (&*row.author, row.submitted.unwrap().as_second(), row.source.as_deref().unwrap())
+    });
+    let expected = [("b", 10, &b"n=>n+n"[..]), ("c", 20, b"n=>2*n"), ("a", 30, b"n=>n*2")];
+    assert_eq!(rows.collect::<Vec<_>>(), expected);
+}
+
+#[test]
+fn a_cancelled_call_ends_files_nothing_and_leaves_the_others_alone() {
+    let (root, league) = doubling();
+    let cancel = Cancel::default();
+    std::thread::scope(|scope| {
+        let endless = scope.spawn(|| {
+            let request = Request { cancel: cancel.clone(), ..request() };
+            league.submit(&handin("n=>{for(;;);}"), "a", None, &request).map(drop)
+        });
+        let check = || league.check(&[handin("n=>n*2")], &[], &request()).unwrap()[0].verdict;
+        assert_eq!(check(), Verdict::Accepted);
+        std::thread::sleep(Duration::from_millis(200));
+        cancel.cancel();
+        assert_eq!(endless.join().unwrap().unwrap_err().to_string(), "it was cancelled");
+        assert_eq!(check(), Verdict::Accepted);
+    });
+    assert!(!root.path().join("solutions").exists());
+}
+
+#[test]
+fn a_secret_case_is_shown_to_the_holder_and_not_to_the_public() {
+    let (_root, league) = doubling();
+    let shows_input = |audience| {
+        let request = Request { audience, secret_seed: Some("secret"), ..request() };
+        let mut reports = league.check(&[handin("n=>n>999?0:n*2")], &[], &request).unwrap();
+        reports.remove(0).failure.unwrap().input.is_some()
+    };
+    assert_eq!([Audience::Holder, Audience::Public].map(shows_input), [true, false]);
+}
+
+#[test]
+fn a_call_reports_its_progress_and_the_examples() {
+    let (_root, league) = doubling();
+    let heard = Mutex::new(Vec::new());
+    let listener = |event| {
+        heard.lock().unwrap().push(match event {
+            Event::Progress { done, total } => format!("{done}/{total}"),
+            Event::Examples(examples) => format!("{:?}", (examples.total, examples.failed)),
+            Event::Warning(text) | Event::Broken(text) => text,
+        });
+    };
+    let request = Request { examples_first: true, listener: &listener, ..request() };
+    league.check(&[handin("n=>n*2")], &[], &request).unwrap();
+    assert_eq!(*heard.lock().unwrap(), ["0/1", "(1, None)", "1/1"]);
+}
+
+#[test]
+fn a_board_holds_the_bytes_that_it_judged_whatever_becomes_of_the_file() {
+    let (root, league) = doubling();
+    let path = root.path().join("solutions/double/a.js");
+    fs::create_dir_all(path.parent().unwrap()).unwrap();
+    fs::write(&path, "n=>n*2").unwrap();
+    let listener = |event| {
+        if let Event::Progress { done: 1, .. } = event {
+            fs::write(&path, "changed").unwrap();
+        }
+    };
+    let query = Query { for_pages: true, ..Query::default() };
+    let board = league.board(&query, &Request { listener: &listener, ..request() }).unwrap().board;
+    assert_eq!(fs::read(&path).unwrap(), b"changed");
+    assert_eq!(board.challenges[0].ranking[0].source.as_deref(), Some(&b"n=>n*2"[..]));
+}

@@ -1,0 +1,99 @@
+//! Imports keep to the layout in `docs/architecture.md`.
+
+use std::collections::BTreeSet;
+use std::fs;
+
+use proc_macro2::{TokenStream, TokenTree};
+use walkdir::WalkDir;
+
+use crate::support::repository;
+
+/// Each part of `src/` from the top down, and what it may import besides [`SHARED`].
+const LAYOUT: [(&str, &[&str]); 14] = [
+    ("cli", &["render", "league", "ranking", "workspace", "language"]),
+    ("render", &["league", "ranking", "judging", "language"]),
+    ("league", &["ranking", "judging", "checker", "workspace", "language", "sandbox", "cache"]),
+    ("ranking", &["judging", "workspace"]),
+    ("judging", &["checker", "runner", "workspace", "language", "sandbox", "cache"]),
+    ("checker", &["runner", "workspace", "language", "sandbox", "cache"]),
+    ("runner", &["workspace", "language", "sandbox", "cache"]),
+    ("workspace", &["language", "cache"]),
+    ("language", &["sandbox", "cache"]),
+    ("sandbox", &[]),
+    ("cache", &[]),
+    ("shape", &[]),
+    ("value", &[]),
+    ("pool", &[]),
+];
+
+const SHARED: [&str; 3] = ["shape", "value", "pool"];
+
+/// The names by which anything is run, read or written.
+const DOERS: [&str; 7] = ["League", "Judge", "Suite", "LazySuite", "Languages", "process", "fs"];
+
+/// The words of a source, less comments, literals and punctuation.
+fn words(tokens: TokenStream, found: &mut Vec<String>) {
+    for token in tokens {
+        match token {
+            TokenTree::Ident(word) => found.push(word.to_string()),
+            TokenTree::Group(group) => {
+                found.push("{".to_owned());
+                words(group.stream(), found);
+            }
+            _ => {}
+        }
+    }
+}
+
+/// What is wrong with the source of the module at `path`, such as `["render", "html"]`.
+fn faults(path: &[&str], source: &str) -> BTreeSet<String> {
+    let mut all = Vec::new();
+    words(source.parse().unwrap(), &mut all);
+    let place = |part: &str| LAYOUT.iter().position(|(name, _)| *name == part);
+    let own = place(path[0]).unwrap_or_else(|| panic!("`{}` is not in the layout", path[0]));
+    let mut faults = BTreeSet::new();
+    for (at, word) in all.iter().enumerate() {
+        let climbs =
+            at + 1 >= path.len() && all[at + 1 - path.len()..=at].iter().all(|w| w == "super");
+        let next = all.get(at + 1).map_or("", String::as_str);
+        let is_path = word == "crate" && all[at.saturating_sub(2)] != "pub";
+        let is_listed = LAYOUT[own].1.contains(&next) || SHARED.contains(&next);
+        let is_allowed = next == path[0] || is_listed && place(next) > Some(own);
+        if (is_path || climbs && place(next).is_some()) && !is_allowed {
+            faults.insert(format!("{} imports `{next}`", path.join("/")));
+        }
+        if path[0] == "render" && DOERS.contains(&word.as_str()) {
+            faults.insert(format!("{} names `{word}`", path.join("/")));
+        }
+    }
+    faults
+}
+
+#[test]
+fn imports_run_one_way_and_render_runs_nothing() {
+    let source = repository().join("src");
+    let mut found = BTreeSet::new();
+    for file in WalkDir::new(&source).into_iter().map(|file| file.unwrap().into_path()) {
+        let name = file.strip_prefix(&source).unwrap().to_str().unwrap();
+        if let Some(module) = name.strip_suffix(".rs").filter(|&module| module != "main") {
+            let path: Vec<&str> = module.trim_end_matches("/mod").split('/').collect();
+            found.extend(faults(&path, &fs::read_to_string(&file).unwrap()));
+        }
+    }
+    assert_eq!(found, BTreeSet::new());
+}
+
+#[test]
+fn an_import_against_the_layout_is_seen_however_it_is_written() {
+    for (path, source) in [
+        (&["judging"][..], "use crate::league::League;"),
+        (&["cli", "check"], "use crate::judging::Judge;"),
+        (&["value", "text"], "use crate::shape::Shape;"),
+        (&["runner", "wire"], "use crate::{checker, value};"),
+        (&["runner", "wire"], "use super::super::checker::Checker;"),
+        (&["render", "csv"], "fn f() { crate::sandbox::thread_time(); }"),
+        (&["render", "csv"], "use crate::league::{Overview, League};"),
+    ] {
+        assert_eq!(faults(path, source).len(), 1, "{source}");
+    }
+}
