@@ -32,6 +32,9 @@ pub struct Report {
     /// The machine, not the entry, is why there is no verdict on it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub unjudged: bool,
+    /// A mistake of the golfer's, such as a flag that is not allowed, is why there is none.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub refused: bool,
     /// What an accepted entry made of the golfer's own input.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tried: Option<Box<Failure>>,
@@ -108,6 +111,7 @@ impl Report {
             notes: Vec::new(),
             failure: None,
             unjudged: false,
+            refused: false,
             tried: None,
             slowest: None,
             volatile: false,
@@ -153,6 +157,12 @@ impl Report {
     pub(super) fn reject(&mut self, fault: Fault) {
         (self.verdict, self.volatile) = (fault.verdict, self.volatile || fault.volatile);
         self.failure = Some(Box::new(Failure { message: fault.message, ..Failure::default() }));
+    }
+
+    /// Says that the entry was not handed in as it must be.
+    pub(super) fn refuse(&mut self, mistake: &anyhow::Error) {
+        self.reject(Fault::new(Verdict::JudgeError, format!("{mistake:#}")));
+        self.refused = true;
     }
 
     /// Says that something other than the entry keeps it from having a verdict.

@@ -52,7 +52,7 @@ impl Judge<'_> {
     ) -> Report {
         let mut report = Report::blank(&entry.label, &suite.settings.id, suite.total);
         match self.admit(entry, suite, &mut report) {
-            Err(mistake) => report.reject(Fault::new(Verdict::JudgeError, format!("{mistake:#}"))),
+            Err(mistake) => report.refuse(&mistake),
             Ok(submission) => {
                 if let Err(error) = work(&submission, &mut report) {
                     report.give_up(&error);

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{language_label, left_out, reason};
+use super::{language_label, left_out, reason, verdict_label};
 use crate::judging::Report;
 use crate::ranking::{Board, ChallengeBoard, Measure};
 use crate::value::text::{count, from_bytes, is_invisible, one_line, visible};
@@ -67,9 +67,10 @@ fn challenge(challenge: &ChallengeBoard, by: Measure) -> String {
         false => table([">Rank", "Author", size, "Language", ">In language"], ranked),
     });
     if !challenge.rejected.is_empty() {
-        let rejected = challenge.rejected.iter().map(|row| {
-            [row.report.path.clone(), row.report.verdict.to_string(), reason(&row.report)]
-        });
+        let rejected = challenge
+            .rejected
+            .iter()
+            .map(|row| [row.report.path.clone(), verdict_label(&row.report), reason(&row.report)]);
         parts.push(table(["Rejected", "Verdict", "Reason"], rejected));
     }
     parts.join("\n")
@@ -80,7 +81,7 @@ pub fn post(report: &Report, code: &[u8], earlier: &[u64]) -> String {
     if !report.is_accepted() {
         return format!(
             "**{}**, {}: {}\n",
-            report.verdict,
+            verdict_label(report),
             escape(&report.path),
             escape(&reason(report))
         );

@@ -22,6 +22,11 @@ pub fn language_label(report: &Report) -> String {
         .join(" ")
 }
 
+/// The verdict as people read it, who should not take their own mistake for the judge's.
+fn verdict_label(report: &Report) -> String {
+    if report.refused { "refused".to_owned() } else { report.verdict.to_string() }
+}
+
 /// What a board says of the challenges that it leaves out, if there are any.
 fn left_out(broken: &[String]) -> Option<String> {
     (!broken.is_empty())

@@ -5,6 +5,7 @@ mod awkward;
 mod bundled;
 mod checkers;
 mod commands;
+mod faults;
 mod fixtures;
 mod forms;
 mod fuzzing;

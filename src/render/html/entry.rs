@@ -6,7 +6,7 @@ use maud::{Markup, html};
 use super::{name, rank, safe_address};
 use crate::judging::Shown;
 use crate::ranking::{Measure, Row};
-use crate::render::language_label;
+use crate::render::{language_label, verdict_label};
 use crate::value::text::{from_bytes, visible};
 
 pub fn ranked(row: &Row, by: Measure) -> Markup {
@@ -20,7 +20,7 @@ pub fn ranked(row: &Row, by: Measure) -> Markup {
 pub fn rejected(row: &Row, by: Measure) -> Markup {
     html! {
         details {
-            (summary(html! { span.verdict { (row.report.verdict) } }, row, by))
+            (summary(html! { span.verdict { (verdict_label(&row.report)) } }, row, by))
             dl {
                 @if let Some(failure) = &row.report.failure {
                     @if let Some(case) = &failure.case { dt { "case" } dd { (name(case)) @if failure.shrunk { ", shrunk" } } }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{BOLD, DIM, PLAIN, Table, missing, paint, verdict_style};
+use super::{BOLD, DIM, PLAIN, Table, missing, paint, verdict_of};
 use crate::language::title;
 use crate::ranking::{Board, ChallengeBoard, Measure, Row};
 use crate::render::{language_label, reason};
@@ -63,7 +63,7 @@ fn challenge(challenge: &ChallengeBoard, by: Measure) -> String {
     };
     for row in &challenge.rejected {
         let report = &row.report;
-        let verdict = paint(verdict_style(report.verdict), report.verdict.to_string());
+        let verdict = verdict_of(report);
         out += &format!(
             "  {verdict}: {}\n      {}\n",
             paint(PLAIN, &report.path),

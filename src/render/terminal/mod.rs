@@ -13,6 +13,7 @@ pub use board::{board, gap_to_leader};
 pub use challenge::{challenge, challenges};
 pub use report::{reports, verified};
 
+use crate::judging::Report;
 use crate::value::Verdict;
 use crate::value::text::{one_line, visible};
 
@@ -33,6 +34,11 @@ pub fn paint(style: Style, text: impl AsRef<str>) -> String {
 fn missing(sound: usize, broken: &[String]) -> Option<String> {
     let none = (sound == 0).then(|| "There are no challenges in cases/ yet.\n".to_owned());
     super::left_out(broken).map(|note| paint(WARNING, note) + "\n").or(none)
+}
+
+fn verdict_of(report: &Report) -> String {
+    let style = if report.refused { BAD } else { verdict_style(report.verdict) };
+    paint(style, super::verdict_label(report))
 }
 
 fn verdict_style(verdict: Verdict) -> Style {

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{BAD, BOLD, DIM, GOOD, PLAIN, field, paint, styled_field, verdict_style};
+use super::{BAD, BOLD, DIM, GOOD, PLAIN, field, paint, styled_field, verdict_of, verdict_style};
 use crate::judging::{Failure, Report, Shown, Slowest};
 use crate::render::language_label;
 use crate::value::Verdict;
@@ -21,7 +21,7 @@ pub fn report(report: &Report) -> String {
         size += &format!(" ({})", count(report.chars as usize, "char"));
     }
     let facts = [report.challenge.clone(), language_label(report), size];
-    let mut out = format!("{}: {}\n", heading(report.verdict), paint(BOLD, &report.path));
+    let mut out = format!("{}: {}\n", verdict_of(report), paint(BOLD, &report.path));
     out += &field("entry", &facts.iter().filter(|fact| !fact.is_empty()).join(", "));
     if let (Some(shape), Some(called)) = (&report.shape, &report.called) {
         out += &field("shape", &format!("`{shape}`: {called}"));
@@ -44,11 +44,8 @@ fn time(Slowest { case, seconds, limit }: &Slowest) -> String {
 
 /// The verdict on an answer that was given, not run.
 pub fn verified(verdict: Verdict, found: Option<&Failure>) -> String {
-    format!("{}\n{}", heading(verdict), found.map(failure).unwrap_or_default())
-}
-
-fn heading(verdict: Verdict) -> String {
-    paint(verdict_style(verdict), verdict.to_string())
+    let heading = paint(verdict_style(verdict), verdict.to_string());
+    format!("{heading}\n{}", found.map(failure).unwrap_or_default())
 }
 
 fn failure(failure: &Failure) -> String {

@@ -1,0 +1,40 @@
+//! One fault spoils one thing, and its message names the cause.
+
+use serde_json::json;
+
+use crate::fixtures::small_league;
+
+#[test]
+fn a_broken_challenge_is_reported_and_the_others_are_ranked_and_listed() {
+    let league = small_league();
+    league.write("solutions/odd/a.js", "n=>n%2").write("solutions/minus/a.js", "(a,b)=>a-b");
+    league.write("cases/minus/rules.js", "export const = ;").write("cases/draft/README.md", "Soon");
+    league.write("cases/empty/challenge.toml", "");
+    let causes = ["cases/minus/rules.js", "cases/draft/challenge.toml is missing"];
+    for _cached in 0..2 {
+        let ran = league.run(&["board", "--format", "json", "--html", "site"]);
+        let board = ran.says(2, &causes).says(2, &["`empty` has no cases"]).json();
+        assert_eq!(board["broken"], json!(["draft", "empty", "minus"]));
+        assert_eq!(board["standings"][0]["solved"], 1);
+    }
+    assert!(league.root.join("site/challenges/odd.html").exists());
+    league.run(&["show"]).says(2, &causes).says(2, &["odd", "Left out"]);
+    league.run(&["check", "solutions"]).says(2, &["accepted: solutions/odd/a.js", causes[0]]);
+    league.run(&["board", "odd"]).says(0, &[]);
+}
+
+#[test]
+fn a_golfers_mistake_reads_as_theirs() {
+    let league = small_league();
+    league.write("solutions/odd/a.rb", "p 1").write("solutions/odd/a.rb.toml", "flags = '-x'");
+    let check = ["check", "solutions/odd/a.rb"];
+    for (command, status) in
+        [(&check[..], 2), (&["board"], 0), (&["board", "--format=markdown"], 0)]
+    {
+        let ran = league.run(command);
+        ran.says(status, &["refused", "is not an allowed flag"]);
+        assert!(!ran.stdout.contains("judge-error"), "{}", ran.stdout);
+    }
+    let report = &league.json(&check)["reports"][0];
+    assert_eq!((&report["verdict"], &report["refused"]), (&json!("judge-error"), &json!(true)));
+}
