@@ -118,18 +118,23 @@ fn resolve(
         readable.extend(installation(&real));
         readable.push(real.clone());
         // A program such as busybox goes by the name that it is called under.
-        words[0] = if known.is_some() { real } else { program }.display().to_string();
+        words[0] = word_for(if known.is_some() { &real } else { &program })?;
     }
     for word in arguments {
         match folder.join(word).canonicalize().ok().filter(|path| path.is_file()) {
             Some(file) => {
-                words.push(file.display().to_string());
+                words.push(word_for(&file)?);
                 readable.push(file);
             }
             None => words.push(word.clone()),
         }
     }
     Ok(words)
+}
+
+fn word_for(path: &Path) -> Result<String> {
+    let problem = || format!("a name in {} is not UTF-8; rename it", path.display());
+    path.to_str().map(str::to_owned).with_context(problem)
 }
 
 /// Version managers put a stand-in on the path, which is slow and needs the home folder.

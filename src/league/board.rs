@@ -152,8 +152,8 @@ impl League {
         query: &Query,
         advance: &(impl Fn(usize) + Sync),
     ) -> Result<(Hash, Part)> {
-        shelf.paths.as_ref().map_err(|problem| anyhow!("{problem}"))?;
         let suite = judge.suite(&shelf.id)?;
+        shelf.paths.as_ref().map_err(|problem| anyhow!("{problem}"))?;
         let make = |most| Overview::new(&suite.get()?.checker, most);
         let overview = query.for_pages.then(|| Overview::for_page(&self.cache, suite.files, make));
         let overview = overview.transpose()?;

@@ -16,6 +16,7 @@ pub struct Job {
     /// Written to the scratch folder, which is the working folder. A name that ends in `/` is a folder.
     pub files: Vec<JobFile>,
     /// What may be read and run, besides the system's libraries.
+    #[serde(with = "paths")]
     pub readable: Vec<PathBuf>,
     /// A file of the scratch folder to hand back when the job has ended.
     pub collect: Option<String>,
@@ -33,6 +34,14 @@ impl JobFile {
     pub fn new(name: &str, content: impl Into<Vec<u8>>) -> Self {
         JobFile { name: name.to_owned(), content: Arc::new(content.into().into()) }
     }
+}
+
+/// What a contained job is kept from.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Walls {
+    /// Not to be read, even where they lie under a folder that may be.
+    #[serde(with = "paths")]
+    pub hidden: Vec<PathBuf>,
 }
 
 /// The limits on one run, or on one request of a session.
@@ -117,4 +126,17 @@ pub struct Outcome {
     pub short_of_memory: bool,
     /// The session can take another request.
     pub lives_on: bool,
+}
+
+/// Paths as the bytes that they are. Serde's own way takes only UTF-8.
+pub(super) mod paths {
+    use super::*;
+
+    pub fn serialize<S: serde::Serializer>(paths: &[PathBuf], to: S) -> Result<S::Ok, S::Error> {
+        to.collect_seq(paths.iter().map(|path| path.as_os_str()))
+    }
+
+    pub fn deserialize<'a, D: serde::Deserializer<'a>>(from: D) -> Result<Vec<PathBuf>, D::Error> {
+        Ok(Vec::<OsString>::deserialize(from)?.into_iter().map(PathBuf::from).collect())
+    }
 }

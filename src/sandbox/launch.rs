@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result, anyhow};
@@ -17,7 +17,7 @@ use rustix::thread::CapabilitySet;
 
 use super::notify::Listener;
 use super::scratch::Scratch;
-use super::{Job, NO_SANDBOX_HINT, files, syscalls};
+use super::{Job, NO_SANDBOX_HINT, Walls, files, syscalls};
 
 /// Address space that a job may reserve beyond twice its memory limit, mostly for thread stacks.
 /// `RLIMIT_DATA` only backs up the warden's own measure: it counts pages that were never touched.
@@ -40,7 +40,7 @@ pub struct Launched {
 pub fn launch(
     job: &Job,
     scratch: &Scratch,
-    hidden: Option<&[PathBuf]>,
+    walls: Option<&Walls>,
     interactive: bool,
 ) -> Result<Launched> {
     let (program, arguments) = job.command.split_first().context("the command is empty")?;
@@ -64,7 +64,7 @@ pub fn launch(
         (writer.into(), Some(reader.into()), None)
     };
 
-    let ruleset = hidden.map(|hidden| files::ruleset(scratch.path(), &job.readable, hidden));
+    let ruleset = walls.map(|walls| files::ruleset(scratch.path(), &job.readable, &walls.hidden));
     let mut ruleset = ruleset.transpose()?;
     let filter = syscalls::filter().ok();
     let (receiver, sender) = UnixStream::pair()?;
@@ -87,7 +87,7 @@ pub fn launch(
     let spawned = unsafe { command.pre_exec(prepare) }.spawn();
     drop(command);
     let listener = receive(&receiver).map(Listener::new);
-    let child = spawned.map_err(|error| match (hidden, &listener) {
+    let child = spawned.map_err(|error| match (walls, &listener) {
         (Some(_), None) => anyhow!("entries cannot be contained here: {error}. {NO_SANDBOX_HINT}"),
         _ => anyhow!("cannot start {}: {error}", Path::new(program).display()),
     })?;

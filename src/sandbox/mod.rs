@@ -30,6 +30,7 @@ use anyhow::{Result, anyhow};
 use crate::pool::Pool;
 pub use cancel::Cancel;
 pub use files::PREFIX_FOLDERS;
+use job::Walls;
 pub use job::{Budget, End, Job, JobFile, Outcome};
 pub use scratch::{MAX_SCRATCH_BYTES, MAX_SCRATCH_FILES};
 use warden::{Request, Warden};
@@ -73,7 +74,7 @@ pub struct Sandbox {
 #[derive(Default)]
 struct Shared {
     /// Nothing if jobs are not contained.
-    hidden: Option<Vec<PathBuf>>,
+    walls: Option<Walls>,
     idle: Pool<Warden>,
     /// Shared by all running jobs, and held exclusively by one that runs alone.
     turn: RwLock<()>,
@@ -87,7 +88,8 @@ impl Sandbox {
         })?;
         let always = std::env::home_dir().into_iter().chain([std::env::temp_dir()]);
         let hidden = hidden.into_iter().chain(always).filter_map(|path| path.canonicalize().ok());
-        let shared = Shared { hidden: Some(hidden.collect()), ..Shared::default() };
+        let shared =
+            Shared { walls: Some(Walls { hidden: hidden.collect() }), ..Shared::default() };
         Ok(Sandbox { shared: Arc::new(shared), ..Self::open() })
     }
 
@@ -102,7 +104,7 @@ impl Sandbox {
     }
 
     pub fn is_contained(&self) -> bool {
-        self.shared.hidden.is_some()
+        self.shared.walls.is_some()
     }
 
     /// Runs `job` to its end. If only the wall clock stopped it, it is tried again alone.
@@ -121,8 +123,8 @@ impl Sandbox {
 
     fn session(self: &Arc<Self>, job: &Job, interactive: bool) -> Result<Session> {
         let mut warden = self.shared.idle.take_or(Warden::spawn)?;
-        let hidden = self.shared.hidden.clone();
-        warden.send(&Request::Prepare { job: job.clone(), hidden, interactive })?;
+        let walls = self.shared.walls.clone();
+        warden.send(&Request::Prepare { job: job.clone(), walls, interactive })?;
         Ok(Session { sandbox: Arc::clone(self), warden: Some(warden) })
     }
 }

@@ -2,7 +2,6 @@
 
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
-use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
@@ -15,7 +14,7 @@ use super::launch::launch;
 use super::notify::{Intent, Listener, may_signal};
 use super::scratch::Scratch;
 use super::usage::Group;
-use super::{Budget, End, Job, Outcome};
+use super::{Budget, End, Job, Outcome, Walls};
 
 /// The most threads that a job may have at once, over all its processes.
 pub const MAX_THREADS: usize = 128;
@@ -58,13 +57,13 @@ pub struct Supervisor<'a> {
 impl<'a> Supervisor<'a> {
     pub fn start(
         job: Job,
-        hidden: Option<Vec<PathBuf>>,
+        walls: Option<Walls>,
         interactive: bool,
         judge: BorrowedFd<'a>,
         signals: BorrowedFd<'a>,
     ) -> Result<Self> {
         let scratch = Scratch::new(&job.files)?;
-        let process = launch(&job, &scratch, hidden.as_deref(), interactive)?;
+        let process = launch(&job, &scratch, walls.as_ref(), interactive)?;
         let group = Group::new(process.leader, process.listener.is_none());
         let channel = interactive.then(|| process.input.try_clone()).transpose()?;
         for descriptor in [&process.input, &process.stdout, &process.stderr] {

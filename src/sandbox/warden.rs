@@ -9,7 +9,6 @@ use std::net::Shutdown;
 use std::os::fd::{AsFd, FromRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
-use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 
 use anyhow::{Context, Result, anyhow};
@@ -19,7 +18,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::supervise::Supervisor;
-use super::{Budget, Cancel, Job, Outcome};
+use super::{Budget, Cancel, Job, Outcome, Walls};
 
 /// The warden's `argv[0]`. It does not hold "judge", so that `pkill judge` leaves it to clear up.
 pub const NAME: &str = "golf-warden";
@@ -29,10 +28,10 @@ const GLANCE: Timespec = Timespec { tv_sec: 0, tv_nsec: 20_000_000 };
 
 #[derive(Serialize, Deserialize)]
 pub enum Request {
-    /// Names the job that the next exchange starts. With no `hidden`, it is not contained.
+    /// Names the job that the next exchange starts. With no `walls`, it is not contained.
     Prepare {
         job: Job,
-        hidden: Option<Vec<PathBuf>>,
+        walls: Option<Walls>,
         interactive: bool,
     },
     /// The only request that is answered.
@@ -106,15 +105,14 @@ fn serve_requests() -> Result<()> {
             job.await_request()?;
         }
         match read_frame(&judge)? {
-            Request::Prepare { job, hidden, interactive } => {
-                prepared = Some((job, hidden, interactive));
+            Request::Prepare { job, walls, interactive } => {
+                prepared = Some((job, walls, interactive));
             }
             Request::Exchange { input, budget } => {
                 let exchange = || {
-                    if let Some((job, hidden, interactive)) = prepared.take() {
+                    if let Some((job, walls, interactive)) = prepared.take() {
                         let (judge, signals) = (judge.as_fd(), signals.as_fd());
-                        running =
-                            Some(Supervisor::start(job, hidden, interactive, judge, signals)?);
+                        running = Some(Supervisor::start(job, walls, interactive, judge, signals)?);
                     }
                     let job = running.as_mut().ok_or_else(|| anyhow!("no job is running"))?;
                     job.exchange(&input, budget)

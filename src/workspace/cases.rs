@@ -12,7 +12,7 @@ use walkdir::WalkDir;
 
 use super::settings::MAX_CASES;
 use super::toml_file::TomlFile;
-use super::{Workspace, extension, is_hidden, read_bytes};
+use super::{Workspace, ensure_plain, extension, is_hidden, read_bytes, text_of};
 use crate::value::text::{clean, clip, has_utf16_mark, suggest};
 use crate::value::{Dialect, Loose, Signature, Type, Value};
 
@@ -73,15 +73,13 @@ pub fn load(
         .filter_entry(|e| !skipped(e.path()))
     {
         match found {
-            Ok(found) if found.file_type().is_file() => files.push(found.into_path()),
+            Ok(found) if !found.file_type().is_dir() => files.push(found.into_path()),
             // An editor's lock file is a link to nowhere.
             Err(error) if !error.path().is_some_and(skipped) => return Err(error.into()),
             _ => {}
         }
     }
-    let name = |path: &Path| {
-        path.strip_prefix(folder).unwrap_or(path).with_extension("").display().to_string()
-    };
+    let name = |path: &Path| text_of(path.strip_prefix(folder).unwrap_or(path).with_extension(""));
     let example = |path: &Path| {
         name(path)
             .to_lowercase()
@@ -112,6 +110,7 @@ pub fn load(
                     "{label}: a challenge with a signature keeps its cases in TOML files"
                 );
                 let text = |path: &Path| {
+                    ensure_plain(path, &workspace.label(path))?;
                     let bytes = read_bytes(path, &workspace.label(path))?;
                     ensure!(
                         exact || !has_utf16_mark(&bytes),

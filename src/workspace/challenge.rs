@@ -116,6 +116,11 @@ impl Workspace {
     /// The settings of the challenge with exactly this `id`.
     pub fn challenge_settings(&self, id: &str) -> Result<ChallengeSettings> {
         let folder = self.cases().join(id);
+        // The id has such bytes spelled out, so it leads nowhere.
+        ensure!(
+            folder.exists() || !id.contains("\\x"),
+            "the name of the folder cases/{id} is not UTF-8; rename it"
+        );
         let path = find(&folder, "challenge.toml").unwrap_or_else(|| folder.join("challenge.toml"));
         let label = self.label(&path);
         ensure!(path.exists(), "{label} is missing; it holds the challenge's title and signature");

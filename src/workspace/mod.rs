@@ -136,7 +136,7 @@ fn folders_in(folder: &Path) -> Result<Vec<String>> {
     for child in folder.read_dir().with_context(|| format!("cannot read {}", folder.display()))? {
         let path = child?.path();
         if path.is_dir() && !is_hidden(&path) {
-            names.push(file_name(&path));
+            names.push(text_of(path.file_name().unwrap_or_default()));
         }
     }
     names.sort();
@@ -180,8 +180,15 @@ fn read_at_most(path: &Path, limit: u64) -> std::io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// Reading a FIFO or a device could keep the judge waiting for ever.
+fn ensure_plain(path: &Path, label: &str) -> Result<()> {
+    anyhow::ensure!(path.is_file() || !path.exists(), "{label} is not a plain file");
+    Ok(())
+}
+
 /// A text file, less any BOM and with plain newlines.
-pub fn read_text(path: &Path, label: &str) -> Result<String> {
+fn read_text(path: &Path, label: &str) -> Result<String> {
+    ensure_plain(path, label)?;
     String::from_utf8(clean(&read_bytes(path, label)?))
         .map_err(|_| anyhow::anyhow!("{label} is not UTF-8 text; save it as UTF-8"))
 }

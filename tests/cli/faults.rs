@@ -1,8 +1,15 @@
 //! One fault spoils one thing, and its message names the cause.
 
+use std::ffi::OsStr;
+use std::fs;
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+
+use rustix::fs::{CWD, Mode, mkfifoat};
 use serde_json::json;
 
 use crate::fixtures::small_league;
+use crate::support::Ran;
 
 #[test]
 fn a_broken_challenge_is_reported_and_the_others_are_ranked_and_listed() {
@@ -37,4 +44,34 @@ fn a_golfers_mistake_reads_as_theirs() {
     }
     let report = &league.json(&check)["reports"][0];
     assert_eq!((&report["verdict"], &report["refused"]), (&json!("judge-error"), &json!(true)));
+}
+
+#[test]
+fn a_fifo_in_a_challenge_is_named_and_not_waited_for() {
+    for name in ["rules.js", "README.md", "challenge.toml", "more.toml", "2.in", "1.out"] {
+        let league = small_league();
+        let path = league.root.join("cases/echo").join(name);
+        let _ = fs::remove_file(&path);
+        mkfifoat(CWD, &path, Mode::RWXU).unwrap();
+        for command in ["board", "lint", "show"] {
+            let ran = league.run(&[command, "echo"]);
+            assert_ne!(ran.status, 0);
+            ran.says(ran.status, &[&format!("cases/echo/{name} is not a plain file")]);
+        }
+    }
+}
+
+#[test]
+fn a_folder_name_that_is_not_utf8_works_or_is_named() {
+    let (league, name) = (small_league(), OsStr::from_bytes(b"caf\xe9"));
+    league.write(Path::new("solutions/odd").join(name).join("a.js"), "n=>n%2");
+    league.run(&["board"]).says(0, &["caf\\xe9"]);
+    league.write(Path::new("cases").join(name).join("challenge.toml"), "");
+    league.write(Path::new("solutions").join(name).join("a.js"), "0");
+    league.run(&["board"]).says(2, &["cases/caf\\xe9 is not UTF-8; rename it", "Standings"]);
+
+    let moved = league.root.with_file_name(name);
+    fs::rename(&league.root, &moved).unwrap();
+    Ran::of(league.command(&["board", "odd", "--no-cache"]).current_dir(moved))
+        .says(0, &["Standings"]);
 }
