@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 use itertools::Itertools;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 use walkdir::WalkDir;
@@ -144,7 +145,7 @@ fn from_tables(file: &TomlFile, blank: &Case, signature: &Signature) -> Result<V
             .map(|a| fit(file, "answer", a.get_ref(), a.span(), &signature.answer))
             .transpose()?;
         let inputs = match signature.is_text() {
-            true => vec![text_input(file, span.clone(), &table)?],
+            true => text_inputs(file, span.clone(), &table)?,
             false => typed_inputs(file, span.clone(), &table, signature)?,
         };
         for input in inputs {
@@ -161,17 +162,44 @@ fn from_tables(file: &TomlFile, blank: &Case, signature: &Signature) -> Result<V
     Ok(cases)
 }
 
-fn text_input(file: &TomlFile, span: Range<usize>, table: &CaseTable) -> Result<Vec<Value>> {
-    if !table.input.is_empty() || !table.each.is_empty() {
+/// One input, or with `each` one for every combination of its values.
+fn text_inputs(file: &TomlFile, span: Range<usize>, table: &CaseTable) -> Result<Vec<Vec<Value>>> {
+    if !table.input.is_empty() {
         let problem = "`input` needs a signature in challenge.toml; a text case has `stdin`, `args` and `answer`";
         bail!(file.mistake(span, problem));
     }
-    let args = table.args.clone().unwrap_or_default();
-    if args.iter().any(|arg| arg.contains('\0')) {
+    if let Some(key) = table.each.keys().find(|key| !["stdin", "args"].contains(&&**key.get_ref()))
+    {
+        let problem = format!(
+            "`each.{key}` needs a signature in challenge.toml; a text case has `each.stdin` and `each.args`"
+        );
+        bail!(file.mistake(key.span(), problem));
+    }
+    let stdins = text_choices(file, table, ("stdin", "text"), &table.stdin)?;
+    let lists = text_choices(file, table, ("args", "list of texts"), &table.args)?;
+    if lists.iter().flatten().any(|arg| arg.contains('\0')) {
         bail!(file.mistake(span, "no program can be given an argument that holds NUL"));
     }
-    let stdin = Value::Text(table.stdin.clone().unwrap_or_default().into_bytes());
-    Ok(vec![stdin, Value::List(args.into_iter().map(Value::String).collect())])
+    let stdins = stdins.into_iter().map(|text| Value::Text(text.into_bytes()));
+    let list = |args: Vec<String>| Value::List(args.into_iter().map(Value::String).collect());
+    combinations(file, span, vec![stdins.collect(), lists.into_iter().map(list).collect()])
+}
+
+/// The values under `each.NAME`, or else the `one` under `NAME`.
+fn text_choices<T: Clone + Default + DeserializeOwned>(
+    file: &TomlFile,
+    table: &CaseTable,
+    (name, noun): (&str, &str),
+    one: &Option<T>,
+) -> Result<Vec<T>> {
+    let Some(each) = table.each.get(name) else { return Ok(vec![one.clone().unwrap_or_default()]) };
+    if one.is_some() {
+        bail!(file.mistake(each.span(), format!("this case has both `{name}` and `each.{name}`")));
+    }
+    let values = each.get_ref().clone().try_into().ok().filter(|all: &Vec<T>| !all.is_empty());
+    values.ok_or_else(|| {
+        file.mistake(each.span(), format!("each.{name} must list one {noun} or more"))
+    })
 }
 
 /// One input, or with `each` one for every combination of its values.
@@ -215,6 +243,14 @@ fn typed_inputs(
             }
         });
     }
+    combinations(file, span, choices)
+}
+
+fn combinations(
+    file: &TomlFile,
+    span: Range<usize>,
+    choices: Vec<Vec<Value>>,
+) -> Result<Vec<Vec<Value>>> {
     if choices.iter().map(Vec::len).fold(1, usize::saturating_mul) > MAX_CASES {
         bail!(file.mistake(span, format!("`each` makes more than the limit of {MAX_CASES} cases")));
     }

@@ -75,3 +75,19 @@ fn a_folder_name_that_is_not_utf8_works_or_is_named() {
     Ran::of(league.command(&["board", "odd", "--no-cache"]).current_dir(moved))
         .says(0, &["Standings"]);
 }
+
+#[test]
+fn each_works_in_a_text_challenge() {
+    let league = small_league();
+    let cases = |table: &str| league.write("cases/echo/more.toml", format!("[[case]]\n{table}"));
+    cases("each.stdin = ['a', 'b']\neach.args = [[], ['-x']]\nanswer = 'a'");
+    let report = league.check("echo", "a.py", "print(input())", &[]);
+    assert_eq!((&report["passed"], &report["total"]), (&json!(3), &json!(5)), "{report}");
+    for (table, problem) in [
+        ("each.n = [1]", "`each.n` needs a signature"),
+        ("each.stdin = 'a'", "each.stdin must list one text or more"),
+        ("stdin = 'a'\neach.stdin = ['b']", "both `stdin` and `each.stdin`"),
+    ] {
+        cases(table).run(&["show", "echo"]).says(2, &[problem]);
+    }
+}
