@@ -13,7 +13,9 @@ fn escape(text: &str) -> String {
         '<' => "&lt;".to_owned(),
         '>' => "&gt;".to_owned(),
         '&' => "&amp;".to_owned(),
-        _ if "\\`*_[]|~#!$@:".contains(c) => format!("\\{c}"),
+        // GitHub finds mentions, mail addresses and issue numbers once the escapes are gone.
+        '@' | '#' => format!("\\{c}&#8203;"),
+        _ if "\\`*_[]|~!$:".contains(c) => format!("\\{c}"),
         _ => c.to_string(),
     };
     one_line(text).chars().map(escaped).join("").replace("www.", "www\\.")

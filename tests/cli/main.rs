@@ -24,3 +24,4 @@ mod shapes;
 mod site;
 mod speed;
 mod support;
+mod systems;
