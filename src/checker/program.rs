@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
+use itertools::Itertools;
 
 use crate::language::resolve_command;
 use crate::runner::Ending;
@@ -38,6 +39,7 @@ impl Program {
                 .map(Into::into)
                 .collect(),
             readable,
+            stdin: kattis.then(|| "output".to_owned()),
             collect: Some("feedback/judgemessage.txt".to_owned()),
             memory: challenge.limits.memory.max(MEMORY),
             ..Job::default()
@@ -57,26 +59,25 @@ impl Program {
             files: files.map(|(name, content)| JobFile::new(name, content)).into(),
             ..self.job.clone()
         };
-        let outcome =
-            self.sandbox.run(&job, if self.kattis { output } else { b"" }, self.budget)?;
+        let outcome = self.sandbox.run(&job, b"", self.budget)?;
         let message = |bytes: &[u8]| excerpt(from_bytes(bytes).trim(), 10, 300);
-        match (self.kattis, outcome.end) {
-            (true, End::Exited(42)) | (false, End::Exited(0)) => Ok(None),
-            (true, End::Exited(43)) => Ok(Some(message(&outcome.collected.unwrap_or_default()))),
-            (false, End::Exited(1 | 2 | 4 | 8)) => Ok(Some(message(&outcome.stderr))),
+        let (feedback, stderr) =
+            (message(outcome.collected.as_deref().unwrap_or_default()), message(&outcome.stderr));
+        let problem = match (self.kattis, outcome.end) {
+            (true, End::Exited(42)) | (false, End::Exited(0)) => return Ok(None),
+            (true, End::Exited(43)) => return Ok(Some(feedback)),
+            (false, End::Exited(1 | 2 | 4 | 8)) => return Ok(Some(stderr)),
+            (false, End::Exited(7)) => {
+                "the checker gave points (status 7), but scored checkers are not supported"
+                    .to_owned()
+            }
             _ => {
                 let ending = Ending::of(&outcome, self.budget, job.memory);
                 let how = ending.fault().map_or("it exited with status 0", |fault| &fault.message);
-                bail!(
-                    "{}",
-                    format!(
-                        "the checker neither accepted nor rejected: {how}\n{}",
-                        message(&outcome.stderr)
-                    )
-                    .trim_end()
-                )
+                format!("the checker neither accepted nor rejected: {how}")
             }
-        }
+        };
+        bail!([problem, feedback, stderr].iter().filter(|part| !part.is_empty()).join("\n"))
     }
 }
 

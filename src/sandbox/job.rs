@@ -18,7 +18,9 @@ pub struct Job {
     /// What may be read and run, besides the system's libraries.
     #[serde(with = "paths")]
     pub readable: Vec<PathBuf>,
-    /// A file of the scratch folder to hand back when the job has ended.
+    /// A file of the scratch folder that is its stdin, in place of a pipe.
+    pub stdin: Option<String>,
+    /// A file of the scratch folder to hand back, however the job ends.
     pub collect: Option<String>,
     /// Resident memory, in bytes.
     pub memory: u64,

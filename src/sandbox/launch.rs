@@ -64,6 +64,10 @@ pub fn launch(
         (writer.into(), Some(reader.into()), None)
     };
 
+    if let Some(name) = &job.stdin {
+        command.stdin(std::fs::File::open(scratch.path().join(name))?);
+    }
+
     let ruleset = walls.map(|walls| files::ruleset(scratch.path(), &job.readable, &walls.hidden));
     let mut ruleset = ruleset.transpose()?;
     let filter = syscalls::filter().ok();

@@ -130,7 +130,7 @@ impl<'a> Supervisor<'a> {
         let mut reply = self.reply.take();
         reply.truncate(reply.find_byte(b'\n').unwrap_or(0));
         let scratch = [self.scratch.path().as_os_str().as_bytes(), b"/"].concat();
-        let collect = self.job.collect.as_ref().filter(|_| matches!(end, End::Exited(_)));
+        let collect = self.job.collect.as_ref();
         Ok(Outcome {
             end,
             stdout: self.stdout.take(),

@@ -123,6 +123,8 @@ fn kattis_and_testlib_programs_work_unchanged() {
     let secret = league.root.join("judge.toml");
     let kattis = format!(
         "import sys\nn=int(open(sys.argv[1]).read());assert open(sys.argv[2]).read()=='2\\n'\nout=int(input())
+sys.stdin.seek(0);assert int(input())==out
+open(sys.argv[3]+'judgemessage.txt','w').write('so far')
 if out==7:open({secret:?})
 if out==8:exit(0)
 while out==9:0
@@ -137,8 +139,8 @@ open(sys.argv[3]+'judgemessage.txt','w').write('no divisor')\nexit(43 if n%out e
             ("py", "print(4)", "accepted"),
             ("py", "print(5)", "wrong-answer: no divisor"),
             ("py", "print(7)", "judge-error: Permission denied"),
-            ("py", "print(8)", "judge-error: status 0"),
-            ("py", "print(9)", "judge-error: CPU time"),
+            ("py", "print(8)", r"judge-error: status 0\nso far"),
+            ("py", "print(9)", r"judge-error: CPU time\nso far"),
         ],
     );
 
@@ -155,7 +157,7 @@ open(sys.argv[3]+'judgemessage.txt','w').write('no divisor')\nexit(43 if n%out e
         (2, "wrong-answer"),
         (3, "judge-error"),
         (4, "wrong-answer"),
-        (7, "judge-error"),
+        (7, "judge-error: scored checkers are not supported"),
         (8, "wrong-answer"),
     ];
     league.expect(
