@@ -8,6 +8,8 @@ use landlock::{
     RulesetCreated, RulesetCreatedAttr, Scope, path_beneath_rules,
 };
 
+use super::Walls;
+
 /// The newest Landlock whose rights are handled. Seccomp covers what older kernels lack.
 const NEWEST: ABI = ABI::V6;
 
@@ -33,11 +35,13 @@ fn required() -> Result<Ruleset, landlock::RulesetError> {
         .set_compatibility(CompatLevel::BestEffort))
 }
 
-pub fn ruleset(scratch: &Path, readable: &[PathBuf], hidden: &[PathBuf]) -> Result<RulesetCreated> {
+pub fn ruleset(scratch: &Path, readable: &[PathBuf], walls: &Walls) -> Result<RulesetCreated> {
+    let abi = if walls.oldest { ABI::V1 } else { NEWEST };
     let prefixes = ["/", "/usr", "/usr/local"].map(Path::new);
     let system = prefixes.iter().flat_map(|prefix| PREFIX_FOLDERS.map(|name| prefix.join(name)));
     let mut granted = Vec::new();
-    let hidden = &Vec::from_iter(hidden.iter().filter(|&path| !readable.contains(path)).cloned());
+    let hidden =
+        &Vec::from_iter(walls.hidden.iter().filter(|&path| !readable.contains(path)).cloned());
     for path in system.chain(SYSTEM_FILES.map(PathBuf::from)).chain(readable.iter().cloned()) {
         if let Ok(path) = path.canonicalize() {
             grant_around(path, hidden, &mut granted);
@@ -50,14 +54,15 @@ pub fn ruleset(scratch: &Path, readable: &[PathBuf], hidden: &[PathBuf]) -> Resu
         | AccessFs::MakeChar
         | AccessFs::MakeBlock;
     let null = AccessFs::ReadFile | AccessFs::WriteFile | AccessFs::Truncate;
-    Ok(required()?
-        .handle_access(AccessFs::from_all(NEWEST))?
-        .handle_access(AccessNet::from_all(NEWEST))?
-        .scope(Scope::from_all(NEWEST))?
+    let mut ruleset = required()?.handle_access(AccessFs::from_all(abi))?;
+    if !walls.oldest {
+        ruleset = ruleset.handle_access(AccessNet::from_all(abi))?.scope(Scope::from_all(abi))?;
+    }
+    Ok(ruleset
         .create()?
-        .add_rules(path_beneath_rules(granted, AccessFs::from_read(NEWEST)))?
-        .add_rules(path_beneath_rules(["/dev/null"], null))?
-        .add_rules(path_beneath_rules([scratch], AccessFs::from_all(NEWEST) & !special))?)
+        .add_rules(path_beneath_rules(granted, AccessFs::from_read(abi)))?
+        .add_rules(path_beneath_rules(["/dev/null"], AccessFs::from_all(abi) & null))?
+        .add_rules(path_beneath_rules([scratch], AccessFs::from_all(abi) & !special))?)
 }
 
 /// Landlock has no rule that denies, so a folder with something hidden in it is granted child by

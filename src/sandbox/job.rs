@@ -44,6 +44,8 @@ pub(super) struct Walls {
     /// Not to be read, even where they lie under a folder that may be.
     #[serde(with = "paths")]
     pub hidden: Vec<PathBuf>,
+    /// Whether to make do with what the oldest kernel that is claimed has.
+    pub oldest: bool,
 }
 
 /// The limits on one run, or on one request of a session.

@@ -68,7 +68,7 @@ pub fn launch(
         command.stdin(std::fs::File::open(scratch.path().join(name))?);
     }
 
-    let ruleset = walls.map(|walls| files::ruleset(scratch.path(), &job.readable, &walls.hidden));
+    let ruleset = walls.map(|walls| files::ruleset(scratch.path(), &job.readable, walls));
     let mut ruleset = ruleset.transpose()?;
     let filter = syscalls::filter().ok();
     let (receiver, sender) = UnixStream::pair()?;

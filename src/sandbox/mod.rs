@@ -38,6 +38,9 @@ use warden::{Request, Warden};
 /// Ends every message about protection that this system cannot give.
 const NO_SANDBOX_HINT: &str = "To judge your own code without protection, pass --no-sandbox";
 
+/// The variable by which tests have any kernel do only what Linux 5.13 can.
+const OLDEST: &str = "JUDGE_OLDEST_KERNEL";
+
 /// Does the work of a helper process and exits, if that is what this process is.
 pub fn serve_if_helper() {
     let mut arguments = std::env::args_os();
@@ -88,8 +91,8 @@ impl Sandbox {
         })?;
         let always = std::env::home_dir().into_iter().chain([std::env::temp_dir()]);
         let hidden = hidden.into_iter().chain(always).filter_map(|path| path.canonicalize().ok());
-        let shared =
-            Shared { walls: Some(Walls { hidden: hidden.collect() }), ..Shared::default() };
+        let walls = Walls { hidden: hidden.collect(), oldest: std::env::var_os(OLDEST).is_some() };
+        let shared = Shared { walls: Some(walls), ..Shared::default() };
         Ok(Sandbox { shared: Arc::new(shared), ..Self::open() })
     }
 

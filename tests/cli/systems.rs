@@ -3,6 +3,7 @@
 use pulldown_cmark::{Event, Options, Parser, TextMergeStream};
 
 use crate::fixtures::small_league;
+use crate::support::Ran;
 
 #[test]
 fn markdown_turns_no_name_into_a_mention_or_a_mail_link() {
@@ -19,4 +20,27 @@ fn markdown_turns_no_name_into_a_mention_or_a_mail_link() {
         .collect();
     assert!(text.replace('\u{200b}', "").contains(author), "{text}");
     assert!(["@s", "@e", "#1"].iter().all(|start| !text.contains(start)), "{text}");
+}
+
+#[test]
+fn the_oldest_landlock_takes_every_kind_of_entry() {
+    let league = small_league();
+    for (file, code) in [
+        ("width/closure.rs", "|g|g.find('\\n').unwrap()"),
+        ("scale/closure.rs", "|a,n|a.iter().map(|x|x*n).collect::<Vec<_>>()"),
+        ("diagonal/closure.rs", "|n|(0..n).map(|i|(i,i)).collect()"),
+        ("echo/program.rs", "fn main(){print!(\"hello\")}"),
+        ("odd/function.js", "n=>n%2"),
+        ("odd/program.rb", "p gets.to_i%2"),
+        ("odd/function.py", "lambda n:n%2"),
+    ] {
+        league.write(format!("solutions/{file}"), code);
+    }
+    let oldest =
+        |arguments: &[&str]| Ran::of(league.command(arguments).env("JUDGE_OLDEST_KERNEL", "1"));
+    oldest(&["check", "solutions"]).says(0, &["7 of 7"]);
+    oldest(&["doctor"]).says(0, &[]);
+    // This shows that the old Landlock is the one in force.
+    league.write("echo.py", "import os;os.mkdir('a');os.rename('entry.py','a/b');print('hello')");
+    oldest(&["check", "echo.py", "--no-cache"]).says(1, &["cross-device"]);
 }

@@ -17,7 +17,7 @@ use crate::language::rust::unit::{FILE, Unit};
 use crate::runner::Fault;
 use crate::runner::command::{self, BINARY};
 use crate::runner::contestant::Setup;
-use crate::sandbox::{Job, JobFile};
+use crate::sandbox::{End, Job, JobFile};
 use crate::shape::list::{self, Variant};
 use crate::shape::{Call, Calling, Grid, Group};
 use crate::value::Verdict;
@@ -175,7 +175,9 @@ impl RustFunction {
             }
             failed.push(typing.clone());
         }
-        if outcome.collected.is_none() && failed.is_empty() {
+        let is_done =
+            if build { outcome.collected.is_some() } else { outcome.end == End::Exited(0) };
+        if !is_done && failed.is_empty() {
             self.stopped =
                 Some(super::complaint(&outcome, &by_copy.into_values().concat(), &self.source)?);
         }

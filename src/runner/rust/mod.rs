@@ -104,7 +104,8 @@ fn rustc(setup: &Setup, file: &str, build: bool) -> Vec<OsString> {
     ]);
     words.extend(match build {
         true => &["-Copt-level=2", "-Cstrip=symbols"][..],
-        false => &["--emit=metadata"],
+        // To a file, it would be renamed across folders, which Landlock refuses before Linux 5.19.
+        false => &["--emit=metadata=-"],
     });
     words.into_iter().map(Into::into).collect()
 }
