@@ -1,12 +1,14 @@
 //! From an entry's files to a contestant: its language, its counted source, its flags and its shape.
 
 use anyhow::{Result, anyhow};
+use bytesize::ByteSize;
 
 use super::examiner::Examiner;
 use super::{Judge, LazySuite, Report, Suite};
 use crate::cache::Key;
 use crate::language::Language;
 use crate::runner::{Contestant, Fault, Setup};
+use crate::sandbox::stack_limit;
 use crate::shape::Shape;
 use crate::value::Verdict;
 use crate::workspace::{Entry, Source};
@@ -36,6 +38,7 @@ impl Submission<'_> {
             &self.pinned,
             judge.cold,
             judge.sandbox.is_contained(),
+            stack_limit(),
         );
         let key = suite.key("verdict").and(self.language.digest()?.as_bytes());
         Ok(key.and(code).and(format!("{settings:?}")))
@@ -126,6 +129,14 @@ impl Judge<'_> {
         match prepared {
             Ok(contestant) => work(&contestant, &examiner, report)?,
             Err(fault) => report.reject(fault),
+        }
+        if let Some(stack) = stack_limit().filter(|&stack| stack < challenge.limits.memory)
+            && report.verdict == Verdict::RuntimeError
+        {
+            report.notes.push(format!(
+                "this machine allows only {} of stack, which deep recursion may need more than; see `ulimit -Hs`",
+                ByteSize(stack)
+            ));
         }
         Ok(())
     }

@@ -36,8 +36,8 @@ pub struct Interpreter {
     pub parent: (&'static str, &'static [&'static str]),
     /// Parts of names by which a program could tell a warm run from a fresh process.
     pub prying: &'static [&'static str],
-    /// Options for the interpreter, given the memory limit in MiB.
-    pub options: fn(u64) -> Vec<String>,
+    /// Options for the interpreter, given the memory limit in MiB and the most stack in KiB.
+    pub options: fn(u64, u64) -> Vec<String>,
     pub environment: &'static [(&'static str, &'static str)],
     /// Files that every run needs besides the entry.
     pub files: &'static [(&'static str, &'static str)],

@@ -10,11 +10,12 @@ use super::harness::OWN_TIME;
 use super::warm::Parent;
 use crate::language::outline::Outline;
 use crate::language::{Interpreter, Outliner};
-use crate::sandbox::{Budget, End, Job, JobFile};
+use crate::sandbox::{Budget, End, Job, JobFile, stack_limit};
 use crate::value::text::{excerpt, from_bytes};
 
 pub fn prepare(interpreter: &'static Interpreter, setup: &Setup) -> Result<Ready> {
-    let options = (interpreter.options)(setup.limits.memory >> 20);
+    let options =
+        (interpreter.options)(setup.limits.memory >> 20, stack_limit().unwrap_or(u64::MAX) >> 10);
     let entry = format!("entry.{}", interpreter.extension);
     let own = |name: &str| format!("judge/{name}.{}", interpreter.extension);
     let job = |arguments: &[&str], script: Option<(&str, &str)>| {

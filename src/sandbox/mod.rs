@@ -51,6 +51,11 @@ pub fn serve_if_helper() {
     }
 }
 
+/// The most stack that a job's first thread can have, if the system sets a bound.
+pub fn stack_limit() -> Option<u64> {
+    rustix::process::getrlimit(rustix::process::Resource::Stack).maximum
+}
+
 /// Unit tests have no `main` of ours, and their binary must serve as a warden too.
 #[cfg(test)]
 #[used]

@@ -79,7 +79,17 @@ impl League {
     }
 
     pub fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new(JUDGE);
+        self.command_of(JUDGE, arguments)
+    }
+
+    /// Runs the judge from a shell that has first done `setup`, such as `ulimit -s 8192`.
+    pub fn run_after(&self, setup: &str, arguments: &[&str]) -> Ran {
+        let script = format!("{setup} && exec \"$0\" \"$@\"");
+        Ran::of(self.command_of("bash", &["-c", &script, JUDGE]).args(arguments))
+    }
+
+    pub fn command_of(&self, program: &str, arguments: &[&str]) -> Command {
+        let mut command = Command::new(program);
         command.args(arguments).current_dir(&self.root).stdin(Stdio::null());
         command.env("TMPDIR", self.outside("tmp")).env("XDG_STATE_HOME", self.outside("state"));
         command.env_remove("JUDGE_SEED").env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR");

@@ -44,3 +44,21 @@ fn the_oldest_landlock_takes_every_kind_of_entry() {
     league.write("echo.py", "import os;os.mkdir('a');os.rename('entry.py','a/b');print('hello')");
     oldest(&["check", "echo.py", "--no-cache"]).says(1, &["cross-device"]);
 }
+
+#[test]
+fn node_keeps_within_a_hard_limit_on_the_stack() {
+    let league = small_league();
+    let check =
+        |code: &str| league.write("odd.js", code).run_after("ulimit -s 8192", &["check", "odd.js"]);
+    check("n=>{try{(f=_=>f())()}catch{return n%2}}").says(0, &[]);
+    check("n=>(f=i=>i?f(i-1):n%2)(3e5)").says(1, &["RangeError", "only 8.0 MiB of stack"]);
+    league.run(&["check", "odd.js"]).says(0, &[]);
+}
+
+#[test]
+fn young_garbage_is_not_held_against_node() {
+    let league = small_league();
+    league.write("judge.toml", "limits.memory = '160MiB'");
+    let churn = "n=>{for(a=[],i=0;i<6e6;)a[i++%9e4]=[i,i,i];return n%2}";
+    league.expect("odd", &[("js", churn, "accepted")]);
+}

@@ -23,11 +23,16 @@ pub(super) const JAVASCRIPT: BuiltIn = BuiltIn {
         outliner: Outliner::Linked(outline::outline),
         harness: include_str!("harness.js"),
         parent: (include_str!("parent.js"), &["judge/parent.js"]),
-        options: |megabytes| {
+        options: |megabytes, stack| {
             vec![
-                format!("--stack-size={}", (megabytes / 4).clamp(1, 128) << 10),
-                // Without a bound of its own, V8 lets garbage pile up past the memory limit.
+                // V8 takes this on trust, and crashes if the stack ends sooner.
+                format!(
+                    "--stack-size={}",
+                    ((megabytes / 4).clamp(1, 128) << 10).min(stack / 4 * 3)
+                ),
+                // Without bounds of its own, V8 lets garbage pile up past the memory limit.
                 format!("--max-old-space-size={}", (megabytes * 7 / 8).max(16)),
+                format!("--max-semi-space-size={}", (megabytes / 32).clamp(1, 16)),
                 "--require=./judge/preload.js".to_owned(),
             ]
         },

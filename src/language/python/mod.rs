@@ -21,7 +21,7 @@ pub(super) const PYTHON: BuiltIn = BuiltIn {
         outliner: Outliner::Script(include_str!("outline.py"), &["-I", "-S"]),
         harness: include_str!("harness.py"),
         parent: (include_str!("parent.py"), &["-Xjudge_warm", "entry.py"]),
-        options: |_| Vec::new(),
+        options: |_, _| Vec::new(),
         environment: &[
             ("PYTHONPATH", "judge"),
             // A fixed seed gives sets the same order, and so entries the same verdict, each time.
