@@ -65,6 +65,12 @@ pub fn ruleset(scratch: &Path, readable: &[PathBuf], walls: &Walls) -> Result<Ru
         .add_rules(path_beneath_rules([scratch], AccessFs::from_all(abi) & !special))?)
 }
 
+/// Lets the calling process read its own memory map, from which the C library works out how large
+/// its stack is. Python 3.14 stops recursion at 4 MB if it cannot find that out.
+pub fn with_own_map(ruleset: RulesetCreated) -> Result<RulesetCreated, landlock::RulesetError> {
+    ruleset.add_rules(path_beneath_rules(["/proc/self/maps"], AccessFs::ReadFile))
+}
+
 /// Landlock has no rule that denies, so a folder with something hidden in it is granted child by
 /// child. Links are passed over: what they lead to has its own rule, or should have none.
 fn grant_around(path: PathBuf, hidden: &[PathBuf], granted: &mut Vec<PathBuf>) {

@@ -137,8 +137,8 @@ fn contain(
     (sets.effective, sets.inheritable) = (sets.permitted, CapabilitySet::empty());
     rustix::thread::set_capabilities(None, sets)?;
 
-    let enforced = ruleset
-        .restrict_self()
+    let enforced = files::with_own_map(ruleset)
+        .and_then(RulesetCreated::restrict_self)
         .is_ok_and(|status| status.no_new_privs && status.ruleset != RulesetStatus::NotEnforced);
     let filter = filter.filter(|_| enforced).ok_or(rustix::io::Errno::OPNOTSUPP)?;
     let listener = syscalls::install(filter)?;

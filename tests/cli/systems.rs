@@ -62,3 +62,19 @@ fn young_garbage_is_not_held_against_node() {
     let churn = "n=>{for(a=[],i=0;i<6e6;)a[i++%9e4]=[i,i,i];return n%2}";
     league.expect("odd", &[("js", churn, "accepted")]);
 }
+
+#[test]
+fn python_recurses_deeply_through_c_unless_its_version_cannot() {
+    let league = small_league();
+    let version = league.json(&["doctor"])["toolchains"][3]["version"].take().to_string();
+    let has_fixed_limit = version.contains(" 3.12.") || version.contains(" 3.13.");
+    let verdict = if has_fixed_limit { "runtime-error: RecursionError" } else { "accepted" };
+    let deep = "g=lambda i:i and sum(map(g,[i-1]))\n";
+    league.expect(
+        "odd",
+        &[
+            ("py", format!("{deep}f=lambda n:g(100000)+n%2"), verdict),
+            ("py", format!("{deep}print(g(100000)+int(input())%2)"), verdict),
+        ],
+    );
+}
