@@ -26,6 +26,11 @@ const RESERVE: u64 = 8 << 30;
 /// The descriptor on which an interactive job reads requests and writes replies.
 const CHANNEL: i32 = 3;
 
+/// What `EBUSY` means when the filter is put in place.
+const LISTENED_TO: &str = "a process can have only one seccomp listener, and the judge has one already. \
+    WSL 2 with mirrored networking does that: write `networkingMode=nat` under `[wsl2]` in `.wslconfig`, \
+    and run `wsl --shutdown`";
+
 pub struct Launched {
     pub leader: Pid,
     /// The job's stdin, or its channel if it is interactive.
@@ -92,6 +97,9 @@ pub fn launch(
     drop(command);
     let listener = receive(&receiver).map(Listener::new);
     let child = spawned.map_err(|error| match (walls, &listener) {
+        (Some(_), None) if error.raw_os_error() == Some(libc::EBUSY) => {
+            anyhow!("entries cannot be contained here: {LISTENED_TO}. {NO_SANDBOX_HINT}")
+        }
         (Some(_), None) => anyhow!("entries cannot be contained here: {error}. {NO_SANDBOX_HINT}"),
         _ => anyhow!("cannot start {}: {error}", Path::new(program).display()),
     })?;

@@ -3,7 +3,7 @@
 use pulldown_cmark::{Event, Options, Parser, TextMergeStream};
 
 use crate::fixtures::small_league;
-use crate::support::Ran;
+use crate::support::{JUDGE, Ran};
 
 #[test]
 fn markdown_turns_no_name_into_a_mention_or_a_mail_link() {
@@ -77,4 +77,23 @@ fn python_recurses_deeply_through_c_unless_its_version_cannot() {
             ("py", format!("{deep}print(g(100000)+int(input())%2)"), verdict),
         ],
     );
+}
+
+#[test]
+fn a_seccomp_listener_that_is_there_already_is_named_with_its_cure() {
+    let league = small_league();
+    // Like WSL 2, it holds the listener of a filter that the judge inherits. This one allows all.
+    let listens = format!(
+        "import ctypes as c,struct,subprocess,sys
+libc=c.CDLL(None);allow=c.create_string_buffer(struct.pack('HBBI',6,0,0,0x7fff0000))
+libc.prctl(38,*map(c.c_long,(1,0,0,0)))
+assert libc.syscall(*map(c.c_long,({},1,8)),struct.pack('HP',1,c.addressof(allow)))>0
+exit(subprocess.call(sys.argv[1:]))",
+        libc::SYS_seccomp
+    );
+    league.write("odd.js", "n=>n%2");
+    for command in [&["check", "odd.js"][..], &["doctor"]] {
+        let ran = Ran::of(league.command_of("python3", &["-c", &listens, JUDGE]).args(command));
+        ran.says(2, &["WSL 2", "networkingMode=nat"]);
+    }
 }
