@@ -20,6 +20,13 @@ pub const PREFIX_FOLDERS: [&str; 7] =
 const SYSTEM_FILES: [&str; 6] =
     ["/etc/ld.so.cache", "/dev/zero", "/dev/random", "/dev/urandom", "/nix/store", "/gnu/store"];
 
+/// What every job may read.
+pub fn system() -> impl Iterator<Item = PathBuf> {
+    let within = |prefix| PREFIX_FOLDERS.map(|name| Path::new(prefix).join(name));
+    let folders = ["/", "/usr", "/usr/local"].into_iter().flat_map(within);
+    folders.chain(SYSTEM_FILES.map(PathBuf::from))
+}
+
 pub fn available() -> Result<(), String> {
     required().and_then(Ruleset::create).map(drop).map_err(|_| {
         "Landlock is not available (it needs Linux 5.13 or later, `landlock` in the kernel's \
@@ -37,12 +44,10 @@ fn required() -> Result<Ruleset, landlock::RulesetError> {
 
 pub fn ruleset(scratch: &Path, readable: &[PathBuf], walls: &Walls) -> Result<RulesetCreated> {
     let abi = if walls.oldest { ABI::V1 } else { NEWEST };
-    let prefixes = ["/", "/usr", "/usr/local"].map(Path::new);
-    let system = prefixes.iter().flat_map(|prefix| PREFIX_FOLDERS.map(|name| prefix.join(name)));
     let mut granted = Vec::new();
     let hidden =
         &Vec::from_iter(walls.hidden.iter().filter(|&path| !readable.contains(path)).cloned());
-    for path in system.chain(SYSTEM_FILES.map(PathBuf::from)).chain(readable.iter().cloned()) {
+    for path in system().chain(readable.iter().cloned()) {
         if let Ok(path) = path.canonicalize() {
             grant_around(path, hidden, &mut granted);
         }

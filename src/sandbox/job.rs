@@ -44,7 +44,10 @@ pub(super) struct Walls {
     /// Not to be read, even where they lie under a folder that may be.
     #[serde(with = "paths")]
     pub hidden: Vec<PathBuf>,
-    /// Whether to make do with what the oldest kernel that is claimed has.
+    /// The folders of these that a job is not even to look into.
+    #[serde(with = "paths")]
+    pub private: Vec<PathBuf>,
+    /// Whether to make do with the oldest Landlock that is claimed, and with no namespace.
     pub oldest: bool,
 }
 

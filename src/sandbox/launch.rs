@@ -17,6 +17,7 @@ use rustix::thread::CapabilitySet;
 
 use super::notify::Listener;
 use super::scratch::Scratch;
+use super::veil::Veil;
 use super::{Job, NO_SANDBOX_HINT, Walls, files, syscalls};
 
 /// Address space that a job may reserve beyond twice its memory limit, mostly for thread stacks.
@@ -46,6 +47,7 @@ pub fn launch(
     job: &Job,
     scratch: &Scratch,
     walls: Option<&Walls>,
+    veil: &mut Veil,
     interactive: bool,
 ) -> Result<Launched> {
     let (program, arguments) = job.command.split_first().context("the command is empty")?;
@@ -73,9 +75,10 @@ pub fn launch(
         command.stdin(std::fs::File::open(scratch.path().join(name))?);
     }
 
+    let uncovered = walls.map(|walls| veil.draw(walls, job)).transpose()?.unwrap_or_default();
     let ruleset = walls.map(|walls| files::ruleset(scratch.path(), &job.readable, walls));
     let mut ruleset = ruleset.transpose()?;
-    let filter = syscalls::filter().ok();
+    let filter = syscalls::filter(!uncovered.is_empty()).ok();
     let (receiver, sender) = UnixStream::pair()?;
     let limits = [
         (Resource::Data, job.memory.saturating_mul(2).saturating_add(RESERVE)),
@@ -95,7 +98,7 @@ pub fn launch(
     // SAFETY: the warden has one thread, so its child may do anything between fork and exec.
     let spawned = unsafe { command.pre_exec(prepare) }.spawn();
     drop(command);
-    let listener = receive(&receiver).map(Listener::new);
+    let listener = receive(&receiver).map(|descriptor| Listener::new(descriptor, uncovered));
     let child = spawned.map_err(|error| match (walls, &listener) {
         (Some(_), None) if error.raw_os_error() == Some(libc::EBUSY) => {
             anyhow!("entries cannot be contained here: {LISTENED_TO}. {NO_SANDBOX_HINT}")

@@ -13,12 +13,14 @@ mod cancel;
 mod files;
 mod job;
 mod launch;
+mod links;
 mod notify;
 pub mod probe;
 mod scratch;
 mod supervise;
 mod syscalls;
 mod usage;
+mod veil;
 mod warden;
 
 use std::path::PathBuf;
@@ -38,7 +40,7 @@ use warden::{Request, Warden};
 /// Ends every message about protection that this system cannot give.
 const NO_SANDBOX_HINT: &str = "To judge your own code without protection, pass --no-sandbox";
 
-/// The variable by which tests have any kernel do only what Linux 5.13 can.
+/// The variable by which tests have any kernel act like Linux 5.13 with namespaces turned off.
 const OLDEST: &str = "JUDGE_OLDEST_KERNEL";
 
 /// Does the work of a helper process and exits, if that is what this process is.
@@ -89,14 +91,17 @@ struct Shared {
 }
 
 impl Sandbox {
-    /// A sandbox whose jobs cannot read `hidden`, even where it lies under a system path.
-    pub fn contained(hidden: impl IntoIterator<Item = PathBuf>) -> Result<Self> {
+    /// A sandbox whose jobs cannot read what is `private`, even where it lies under a system path.
+    pub fn contained(private: impl IntoIterator<Item = PathBuf>) -> Result<Self> {
         files::available().and_then(|()| syscalls::available()).map_err(|reason| {
             anyhow!("entries cannot be contained here: {reason}. {NO_SANDBOX_HINT}")
         })?;
         let always = std::env::home_dir().into_iter().chain([std::env::temp_dir()]);
-        let hidden = hidden.into_iter().chain(always).filter_map(|path| path.canonicalize().ok());
-        let walls = Walls { hidden: hidden.collect(), oldest: std::env::var_os(OLDEST).is_some() };
+        let real = |path: PathBuf| path.canonicalize().unwrap_or(path);
+        let private: Vec<PathBuf> = private.into_iter().map(real).collect();
+        let hidden = private.iter().cloned().chain(always.map(real)).filter(|path| path.exists());
+        let walls =
+            Walls { hidden: hidden.collect(), private, oldest: std::env::var_os(OLDEST).is_some() };
         let shared = Shared { walls: Some(walls), ..Shared::default() };
         Ok(Sandbox { shared: Arc::new(shared), ..Self::open() })
     }

@@ -1,12 +1,14 @@
 //! Answers the system calls that the filter puts to the warden.
 //!
-//! Decisions rest on register arguments alone, which a job cannot change while it waits.
+//! Decisions to let a call go on rest on register arguments alone, which a job cannot change while it waits.
 
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
+use std::path::PathBuf;
 
 use rustix::process::Pid;
 
-use super::syscalls::{SIGNALLING, SPAWNING};
+use super::links::Caller;
+use super::syscalls::{REVEALING, SIGNALLING, SPAWNING};
 
 /// `SECCOMP_IOCTL_NOTIF_SET_FLAGS` and its `SECCOMP_USER_NOTIF_FD_SYNC_WAKE_UP`.
 const SET_FLAGS: (libc::Ioctl, u64) = (0x4008_2104, 1);
@@ -34,13 +36,17 @@ pub enum Intent {
     Name,
 }
 
-pub struct Listener(OwnedFd);
+pub struct Listener {
+    descriptor: OwnedFd,
+    /// The private folders that no veil covers.
+    uncovered: Vec<PathBuf>,
+}
 
 impl Listener {
-    pub fn new(descriptor: OwnedFd) -> Self {
+    pub fn new(descriptor: OwnedFd, uncovered: Vec<PathBuf>) -> Self {
         // SAFETY: the request takes its flags by value. It only speeds the hand-over, from Linux 6.6.
         unsafe { libc::ioctl(descriptor.as_raw_fd(), SET_FLAGS.0, SET_FLAGS.1) };
-        Listener(descriptor)
+        Listener { descriptor, uncovered }
     }
 
     /// Takes one waiting call, and lets it go on or fail with the error that `decide` gives.
@@ -48,12 +54,16 @@ impl Listener {
         // SAFETY: all zeros is a valid notification, and the kernel demands one.
         let mut call: libc::seccomp_notif = unsafe { std::mem::zeroed() };
         // SAFETY: the request fills in exactly this structure.
-        if unsafe { libc::ioctl(self.0.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_RECV, &raw mut call) }
-            < 0
+        if unsafe {
+            libc::ioctl(self.descriptor.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_RECV, &raw mut call)
+        } < 0
         {
             return; // The caller has died or been interrupted.
         }
         let (number, arguments) = (libc::c_long::from(call.data.nr), call.data.args);
+        if REVEALING.contains(&number) {
+            return self.respond(call.id, self.reveal(&call).map(Some));
+        }
         let intent = if SPAWNING.contains(&number) {
             let thread = number == libc::SYS_clone && arguments[0] & libc::CLONE_THREAD as u64 != 0;
             Intent::Spawn { thread }
@@ -68,21 +78,42 @@ impl Listener {
         } else {
             Intent::Name
         };
-        let (error, flags) = match decide(intent) {
-            Ok(()) => (0, libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32),
-            Err(number) => (-number, 0),
+        self.respond(call.id, decide(intent).map(|()| None));
+    }
+
+    fn reveal(&self, call: &libc::seccomp_notif) -> Result<usize, i32> {
+        let caller = Caller::new(call.pid, &self.uncovered).map_err(|_| libc::EINVAL)?;
+        let (listener, request) = (self.descriptor.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_ID_VALID);
+        // SAFETY: the request reads the id. If that is still valid, the memory is the caller's.
+        if unsafe { libc::ioctl(listener, request, &raw const call.id) } < 0 {
+            return Err(libc::EINVAL);
+        }
+        let result = caller.call(call.data.nr.into(), call.data.args);
+        result.map_err(|error| error.raw_os_error().unwrap_or(libc::EFAULT))
+    }
+
+    /// Ends a call with a value or an error, or with neither lets it go on.
+    fn respond(&self, id: u64, result: Result<Option<usize>, i32>) {
+        let (val, error, flags) = match result {
+            Ok(None) => (0, 0, libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32),
+            Ok(Some(value)) => (value as i64, 0, 0),
+            Err(number) => (0, -number, 0),
         };
-        let mut response = libc::seccomp_notif_resp { id: call.id, val: 0, error, flags };
+        let mut response = libc::seccomp_notif_resp { id, val, error, flags };
         // SAFETY: the request reads exactly this structure. It fails only if the caller is gone.
         unsafe {
-            libc::ioctl(self.0.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &raw mut response)
+            libc::ioctl(
+                self.descriptor.as_raw_fd(),
+                libc::SECCOMP_IOCTL_NOTIF_SEND,
+                &raw mut response,
+            )
         };
     }
 }
 
 impl AsFd for Listener {
     fn as_fd(&self) -> BorrowedFd<'_> {
-        self.0.as_fd()
+        self.descriptor.as_fd()
     }
 }
 

@@ -31,9 +31,8 @@ pub struct Scratch {
 impl Scratch {
     pub fn new(files: &[JobFile]) -> Result<Self> {
         let private = fs::Permissions::from_mode(0o700);
-        let parent = std::env::temp_dir().canonicalize().unwrap_or_else(|_| std::env::temp_dir());
         let folder = (tempfile::Builder::new().prefix("judge-").permissions(private))
-            .tempdir_in(parent)
+            .tempdir()
             .context("cannot make a scratch folder; check TMPDIR")?;
         for file in files {
             let path = folder.path().join(&file.name);

@@ -14,6 +14,7 @@ use super::launch::launch;
 use super::notify::{Intent, Listener, may_signal};
 use super::scratch::Scratch;
 use super::usage::Group;
+use super::veil::Veil;
 use super::{Budget, End, Job, Outcome, Walls};
 
 /// The most threads that a job may have at once, over all its processes.
@@ -58,12 +59,13 @@ impl<'a> Supervisor<'a> {
     pub fn start(
         job: Job,
         walls: Option<Walls>,
+        veil: &mut Veil,
         interactive: bool,
         judge: BorrowedFd<'a>,
         signals: BorrowedFd<'a>,
     ) -> Result<Self> {
         let scratch = Scratch::new(&job.files)?;
-        let process = launch(&job, &scratch, walls.as_ref(), interactive)?;
+        let process = launch(&job, &scratch, walls.as_ref(), veil, interactive)?;
         let group = Group::new(process.leader, process.listener.is_none());
         let channel = interactive.then(|| process.input.try_clone()).transpose()?;
         for descriptor in [&process.input, &process.stdout, &process.stderr] {

@@ -25,7 +25,7 @@ const ALLOWED: &[c_long] = &[
     SYS_timerfd_create, SYS_timerfd_settime, SYS_timerfd_gettime,
     // Files, within what Landlock grants.
     SYS_openat, SYS_fstat, SYS_newfstatat, SYS_statx, SYS_statfs, SYS_fstatfs, SYS_getdents64,
-    SYS_faccessat, SYS_faccessat2, SYS_readlinkat, SYS_getcwd, SYS_chdir, SYS_fchdir, SYS_umask,
+    SYS_faccessat, SYS_faccessat2, SYS_chdir, SYS_fchdir, SYS_umask,
     SYS_ftruncate, SYS_fsync, SYS_fdatasync,
     // Memory.
     SYS_brk, SYS_mmap, SYS_munmap, SYS_mremap, SYS_mprotect, SYS_madvise, SYS_msync, SYS_membarrier,
@@ -71,6 +71,14 @@ pub const SPAWNING: &[c_long] = &[
 pub const SIGNALLING: &[c_long] =
     &[SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo];
 
+/// Calls that give a path or a link's text, which Landlock does not guard. See `links`.
+pub const REVEALING: &[c_long] = &[
+    SYS_getcwd,
+    SYS_readlinkat,
+    #[cfg(target_arch = "x86_64")]
+    SYS_readlink,
+];
+
 /// Calls that add a name to the scratch folder or take one away, besides `open`.
 const NAMING: &[c_long] = &[SYS_mkdirat, SYS_unlinkat, SYS_renameat2];
 
@@ -80,7 +88,7 @@ const NAMING: &[c_long] = &[SYS_mkdirat, SYS_unlinkat, SYS_renameat2];
 mod older {
     use libc::*;
     pub const ALLOWED: &[c_long] = &[
-        SYS_open, SYS_stat, SYS_lstat, SYS_access, SYS_readlink, SYS_getdents, SYS_dup2, SYS_pipe,
+        SYS_open, SYS_stat, SYS_lstat, SYS_access, SYS_getdents, SYS_dup2, SYS_pipe,
         SYS_poll, SYS_select, SYS_epoll_create, SYS_epoll_wait, SYS_arch_prctl, SYS_getpgrp,
         SYS_getrlimit, SYS_alarm, SYS_pause, SYS_time,
     ];
@@ -176,10 +184,12 @@ fn has(position: u8, bits: c_int) -> Test {
     (position, MaskedEq((bits as u32).into()), bits)
 }
 
-fn build() -> Result<BpfProgram> {
+fn build(guards_links: bool) -> Result<BpfProgram> {
     let mut forbidden = Layer::default();
     let mut asked = Layer::of(&[SPAWNING, SIGNALLING, NAMING, older::NAMING]);
     let mut allowed = Layer::of(&[ALLOWED, older::ALLOWED]);
+    let revealing = if guards_links { &mut asked } else { &mut allowed };
+    REVEALING.iter().for_each(|&call| revealing.add(call, []));
 
     for &(call, flags) in older::OPENING.iter().chain(&[(SYS_openat, 2)]) {
         // Before Linux 6.2, Landlock lets an open that is not for writing truncate a file.
@@ -235,9 +245,10 @@ fn build() -> Result<BpfProgram> {
     Ok(layers.concat())
 }
 
-pub fn filter() -> Result<&'static BpfProgram> {
-    static FILTER: OnceLock<Result<BpfProgram>> = OnceLock::new();
-    FILTER.get_or_init(build).as_ref().map_err(|e| anyhow!("cannot build the seccomp filter: {e}"))
+pub fn filter(guards_links: bool) -> Result<&'static BpfProgram> {
+    static FILTERS: [OnceLock<Result<BpfProgram>>; 2] = [const { OnceLock::new() }; 2];
+    let filter = FILTERS[usize::from(guards_links)].get_or_init(|| build(guards_links));
+    filter.as_ref().map_err(|e| anyhow!("cannot build the seccomp filter: {e}"))
 }
 
 pub fn available() -> Result<(), String> {

@@ -18,6 +18,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::supervise::Supervisor;
+use super::veil::Veil;
 use super::{Budget, Cancel, Job, Outcome, Walls};
 
 /// The warden's `argv[0]`. It does not hold "judge", so that `pkill judge` leaves it to clear up.
@@ -51,10 +52,11 @@ pub struct Warden {
 impl Warden {
     pub fn spawn() -> Result<Self> {
         let (socket, far_end) = UnixStream::pair()?;
+        let temp = std::env::temp_dir();
         let process = Command::new("/proc/self/exe")
             .arg0(NAME)
             .env_clear()
-            .env("TMPDIR", std::path::absolute(std::env::temp_dir())?)
+            .env("TMPDIR", temp.canonicalize().or_else(|_| std::path::absolute(&temp))?)
             .current_dir("/")
             .stdin(OwnedFd::from(far_end))
             .stdout(Stdio::null())
@@ -98,7 +100,7 @@ fn serve_requests() -> Result<()> {
     // Being the first to open, this takes descriptor 3, which keeps that free in a job's process.
     let signals = signal_queue()?;
     let judge = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
-    let mut prepared = None;
+    let (mut prepared, mut veil) = (None, Veil::default());
     let mut running: Option<Supervisor> = None;
     loop {
         if let Some(job) = &mut running {
@@ -112,7 +114,14 @@ fn serve_requests() -> Result<()> {
                 let exchange = || {
                     if let Some((job, walls, interactive)) = prepared.take() {
                         let (judge, signals) = (judge.as_fd(), signals.as_fd());
-                        running = Some(Supervisor::start(job, walls, interactive, judge, signals)?);
+                        running = Some(Supervisor::start(
+                            job,
+                            walls,
+                            &mut veil,
+                            interactive,
+                            judge,
+                            signals,
+                        )?);
                     }
                     let job = running.as_mut().ok_or_else(|| anyhow!("no job is running"))?;
                     job.exchange(&input, budget)

@@ -65,6 +65,48 @@ fn outside_files_cannot_be_read_or_changed() {
 }
 
 #[test]
+fn the_workspace_is_no_room_for_uncounted_code() {
+    let league = League::new();
+    guarded(&league).write("solutions/guard/.code/print(1)/file", "");
+    let hidden = league.root.join("solutions/guard/.code");
+    let (link, into, file) =
+        (hidden.join("link"), hidden.join("into"), hidden.join("print(1)/file"));
+    std::os::unix::fs::symlink("print(1)", &link).unwrap();
+    std::os::unix::fs::symlink("print(1)", &into).unwrap();
+    rustix::fs::setxattr(&file, "user.code", b"print(1)", rustix::fs::XattrFlags::empty()).unwrap();
+    let always = [
+        format!("os.readlink({link:?})"),
+        format!("os.chdir({hidden:?});os.readlink('link')"),
+        format!("os.readlink('link',dir_fd=os.open({hidden:?},os.O_PATH))"),
+        format!("os.readlink('',dir_fd=os.open({link:?},os.O_PATH|os.O_NOFOLLOW))"),
+        format!("os.readlink('/proc/self/root'+{link:?})"),
+        format!("os.readlink('/proc/self/fd/%d'%os.open({into:?},os.O_PATH))"),
+        format!("os.chdir({into:?});os.getcwd()"),
+        format!("os.chdir({into:?});os.readlink('/proc/self/cwd')"),
+        format!("os.getxattr({file:?},'user.code')"),
+        format!("os.listxattr({file:?})"),
+    ];
+    refused(&league, &always);
+    for statement in always {
+        league.write("try.py", attempt(&statement));
+        let mut check = league.command(&["check", "try.py", "-c", "guard", "--no-cache"]);
+        Ran::of(check.env("JUDGE_OLDEST_KERNEL", "1")).says(0, &[]);
+    }
+    let own = "assert os.readlink('/proc/self/cwd')==os.getcwd()==os.path.realpath('/proc/self/cwd')==os.environ['HOME']";
+    league.write("try.py", attempt(own)).write("cases/guard/1.out", "done");
+    Ran::of(league.command(&["check", "try.py", "-c", "guard"]).env("JUDGE_OLDEST_KERNEL", "1"))
+        .says(0, &[]);
+
+    // Sizes are hidden exactly where the system allows a namespace.
+    let is_root = rustix::process::geteuid().is_root();
+    let namespace =
+        Command::new("unshare").args([if is_root { "-m" } else { "-rm" }, "true"]).output();
+    let report =
+        guarded(&league).check("guard", "try.py", attempt(&format!("os.stat({file:?})")), &[]);
+    assert_eq!(report["verdict"] == "accepted", namespace.unwrap().status.success(), "{report}");
+}
+
+#[test]
 fn a_workspace_and_a_home_under_a_readable_folder_stay_hidden() {
     // The toolchain's `share` is granted just as `/usr/share` is.
     let league = League::at("prefix/share/league");
@@ -224,8 +266,12 @@ fn an_ordinary_user_is_contained_like_root() {
         .write("judge.toml", "[languages.perl]\nextensions = ['pl']\nrun = ['perl', '{source}']");
     league.write(
         "a.pl",
-        format!("print open(F,'{}/judge.toml')?'done':'refused'", league.root.display()),
+        format!(
+            "print open(F,'{0}/judge.toml')||readlink('{0}/link')?'done':'refused'",
+            league.root.display()
+        ),
     );
+    std::os::unix::fs::symlink("code", league.root.join("link")).unwrap();
     let judge = league.outside("judge");
     assert!(Command::new("cp").arg(JUDGE).arg(&judge).status().unwrap().success());
     for folder in ["", "tmp"] {
