@@ -205,7 +205,11 @@ fn each_way_of_being_cut_short_is_told() {
     );
     league.expect(
         "late",
-        &[("py", "lambda*a:a==(4,3,2,1)", "wrong-answer: too many of them failed only late")],
+        &[(
+            "py",
+            "lambda a,b,c,d:(a,b,c,d)==(4,3,2,1)",
+            "wrong-answer: too many of them failed only late",
+        )],
     );
 }
 
