@@ -59,7 +59,12 @@ impl Program {
             files: files.map(|(name, content)| JobFile::new(name, content)).into(),
             ..self.job.clone()
         };
-        let outcome = self.sandbox.run(&job, b"", self.budget)?;
+        let sandbox = self.sandbox.apart();
+        let outcome = sandbox.run(&job, b"", self.budget)?;
+        // An interpreter that crashes has the status of testlib's rejection.
+        if (self.kattis, outcome.end) == (false, End::Exited(1)) {
+            sandbox.blame_machine(job.memory, false)?;
+        }
         let message = |bytes: &[u8]| excerpt(from_bytes(bytes).trim(), 10, 300);
         let (feedback, stderr) =
             (message(outcome.collected.as_deref().unwrap_or_default()), message(&outcome.stderr));

@@ -47,7 +47,7 @@ impl Counterexample {
 
     /// Whether the call could not even be made, which is never a matter of luck.
     pub fn is_structural(&self) -> bool {
-        matches!(self.response.ending, Ending::Misfit(_) | Ending::NoFunction(_))
+        matches!(self.response.ending, Ending::Misfit(_) | Ending::TooLong | Ending::NoFunction(_))
     }
 }
 

@@ -18,6 +18,8 @@ use crate::workspace::Case;
 const ROUNDED: &str =
     "a floating-point number this large is rounded; use exact integers, such as BigInt";
 
+const TOO_LONG: &str = "this input is too long for the system to put on a command line";
+
 /// How many decisions are remembered. Repeated calls, and shapes, give the same answers.
 const REMEMBERED: usize = 4096;
 
@@ -138,6 +140,12 @@ impl<'a> Examiner<'a> {
                 return (!is_right).then(|| Miss::new(fault.clone(), Standing::Failed));
             }
             Ending::NoFunction(fault) => return Some(Miss::new(fault.clone(), Standing::Unlikely)),
+            Ending::TooLong => {
+                return Some(Miss::new(
+                    Fault::new(Verdict::JudgeError, TOO_LONG),
+                    Standing::Unlikely,
+                ));
+            }
             Ending::Misfit(reason) => {
                 return Some(Miss::new(
                     Fault::new(Verdict::WrongAnswer, reason),

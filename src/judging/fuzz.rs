@@ -68,7 +68,7 @@ impl Judge<'_> {
                 Ok(())
             })
         });
-        Ok(Fuzzed { report, counterexample })
+        Ok(Fuzzed { counterexample: counterexample.filter(|_| !report.unjudged), report })
     }
 }
 

@@ -105,12 +105,13 @@ impl Judge<'_> {
         work: impl FnOnce(&Contestant, &Examiner, &mut Report) -> Result<()>,
     ) -> Result<()> {
         let challenge = &suite.checker.challenge;
+        let sandbox = self.sandbox.apart();
         let prepared = match &submission.source.refusal {
             Some(reason) => Err(Fault::new(Verdict::CompileError, reason)),
             None => Contestant::new(Setup {
                 language: submission.language,
                 toolchain: submission.language.toolchain()?,
-                sandbox: &self.sandbox,
+                sandbox: &sandbox,
                 cache: self.cache,
                 cold: self.cold,
                 code: &submission.source.code,
@@ -126,9 +127,13 @@ impl Judge<'_> {
             submission.language,
             submission.pinned.as_ref(),
         );
-        match prepared {
-            Ok(contestant) => work(&contestant, &examiner, report)?,
-            Err(fault) => report.reject(fault),
+        match &prepared {
+            Ok(contestant) => work(contestant, &examiner, report)?,
+            Err(fault) => report.reject(fault.clone()),
+        }
+        if !report.is_accepted() {
+            let has_thrown = matches!(report.verdict, Verdict::RuntimeError | Verdict::MemoryLimit);
+            sandbox.blame_machine(challenge.limits.memory, has_thrown)?;
         }
         if let Some(stack) = stack_limit().filter(|&stack| stack < challenge.limits.memory)
             && report.verdict == Verdict::RuntimeError

@@ -91,7 +91,10 @@ impl Contestant<'_> {
             return Ok(Response::silent(Ending::Failed(self.refusal())));
         };
         let feed = Feed::new(calling, input);
-        if !feed.is_possible() {
+        if feed.is_too_long() {
+            return Ok(Response::silent(Ending::TooLong));
+        }
+        if feed.args.iter().any(|arg| arg.contains('\0')) {
             let reason = "this input cannot go on a command line".to_owned();
             return Ok(Response::silent(Ending::Misfit(reason)));
         }

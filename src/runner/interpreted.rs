@@ -56,6 +56,9 @@ pub fn prepare(interpreter: &'static Interpreter, setup: &Setup) -> Result<Ready
 fn outline(setup: &Setup, job: Job) -> Result<Outline> {
     let (job, budget) = command::as_compiler(setup, job);
     let outcome = setup.sandbox.run(&job, b"", Budget { cpu: OWN_TIME, ..budget })?;
+    if outcome.end != End::Exited(0) {
+        setup.sandbox.blame_machine(job.memory, true)?;
+    }
     ensure!(
         outcome.end == End::Exited(0),
         "the source could not be parsed, since the parser failed: {}",

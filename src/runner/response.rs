@@ -51,6 +51,8 @@ pub enum Ending {
     Starved(Fault),
     /// This shape does not suit the entry or the input, for the reason given.
     Misfit(String),
+    /// The system cannot put the input on a command line.
+    TooLong,
     /// The source gives no function, so no shape of function can pass.
     NoFunction(Fault),
 }
@@ -131,7 +133,7 @@ impl Ending {
             | Ending::Threw(fault)
             | Ending::Starved(fault)
             | Ending::NoFunction(fault) => Some(fault),
-            Ending::Returned(_) | Ending::Misfit(_) => None,
+            Ending::Returned(_) | Ending::Misfit(_) | Ending::TooLong => None,
         }
     }
 }

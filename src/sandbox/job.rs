@@ -131,6 +131,8 @@ pub struct Outcome {
     /// If the job failed, memory is the likely cause: it asked for more than its limit in one
     /// piece, or a signal ended it when it was near that limit.
     pub short_of_memory: bool,
+    /// What the machine ran short of, if that may be why the job did as it did.
+    pub shortage: Option<String>,
     /// The session can take another request.
     pub lives_on: bool,
 }

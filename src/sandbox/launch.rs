@@ -24,6 +24,8 @@ use super::{Job, NO_SANDBOX_HINT, Walls, files, syscalls};
 /// `RLIMIT_DATA` only backs up the warden's own measure: it counts pages that were never touched.
 const RESERVE: u64 = 8 << 30;
 
+pub const MAX_OPEN_FILES: u64 = 256;
+
 /// The descriptor on which an interactive job reads requests and writes replies.
 const CHANNEL: i32 = 3;
 
@@ -81,12 +83,15 @@ pub fn launch(
     let filter = syscalls::filter(!uncovered.is_empty()).ok();
     let (receiver, sender) = UnixStream::pair()?;
     let limits = [
-        (Resource::Data, job.memory.saturating_mul(2).saturating_add(RESERVE)),
+        (Resource::Data, address_space(job.memory)),
         (Resource::Fsize, scratch.file_limit()),
-        (Resource::Nofile, 256),
+        (Resource::Nofile, MAX_OPEN_FILES),
         (Resource::Core, 0),
         // The stack counts as memory. A finite limit would also be the size of each thread's stack.
         (Resource::Stack, u64::MAX),
+        (Resource::As, u64::MAX),
+        (Resource::Cpu, u64::MAX),
+        (Resource::Nproc, u64::MAX),
     ];
     let prepare = move || {
         reset(channel.as_ref().map(AsFd::as_fd), &limits)?;
@@ -108,6 +113,10 @@ pub fn launch(
     })?;
     let (stdout, stderr) = (stdout.0.into(), stderr.0.into());
     Ok(Launched { leader: Pid::from_child(&child), input, stdin, stdout, stderr, listener })
+}
+
+pub fn address_space(memory: u64) -> u64 {
+    memory.saturating_mul(2).saturating_add(RESERVE)
 }
 
 /// Gives the process the same start whatever the judge inherited.

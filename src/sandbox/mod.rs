@@ -17,6 +17,7 @@ mod links;
 mod notify;
 pub mod probe;
 mod scratch;
+mod shortage;
 mod supervise;
 mod syscalls;
 mod usage;
@@ -35,6 +36,7 @@ pub use files::PREFIX_FOLDERS;
 use job::Walls;
 pub use job::{Budget, End, Job, JobFile, Outcome};
 pub use scratch::{MAX_SCRATCH_BYTES, MAX_SCRATCH_FILES};
+use shortage::Strain;
 use warden::{Request, Warden};
 
 /// Ends every message about protection that this system cannot give.
@@ -78,6 +80,7 @@ pub fn thread_time() -> Duration {
 pub struct Sandbox {
     shared: Arc<Shared>,
     cancel: Cancel,
+    strain: Strain,
 }
 
 /// What all who use one sandbox have in common.
@@ -108,12 +111,28 @@ impl Sandbox {
 
     /// Limits on time, memory and output, and no other protection.
     pub fn open() -> Self {
-        Sandbox { shared: Arc::default(), cancel: Cancel::default() }
+        Sandbox { shared: Arc::default(), cancel: Cancel::default(), strain: Strain::default() }
     }
 
     /// This sandbox for one user, whose jobs end at once, with an error, when `cancel` is cancelled.
     pub fn until(&self, cancel: &Cancel) -> Arc<Self> {
-        Arc::new(Sandbox { shared: Arc::clone(&self.shared), cancel: cancel.clone() })
+        Arc::new(Sandbox {
+            shared: Arc::clone(&self.shared),
+            cancel: cancel.clone(),
+            strain: Strain::default(),
+        })
+    }
+
+    /// This sandbox for some jobs that [`Self::blame_machine`] is to be asked about by themselves.
+    pub fn apart(&self) -> Arc<Self> {
+        self.until(&self.cancel)
+    }
+
+    /// Fails if the machine lacked something that jobs with this much `memory` are promised, so
+    /// that their failure may not be theirs. `has_thrown` tells of a failure that ended no job.
+    pub fn blame_machine(&self, memory: u64, has_thrown: bool) -> Result<()> {
+        let shortage = self.strain.shortage(memory, has_thrown);
+        shortage.map_or(Ok(()), |shortage| Err(anyhow!("this machine ran short: {shortage}")))
     }
 
     pub fn is_contained(&self) -> bool {
@@ -159,7 +178,7 @@ impl Session {
         warden.send(&Request::Exchange { input: input.to_vec(), budget })?;
         let outcome = warden.receive(&self.sandbox.cancel)?;
         self.warden = Some(warden);
-        outcome.map_err(|message| anyhow!(message))
+        outcome.map_err(|message| anyhow!(message)).inspect(|it| self.sandbox.strain.note(it))
     }
 }
 

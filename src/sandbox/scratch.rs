@@ -8,6 +8,7 @@ use std::path::Path;
 use std::time::{Duration, UNIX_EPOCH};
 
 use anyhow::{Context, Result};
+use bytesize::ByteSize;
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
@@ -46,7 +47,9 @@ impl Scratch {
                     }
                 }
             };
-            write().with_context(|| format!("cannot write {}", path.display()))?;
+            write().with_context(|| {
+                format!("cannot write {} in the temporary folder; check TMPDIR", file.name)
+            })?;
         }
         let bytes = files.iter().map(|file| file.content.len() as u64).sum();
         // Any later change to a file, or to what a folder holds, moves its time from here.
@@ -87,6 +90,23 @@ impl Scratch {
         let all = self.seen.values().map(File::metadata).chain([self.path().metadata()]);
         all.map(|found| found?.modified())
             .all(|time| time.is_ok_and(|time| time == UNIX_EPOCH + GIVEN_AT))
+    }
+
+    /// Says so if the disk could not have held all that a job may write.
+    pub fn shortage(&self) -> Option<String> {
+        let disk = rustix::fs::statvfs(self.path()).ok()?;
+        let held = self.seen.values().filter_map(|file| Some(file.metadata().ok()?.blocks() * 512));
+        let room = disk.f_bavail.saturating_mul(disk.f_frsize).saturating_add(held.sum());
+        let files = disk.f_favail.saturating_add(self.seen.len() as u64);
+        // A file system that sets no bound says that it has none of a thing.
+        let is_short = disk.f_blocks > 0 && room < MAX_SCRATCH_BYTES
+            || disk.f_files > 0 && files < MAX_SCRATCH_FILES as u64;
+        is_short.then(|| {
+            format!(
+                "the temporary folder has no room for the {} and {MAX_SCRATCH_FILES} files that a run may write; free some, or set TMPDIR",
+                ByteSize(MAX_SCRATCH_BYTES)
+            )
+        })
     }
 
     /// The size at which one file alone breaks the bound.

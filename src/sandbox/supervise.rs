@@ -52,6 +52,10 @@ pub struct Supervisor<'a> {
     peak: u64,
     /// Whether it has asked, in this exchange, for more than its memory limit in one piece.
     asked_too_much: bool,
+    /// Whether it has tried to make, rename or delete a file.
+    has_named: bool,
+    /// Whether it may have been sent a signal by itself or by the warden.
+    is_signalled: bool,
     paused: bool,
 }
 
@@ -77,6 +81,8 @@ impl<'a> Supervisor<'a> {
             job,
             group,
             scratch,
+            has_named: false,
+            is_signalled: process.listener.is_none(),
             listener: process.listener,
             input: Some(process.input),
             stdin: process.stdin,
@@ -132,9 +138,11 @@ impl<'a> Supervisor<'a> {
         let mut reply = self.reply.take();
         reply.truncate(reply.find_byte(b'\n').unwrap_or(0));
         let scratch = [self.scratch.path().as_os_str().as_bytes(), b"/"].concat();
+        let shortage = self.shortage(end, budget);
         let collect = self.job.collect.as_ref();
         Ok(Outcome {
             end,
+            shortage,
             stdout: self.stdout.take(),
             // The folder's random name would make the same failure read differently each time.
             stderr: self.stderr.take().replace(scratch, ""),
@@ -148,6 +156,24 @@ impl<'a> Supervisor<'a> {
                 || matches!(end, End::Signalled(_)) && self.peak >= self.job.memory / 4 * 3,
             lives_on,
         })
+    }
+
+    /// What the machine lacked, if that may be why the job came to this `end`.
+    fn shortage(&mut self, end: End, budget: Budget) -> Option<String> {
+        let is_own = self.is_signalled;
+        self.is_signalled |= end != End::Replied;
+        match end {
+            End::Starved if budget.alone || budget.brief => {
+                Some("the processor is so busy that a run could not get its time".to_owned())
+            }
+            End::Signalled(libc::SIGKILL) if !is_own => {
+                Some("a run was killed from outside, as happens when memory runs out".to_owned())
+            }
+            End::Exited(0) if self.job.collect.is_some() => None,
+            End::ScratchLimit => None,
+            _ if self.has_named || !self.scratch.is_untouched() => self.scratch.shortage(),
+            _ => None,
+        }
     }
 
     fn watch(&mut self, unsent: &mut &[u8], budget: Budget) -> Result<End> {
@@ -265,7 +291,10 @@ impl<'a> Supervisor<'a> {
         let mut broken = None;
         self.listener.as_ref()?.answer(|intent| {
             match intent {
-                Intent::Signal { target } => return may_signal(target, self.group.leader),
+                Intent::Signal { target } => {
+                    self.is_signalled = true;
+                    return may_signal(target, self.group.leader);
+                }
                 Intent::Spawn { thread } => {
                     if self.threads >= MAX_THREADS / 2 {
                         self.group.reap();
@@ -286,6 +315,7 @@ impl<'a> Supervisor<'a> {
                 }
                 Intent::Allocate { bytes } => self.asked_too_much |= bytes > self.job.memory,
                 Intent::Name => {
+                    self.has_named = true;
                     broken = (!self.scratch.within_bounds()).then_some(End::ScratchLimit)
                 }
             }

@@ -47,11 +47,10 @@ impl Feed {
         Feed { stdin: stdin.into_bytes(), args: Vec::new() }
     }
 
-    /// Whether the system can put these arguments on a command line.
-    pub fn is_possible(&self) -> bool {
+    /// Whether the arguments are more than the system puts on a command line.
+    pub fn is_too_long(&self) -> bool {
         let total: usize = self.args.iter().map(|arg| arg.len() + 9).sum();
-        total < 1 << 20
-            && self.args.iter().all(|arg| arg.len() < MAX_ARGUMENT && !arg.contains('\0'))
+        total >= 1 << 20 || self.args.iter().any(|arg| arg.len() > MAX_ARGUMENT)
     }
 }
 

@@ -4,12 +4,13 @@ use std::ffi::OsStr;
 use std::fs;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
+use std::process::Stdio;
 
 use rustix::fs::{CWD, Mode, mkfifoat};
 use serde_json::json;
 
 use crate::fixtures::small_league;
-use crate::support::Ran;
+use crate::support::{JUDGE, League, Ran, eventually};
 
 #[test]
 fn a_broken_challenge_is_reported_and_the_others_are_ranked_and_listed() {
@@ -90,4 +91,80 @@ fn each_works_in_a_text_challenge() {
     ] {
         cases(table).run(&["show", "echo"]).says(2, &[problem]);
     }
+}
+
+#[test]
+fn a_tiny_temporary_folder_is_no_entrys_fault() {
+    let league = small_league();
+    let check = |options: &str, file: &str, code: &str| {
+        let script = format!("mount -t tmpfs -o {options} none $TMPDIR && exec $0 check {file}");
+        Ran::of(
+            &mut league
+                .write(file, code)
+                .command_of("unshare", &["-rm", "sh", "-c", &script, JUDGE]),
+        )
+    };
+    let short = ["judge-error", "temporary folder", "TMPDIR"];
+    check("size=4k", "odd.js", "n=>n%2").says(2, &short);
+    check("size=300k", "odd.rs", "|n|n%2").says(2, &short);
+    let writes = "n=>{try{for(i=50;i--;)require('fs').writeFileSync(''+i,'x'.repeat(1e5))}catch{return 7}return n%2}";
+    check("size=2m", "odd.js", writes).says(2, &short);
+    check("nr_inodes=40", "odd.js", writes).says(2, &short);
+    check("size=200m", "odd.js", writes).says(0, &[]);
+    check("size=2m", "odd.js", "n=>n%2").says(0, &[]);
+    check("size=2m", "odd.js", "n=>n%3").says(1, &["wrong-answer"]);
+}
+
+#[test]
+fn an_argument_that_is_too_long_for_the_system_is_no_entrys_fault() {
+    let league = League::new();
+    let (long, reads) = ("x".repeat(200_000), "import sys;print(len(sys.argv[1]))");
+    league
+        .text("text", "", "", "0")
+        .write("cases/text/0.toml", format!("[[case]]\nargs = ['{long}']\nanswer = '200000'"));
+    league.expect("text", &[("py", reads, "judge-error: too long for the system")]);
+    league.typed(
+        "typed",
+        "(s: string) -> int",
+        &[("s = 'ab'", "2"), (&format!("s = '{long}'"), "200000")],
+    );
+    league.expect(
+        "typed",
+        &[
+            ("py", reads, "judge-error: too long for the system"),
+            ("py", "print(len(input()))", "accepted"),
+            ("py", "print(len(input())%9)", "wrong-answer"),
+        ],
+    );
+}
+
+#[test]
+fn a_low_hard_limit_is_no_entrys_fault() {
+    let league = small_league();
+    league.write("odd.js", "n=>Buffer.alloc(2e8).length&&n%2");
+    league.run_after("ulimit -v 600000", &["check", "odd.js", "-j", "1"]).says(2, &["ulimit -Hv"]);
+    league.run_after("ulimit -Sv 600000", &["check", "odd.js", "-j", "1"]).says(0, &[]);
+}
+
+#[test]
+fn a_kill_from_outside_is_no_entrys_fault() {
+    let league = League::new();
+    league.text("ok", "limits.time = '1m'", "", "ok");
+    league.write(
+        "ok.py",
+        "import os,time;open('p','w').write(str(os.getpid()));os.rename('p','pid');time.sleep(99)",
+    );
+    let judge = league.command(&["check", "ok.py"]).stdout(Stdio::piped()).spawn().unwrap();
+    eventually("the entry tells its id", || {
+        let mut scratches = league.outside("tmp").read_dir().unwrap();
+        let id = scratches.find_map(|it| fs::read_to_string(it.unwrap().path().join("pid")).ok());
+        let process = id.and_then(|id| rustix::process::Pid::from_raw(id.parse().unwrap()));
+        process.is_some_and(|it| {
+            rustix::process::kill_process(it, rustix::process::Signal::KILL).is_ok()
+        })
+    });
+    let output = judge.wait_with_output().unwrap();
+    assert_eq!(output.status.code(), Some(2));
+    assert!(String::from_utf8(output.stdout).unwrap().contains("killed from outside"));
+    league.expect("ok", &[("py", "import os;os.kill(os.getpid(),9)", "runtime-error: signal 9")]);
 }
