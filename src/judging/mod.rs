@@ -14,6 +14,7 @@ mod lanes;
 mod lazy_suite;
 mod lint;
 mod proof;
+mod recall;
 mod report;
 mod search;
 mod shrink;
@@ -44,6 +45,7 @@ use crate::value::Verdict;
 use crate::workspace::{Case, Entry, Workspace};
 use attempt::Attempt;
 use proof::Prover;
+use recall::Basis;
 use search::Search;
 use shrink::{Effort, Prober};
 
@@ -58,11 +60,14 @@ const LARGE: usize = 100;
 pub struct Terms<'a> {
     /// A program must pass in fresh processes, as it must before it is filed or ranked.
     pub confirm: bool,
+    /// A time-out that was seen before needs only to be seen again.
+    pub spare_search: bool,
     pub listener: Option<&'a (dyn Fn(Examples) + Sync)>,
 }
 
 impl Terms<'_> {
-    pub const CONFIRMED: Self = Terms { confirm: true, listener: None };
+    pub const CONFIRMED: Self = Terms { confirm: true, spare_search: false, listener: None };
+    pub const RANKED: Self = Terms { spare_search: true, ..Self::CONFIRMED };
 }
 
 /// The outcome of the examples, which is known before the report is.
@@ -93,33 +98,30 @@ impl Judge<'_> {
     pub fn report(&self, entry: &Entry, lazy: &LazySuite, terms: Terms) -> Report {
         self.with_entry(entry, lazy, |submission, report| {
             let key = self.cache.is_on().then(|| submission.key(self, lazy)).transpose()?;
-            let stored =
-                key.as_ref().and_then(|key| serde_json::from_slice(&self.cache.get(key)?).ok());
-            if let Some((_, stored)) =
-                stored.filter(|(is_final, _): &(bool, Report)| *is_final || !terms.confirm)
+            if let Some(key) = &key
+                && let Some(kept) = self.recall(key, submission, lazy, terms)?
             {
-                *report = Report { path: entry.label.clone(), ..stored };
+                *report = Report { path: entry.label.clone(), ..kept };
                 return Ok(());
             }
-            // Only a program's pass may have come from warm runs.
-            let mut is_final = true;
-            let suite = lazy.get()?;
+            let (suite, mut basis) = (lazy.get()?, Basis::Firm);
             self.with_contestant(submission, suite, report, |contestant, examiner, report| {
                 let prover = Prover::new(contestant, examiner, suite, terms);
-                let Some(attempt) = Search::new(&prover).run(report)? else { return Ok(()) };
-                is_final = terms.confirm
-                    || self.cold
-                    || attempt.failed.is_some()
-                    || attempt.shape.calling.kind == Kind::Function;
+                let mut search = Search::new(&prover);
+                let Some(attempt) = search.run(report)? else { return Ok(()) };
+                let is_warm =
+                    attempt.shape.calling.kind == Kind::Program && !terms.confirm && !self.cold;
+                if attempt.failed.is_some() {
+                    let slow = Some(&attempt).filter(|it| it.ran_long()).or(search.time_out());
+                    let slow = slow.and_then(|it| Basis::time_out(it, &lazy.settings.signature));
+                    basis = slow.unwrap_or(Basis::Firm);
+                } else if is_warm {
+                    basis = Basis::WarmRuns;
+                }
                 report.record(&attempt, contestant, &suite.checker);
                 shrink_failure(&prover, &attempt, report)
             })?;
-            let lasting = !report.volatile
-                && !matches!(report.verdict, Verdict::TimeLimit | Verdict::JudgeError);
-            if let Some(key) = key.filter(|_| lasting) {
-                self.cache.put(&key, &serde_json::to_vec(&(is_final, &report))?);
-            }
-            Ok(())
+            key.map_or(Ok(()), |key| self.keep(&key, &basis, report))
         })
     }
 

@@ -72,13 +72,21 @@ impl<'a> Search<'a> {
         self.record(attempt, None);
     }
 
+    /// The last proof that ran out of the full time.
+    pub fn time_out(&self) -> Option<&Attempt> {
+        self.time_outs().last()
+    }
+
+    fn time_outs(&self) -> impl Iterator<Item = &Attempt> {
+        let slow = self.refuted.iter().filter(|(attempt, hurried)| attempt.ran_long() && !hurried);
+        slow.map(|(attempt, _)| attempt)
+    }
+
     fn record(&mut self, attempt: Attempt, hurried: Option<Proposal>) {
         self.refuted.push((attempt.clone(), hurried.is_some()));
         self.finder.refute(&attempt, hurried);
         self.finder.volatile |= attempt.failed.is_some_and(|failure| failure.miss.fault.volatile);
-        let time_outs =
-            self.refuted.iter().filter(|(attempt, hurried)| attempt.ran_long() && !hurried);
-        if self.refuted.len() >= MAX_PROOFS || time_outs.count() >= MAX_TIME_OUTS {
+        if self.refuted.len() >= MAX_PROOFS || self.time_outs().count() >= MAX_TIME_OUTS {
             self.finder.stop(Some("too many of them failed only late"));
         }
     }

@@ -1,5 +1,7 @@
 //! From an entry's files to a contestant: its language, its counted source, its flags and its shape.
 
+use std::sync::Arc;
+
 use anyhow::{Result, anyhow};
 use bytesize::ByteSize;
 
@@ -8,12 +10,13 @@ use super::{Judge, LazySuite, Report, Suite};
 use crate::cache::Key;
 use crate::language::Language;
 use crate::runner::{Contestant, Fault, Setup};
-use crate::sandbox::stack_limit;
+use crate::sandbox::{Sandbox, stack_limit};
 use crate::shape::Shape;
 use crate::value::Verdict;
-use crate::workspace::{Entry, Source};
+use crate::workspace::{ChallengeSettings, Entry, Source};
 
 /// An entry with everything that its sidecar says made sense of.
+#[derive(Clone)]
 pub struct Submission<'a> {
     language: &'a Language,
     source: Source,
@@ -24,6 +27,10 @@ pub struct Submission<'a> {
 impl Submission<'_> {
     pub fn is_pinned(&self) -> bool {
         self.pinned.is_some()
+    }
+
+    pub fn pinned_to(&self, shape: Shape) -> Self {
+        Submission { pinned: Some(shape), ..self.clone() }
     }
 
     /// All that a report on this depends on, but for the entry's path.
@@ -96,6 +103,30 @@ impl Judge<'_> {
         })
     }
 
+    /// The fault is one that no shape can get past.
+    pub(super) fn contestant<'a>(
+        &'a self,
+        submission: &'a Submission,
+        challenge: &'a ChallengeSettings,
+        sandbox: &'a Arc<Sandbox>,
+    ) -> Result<Result<Contestant<'a>, Fault>> {
+        if let Some(reason) = &submission.source.refusal {
+            return Ok(Err(Fault::new(Verdict::CompileError, reason)));
+        }
+        Contestant::new(Setup {
+            language: submission.language,
+            toolchain: submission.language.toolchain()?,
+            sandbox,
+            cache: self.cache,
+            cold: self.cold,
+            code: &submission.source.code,
+            flags: &submission.flags,
+            signature: &challenge.signature,
+            limits: challenge.limits,
+            pinned: submission.pinned.as_ref().map(|shape| &shape.calling),
+        })
+    }
+
     /// Makes the entry ready to run and hands it to `work`, or rejects it if it cannot be.
     pub(super) fn with_contestant(
         &self,
@@ -106,21 +137,7 @@ impl Judge<'_> {
     ) -> Result<()> {
         let challenge = &suite.checker.challenge;
         let sandbox = self.sandbox.apart();
-        let prepared = match &submission.source.refusal {
-            Some(reason) => Err(Fault::new(Verdict::CompileError, reason)),
-            None => Contestant::new(Setup {
-                language: submission.language,
-                toolchain: submission.language.toolchain()?,
-                sandbox: &sandbox,
-                cache: self.cache,
-                cold: self.cold,
-                code: &submission.source.code,
-                flags: &submission.flags,
-                signature: &challenge.signature,
-                limits: challenge.limits,
-                pinned: submission.pinned.as_ref().map(|shape| &shape.calling),
-            })?,
-        };
+        let prepared = self.contestant(submission, challenge, &sandbox)?;
         let examiner = Examiner::new(
             &suite.checker,
             self.cores,

@@ -61,7 +61,7 @@ impl League {
 
     /// What is ranked has passed in fresh processes.
     pub(super) fn row(&self, judge: &Judge, suite: &LazySuite, entry: &Entry) -> Row {
-        let mut report = judge.report(entry, suite, Terms::CONFIRMED);
+        let mut report = judge.report(entry, suite, Terms::RANKED);
         report.lighten();
         Row::new(self.workspace.author_of(entry), entry, report)
     }

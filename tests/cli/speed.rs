@@ -309,3 +309,23 @@ fn shards_merge_into_the_very_board_of_one_run() {
     league.run(&["board", "--from", "1", "3"]).says(2, &["missing: shard 2/3"]);
     league.run(&["board", "--shard", "0/3"]).says(2, &["K from 1 to N"]);
 }
+
+#[test]
+fn a_later_board_gives_an_endless_entry_one_call() {
+    let league = small_league();
+    let (log, cure) = (league.outside("log"), league.outside("cure"));
+    let code = format!(
+        "import os\ndef f(a,b):\n open({log:?},'a').write('.')\n while not os.path.exists({cure:?}):0\n return a-b"
+    );
+    league.write("judge.toml", "limits.time = '400ms'").write("solutions/minus/a.py", code);
+    let board = || {
+        fs::write(&log, "").unwrap();
+        (league.json(&["board", "minus", "--no-sandbox"]), fs::read(&log).unwrap().len())
+    };
+    let (first, calls) = board();
+    assert_eq!(first["challenges"][0]["rejected"][0]["verdict"], "time-limit");
+    assert!(calls > 1);
+    assert_eq!(board(), (first, 1));
+    fs::write(&cure, "").unwrap();
+    assert_eq!(board().0["challenges"][0]["ranking"][0]["verdict"], "accepted");
+}

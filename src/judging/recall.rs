@@ -1,0 +1,87 @@
+//! Keeps reports in the cache, and decides whether a kept one will do.
+//!
+//! A time-out may be the machine's doing, so it is never taken on trust. But to find it again takes
+//! only the one call that ran out of time, and not the whole search.
+
+use anyhow::{Result, anyhow};
+use serde::{Deserialize, Serialize};
+
+use super::attempt::Attempt;
+use super::submission::Submission;
+use super::{Judge, LazySuite, Report, Terms};
+use crate::cache::Key;
+use crate::shape::Shape;
+use crate::value::{Signature, Value, Verdict};
+
+/// What a report rests on.
+#[derive(Serialize, Deserialize)]
+pub enum Basis {
+    Firm,
+    /// A program has passed, but not in fresh processes.
+    WarmRuns,
+    /// This call ran out of the full time.
+    TimeOut {
+        shape: String,
+        input: Vec<Value>,
+    },
+}
+
+impl Basis {
+    pub fn time_out(attempt: &Attempt, signature: &Signature) -> Option<Self> {
+        let input = attempt.failed.as_ref()?.case.input.clone();
+        Some(Basis::TimeOut { shape: attempt.shape.name(signature), input })
+    }
+}
+
+impl Judge<'_> {
+    pub(super) fn keep(&self, key: &Key, basis: &Basis, report: &Report) -> Result<()> {
+        let is_sure = !report.volatile && report.verdict != Verdict::TimeLimit;
+        if report.verdict != Verdict::JudgeError
+            && (is_sure || matches!(basis, Basis::TimeOut { .. }))
+        {
+            self.cache.put(key, &postcard::to_stdvec(&(basis, serde_json::to_string(report)?))?);
+        }
+        Ok(())
+    }
+
+    pub(super) fn recall(
+        &self,
+        key: &Key,
+        submission: &Submission,
+        suite: &LazySuite,
+        terms: Terms,
+    ) -> Result<Option<Report>> {
+        let kept = self.cache.get(key).and_then(|bytes| postcard::from_bytes(&bytes).ok());
+        let Some((basis, json)): Option<(Basis, String)> = kept else { return Ok(None) };
+        let holds = match basis {
+            Basis::Firm => true,
+            Basis::WarmRuns => !terms.confirm,
+            Basis::TimeOut { shape, input } => {
+                terms.spare_search && self.runs_long(submission, suite, &shape, &input)?
+            }
+        };
+        Ok(holds.then(|| serde_json::from_str(&json).ok()).flatten())
+    }
+
+    fn runs_long(
+        &self,
+        submission: &Submission,
+        suite: &LazySuite,
+        shape: &str,
+        input: &[Value],
+    ) -> Result<bool> {
+        let shape =
+            Shape::parse(shape, &suite.settings.signature).map_err(|problem| anyhow!(problem))?;
+        let (pinned, sandbox) = (submission.pinned_to(shape.clone()), self.sandbox.apart());
+        let Ok(contestant) = self.contestant(&pinned, &suite.settings, &sandbox)? else {
+            return Ok(false);
+        };
+        let variants = contestant.variants(shape.calling.kind)?;
+        let Some(calling) = variants.iter().flat_map(|variant| variant.callings()).next() else {
+            return Ok(false);
+        };
+        let ran_long =
+            contestant.call_afresh(&calling, input, contestant.setup.budget())?.ran_long();
+        sandbox.blame_machine(suite.settings.limits.memory, false).map(|()| ran_long)
+    }
+}
