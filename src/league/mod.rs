@@ -103,7 +103,11 @@ impl League {
         League {
             languages: workspace.languages(),
             cores: Cores::new(resources.jobs),
-            cache: if resources.cached { Cache::at(&workspace.root) } else { Cache::default() },
+            cache: if resources.cached {
+                Cache::at(&workspace.root, workspace.settings.cache)
+            } else {
+                Cache::default()
+            },
             contained: resources.contained,
             sandbox: OnceLock::new(),
             workspace,

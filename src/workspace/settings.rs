@@ -15,6 +15,8 @@ pub struct Settings {
     /// A number in the file, but any text will do for a secret one.
     pub seed: String,
     pub generated: usize,
+    /// The most bytes that the cache may hold.
+    pub cache: u64,
     pub limits: Limits,
     pub languages: BTreeMap<String, LanguageSettings>,
 }
@@ -39,7 +41,13 @@ impl Default for Settings {
             output: 1 << 20,
             source: 64 << 10,
         };
-        Settings { seed: "1".to_owned(), generated: 100, limits, languages: BTreeMap::new() }
+        Settings {
+            seed: "1".to_owned(),
+            generated: 100,
+            cache: 512 << 20,
+            limits,
+            languages: BTreeMap::new(),
+        }
     }
 }
 
@@ -48,6 +56,7 @@ impl Default for Settings {
 struct SettingsFile {
     seed: Option<Seed>,
     generated: Option<CaseCount>,
+    cache: Option<Size>,
     #[serde(default)]
     limits: LimitsTable,
     #[serde(default)]
@@ -94,6 +103,7 @@ impl Settings {
         Ok(Settings {
             seed: parsed.seed.map_or(default.seed, |seed| seed.0),
             generated: parsed.generated.map_or(default.generated, |count| count.0),
+            cache: parsed.cache.map_or(default.cache, |size| size.0),
             limits: parsed.limits.over(default.limits),
             languages,
         })

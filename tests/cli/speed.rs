@@ -329,3 +329,26 @@ fn a_later_board_gives_an_endless_entry_one_call() {
     fs::write(&cure, "").unwrap();
     assert_eq!(board().0["challenges"][0]["ranking"][0]["verdict"], "accepted");
 }
+
+#[test]
+fn the_cache_keeps_to_its_size_and_keeps_what_is_in_use() {
+    let (league, ran) = logged();
+    let cache = league.root.join(".judge/cache");
+    let files = || cache.read_dir().unwrap().map(|file| file.unwrap().path()).collect_vec();
+    let settings = fs::read_to_string(league.root.join("judge.toml")).unwrap();
+    league.write(cache.join("left-by-an-older-judge"), vec![0; 1 << 20]);
+    league.write("judge.toml", format!("cache = '64KiB'\n{settings}"));
+    assert_eq!(ran(&league, &[]), "ab");
+    for round in 0..12 {
+        for file in files().into_iter().map(|path| fs::File::open(path).unwrap()) {
+            let earlier =
+                file.metadata().unwrap().modified().unwrap() - std::time::Duration::from_secs(600);
+            file.set_modified(earlier).unwrap();
+        }
+        league.write("solutions/ok/c.sh", format!("#c\necho {round}"));
+        league.write("solutions/ok/d.sh", format!("#d\necho {round}"));
+        assert_eq!(ran(&league, &[]), "cd");
+        let sizes = files().into_iter().map(|file| file.metadata().unwrap().len());
+        assert!(sizes.map(|size| size.next_multiple_of(4096)).sum::<u64>() <= 64 << 10);
+    }
+}

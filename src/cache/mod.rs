@@ -8,6 +8,8 @@
 //!
 //! A cache that cannot be read or written is no error: the work is just done again.
 
+mod room;
+
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -19,8 +21,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tempfile::NamedTempFile;
 
-/// The largest file that is kept.
-const MAX_ITEM: u64 = 256 << 20;
+use room::Room;
 
 /// A hash of the inputs of a result, none of which can run into the next.
 #[derive(Clone)]
@@ -54,8 +55,8 @@ fn hash_file(path: &Path) -> Option<Hash> {
 
 #[derive(Default)]
 pub struct Cache {
-    /// The workspace's root, unless the cache is off.
-    root: Option<PathBuf>,
+    /// The workspace's root and the most bytes to keep, unless the cache is off.
+    place: Option<(PathBuf, u64)>,
     store: OnceLock<Option<Store>>,
 }
 
@@ -63,6 +64,7 @@ struct Store {
     folder: PathBuf,
     /// Made from the user's secret and this binary.
     secret: [u8; 32],
+    room: Room,
 }
 
 /// The folder of the user's secret.
@@ -73,8 +75,8 @@ pub fn state_folder() -> Option<PathBuf> {
 }
 
 impl Cache {
-    pub fn at(root: &Path) -> Self {
-        Cache { root: Some(root.to_owned()), store: OnceLock::new() }
+    pub fn at(root: &Path, limit: u64) -> Self {
+        Cache { place: Some((root.to_owned(), limit)), store: OnceLock::new() }
     }
 
     pub fn is_on(&self) -> bool {
@@ -84,20 +86,23 @@ impl Cache {
     pub fn get(&self, key: &Key) -> Option<Vec<u8>> {
         let store = self.store()?;
         let path = store.path(key);
-        path.symlink_metadata().ok().filter(|file| file.is_file() && file.len() <= MAX_ITEM)?;
+        let found = path.symlink_metadata().ok();
+        room::touch(&path, &found.filter(|it| it.is_file() && it.len() <= store.room.largest())?);
         let mut content = fs::read(path).ok()?;
         let mac = Hash::from_slice(&content.split_off(content.len().checked_sub(OUT_LEN)?)).ok()?;
         (mac == store.mac(key, &content)).then_some(content)
     }
 
     pub fn put(&self, key: &Key, content: &[u8]) {
+        let size = (content.len() + OUT_LEN) as u64;
         let write = |store: &Store| {
             let mut file = NamedTempFile::new_in(&store.folder)?;
             file.write_all(content)?;
             file.write_all(store.mac(key, content).as_bytes())?;
-            file.persist(store.path(key)).map_err(|error| error.error)
+            file.persist(store.path(key))?;
+            store.room.add(size)
         };
-        let _ = self.store().filter(|_| (content.len() as u64) < MAX_ITEM).map(write);
+        let _ = self.store().filter(|store| size <= store.room.largest()).map(write);
     }
 
     /// The stored value for `key`, or else the one that `make` gives, which is then stored.
@@ -117,12 +122,14 @@ impl Cache {
     }
 
     fn store(&self) -> Option<&Store> {
-        self.store.get_or_init(|| Store::open(self.root.as_ref()?)).as_ref()
+        self.store
+            .get_or_init(|| self.place.as_ref().and_then(|(root, limit)| Store::open(root, *limit)))
+            .as_ref()
     }
 }
 
 impl Store {
-    fn open(root: &Path) -> Option<Self> {
+    fn open(root: &Path, limit: u64) -> Option<Self> {
         let secret =
             Key::new("secret").and(secret()?).and_file(Path::new("/proc/self/exe")).hash().into();
         let (top, folder) = (root.join(".judge"), root.join(".judge/cache"));
@@ -133,7 +140,7 @@ impl Store {
         }
         let _ = fs::File::create_new(top.join(".gitignore"))
             .and_then(|mut file| file.write_all(b"*\n"));
-        Some(Store { folder, secret })
+        Some(Store { room: Room::new(&folder, limit).ok()?, folder, secret })
     }
 
     fn path(&self, key: &Key) -> PathBuf {
