@@ -130,8 +130,9 @@ impl Cache {
 
 impl Store {
     fn open(root: &Path, limit: u64) -> Option<Self> {
-        let secret =
-            Key::new("secret").and(secret()?).and_file(Path::new("/proc/self/exe")).hash().into();
+        // Without this, one judge could take another's results for its own.
+        let binary = hash_file(Path::new("/proc/self/exe"))?;
+        let secret = Key::new("secret").and(secret()?).and(binary.as_bytes()).hash().into();
         let (top, folder) = (root.join(".judge"), root.join(".judge/cache"));
         for folder in [&top, &folder] {
             let _ = fs::create_dir(folder);

@@ -2,12 +2,14 @@
 
 use std::fs;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::os::unix::process::CommandExt;
+use std::process::Command;
 
 use itertools::Itertools;
 
 use crate::fixtures::small_league;
 use crate::league::dated_league;
-use crate::support::{League, Ran, untimed};
+use crate::support::{JUDGE, League, Ran, untimed};
 
 /// A text challenge whose six cases each want their stdin back.
 fn echoes() -> League {
@@ -350,5 +352,25 @@ fn the_cache_keeps_to_its_size_and_keeps_what_is_in_use() {
         assert_eq!(ran(&league, &[]), "cd");
         let sizes = files().into_iter().map(|file| file.metadata().unwrap().len());
         assert!(sizes.map(|size| size.next_multiple_of(4096)).sum::<u64>() <= 64 << 10);
+    }
+}
+
+#[test]
+fn a_judge_that_cannot_read_itself_uses_no_cache() {
+    let (league, _) = logged();
+    let judge = league.outside("judge");
+    assert!(Command::new("cp").arg(JUDGE).arg(&judge).status().unwrap().success());
+    league.write("../log", "");
+    for path in ["", "tmp", "league", "log"] {
+        fs::set_permissions(league.outside(path), fs::Permissions::from_mode(0o777)).unwrap();
+    }
+    for (mode, is_used) in [(0o111, false), (0o755, true)] {
+        fs::set_permissions(&judge, fs::Permissions::from_mode(mode)).unwrap();
+        let mut command = league.command_of(judge.to_str().unwrap(), &["board", "--no-sandbox"]);
+        if rustix::process::geteuid().is_root() {
+            command.uid(65534).gid(65534);
+        }
+        Ran::of(command.env("PATH", "/usr/bin:/bin")).says(0, &["Standings"]);
+        assert_eq!(league.root.join(".judge").exists(), is_used);
     }
 }
