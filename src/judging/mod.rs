@@ -97,7 +97,7 @@ impl Judge<'_> {
     /// Judges `entry` on a suite, unless the cache has that very judgement.
     pub fn report(&self, entry: &Entry, lazy: &LazySuite, terms: Terms) -> Report {
         self.with_entry(entry, lazy, |submission, report| {
-            let key = self.cache.is_on().then(|| submission.key(self, lazy)).transpose()?;
+            let key = submission.key(self, lazy);
             if let Some(key) = &key
                 && let Some(kept) = self.recall(key, submission, lazy, terms)?
             {

@@ -33,8 +33,9 @@ impl Submission<'_> {
         Submission { pinned: Some(shape), ..self.clone() }
     }
 
-    /// All that a report on this depends on, but for the entry's path.
-    pub fn key(&self, judge: &Judge, suite: &LazySuite) -> Result<Key> {
+    /// All that a report on this depends on, but for the entry's path. Nothing if it is not to be kept.
+    pub fn key(&self, judge: &Judge, suite: &LazySuite) -> Option<Key> {
+        let toolchain = judge.cache.is_on().then(|| self.language.digest(&judge.sandbox))??;
         let Source { code, bytes, chars, note, refusal } = &self.source;
         let settings = (
             bytes,
@@ -47,8 +48,8 @@ impl Submission<'_> {
             judge.sandbox.is_contained(),
             stack_limit(),
         );
-        let key = suite.key("verdict").and(self.language.digest()?.as_bytes());
-        Ok(key.and(code).and(format!("{settings:?}")))
+        let key = suite.key("verdict").and(toolchain.as_bytes());
+        Some(key.and(code).and(format!("{settings:?}")))
     }
 }
 

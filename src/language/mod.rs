@@ -1,5 +1,6 @@
 //! What a language is: its names, its toolchain and its harness. Nothing here runs an entry.
 
+mod inquiry;
 mod javascript;
 pub mod outline;
 mod python;
@@ -18,6 +19,7 @@ use outline::Outline;
 pub use settings::LanguageSettings;
 pub use toolchain::{Toolchain, resolve_command};
 
+use crate::sandbox::Sandbox;
 use crate::shape::list::Options;
 use crate::value::Dialect;
 use crate::value::text::suggest;
@@ -95,6 +97,7 @@ pub struct Language {
     /// Where relative paths in the settings start.
     root: PathBuf,
     toolchain: OnceLock<Result<Toolchain, String>>,
+    version: OnceLock<Result<String, String>>,
     digest: OnceLock<blake3::Hash>,
 }
 
@@ -117,6 +120,7 @@ impl Language {
             settings,
             root,
             toolchain: OnceLock::new(),
+            version: OnceLock::new(),
             digest: OnceLock::new(),
         }
     }
@@ -137,14 +141,27 @@ impl Language {
         found.as_ref().map_err(|problem| anyhow!("{problem}"))
     }
 
-    /// Stands for the language's settings and the version of its toolchain.
-    pub fn digest(&self) -> Result<blake3::Hash> {
+    /// What the toolchain says of its version. `Err` means that nothing tells when it changes.
+    pub fn version(&self, sandbox: &Sandbox) -> Result<Option<&str>> {
         let toolchain = self.toolchain()?;
-        Ok(*self.digest.get_or_init(|| {
-            toolchain
-                .key(self.built_in.is_some())
-                .and(format!("{} {:?}", self.name, self.settings))
-                .hash()
+        match self.version.get_or_init(|| toolchain.version(sandbox).map_err(|e| format!("{e:#}")))
+        {
+            Ok(text) => Ok(Some(text)),
+            Err(problem) if toolchain.needs_version() => bail!(
+                "verdicts in {} are not cached, since its version is not known; set `version` under [languages.{}] to a command that prints it: {problem}",
+                title(&self.name),
+                self.name
+            ),
+            Err(_) => Ok(None),
+        }
+    }
+
+    /// Stands for the language's settings and its toolchain, if anything can.
+    pub fn digest(&self, sandbox: &Sandbox) -> Option<blake3::Hash> {
+        let (toolchain, version) = (self.toolchain().ok()?, self.version(sandbox).ok()?);
+        Some(*self.digest.get_or_init(|| {
+            let key = toolchain.key(version, self.built_in.is_some());
+            key.and(format!("{} {:?}", self.name, self.settings)).hash()
         }))
     }
 

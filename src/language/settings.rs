@@ -10,6 +10,8 @@ pub struct LanguageSettings {
     pub extensions: Option<Vec<String>>,
     pub compile: Option<Vec<String>>,
     pub run: Option<Vec<String>>,
+    /// A command whose output changes whenever the toolchain does.
+    pub version: Option<Vec<String>>,
     /// The flags that an entry may ask for.
     pub flags: Option<Vec<String>>,
     /// Files and folders that the toolchain needs, where the judge does not find them itself.
@@ -22,6 +24,9 @@ impl LanguageSettings {
         let commands = || self.compile.iter().chain(&self.run);
         if commands().any(Vec::is_empty) {
             return Err("has an empty command; write one like [\"perl\", \"{source}\"]".to_owned());
+        }
+        if self.version.as_ref().is_some_and(Vec::is_empty) {
+            return Err("has an empty `version`; write one like [\"perl\", \"-v\"]".to_owned());
         }
         let known = ["{source}", "{binary}", "{flags}"];
         for word in commands().flatten() {

@@ -2,14 +2,12 @@
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-use super::{BuiltIn, Language};
+use super::{BuiltIn, Language, inquiry};
 use crate::cache::Key;
-use crate::sandbox::PREFIX_FOLDERS;
-use crate::value::text::excerpt;
+use crate::sandbox::{PREFIX_FOLDERS, Sandbox};
 
 #[derive(Debug)]
 pub struct Toolchain {
@@ -17,6 +15,8 @@ pub struct Toolchain {
     pub compile: Option<Vec<String>>,
     pub run: Vec<String>,
     pub readable: Vec<PathBuf>,
+    /// The table's `version` command, and all that it must be able to read.
+    version: Option<(Vec<String>, Vec<PathBuf>)>,
 }
 
 impl Toolchain {
@@ -57,7 +57,13 @@ impl Toolchain {
                 resolve(settings.run.as_deref().unwrap_or_default(), None)?,
             ),
         };
-        Ok(Toolchain { compile, run, readable })
+        let version = settings.version.as_ref().map(|command| {
+            let mut readable = readable.clone();
+            let words = resolve_command(command, &language.root, &mut readable);
+            let problem = || format!("judge.toml: the `version` of [languages.{}]", language.name);
+            anyhow::Ok((words.with_context(problem)?, readable))
+        });
+        Ok(Toolchain { version: version.transpose()?, compile, run, readable })
     }
 
     /// The compiler if there is one, else the interpreter.
@@ -65,26 +71,32 @@ impl Toolchain {
         &self.compile.as_ref().unwrap_or(&self.run)[0]
     }
 
+    /// Whether its files alone say too little of what it is, so that its version must be known.
+    pub(super) fn needs_version(&self) -> bool {
+        self.version.is_some()
+            || magic(self.program().as_ref()).is_some_and(|it| it.starts_with(b"#!"))
+    }
+
     /// The commands, and the content of the files in them. A large program that tells its version
     /// is known by that and by its size.
-    pub(super) fn key(&self, tells_version: bool) -> Key {
+    pub(super) fn key(&self, version: Option<&str>, is_built_in: bool) -> Key {
         let mut key = Key::new("toolchain").and(format!("{self:?}"));
-        let version = self.version();
         for file in self.readable.iter().filter(|path| path.is_file()) {
             let size = file.metadata().map_or(0, |file| file.len());
             let is_known = version.is_some()
-                && (tells_version || size > 16 << 20)
+                && (is_built_in || size > 16 << 20)
                 && Path::new(self.program()) == file;
             key = if is_known { key.and(size.to_le_bytes()) } else { key.and_file(file) };
         }
         key.and(version.unwrap_or_default())
     }
 
-    /// The first line that the program prints about its version.
-    pub fn version(&self) -> Option<String> {
-        let program = Some(Path::new(self.program())).filter(|program| program.is_absolute())?;
-        let text = output_of(program, &["--version"]).ok()?;
-        text.lines().map(str::trim).find(|line| !line.is_empty()).map(str::to_owned)
+    /// What the `version` command prints, or else the program when it is given `--version`.
+    pub(super) fn version(&self, sandbox: &Sandbox) -> Result<String> {
+        let usual =
+            || (vec![self.program().to_owned(), "--version".to_owned()], self.readable.clone());
+        let (command, readable) = self.version.clone().unwrap_or_else(usual);
+        inquiry::version(sandbox, &command, readable)
     }
 }
 
@@ -140,8 +152,7 @@ fn word_for(path: &Path) -> Result<String> {
 /// Version managers put a stand-in on the path, which is slow and needs the home folder.
 fn behind_stand_in(program: &Path, language: &BuiltIn) -> Result<PathBuf> {
     let real = program.canonicalize()?;
-    let mut magic = [0; 4];
-    let native = std::fs::File::open(&real)?.read_exact(&mut magic).is_ok() && magic == *b"\x7fELF";
+    let native = magic(&real) == Some(*b"\x7fELF");
     let name = real.file_name().unwrap_or_default().to_string_lossy();
     // Rustup's stand-ins may be hard links, which have the right name and are native.
     if native
@@ -150,7 +161,7 @@ fn behind_stand_in(program: &Path, language: &BuiltIn) -> Result<PathBuf> {
     {
         return Ok(real);
     }
-    let printed = PathBuf::from(output_of(program, language.locate)?.trim());
+    let printed = inquiry::location(program, language.locate)?;
     let located =
         if printed.is_dir() { printed.join("bin").join(language.programs[0]) } else { printed };
     ensure!(located.is_file(), "{} does not act like {}", program.display(), language.programs[0]);
@@ -165,11 +176,8 @@ fn installation(program: &Path) -> Vec<PathBuf> {
     prefix.into_iter().flat_map(|prefix| PREFIX_FOLDERS.map(|name| prefix.join(name))).collect()
 }
 
-fn output_of(program: &Path, arguments: &[&str]) -> Result<String> {
-    // Away from the workspace, where a stranger's `rust-toolchain.toml` could name any program.
-    let mut command = Command::new(program);
-    let output = command.args(arguments).current_dir("/").stdin(Stdio::null()).output()?;
-    let complaint = excerpt(String::from_utf8_lossy(&output.stderr).trim(), 2, 200);
-    ensure!(output.status.success(), "{} failed: {complaint}", program.display());
-    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+/// The bytes by which the kernel tells what kind of program a file is.
+fn magic(program: &Path) -> Option<[u8; 4]> {
+    let mut magic = [0; 4];
+    std::fs::File::open(program).ok()?.read_exact(&mut magic).ok().map(|()| magic)
 }

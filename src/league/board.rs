@@ -79,8 +79,9 @@ impl League {
             };
             Ok((part, warnings, Stamp { of_files, of_entries }))
         };
-        let judged =
-            self.with_toolchains(languages, || self.cores.try_map(&shelves, judge_shelf))?;
+        let judged = self.with_toolchains(&judge, request, languages, || {
+            self.cores.try_map(&shelves, judge_shelf)
+        })?;
         request.cancel.check()?;
 
         let (mut all, mut overviews, mut stamps) = (Unranked::default(), Vec::new(), Vec::new());

@@ -87,7 +87,7 @@ impl League {
         let groups = (0..handins.len()).into_group_map_by(|&at| &handins[at].challenge);
         let groups = groups.into_iter().sorted().collect_vec();
         let languages = handins.iter().filter_map(|it| it.entry.language(&self.languages).ok());
-        let results = self.with_toolchains(languages, || {
+        let results = self.with_toolchains(judge, request, languages, || {
             self.cores.map(&groups, |(id, places)| {
                 request.cancel.check()?;
                 work(&judge.suite(id)?, &places.iter().map(|&at| &handins[at].entry).collect_vec())

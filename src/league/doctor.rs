@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{League, Request};
 use crate::language::Language;
-use crate::sandbox::probe;
+use crate::sandbox::{Sandbox, probe};
 
 #[derive(Serialize)]
 pub struct Findings {
@@ -30,11 +30,14 @@ pub struct Protection {
 
 impl League {
     pub fn doctor(&self, request: &Request) -> Findings {
-        let tried = self.sandbox(&request.cancel).and_then(|sandbox| probe::try_all(&sandbox));
+        let sandbox = self.sandbox(&request.cancel);
+        let toolchain = |language| toolchain(language, sandbox.as_deref().ok());
+        let toolchains = self.languages.all().iter().map(toolchain).collect();
+        let tried = sandbox.and_then(|sandbox| probe::try_all(&sandbox));
         let problem = tried.as_ref().err().map(|error| format!("{error:#}"));
         let tried = tried.unwrap_or_else(|_| probe::names().map(|name| (name, false)).collect());
         Findings {
-            toolchains: self.languages.all().iter().map(toolchain).collect(),
+            toolchains,
             protections: tried
                 .into_iter()
                 .map(|(name, in_force)| Protection { name, in_force })
@@ -44,12 +47,15 @@ impl League {
     }
 }
 
-fn toolchain(language: &Language) -> Installed {
+/// Where there is no sandbox, no version is asked for.
+fn toolchain(language: &Language, sandbox: Option<&Sandbox>) -> Installed {
     let found = language.toolchain();
+    let path = found.as_ref().ok().map(|toolchain| toolchain.program().to_owned());
+    let version = found.and_then(|_| sandbox.map_or(Ok(None), |sandbox| language.version(sandbox)));
     Installed {
         language: language.name.clone(),
-        path: found.as_ref().ok().map(|toolchain| toolchain.program().to_owned()),
-        version: found.as_ref().ok().and_then(|toolchain| toolchain.version()),
-        problem: found.err().map(|error| error.to_string()),
+        path,
+        version: version.as_ref().ok().and_then(|&text| Some(text?.lines().next()?.to_owned())),
+        problem: version.err().map(|error| error.to_string()),
     }
 }

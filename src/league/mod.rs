@@ -157,15 +157,21 @@ impl League {
     /// Does `work`, while the toolchains that it will need are looked for.
     fn with_toolchains<'a, T>(
         &self,
+        judge: &Judge,
+        request: &Request,
         languages: impl Iterator<Item = &'a Language>,
         work: impl FnOnce() -> T,
     ) -> T {
         std::thread::scope(|scope| {
             for language in itertools::Itertools::unique_by(languages, |language| &language.name) {
-                // A failure is kept, and reported with each entry that it affects.
-                let find = || match self.cache.is_on() {
-                    true => drop(language.digest()),
-                    false => drop(language.toolchain()),
+                let find = || {
+                    // A failure is kept, and reported with each entry that it affects.
+                    if language.toolchain().is_ok()
+                        && self.cache.is_on()
+                        && let Err(problem) = language.version(&judge.sandbox)
+                    {
+                        request.warn(format!("{problem:#}"));
+                    }
                 };
                 let _ = std::thread::Builder::new().spawn_scoped(scope, find);
             }

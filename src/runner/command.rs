@@ -70,12 +70,14 @@ pub fn compile(
 ) -> Result<Result<Outcome, Fault>> {
     let (job, budget) =
         as_compiler(setup, Job { collect: Some(BINARY.to_owned()), ..job(setup, command, files) });
-    let key = setup.cache.is_on().then(|| setup.language.digest()).transpose()?.map(|toolchain| {
-        let key = Key::new("compile")
-            .and(toolchain.as_bytes())
-            .and(format!("{:?}", (&job.command, budget, setup.sandbox.is_contained())));
-        job.files.iter().fold(key, |key, file| key.and(&file.name).and(&**file.content))
-    });
+    let key = setup.cache.is_on().then(|| setup.language.digest(setup.sandbox)).flatten().map(
+        |toolchain| {
+            let key = Key::new("compile")
+                .and(toolchain.as_bytes())
+                .and(format!("{:?}", (&job.command, budget, setup.sandbox.is_contained())));
+            job.files.iter().fold(key, |key, file| key.and(&file.name).and(&**file.content))
+        },
+    );
     let stored = key.as_ref().and_then(|key| postcard::from_bytes(&setup.cache.get(key)?).ok());
     let is_new = stored.is_none();
     let outcome: Outcome = stored.map_or_else(|| setup.sandbox.run(&job, b"", budget), Ok)?;

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::process::Stdio;
 
 use crate::fixtures::small_league;
-use crate::support::{Ran, assert_has};
+use crate::support::{League, Ran, assert_has};
 
 const PERL_AND_C: &str = r#"
 [languages.perl]
@@ -139,4 +139,45 @@ fn entries_run_as_golfers_expect() {
         "odd",
         &[("rs", "|n:u8|n*128/128", "accepted"), ("rs", "fn main(){let gen=1;}", "compile-error")],
     );
+}
+
+/// A language whose wrapper has a file of the toolchain filter what an entry prints.
+fn wrapped(more: &str) -> League {
+    let league = League::new();
+    league
+        .write("../tools/wrap", "#!/bin/sh\nsh ${0%/*}/real < $1\n")
+        .write("../tools/real", "cat");
+    let executable = std::os::unix::fs::PermissionsExt::from_mode(0o755);
+    std::fs::set_permissions(league.outside("tools/wrap"), executable).unwrap();
+    let table = "[languages.cat]\nextensions = ['cat']\nrun = ['../tools/wrap', '{source}']\nread = ['../tools']";
+    league
+        .text("ok", "", "", "ok")
+        .write("ok.cat", "ok")
+        .write("judge.toml", format!("{table}\n{more}"));
+    league
+}
+
+#[test]
+fn a_toolchain_behind_a_wrapper_leaves_no_stale_pass() {
+    for (more, warns) in [("version = ['cksum', '../tools/real']", false), ("", true)] {
+        let league = wrapped(more);
+        let ran = league.run(&["check", "ok.cat"]);
+        assert_eq!(ran.says(0, &[]).stderr.contains("are not cached"), warns, "{}", ran.stderr);
+        league.write("../tools/real", "rev").run(&["check", "ok.cat"]).says(1, &["ko"]);
+    }
+}
+
+#[test]
+fn a_version_command_is_contained_and_has_a_time_limit() {
+    let league = wrapped("version = ['sh', '-c', 'echo 1 > $0 || echo kept out', 'MARK']");
+    let settings = std::fs::read_to_string(league.root.join("judge.toml")).unwrap();
+    league.write("judge.toml", settings.replace("MARK", league.outside("mark").to_str().unwrap()));
+    assert_eq!(league.json(&["doctor"])["toolchains"][4]["version"], "kept out");
+    assert!(!league.outside("mark").exists());
+    wrapped("version = ['sleep', '999']")
+        .run(&["check", "ok.cat"])
+        .says(0, &["did not answer within 5 s"]);
+    wrapped("version = ['absent']")
+        .run(&["check", "ok.cat"])
+        .says(2, &["`version`", "was not found"]);
 }
