@@ -168,3 +168,39 @@ fn a_kill_from_outside_is_no_entrys_fault() {
     assert!(String::from_utf8(output.stdout).unwrap().contains("killed from outside"));
     league.expect("ok", &[("py", "import os;os.kill(os.getpid(),9)", "runtime-error: signal 9")]);
 }
+
+#[test]
+fn a_site_is_replaced_whole_or_not_at_all_and_other_files_stay() {
+    let league = small_league();
+    let site = league.root.join("site");
+    let files = || -> Vec<_> {
+        let found = walkdir::WalkDir::new(&site).sort_by_file_name().into_iter();
+        found.map(|it| it.unwrap().into_path()).map(|path| (fs::read(&path).ok(), path)).collect()
+    };
+    let publish = ["board", "--html", "site", "--no-cache"];
+    league.run(&publish).says(0, &[]);
+    let own =
+        ["CNAME", "challenges/notes.html", "challenges/art/odd.html", "challenges/odd copy.html"];
+    for name in own {
+        league.write(site.join(name), fs::read(site.join("challenges/odd.html")).unwrap());
+    }
+    fs::remove_dir_all(league.root.join("cases/odd")).unwrap();
+    league
+        .write("cases/echo/README.md", "New.")
+        .write("cases/width/README.md", "Long. ".repeat(50_000));
+
+    let before = files();
+    league.run_after("trap '' XFSZ; ulimit -f 100", &publish).says(2, &["cannot write the site"]);
+    assert_eq!(files(), before);
+
+    league.run(&publish).says(0, &[]);
+    assert!(fs::read_to_string(site.join("challenges/echo.html")).unwrap().contains("New."));
+    assert!(!site.join("challenges/odd.html").exists());
+    assert!(own.iter().all(|name| site.join(name).exists()));
+    assert_eq!(files().len(), before.len() - 1);
+
+    league.text("new", "", "", "").write("site/challenges/new.html/mine", "");
+    let before = files();
+    league.run(&publish).says(2, &["challenges/new.html is a folder"]);
+    assert_eq!(files(), before);
+}

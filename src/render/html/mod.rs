@@ -16,6 +16,12 @@ use crate::value::text::one_line;
 const POLICY: &str =
     "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'";
 
+/// The site's first page, and the folder of all its others.
+pub const FRONT: &str = "index.html";
+pub const PAGES: &str = "challenges";
+
+const TITLE_END: &str = " · Code golf";
+
 const IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
 
 /// Each page's path and text, made as it is asked for. `overviews` are in the order of the board's challenges.
@@ -25,13 +31,19 @@ pub fn site<'a>(
 ) -> impl Iterator<Item = (String, String)> {
     let pages = board.challenges.iter().zip(overviews).map(move |(one, overview)| {
         (
-            format!("challenges/{}.html", one.id),
+            format!("{PAGES}/{}.html", one.id),
             page(&one.title, Some(&one.id), board, challenge::page(one, overview, board.by)),
         )
     });
-    [("index.html".to_owned(), page("Standings", None, board, index::page(board)))]
+    [(FRONT.to_owned(), page("Standings", None, board, index::page(board)))]
         .into_iter()
         .chain(pages)
+}
+
+/// Whether `text` is the page that some release of the judge wrote for the challenge `id`.
+pub fn is_page_of(id: &str, text: &str) -> bool {
+    text.contains(&format!("{TITLE_END}</title>"))
+        && text.contains(&format!(r#"<a href="./{}" aria-current="page">"#, address(id)))
 }
 
 /// The file of a challenge's page, as an address.
@@ -51,7 +63,7 @@ fn page(title: &str, current: Option<&str>, board: &Board, content: Markup) -> S
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 meta http-equiv="Content-Security-Policy" content=(POLICY);
                 link rel="icon" href="data:,";
-                title { (one_line(title)) " · Code golf" }
+                title { (one_line(title)) (TITLE_END) }
                 style { (PreEscaped(include_str!("style.css"))) }
             }
             body {
