@@ -21,6 +21,37 @@ impl Cores {
         Cores { spare: AtomicIsize::new(count as isize - 1) }
     }
 
+    /// Calls `step` until it returns false. Before each call, and while `wants_help`, every idle
+    /// core is given `help` to do.
+    pub fn lead(
+        &self,
+        wants_help: impl Fn() -> bool,
+        help: impl Fn() + Sync,
+        mut step: impl FnMut() -> bool,
+    ) {
+        let take = || {
+            self.spare.fetch_update(SeqCst, SeqCst, |spare| (spare > 0).then(|| spare - 1)).is_ok()
+        };
+        let helper = || {
+            help();
+            self.spare.fetch_add(1, SeqCst);
+        };
+        thread::scope(|scope| {
+            loop {
+                while wants_help() && take() {
+                    // If the system has no thread to give, the work goes on without that core.
+                    let _ = thread::Builder::new().stack_size(STACK).spawn_scoped(scope, helper);
+                }
+                if !step() {
+                    break;
+                }
+            }
+            // This thread only waits from here on.
+            self.spare.fetch_add(1, SeqCst);
+        });
+        self.spare.fetch_sub(1, SeqCst);
+    }
+
     /// Calls `step` until it returns false, here and on each core that is or falls idle while
     /// `wants_help`. Each thread has its own state, from `start`.
     pub fn spread<S>(
@@ -29,29 +60,12 @@ impl Cores {
         start: impl Fn() -> S + Sync,
         step: impl Fn(&mut S) -> bool + Sync,
     ) {
-        let take = || {
-            self.spare.fetch_update(SeqCst, SeqCst, |spare| (spare > 0).then(|| spare - 1)).is_ok()
-        };
-        let helper = || {
+        let help = || {
             let mut state = start();
             while step(&mut state) {}
-            self.spare.fetch_add(1, SeqCst);
         };
-        thread::scope(|scope| {
-            let mut state = start();
-            loop {
-                while wants_help() && take() {
-                    // If the system has no thread to give, the work goes on without that core.
-                    let _ = thread::Builder::new().stack_size(STACK).spawn_scoped(scope, helper);
-                }
-                if !step(&mut state) {
-                    break;
-                }
-            }
-            // This thread only waits from here on.
-            self.spare.fetch_add(1, SeqCst);
-        });
-        self.spare.fetch_sub(1, SeqCst);
+        let mut state = start();
+        self.lead(wants_help, help, || step(&mut state));
     }
 
     /// `work` on each item, in parallel, with the results in order.

@@ -1,21 +1,28 @@
 //! Calls an entry on case after case in one calling, until no way of reading it is left.
 //!
-//! A function meets the cases in order, in one process. Calls that have a process each run on
-//! every idle core, but count in order, so the result is the one that a single core would give.
+//! A function meets the cases in order, in one process. If it is slow, idle cores take cases from
+//! the far end, each in a process of its own. Calls that have a process each run on every idle core.
+//! All count in order, so the result is the one that a single core would give.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::time::Duration;
+use std::cell::Cell;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use itertools::Itertools;
 
 use super::attempt::{Attempt, Step, Tally};
-use super::examiner::Examiner;
-use crate::runner::{Contestant, Runner};
+use super::examiner::{Examiner, Miss};
+use crate::pool::lock;
+use crate::runner::{Contestant, Response, Runner};
 use crate::sandbox::Budget;
 use crate::shape::{Calling, Kind, Reading};
+use crate::value::Verdict;
 use crate::workspace::Case;
+
+/// Calls that are left must take this long for another process to be worth its start.
+const WORTH_HELP: Duration = Duration::from_millis(150);
 
 /// One call that is to be made.
 pub struct Turn<'a> {
@@ -25,14 +32,36 @@ pub struct Turn<'a> {
     pub afresh: bool,
 }
 
+/// A function's process, and the cases that it has been called on.
+struct Seat<'a> {
+    runner: Runner<'a>,
+    history: Vec<Arc<Case>>,
+}
+
+/// A call that another core made, and the calls before it there if it failed.
+struct Helped {
+    index: usize,
+    step: Step,
+    earlier: Vec<Arc<Case>>,
+}
+
+impl Seat<'_> {
+    /// Also gives the cases that the process had been called on before.
+    fn call(&mut self, turn: &Turn) -> Result<(Response, &[Arc<Case>])> {
+        let response = self.runner.call(&turn.case.input, turn.budget)?;
+        let earlier = self.runner.earlier_calls();
+        self.history.truncate(earlier);
+        self.history.push(Arc::clone(turn.case));
+        Ok((response, &self.history[..earlier]))
+    }
+}
+
 pub struct Sitting<'a> {
     contestant: &'a Contestant<'a>,
     examiner: &'a Examiner<'a>,
     calling: &'a Calling,
-    runner: Runner<'a>,
+    seat: Seat<'a>,
     tally: Tally,
-    /// The cases that the function's process has been called on.
-    history: Vec<Arc<Case>>,
     pub calls: usize,
     pub cost: Duration,
 }
@@ -48,9 +77,8 @@ impl<'a> Sitting<'a> {
             contestant,
             examiner,
             calling,
-            runner: contestant.runner(calling),
+            seat: Seat { runner: contestant.runner(calling), history: Vec::new() },
             tally: Tally::new(examiner, calling, readings),
-            history: Vec::new(),
             calls: 0,
             cost: Duration::ZERO,
         }
@@ -70,19 +98,77 @@ impl<'a> Sitting<'a> {
         if self.calling.kind == Kind::Program || turns.iter().all(|turn| turn.afresh) {
             return self.face_apart(turns);
         }
-        for Turn { case, budget, .. } in turns {
-            let readings = self.tally.alive();
-            if readings.is_empty() {
-                break;
-            }
-            let response = self.runner.call(&case.input, *budget)?;
-            self.history.truncate(self.runner.earlier_calls());
-            let step = Step::new(self.examiner, case, response, &readings);
+        let (done, helped) = self.face_with_help(turns)?;
+        let (missed, passed): (Vec<_>, Vec<_>) =
+            helped.into_iter().partition(|it| !it.step.misses.is_empty());
+        let counted = if missed.is_empty() && done + passed.len() == turns.len() {
+            passed
+        } else {
+            // Which case fails first must not hang on who took it. And a wrong answer is never
+            // forgiven, but a process that lacks what earlier calls remembered may well run short.
+            turns[done..].iter().try_for_each(|turn| self.take(turn))?;
+            let runs_short = |(_, miss): &(Reading, Miss)| {
+                matches!(miss.fault.verdict, Verdict::TimeLimit | Verdict::MemoryLimit)
+            };
+            missed.into_iter().filter(|it| !it.step.misses.iter().any(runs_short)).collect()
+        };
+        for Helped { index, step, earlier } in counted.into_iter().sorted_by_key(|it| it.index) {
             (self.calls, self.cost) = (self.calls + 1, self.cost + step.cost);
-            self.tally.count(case, step, &self.history);
-            self.history.push(Arc::clone(case));
+            self.tally.count(turns[index].case, step, &earlier);
         }
         Ok(())
+    }
+
+    /// Makes one call in the function's own process, if any reading is left.
+    fn take(&mut self, turn: &Turn) -> Result<()> {
+        if self.stands() {
+            let (response, earlier) = self.seat.call(turn)?;
+            let step = Step::new(self.examiner, turn.case, response, &self.tally.alive());
+            (self.calls, self.cost) = (self.calls + 1, self.cost + step.cost);
+            self.tally.count(turn.case, step, earlier);
+        }
+        Ok(())
+    }
+
+    /// Takes turns from the front, while other cores take them from the back until one is failed.
+    /// Gives how many were taken here, and the others.
+    fn face_with_help(&mut self, turns: &[Turn]) -> Result<(usize, Vec<Helped>)> {
+        let Sitting { contestant, examiner, calling, .. } = *self;
+        let (left, readings) = (Mutex::new(0..turns.len()), Mutex::new(self.tally.alive()));
+        let (helped, is_over) = (Mutex::new(Vec::new()), AtomicBool::new(false));
+        let help = || {
+            let mut seat = Seat { runner: contestant.runner(calling), history: Vec::new() };
+            let claim = || lock(&left).next_back();
+            while let Some(index) = (!is_over.load(Relaxed)).then(claim).flatten() {
+                // The turn is then taken again, where a failure of the judge's can be reported.
+                let Ok((response, earlier)) = seat.call(&turns[index]) else {
+                    return is_over.store(true, Relaxed);
+                };
+                let readings = lock(&readings).clone();
+                let step = Step::new(examiner, turns[index].case, response, &readings);
+                let earlier = if step.misses.is_empty() { Vec::new() } else { earlier.to_vec() };
+                is_over.fetch_or(!step.misses.is_empty(), Relaxed);
+                lock(&helped).push(Helped { index, step, earlier });
+            }
+        };
+        let (mut done, mut result, mut start) = (0, Ok(()), Instant::now());
+        let pace = Cell::new(Duration::ZERO);
+        let wants_help =
+            || !is_over.load(Relaxed) && pace.get() * lock(&left).len() as u32 > WORTH_HELP;
+        examiner.cores.lead(wants_help, help, || {
+            let Some(index) = lock(&left).next() else { return false };
+            (done, result) = (index + 1, self.take(&turns[index]));
+            *lock(&readings) = self.tally.alive();
+            // The first call takes in the process's start, so it says little of the pace.
+            match index {
+                0 => start = Instant::now(),
+                _ => pace.set(start.elapsed() / index as u32),
+            }
+            let goes_on = result.is_ok() && self.stands();
+            is_over.fetch_or(!goes_on, Relaxed);
+            goes_on
+        });
+        result.map(|()| (done, std::mem::take(&mut *lock(&helped))))
     }
 
     fn face_apart(&mut self, turns: &[Turn]) -> Result<()> {

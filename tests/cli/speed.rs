@@ -374,3 +374,29 @@ fn a_judge_that_cannot_read_itself_uses_no_cache() {
         assert_eq!(league.root.join(".judge").exists(), is_used);
     }
 }
+
+#[test]
+fn a_slow_function_is_shared_among_cores_and_fares_as_on_one() {
+    let league = League::new();
+    let cases = (0..30).map(|n| (format!("n = {n}"), n.to_string())).collect_vec();
+    league.typed("same", "(n: int) -> int", &cases.iter().map(|(a, b)| (&**a, &**b)).collect_vec());
+    let log = league.outside("log");
+    let check = |answer: &str, jobs: &str| {
+        fs::write(&log, "").unwrap();
+        let code = format!(
+            "import os\nseen=[]\ndef f(n):\n sum(range(9**6*2));print(os.getpid(),file=open({log:?},'a'));seen.append(n);return {answer}"
+        );
+        let more = ["--no-sandbox", "--no-cache", "--shape", "function", "-j", jobs];
+        let mut report = league.check("same", "a.py", code, &more);
+        report.as_object_mut().unwrap().shift_remove("slowest");
+        (report, fs::read_to_string(&log).unwrap().lines().unique().count())
+    };
+    let (alone, shared) = (check("n", "1"), check("n", "3"));
+    assert_eq!((&alone.0["verdict"], &alone.0), (&"accepted".into(), &shared.0));
+    assert!(alone.1 == 1 && shared.1 >= 3, "{} and {} processes", alone.1, shared.1);
+    for wrong in ["n+(n>20)", "n+(n==29)", "len(seen)-1"] {
+        let (alone, shared) = (check(wrong, "1").0, check(wrong, "3").0);
+        assert_eq!([&alone["verdict"], &shared["verdict"]], ["wrong-answer"; 2], "{wrong}");
+        assert!(alone == shared || wrong.contains("seen"), "{alone}\n{shared}");
+    }
+}
