@@ -7,10 +7,11 @@ import tempfile
 from pathlib import Path
 
 import accepting
+import championship
 import rejecting
 from timing import JUDGE, REPOSITORY, run
 
-PARTS = accepting.PARTS | rejecting.PARTS
+PARTS = accepting.PARTS | rejecting.PARTS | championship.PARTS
 
 
 def main() -> None:
