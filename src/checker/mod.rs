@@ -122,7 +122,7 @@ impl Checker {
     }
 
     /// Makes sure that `case` can be judged: its input is valid, and it has an answer if one is needed.
-    pub fn complete(&self, mut case: Case) -> Result<Case> {
+    pub fn complete(&self, mut case: Arc<Case>) -> Result<Arc<Case>> {
         let place = match &case.place {
             Some(place) => format!("{place}: case `{}`", case.name),
             None => format!("case `{}`", case.name),
@@ -131,7 +131,8 @@ impl Checker {
             bail!("{place} does not meet the requirement {broken}");
         }
         if case.answer.is_none() && self.needs_answer() {
-            case.answer = self.solve(&case.input).with_context(|| place.clone())?;
+            Arc::make_mut(&mut case).answer =
+                self.solve(&case.input).with_context(|| place.clone())?;
             let remedy = if place.contains(".in: ") {
                 "a .out or .ans file beside it"
             } else {
@@ -149,7 +150,8 @@ impl Checker {
     /// A complete case from the generator, for a `size` from 0 to 1.
     pub fn generate(&self, name: String, random: Random, size: f64) -> Result<Case> {
         let (input, answer) = self.script.generate(random, size)?;
-        self.complete(Case { name, input, answer, ..Case::default() }).with_context(|| {
+        let case = self.complete(Arc::new(Case { name, input, answer, ..Case::default() }));
+        case.map(Arc::unwrap_or_clone).with_context(|| {
             format!(
                 "{}: `generate` made an input that cannot be judged",
                 self.challenge.label("rules.js")

@@ -171,8 +171,8 @@ impl<'a> Prober<'a> {
         if known.as_ref().is_some_and(|known| known.as_ref() != Some(wanted)) {
             return Ok(None);
         }
-        let case = self.examiner.checker.complete(case).ok();
-        let case = case.filter(|case| case.answer.is_some() || !needs_answer).map(Arc::new);
+        let case = self.examiner.checker.complete(Arc::new(case)).ok();
+        let case = case.filter(|case| case.answer.is_some() || !needs_answer);
         let mut found = known.flatten();
         if let Some(case) = case.as_ref().filter(|_| found.is_none()) {
             found = self.probe(case, time)?.map(|found| symptom(&found.miss));

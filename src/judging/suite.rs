@@ -57,7 +57,9 @@ impl Suite {
         let (checker, challenge) = (&self.checker, &self.checker.challenge);
         let mut cases = cores.try_map(&challenge.cases, |case| checker.complete(case.clone()))?;
         let indices = (0..challenge.generated).filter(|_| checker.can_generate()).collect_vec();
-        cases.extend(cores.try_map(&indices, |&index| Self::generate(checker, &self.seed, index))?);
+        cases.extend(cores.try_map(&indices, |&index| {
+            Self::generate(checker, &self.seed, index).map(Arc::new)
+        })?);
         ensure!(
             !cases.is_empty(),
             "`{}` has no cases, so it can accept nothing; add some to {}, or export `generate` from {}",
@@ -71,6 +73,6 @@ impl Suite {
                 .check(&cases[0], &answer)
                 .with_context(|| format!("case `{}`", cases[0].name))?;
         }
-        Ok(cases.into_iter().map(Arc::new).collect())
+        Ok(cases)
     }
 }

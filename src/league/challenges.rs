@@ -1,5 +1,7 @@
 //! The calls that are about a challenge and no entry: showing it, linting it, verifying an answer.
 
+use std::sync::Arc;
+
 use anyhow::{Result, bail, ensure};
 use itertools::Itertools;
 
@@ -53,15 +55,13 @@ impl League {
         ensure!(request.audience == Audience::Holder, "only an organiser can verify an answer");
         let mut checker = self.checker(&self.workspace.challenge_id(challenge)?, request)?;
         let case = match case {
-            None => own_case(input, &checker)?,
+            None => Arc::new(own_case(input, &checker)?),
             Some(name) if name.starts_with("generated #") => {
                 let suite = Suite::new(checker, self.seed(request), &self.cores, None)?;
                 checker = suite.checker;
-                named(name, suite.cases.iter().map(|case| &**case).collect())?
+                named(name, &suite.cases)?
             }
-            Some(name) => {
-                checker.complete(named(name, checker.challenge.cases.iter().collect())?)?
-            }
+            Some(name) => checker.complete(named(name, &checker.challenge.cases)?)?,
         };
         Ok(verify(&checker, &case, &answer.text(checker.challenge.checker.minds_line_ends())))
     }
@@ -75,8 +75,8 @@ impl Request<'_> {
     }
 }
 
-fn named(name: &str, cases: Vec<&Case>) -> Result<Case> {
-    match cases.iter().copied().filter(|case| case.name == name).collect_vec()[..] {
+fn named(name: &str, cases: &[Arc<Case>]) -> Result<Arc<Case>> {
+    match cases.iter().filter(|case| case.name == name).collect_vec()[..] {
         [case] => Ok(case.clone()),
         [] => {
             bail!("unknown case `{name}`; {}", suggest(name, cases.iter().map(|case| &case.name)))

@@ -184,7 +184,9 @@ fn values<'a>(tokens: impl Iterator<Item = &'a str>) -> Option<Vec<Loose>> {
             }
             "]" => Loose::List(std::mem::replace(&mut items, open.pop()?)),
             "I" => {
-                items.extend(rest.split(',').map(integer));
+                items.reserve(rest.len() / 2 + 1);
+                // A pattern of one `char` searches afresh for each item, which costs more than the item.
+                items.extend(rest.split([',']).map(integer));
                 continue;
             }
             "i" => integer(rest),

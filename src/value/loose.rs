@@ -93,12 +93,13 @@ impl Loose {
                 let row = |row: &Loose| row.string().filter(|row| !row.contains('\n'));
                 rows.iter().map(row).collect::<Option<_>>().map(Value::Grid).ok_or_else(mismatch)
             }
-            (Type::List(item), Loose::List(items)) => (items.iter().enumerate())
-                .map(|(i, loose)| {
-                    loose.fit_parts(item, dialect).map_err(|problem| within(i, problem))
-                })
-                .try_collect()
-                .map(Value::List),
+            (Type::List(item), Loose::List(items)) => {
+                let mut fitted = Vec::with_capacity(items.len());
+                for (i, loose) in items.iter().enumerate() {
+                    fitted.push(loose.fit_parts(item, dialect).map_err(|p| within(i, p))?);
+                }
+                Ok(Value::List(fitted))
+            }
             (Type::Tuple(types), Loose::List(items)) if types.len() == items.len() => {
                 (items.iter().zip(types).enumerate())
                     .map(|(i, (loose, ty))| loose.fit_parts(ty, dialect).map_err(|p| within(i, p)))

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 use itertools::Itertools;
@@ -13,9 +14,10 @@ use walkdir::WalkDir;
 
 use super::settings::MAX_CASES;
 use super::toml_file::TomlFile;
+use super::written::Written;
 use super::{Workspace, ensure_plain, extension, is_hidden, read_bytes, text_of};
 use crate::value::text::{clean, clip, has_utf16_mark, suggest};
-use crate::value::{Dialect, Loose, Signature, Type, Value};
+use crate::value::{Dialect, Signature, Type, Value};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Case {
@@ -36,7 +38,7 @@ impl Case {
     }
 }
 
-type Arguments = BTreeMap<Spanned<String>, Spanned<toml::Value>>;
+type Arguments<T> = BTreeMap<Spanned<String>, Spanned<T>>;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -50,12 +52,12 @@ struct CaseFile {
 struct CaseTable {
     name: Option<String>,
     #[serde(default)]
-    input: Arguments,
+    input: Arguments<Written>,
     #[serde(default)]
-    each: Arguments,
+    each: Arguments<toml::Value>,
     stdin: Option<String>,
     args: Option<Vec<String>>,
-    answer: Option<Spanned<toml::Value>>,
+    answer: Option<Spanned<Written>>,
 }
 
 /// Examples come first, then the other files by path. `exact` keeps every byte of a text case.
@@ -64,7 +66,7 @@ pub fn load(
     folder: &Path,
     signature: &Signature,
     exact: bool,
-) -> Result<Vec<Case>> {
+) -> Result<Vec<Arc<Case>>> {
     let mut files: Vec<PathBuf> = Vec::new();
     let skipped = |path: &Path| is_hidden(path) || path == folder.join("wrong");
     for found in WalkDir::new(folder)
@@ -132,7 +134,7 @@ pub fn load(
             _ => {}
         }
     }
-    Ok(cases)
+    Ok(cases.into_iter().map(Arc::new).collect())
 }
 
 fn from_tables(file: &TomlFile, blank: &Case, signature: &Signature) -> Result<Vec<Case>> {
@@ -148,7 +150,8 @@ fn from_tables(file: &TomlFile, blank: &Case, signature: &Signature) -> Result<V
             true => text_inputs(file, span.clone(), &table)?,
             false => typed_inputs(file, span.clone(), &table, signature)?,
         };
-        for input in inputs {
+        let answers = std::iter::repeat_n(answer, inputs.len());
+        for (input, answer) in inputs.into_iter().zip(answers) {
             let varied =
                 signature.names().zip(&input).filter(|(name, _)| table.each.contains_key(*name));
             let varied = varied
@@ -156,7 +159,7 @@ fn from_tables(file: &TomlFile, blank: &Case, signature: &Signature) -> Result<V
                 .join(", ");
             let name = if varied.is_empty() { name.clone() } else { format!("{name} ({varied})") };
             let place = Some(file.place(span.clone()));
-            cases.push(Case { name, place, example: blank.example, input, answer: answer.clone() });
+            cases.push(Case { name, place, example: blank.example, input, answer });
         }
     }
     Ok(cases)
@@ -232,7 +235,9 @@ fn typed_inputs(
                 let values = each.get_ref().as_array().filter(|values| !values.is_empty());
                 let problem =
                     || file.mistake(each.span(), format!("each.{name} must list one {ty} or more"));
-                let value = |value| fit(file, &format!("each.{name}"), value, each.span(), ty);
+                let value = |value: &toml::Value| {
+                    fit(file, &format!("each.{name}"), &value.clone().try_into()?, each.span(), ty)
+                };
                 values.ok_or_else(problem)?.iter().map(value).try_collect()?
             }
             (Some(_), Some(each)) => {
@@ -254,17 +259,20 @@ fn combinations(
     if choices.iter().map(Vec::len).fold(1, usize::saturating_mul) > MAX_CASES {
         bail!(file.mistake(span, format!("`each` makes more than the limit of {MAX_CASES} cases")));
     }
+    // The product would copy each value twice, and one can be large.
+    if choices.iter().all(|values| values.len() == 1) {
+        return Ok(vec![choices.into_iter().flatten().collect()]);
+    }
     Ok(choices.into_iter().multi_cartesian_product().collect())
 }
 
 fn fit(
     file: &TomlFile,
     key: &str,
-    value: &toml::Value,
+    Written(loose): &Written,
     span: Range<usize>,
     ty: &Type,
 ) -> Result<Value> {
-    let loose = loose(value);
     let fitted = match loose.is_rounded_for(ty) {
         true => {
             Err("TOML rounds a float this large; write a bigint as a string of digits".to_owned())
@@ -272,15 +280,4 @@ fn fit(
         false => loose.fit(ty, Dialect::WRITTEN),
     };
     fitted.map_err(|problem| file.mistake(span, format!("{key}: {problem}")))
-}
-
-fn loose(value: &toml::Value) -> Loose {
-    match value {
-        toml::Value::Integer(n) => Loose::Int(*n),
-        toml::Value::Float(x) => Loose::Float(*x),
-        toml::Value::Boolean(truth) => Loose::Bool(*truth),
-        toml::Value::String(text) => Loose::String(text.clone()),
-        toml::Value::Array(items) => Loose::List(items.iter().map(loose).collect()),
-        other => Loose::Other(format!("a {}", other.type_str())),
-    }
 }

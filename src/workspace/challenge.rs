@@ -2,6 +2,7 @@
 
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use blake3::Hash;
@@ -37,7 +38,7 @@ pub struct Challenge {
     pub statement: String,
     /// The source of `rules.js`.
     pub script: Option<String>,
-    pub cases: Vec<Case>,
+    pub cases: Vec<Arc<Case>>,
 }
 
 impl Deref for Challenge {
@@ -214,11 +215,11 @@ impl Challenge {
     /// The cases to show with the statement: those marked as examples, or else the first ones.
     pub fn examples(&self) -> impl Iterator<Item = &Case> {
         let marked = self.cases.first().is_some_and(|case| case.example);
-        self.cases.iter().filter(move |case| case.example || !marked).take(if marked {
-            usize::MAX
-        } else {
-            3
-        })
+        self.cases
+            .iter()
+            .map(|case| &**case)
+            .filter(move |case| case.example || !marked)
+            .take(if marked { usize::MAX } else { 3 })
     }
 }
 

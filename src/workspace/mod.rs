@@ -12,6 +12,7 @@ mod solutions;
 mod source;
 mod store;
 mod toml_file;
+mod written;
 
 use std::fs::File;
 use std::io::Read;
