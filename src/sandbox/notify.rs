@@ -32,8 +32,8 @@ pub enum Intent {
     Allocate {
         bytes: u64,
     },
-    /// Create, rename or delete something in the scratch folder.
-    Name,
+    /// Create, rename or delete something, or open it for writing.
+    Write,
 }
 
 pub struct Listener {
@@ -76,7 +76,7 @@ impl Listener {
         } else if number == libc::SYS_mremap {
             Intent::Allocate { bytes: arguments[2] }
         } else {
-            Intent::Name
+            Intent::Write
         };
         self.respond(call.id, decide(intent).map(|()| None));
     }

@@ -52,8 +52,8 @@ pub struct Supervisor<'a> {
     peak: u64,
     /// Whether it has asked, in this exchange, for more than its memory limit in one piece.
     asked_too_much: bool,
-    /// Whether it has tried to make, rename or delete a file.
-    has_named: bool,
+    /// Whether it may have changed its scratch folder. Until then, that need not be looked at.
+    may_write: bool,
     /// Whether it may have been sent a signal by itself or by the warden.
     is_signalled: bool,
     paused: bool,
@@ -81,7 +81,7 @@ impl<'a> Supervisor<'a> {
             job,
             group,
             scratch,
-            has_named: false,
+            may_write: process.listener.is_none(),
             is_signalled: process.listener.is_none(),
             listener: process.listener,
             input: Some(process.input),
@@ -149,7 +149,7 @@ impl<'a> Supervisor<'a> {
             reply,
             collected: collect.and_then(|name| std::fs::read(self.scratch.path().join(name)).ok()),
             stdin_unread: sent > 0 && waiting == Some(sent),
-            tidy: self.group.is_alone() && self.scratch.is_untouched(),
+            tidy: self.group.is_alone() && self.is_untouched(),
             asleep: std::mem::take(&mut self.asleep),
             cpu: self.spent.saturating_sub(before),
             short_of_memory: std::mem::take(&mut self.asked_too_much)
@@ -171,9 +171,15 @@ impl<'a> Supervisor<'a> {
             }
             End::Exited(0) if self.job.collect.is_some() => None,
             End::ScratchLimit => None,
-            _ if self.has_named || !self.scratch.is_untouched() => self.scratch.shortage(),
+            _ if self.listener.is_some() && self.may_write || !self.is_untouched() => {
+                self.scratch.shortage()
+            }
             _ => None,
         }
+    }
+
+    fn is_untouched(&self) -> bool {
+        !self.may_write || self.scratch.is_untouched()
     }
 
     fn watch(&mut self, unsent: &mut &[u8], budget: Budget) -> Result<End> {
@@ -282,7 +288,7 @@ impl<'a> Supervisor<'a> {
         } else if usage.cpu.saturating_sub(before) > budget.cpu {
             Some(End::CpuLimit)
         } else {
-            (!self.scratch.within_bounds()).then_some(End::ScratchLimit)
+            (self.may_write && !self.scratch.within_bounds()).then_some(End::ScratchLimit)
         }
     }
 
@@ -314,8 +320,8 @@ impl<'a> Supervisor<'a> {
                     broken = (self.shared > self.job.memory).then_some(End::MemoryLimit);
                 }
                 Intent::Allocate { bytes } => self.asked_too_much |= bytes > self.job.memory,
-                Intent::Name => {
-                    self.has_named = true;
+                Intent::Write => {
+                    self.may_write = true;
                     broken = (!self.scratch.within_bounds()).then_some(End::ScratchLimit)
                 }
             }

@@ -197,7 +197,9 @@ fn build(guards_links: bool) -> Result<BpfProgram> {
             forbidden.add(call, [(flags, MaskedEq((O_TRUNC | 3) as u64), O_TRUNC | mode)]);
         }
         forbidden.add(call, [has(flags, O_TMPFILE)]);
-        asked.add(call, [has(flags, O_CREAT)]);
+        for flag in [O_CREAT, O_WRONLY, O_RDWR] {
+            asked.add(call, [has(flags, flag)]);
+        }
     }
     // The warden must be able to look into every folder, and to empty it.
     for bit in [0o400, 0o200, 0o100] {

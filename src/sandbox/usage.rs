@@ -1,7 +1,8 @@
 //! Measures the time, memory and threads of a job's process group, and reaps its processes.
 
 use std::collections::HashMap;
-use std::fs;
+use std::fs::{self, File};
+use std::os::unix::fs::FileExt;
 use std::time::Duration;
 
 use rustix::process::{Pid, Signal};
@@ -20,6 +21,8 @@ pub struct Group {
     /// Each process's own CPU time when last seen. A child that nobody waits for counts here only.
     seen: HashMap<i32, Duration>,
     counted: usize,
+    /// The leader's `status`, which is read at the end of every request.
+    status: Option<File>,
     /// A peak up to this may be the warden's own, which the kernel carries across fork and exec.
     inherited: u64,
 }
@@ -45,6 +48,7 @@ impl Group {
             reaped: Default::default(),
             seen: HashMap::new(),
             counted: 1,
+            status: File::open(format!("/proc/{}/status", leader.as_raw_pid())).ok(),
         }
     }
 
@@ -66,15 +70,10 @@ impl Group {
         self.counted = members.len();
         let (mut cpu, mut resident) = (self.reaped.0, 0);
         for &pid in &members {
-            let stat = read(pid, "stat");
-            let field =
-                |number| stat_field(&stat, number).and_then(|n| n.parse().ok()).unwrap_or(0);
-            let own = cpu_time(pid).unwrap_or_else(|| from_ticks(field(14) + field(15)));
+            let (own, children, status) = self.look_alone().unwrap_or_else(|| look(pid));
             self.seen.entry(pid).and_modify(|seen| *seen = own.max(*seen)).or_insert(own);
-            cpu += own + from_ticks(field(16) + field(17));
-            usage.threads += field(20) as usize;
-
-            let status = read(live_thread(pid, &stat), "status");
+            cpu += own + children;
+            usage.threads += number(&status, "Threads:") as usize;
             let now = size(&status, "VmRSS:") + size(&status, "VmSwap:") + size(&status, "VmPTE:");
             resident += now;
             usage.private += now.saturating_sub(size(&status, "RssShmem:"));
@@ -92,6 +91,15 @@ impl Group {
         usage.peak = usage.peak.max(resident);
         usage.cpu = cpu.max(self.seen.values().sum());
         usage
+    }
+
+    /// A quicker [`look`] at a leader that has never had a child, and whose first thread lives.
+    fn look_alone(&self) -> Option<(Duration, Duration, String)> {
+        let mut bytes = [0; 4096];
+        let length = self.status.as_ref().filter(|_| !self.forked)?.read_at(&mut bytes, 0).ok()?;
+        let status = String::from_utf8_lossy(&bytes[..length]).into_owned();
+        let is_whole = length < bytes.len() && status.contains("\nVmRSS:");
+        Some((cpu_time(self.leader.as_raw_pid()).filter(|_| is_whole)?, Duration::ZERO, status))
     }
 
     /// Whether the leader was the only process at the last measure.
@@ -178,6 +186,14 @@ impl Group {
     }
 }
 
+/// A process's own CPU time, that of the children that it has waited for, and its `status`.
+fn look(pid: i32) -> (Duration, Duration, String) {
+    let stat = read(pid, "stat");
+    let field = |number| stat_field(&stat, number).and_then(|n| n.parse().ok()).unwrap_or(0);
+    let own = cpu_time(pid).unwrap_or_else(|| from_ticks(field(14) + field(15)));
+    (own, from_ticks(field(16) + field(17)), read(live_thread(pid, &stat), "status"))
+}
+
 /// The time that a process's own threads have used, which its clock tells more finely than `stat`.
 fn cpu_time(pid: i32) -> Option<Duration> {
     let (mut clock, mut time) = (0, libc::timespec { tv_sec: 0, tv_nsec: 0 });
@@ -219,6 +235,13 @@ fn stat_field(stat: &str, number: usize) -> Option<&str> {
 
 /// The bytes on a line such as `VmRSS: 12 kB`.
 fn size(text: &str, key: &str) -> u64 {
-    let line = text.lines().find_map(|line| line.strip_prefix(key)).unwrap_or_default();
-    line.trim().trim_end_matches(" kB").parse().unwrap_or(0) * 1024
+    number(text, key) * 1024
+}
+
+/// The number on the line that starts with `key`, which is never the first.
+fn number(text: &str, key: &str) -> u64 {
+    let starts_line = |(at, _): &(usize, &str)| text[..*at].ends_with('\n');
+    let rest =
+        text.match_indices(key).find(starts_line).map_or("", |(at, _)| &text[at + key.len()..]);
+    rest.split_ascii_whitespace().next().and_then(|digits| digits.parse().ok()).unwrap_or(0)
 }
