@@ -22,6 +22,9 @@ VARIADIC = 0x04
 PART = 1 << 14
 # The most integers in one token.
 RUN = 1024
+# Lists of single digits are common and long, and as bytes they convert several times faster.
+DIGITS = frozenset(range(10))
+DIGIT_VALUES = bytes.maketrans(b"0123456789", bytes(range(10)))
 # The exit status of a copy that has written its reply.
 REPLIED = 73
 
@@ -67,13 +70,18 @@ def parse(tokens: Iterator[str]) -> list[Any]:
     """Reads values up to a closing bracket or the end."""
     items: list[Any] = []
     for token in tokens:
-        tag, text = token[0], token[1:]
-        if tag == "]":
+        if token == "[":
+            items.append(parse(tokens))
+            continue
+        if token == "]":
             break
-        if tag == "I":
+        tag, text = token[0], token[1:]
+        if tag == "I" and text.count(",") * 2 + 1 == len(text):
+            items += text.encode().translate(DIGIT_VALUES, b",")
+        elif tag == "I":
             items += map(int, text.split(","))
-        elif tag in "[(":
-            items.append(parse(tokens) if tag == "[" else tuple(parse(tokens)))
+        elif tag == "(":
+            items.append(tuple(parse(tokens)))
         elif tag == "s":
             items.append(bytes.fromhex(text).decode(errors="surrogateescape"))
         elif tag in "TF":
@@ -107,6 +115,12 @@ def scalar(value: Any) -> str | None:
     return note("`None`" if value is None else f"a value of type {kind}")
 
 
+def integers(run: Any) -> str:
+    if DIGITS.issuperset(run):
+        return "I" + bytes(run).hex(",").replace(",0", ",")[1:]
+    return "I" + repr(list(run))[1:-1].replace(" ", "")
+
+
 def spell(answer: Any, in_parts: bool) -> str:
     tokens: list[str] = []
     room = PART
@@ -124,9 +138,11 @@ def spell(answer: Any, in_parts: bool) -> str:
         if depth > MAX_DEPTH:
             raise Reply("unfit " + note(f"a list that is cyclic or more than {MAX_DEPTH} deep"))
         if type(value) in (list, tuple) and set(map(type, value)) == {int}:
+            if len(value) <= RUN:
+                return put(f"[ {integers(value)} ]")
             put("[")
             for start in range(0, len(value), RUN):
-                put("I" + repr(list(value[start : start + RUN]))[1:-1].replace(" ", ""))
+                put(integers(value[start : start + RUN]))
         elif token := scalar(value):
             return put(token)
         else:
