@@ -33,7 +33,8 @@ pub enum Engine {
 pub struct Interpreter {
     pub extension: &'static str,
     pub outliner: Outliner,
-    pub harness: &'static str,
+    /// The source of a function's harness, and the options that go before it.
+    pub harness: (&'static str, &'static [&'static str]),
     /// The source of a program's warm parent, and the arguments that start it.
     pub parent: (&'static str, &'static [&'static str]),
     /// Parts of names by which a program could tell a warm run from a fresh process.

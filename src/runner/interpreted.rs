@@ -39,7 +39,10 @@ pub fn prepare(interpreter: &'static Interpreter, setup: &Setup) -> Result<Ready
     };
     // Any flag but one that loads a library would wrap or feed the harness, not the entry.
     let is_callable = setup.flags.iter().all(|flag| flag.starts_with("-r"));
-    let harness = job(&[&own("harness")], Some(("harness", interpreter.harness)));
+    let harness = job(
+        &[interpreter.harness.1, &[&own("harness")]].concat(),
+        Some(("harness", interpreter.harness.0)),
+    );
     let pries =
         |word: &String| interpreter.prying.iter().any(|part| word.to_lowercase().contains(part));
     let parent = job(interpreter.parent.1, Some(("parent", interpreter.parent.0)));

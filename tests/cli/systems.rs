@@ -97,3 +97,20 @@ exit(subprocess.call(sys.argv[1:]))",
         ran.says(2, &["WSL 2", "networkingMode=nat"]);
     }
 }
+
+#[test]
+fn a_python_function_has_all_that_a_script_has() {
+    let sees = "n%2*any('-packages'in p for p in sys.path)";
+    small_league().expect(
+        "odd",
+        &[
+            ("py", format!("import sys\nlambda n:{sees}"), "accepted"),
+            ("py", format!("exec('im''port json,sys')\nlambda n:{sees}"), "accepted"),
+            (
+                "py",
+                "lambda n:n%2*len([exit,quit,help,credits,license,copyright])//6".into(),
+                "accepted",
+            ),
+        ],
+    );
+}

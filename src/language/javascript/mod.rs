@@ -21,7 +21,7 @@ pub(super) const JAVASCRIPT: BuiltIn = BuiltIn {
     engine: Engine::Interpreter(Interpreter {
         extension: "js",
         outliner: Outliner::Linked(outline::outline),
-        harness: include_str!("harness.js"),
+        harness: (include_str!("harness.js"), &[]),
         parent: (include_str!("parent.js"), &["judge/parent.js"]),
         options: |megabytes, stack| {
             vec![

@@ -5,6 +5,8 @@ from __future__ import annotations
 import _ast
 import _signal  # type: ignore[import-not-found]
 import builtins
+import gc
+import site
 import sys
 from os import _exit, fork, read, waitpid, write
 
@@ -37,6 +39,29 @@ stdout = sys.stdout
 
 class Reply(BaseException):
     """Ends a request early, with its argument as the reply."""
+
+
+class Packages:
+    """Sets up the installed packages before the first import, which most functions never make.
+
+    That can take longer than the rest of Python's start, so Python is started without it.
+    """
+
+    are_set_up = False
+
+    @classmethod
+    def find_spec(cls, *_: Any) -> None:
+        if not cls.are_set_up:
+            cls.are_set_up = True
+            site.main()
+
+    @classmethod
+    def put_off(cls) -> None:
+        __import__("sitecustomize")
+        site.setquit()
+        site.setcopyright()
+        site.sethelper()
+        sys.meta_path.insert(0, cls)
 
 
 def note(text: str) -> str:
@@ -170,6 +195,9 @@ def compiled(definitions: list[list[Any]]) -> CodeType:
     """The source, made to keep each value that no variable holds under the name given for it."""
     with open(ENTRY, "rb") as file:
         source = file.read()
+    if b"import" in source:
+        # Here it is not on the entry's clock.
+        Packages.find_spec()
     try:
         tree: Any = compile(source, ENTRY, "exec", _ast.PyCF_ONLY_AST, dont_inherit=True)
         for name, at in definitions:
@@ -280,6 +308,9 @@ class Server:
     def serve(self) -> None:
         # An interrupt is meant for a copy. Raised here, it would draw a second reply.
         _signal.signal(_signal.SIGINT, _signal.SIG_DFL)
+        Packages.put_off()
+        # Golfed code makes many short-lived lists, and Python looks for cycles after every few hundred.
+        gc.set_threshold(10_000)
         send("ready")
         while tokens := receive():
             send(self.attempt(lambda: self.answer(next(tokens), parse(tokens))))

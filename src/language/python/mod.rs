@@ -19,7 +19,7 @@ pub(super) const PYTHON: BuiltIn = BuiltIn {
     engine: Engine::Interpreter(Interpreter {
         extension: "py",
         outliner: Outliner::Script(include_str!("outline.py"), &["-I", "-S"]),
-        harness: include_str!("harness.py"),
+        harness: (include_str!("harness.py"), &["-S"]),
         parent: (include_str!("parent.py"), &["-Xjudge_warm", "entry.py"]),
         options: |_, _| Vec::new(),
         environment: &[
