@@ -14,7 +14,7 @@ use walkdir::WalkDir;
 
 use super::settings::MAX_CASES;
 use super::toml_file::TomlFile;
-use super::written::Written;
+use super::written::{Written, take_lists};
 use super::{Workspace, ensure_plain, extension, is_hidden, read_bytes, text_of};
 use crate::value::text::{clean, clip, has_utf16_mark, suggest};
 use crate::value::{Dialect, Signature, Type, Value};
@@ -137,9 +137,25 @@ pub fn load(
     Ok(cases.into_iter().map(Arc::new).collect())
 }
 
+fn tables(file: &TomlFile) -> Result<Vec<Spanned<CaseTable>>> {
+    let (rest, mut lists) = take_lists(&file.text);
+    // A mistake is best told of as it stands in the file.
+    let Ok(CaseFile { mut case }) = toml::from_str(&rest) else {
+        return Ok(file.parse::<CaseFile>()?.case);
+    };
+    for table in case.iter_mut().map(Spanned::get_mut) {
+        for value in table.input.values_mut().chain(&mut table.answer) {
+            if let Some(list) = lists.remove(&value.span().start) {
+                *value.get_mut() = list;
+            }
+        }
+    }
+    Ok(case)
+}
+
 fn from_tables(file: &TomlFile, blank: &Case, signature: &Signature) -> Result<Vec<Case>> {
     let mut cases = Vec::new();
-    for (index, table) in file.parse::<CaseFile>()?.case.into_iter().enumerate() {
+    for (index, table) in tables(file)?.into_iter().enumerate() {
         let (span, table) = (table.span(), table.into_inner());
         let name = table.name.clone().unwrap_or_else(|| format!("{}#{}", blank.name, index + 1));
         let answer = table.answer.as_ref();

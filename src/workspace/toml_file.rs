@@ -11,7 +11,7 @@ use crate::value::text::{clip, suggest};
 
 pub struct TomlFile {
     label: String,
-    text: String,
+    pub text: String,
     /// Where each line starts.
     starts: Vec<usize>,
 }

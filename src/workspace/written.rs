@@ -1,9 +1,10 @@
-//! A value in a file of cases. It is read directly, since a `toml::Value` would be one more copy.
+//! The values in a file of cases, which are most of a large league. They are read with no copies.
 
+use std::collections::HashMap;
 use std::fmt;
 
 use serde::de::value::MapAccessDeserializer;
-use serde::de::{Deserialize, Deserializer, Error, MapAccess, SeqAccess, Visitor};
+use serde::de::{Deserialize, Deserializer, Error, MapAccess, SeqAccess, Unexpected, Visitor};
 
 use crate::value::Loose;
 
@@ -13,6 +14,40 @@ impl<'de> Deserialize<'de> for Written {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
         from.deserialize_any(Reader).map(Written)
     }
+}
+
+/// A list of fewer bytes than this is not worth taking out.
+const LONG: usize = 32;
+
+/// Takes the long lists out of a TOML text, since a JSON parser reads the same list ten times faster.
+/// Gives the text with a padded `0` in place of each, and the lists by where they start.
+///
+/// On a line with no quote and no comment, what follows `=` can only be a value, unless a string
+/// of several lines is open.
+pub fn take_lists(text: &str) -> (String, HashMap<usize, Written>) {
+    let (mut rest, mut lists, mut start) = (text.to_owned(), HashMap::new(), 0);
+    if ["\"\"\"", "'''", "each"].iter().any(|sign| text.contains(sign)) {
+        return (rest, lists);
+    }
+    for line in text.split_inclusive('\n') {
+        let is_plain = ['"', '\'', '#', '\r'].iter().all(|&sign| !line.contains(sign));
+        for (at, _) in line.match_indices('=').filter(|_| is_plain) {
+            let value = line[at + 1..].trim_start_matches(' ');
+            let mut json = serde_json::Deserializer::from_str(value).into_iter();
+            if let Some(Ok(list @ Written(Loose::List(_)))) = json.next()
+                && let length @ LONG.. = json.byte_offset()
+            {
+                let from = start + line.len() - value.len();
+                rest.replace_range(
+                    from..from + length,
+                    &("0".to_owned() + &" ".repeat(length - 1)),
+                );
+                lists.insert(from, list);
+            }
+        }
+        start += line.len();
+    }
+    (rest, lists)
 }
 
 struct Reader;
@@ -33,6 +68,10 @@ impl<'de> Visitor<'de> for Reader {
         Ok(Loose::Int(n))
     }
 
+    fn visit_u64<E: Error>(self, n: u64) -> Result<Loose, E> {
+        n.try_into().map(Loose::Int).map_err(|_| E::invalid_value(Unexpected::Unsigned(n), &self))
+    }
+
     fn visit_f64<E: Error>(self, x: f64) -> Result<Loose, E> {
         Ok(Loose::Float(x))
     }
@@ -42,7 +81,7 @@ impl<'de> Visitor<'de> for Reader {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Loose, A::Error> {
-        let mut items = Vec::with_capacity(list.size_hint().unwrap_or(0));
+        let mut items = Vec::with_capacity(list.size_hint().unwrap_or(16));
         while let Some(Written(item)) = list.next_element()? {
             items.push(item);
         }
