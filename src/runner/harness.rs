@@ -23,7 +23,7 @@ use crate::value::{Loose, Value, Verdict};
 pub const OWN_TIME: Duration = Duration::from_secs(20);
 
 /// A request of more bytes than this is read before the entry's clock starts.
-const LONG_REQUEST: usize = 2 << 10;
+const LONG_REQUEST: usize = 8 << 10;
 
 /// What the harness may take to read a short request, and to spell one part of an answer.
 const GRACE: Duration = Duration::from_millis(10);

@@ -101,7 +101,9 @@ impl<'a> Supervisor<'a> {
 
     /// Waits for the judge. Nobody watches the job meanwhile, so a long wait pauses it.
     pub fn await_request(&mut self) -> Result<()> {
-        if self.group.end.is_none() && !ready([(Some(self.judge), PollFlags::IN)], TICK * 5)?[0] {
+        if self.group.end.is_none()
+            && ready([(Some(self.judge), PollFlags::IN)], TICK * 5)?[0].is_empty()
+        {
             self.group.signal(Signal::STOP);
             self.paused = true;
         }
@@ -188,7 +190,7 @@ impl<'a> Supervisor<'a> {
         let tick = if budget.brief { (budget.cpu / 4).clamp(TICK / 10, TICK) } else { TICK };
         loop {
             self.feed(unsent);
-            let [judge, child, call, ..] = ready(
+            let [judge, child, call, _, streams @ ..] = ready(
                 [
                     (Some(self.judge), PollFlags::IN),
                     (Some(self.signals), PollFlags::IN),
@@ -203,6 +205,7 @@ impl<'a> Supervisor<'a> {
                 ],
                 tick.saturating_sub(last_tick.elapsed()),
             )?;
+            let [judge, child, call] = [judge, child, call].map(|it| it.contains(PollFlags::IN));
             ensure!(!judge, "the judge has gone");
             if call && let Some(limit) = self.answer_call() {
                 return Ok(limit);
@@ -212,7 +215,10 @@ impl<'a> Supervisor<'a> {
                 self.group.reap();
             }
             let checked = self.reply.bytes.len();
-            self.drain(budget);
+            let all =
+                [&mut self.stdout, &mut self.stderr, &mut self.reply].into_iter().zip(streams);
+            all.filter(|(_, events)| !events.is_empty()).for_each(|(stream, _)| stream.drain());
+            self.stderr.keep_ends(budget.stderr);
             if self.reply.bytes[checked..].contains(&b'\n') {
                 return Ok(End::Replied);
             }
@@ -377,11 +383,11 @@ impl Stream {
     }
 }
 
-/// Waits until any of the descriptors is ready or closed, and tells which have something to read.
+/// Waits until any of the descriptors is ready or closed, and tells what each is.
 fn ready<const N: usize>(
     interests: [(Option<BorrowedFd>, PollFlags); N],
     timeout: Duration,
-) -> Result<[bool; N]> {
+) -> Result<[PollFlags; N]> {
     let present =
         interests.iter().filter_map(|(fd, flags)| Some(PollFd::from_borrowed_fd((*fd)?, *flags)));
     let mut polled: Vec<PollFd> = present.collect();
@@ -389,6 +395,6 @@ fn ready<const N: usize>(
         Ok(_) | Err(Errno::INTR) => {}
         Err(error) => return Err(error.into()),
     }
-    let mut readable = polled.iter().map(|fd| fd.revents().contains(PollFlags::IN));
-    Ok(interests.map(|(fd, _)| fd.is_some() && readable.next() == Some(true)))
+    let mut events = polled.iter().map(PollFd::revents);
+    Ok(interests.map(|(fd, _)| fd.and_then(|_| events.next()).unwrap_or(PollFlags::empty())))
 }
