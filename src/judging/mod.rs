@@ -39,6 +39,7 @@ pub use verify::verify;
 use crate::cache::Cache;
 use crate::checker::Checker;
 use crate::language::Languages;
+use crate::runner::Outliners;
 use crate::sandbox::Sandbox;
 use crate::shape::Kind;
 use crate::value::Verdict;
@@ -84,6 +85,7 @@ pub struct Judge<'a> {
     pub cores: &'a Cores,
     pub cache: &'a Cache,
     pub sandbox: Arc<Sandbox>,
+    pub outliners: Outliners,
     pub seed: &'a str,
     /// Start a fresh process for every case of a program.
     pub cold: bool,

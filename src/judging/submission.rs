@@ -119,6 +119,7 @@ impl Judge<'_> {
             toolchain: submission.language.toolchain()?,
             sandbox,
             cache: self.cache,
+            outliners: &self.outliners,
             cold: self.cold,
             code: &submission.source.code,
             flags: &submission.flags,

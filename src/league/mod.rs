@@ -144,6 +144,7 @@ impl League {
             cores: &self.cores,
             cache: &self.cache,
             sandbox: self.sandbox(&request.cancel)?,
+            outliners: Default::default(),
             seed: self.seed(request),
             cold: request.cold,
         })

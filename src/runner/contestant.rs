@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::harness::Harness;
 use super::rust::RustFunction;
 use super::warm::{Parent, Warm};
-use super::{Ending, Fault, Response, command, interpreted, rust};
+use super::{Ending, Fault, Outliners, Response, command, interpreted, rust};
 use crate::cache::Cache;
 use crate::language::outline::{Choice, Outline};
 use crate::language::{Engine, Interpreter, Language, Toolchain};
@@ -25,6 +25,7 @@ pub struct Setup<'a> {
     pub toolchain: &'a Toolchain,
     pub sandbox: &'a Arc<Sandbox>,
     pub cache: &'a Cache,
+    pub outliners: &'a Outliners,
     /// Whether every run of a program gets a fresh process.
     pub cold: bool,
     pub code: &'a [u8],

@@ -2,16 +2,14 @@
 
 use std::ffi::OsString;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use super::command;
 use super::contestant::{Function, Ready, Setup};
-use super::harness::OWN_TIME;
 use super::warm::Parent;
 use crate::language::outline::Outline;
 use crate::language::{Interpreter, Outliner};
-use crate::sandbox::{Budget, End, Job, JobFile, stack_limit};
-use crate::value::text::{excerpt, from_bytes};
+use crate::sandbox::{Job, JobFile, stack_limit};
 
 pub fn prepare(interpreter: &'static Interpreter, setup: &Setup) -> Result<Ready> {
     let options =
@@ -34,7 +32,9 @@ pub fn prepare(interpreter: &'static Interpreter, setup: &Setup) -> Result<Ready
         Outliner::Script(script, quick) => {
             let words = [&*setup.toolchain.run[0]].into_iter().chain(quick.iter().copied());
             let command = words.map(OsString::from).chain([own("outline").into()]).collect();
-            outline(setup, Job { command, ..job(&[], Some(("outline", script))) })?
+            let mut job = job(&[], Some(("outline", script)));
+            job.files.retain(|file| file.name != entry);
+            setup.outliners.outline(setup, Job { command, ..job })?
         }
     };
     // Any flag but one that loads a library would wrap or feed the harness, not the entry.
@@ -53,19 +53,4 @@ pub fn prepare(interpreter: &'static Interpreter, setup: &Setup) -> Result<Ready
         function: is_callable.then_some(Function::Interpreted(harness, interpreter)),
         outline: Outline { runs: outline.runs || !is_callable, ..outline },
     })
-}
-
-/// Has the language's own parser read the source. It is contained like a compiler.
-fn outline(setup: &Setup, job: Job) -> Result<Outline> {
-    let (job, budget) = command::as_compiler(setup, job);
-    let outcome = setup.sandbox.run(&job, b"", Budget { cpu: OWN_TIME, ..budget })?;
-    if outcome.end != End::Exited(0) {
-        setup.sandbox.blame_machine(job.memory, true)?;
-    }
-    ensure!(
-        outcome.end == End::Exited(0),
-        "the source could not be parsed, since the parser failed: {}",
-        excerpt(from_bytes(&outcome.stderr).trim(), 5, 200)
-    );
-    Ok(Outline::read(&from_bytes(&outcome.stdout)))
 }

@@ -7,6 +7,7 @@ mod command;
 mod contestant;
 mod harness;
 mod interpreted;
+mod outliners;
 mod response;
 mod rust;
 mod warm;
@@ -14,4 +15,5 @@ mod wire;
 
 pub use calls::Runner;
 pub use contestant::{Contestant, Setup};
+pub use outliners::Outliners;
 pub use response::{Ending, Fault, Response};

@@ -1,4 +1,4 @@
-"""Prints the outline of entry.py, without running it. The format is described in outline.rs."""
+"""Prints the outline of each source that it is sent, without running it. See outliners.rs."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any
 
+CHANNEL = 3
 FUNCTIONS = (ast.Lambda, ast.FunctionDef, ast.AsyncFunctionDef)
 COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
@@ -111,10 +112,7 @@ def describe(index: int, statement: Any) -> None:
         print("runs", *Scope(statement).uses())
 
 
-def main() -> None:
-    sys.setrecursionlimit(200_000)
-    with open("entry.py", "rb") as file:
-        source = file.read()
+def outline(source: bytes) -> None:
     try:
         tree: Any = compile(source, "entry.py", "exec", ast.PyCF_ONLY_AST, dont_inherit=True)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
@@ -125,6 +123,15 @@ def main() -> None:
     fields = ("id", "attr", "name", "module")
     names = (getattr(node, field, None) for node in descendants(tree) for field in fields)
     print("words", *{name for name in names if isinstance(name, str)})
+
+
+def main() -> None:
+    sys.setrecursionlimit(200_000)
+    with open(CHANNEL, "rb") as requests, open(CHANNEL, "wb", 0, closefd=False) as replies:
+        for line in requests:
+            outline(bytes.fromhex(line.decode()))
+            sys.stdout.flush()
+            replies.write(b"ready\n")
 
 
 main()

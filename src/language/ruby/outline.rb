@@ -1,6 +1,6 @@
 # frozen_string_literal: true
 
-# Prints the outline of entry.rb, without running it. The format is described in outline.rs.
+# Prints the outline of each source that it is sent, without running it. See outliners.rs.
 class Outline
   NODE = RubyVM::AbstractSyntaxTree::Node
   VARIABLES = %i[LVAR DVAR GVAR IVAR CONST].freeze
@@ -100,4 +100,9 @@ class Outline
 end
 
 $VERBOSE = nil
-Outline.new(File.read("entry.rb", encoding: "UTF-8")).print
+channel = IO.new(3, "r+")
+channel.each_line do |line|
+  Outline.new([line.chomp].pack("H*").force_encoding("UTF-8")).print
+  $stdout.flush
+  channel.syswrite("ready\n")
+end
