@@ -3,12 +3,14 @@
 use std::io::{self, IoSlice, IoSliceMut};
 use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
+use std::os::unix::fs::MetadataExt;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result, anyhow};
+use itertools::Itertools;
 use landlock::{RulesetCreated, RulesetStatus};
 use rustix::net::{self, RecvAncillaryBuffer, RecvAncillaryMessage};
 use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage};
@@ -81,6 +83,7 @@ pub fn launch(
     let ruleset = walls.map(|walls| files::ruleset(scratch.path(), &job.readable, walls));
     let mut ruleset = ruleset.transpose()?;
     let filter = syscalls::filter(!uncovered.is_empty()).ok();
+    let kept = kept_capability(job, scratch);
     let (receiver, sender) = UnixStream::pair()?;
     let limits = [
         (Resource::Data, address_space(job.memory)),
@@ -96,7 +99,7 @@ pub fn launch(
     let prepare = move || {
         reset(channel.as_ref().map(AsFd::as_fd), &limits)?;
         match ruleset.take() {
-            Some(ruleset) => contain(ruleset, filter, &sender),
+            Some(ruleset) => contain(ruleset, filter, kept, &sender),
             None => Ok(()),
         }
     };
@@ -145,15 +148,26 @@ fn reset(channel: Option<BorrowedFd>, limits: &[(Resource, u64)]) -> io::Result<
     Ok(())
 }
 
+/// Root keeps its way past file modes only to reach what lies in another user's folder.
+fn kept_capability(job: &Job, scratch: &Scratch) -> CapabilitySet {
+    let program = job.command.first().map(Path::new).filter(|program| program.is_absolute());
+    let needed = job.readable.iter().map(AsRef::as_ref).chain(program).chain([scratch.path()]);
+    let is_foreign = |path: &Path| path.metadata().is_ok_and(|found| found.uid() != 0);
+    match needed.flat_map(Path::ancestors).unique().any(is_foreign) {
+        true => CapabilitySet::DAC_OVERRIDE,
+        false => CapabilitySet::empty(),
+    }
+}
+
 fn contain(
     ruleset: RulesetCreated,
     filter: Option<&seccompiler::BpfProgram>,
+    kept: CapabilitySet,
     warden: &UnixStream,
 ) -> io::Result<()> {
-    // Root keeps only its way past file modes, to reach a toolchain in another user's home folder.
     // Landlock sets `no_new_privs`, so `exec` does not bring the other capabilities back.
     let mut sets = rustix::thread::capabilities(None)?;
-    sets.permitted &= CapabilitySet::DAC_OVERRIDE;
+    sets.permitted &= kept;
     (sets.effective, sets.inheritable) = (sets.permitted, CapabilitySet::empty());
     rustix::thread::set_capabilities(None, sets)?;
 

@@ -61,7 +61,7 @@ fn device(folder: &Path) -> Option<u64> {
 }
 
 fn cover(folder: &Path) -> rustix::io::Result<()> {
-    mount("none", folder, "tmpfs", MountFlags::RDONLY, c"mode=555")
+    mount("none", folder, "tmpfs", MountFlags::RDONLY, c"mode=0")
 }
 
 /// Some systems let a process into a namespace and then refuse all that it does there, and there is
