@@ -36,6 +36,7 @@ pub fn take_lists(text: &str) -> (String, HashMap<usize, Written>) {
             let mut json = serde_json::Deserializer::from_str(value).into_iter();
             if let Some(Ok(list @ Written(Loose::List(_)))) = json.next()
                 && let length @ LONG.. = json.byte_offset()
+                && is_exact(&list.0)
             {
                 let from = start + line.len() - value.len();
                 rest.replace_range(
@@ -48,6 +49,14 @@ pub fn take_lists(text: &str) -> (String, HashMap<usize, Written>) {
         start += line.len();
     }
     (rest, lists)
+}
+
+/// The JSON parser makes floats of `-0` and of huge integers, which TOML does not.
+fn is_exact(loose: &Loose) -> bool {
+    match loose {
+        Loose::List(items) => items.iter().all(is_exact),
+        other => !matches!(other, Loose::Float(_)),
+    }
 }
 
 struct Reader;

@@ -183,6 +183,7 @@ fn a_long_list_reads_the_same_however_it_is_written() {
     assert_eq!(plain["examples"][0]["answer"][28], 19);
     for table in [
         format!("input.xs = {list}\nanswer={list}"),
+        format!("input.xs = {list}\nanswer = {}", list.replace(" 0,", " -0,")),
         format!("input = {{ xs = {list} }}\r\nanswer = {}", list.replace(']', ",]")),
         format!("answer = {}\n[case.input]\nxs = {list}", list.replace(", 5", ",\n5")),
     ] {
@@ -191,7 +192,7 @@ fn a_long_list_reads_the_same_however_it_is_written() {
     let named = shown(format!("name = '''\na = {list}\n'''\ninput.xs = {list}")).json();
     assert_eq!(named["examples"][0]["name"], format!("a = {list}\n"));
     shown(format!("input.xs = {list} 1")).says(2, &["examples.toml:2"]);
-    shown(format!("input.xs = [{list}]")).says(2, &["examples.toml:2", "expected int, found [-9"]);
+    shown(format!("input.xs = [{list}]")).says(2, &["examples.toml:2", "expected int, found `[-9"]);
     for large in ["9223372036854775808", &"9".repeat(30), &"9".repeat(50)] {
         shown(format!("input.xs = {}", list.replace("19", large))).says(2, &["string of digits"]);
     }
