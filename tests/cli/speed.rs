@@ -383,8 +383,9 @@ fn a_slow_function_is_shared_among_cores_and_fares_as_on_one() {
     let log = league.outside("log");
     let check = |answer: &str, jobs: &str| {
         fs::write(&log, "").unwrap();
+        // Code that names `getpid` would be tried in more processes.
         let code = format!(
-            "import os\nseen=[]\ndef f(n):\n sum(range(9**6*2));print(os.getpid(),file=open({log:?},'a'));seen.append(n);return {answer}"
+            "import os\nprocess=vars(os)['getpid']\nseen=[]\ndef f(n):\n sum(range(9**6*2));print(process(),file=open({log:?},'a'));seen.append(n);return {answer}"
         );
         let more = ["--no-sandbox", "--no-cache", "--shape", "function", "-j", jobs];
         let mut report = league.check("same", "a.py", code, &more);
