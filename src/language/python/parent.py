@@ -4,6 +4,7 @@ Python imports this before it runs the main script. Each child returns from here
 on to run the entry just as it would have.
 """
 
+import atexit
 import gc
 import os
 import sys
@@ -25,7 +26,18 @@ def feed(writer: int, stdin: bytes) -> None:
         pass  # The entry need not read its input.
 
 
+def spare_modules() -> None:
+    """Keeps Python from taking apart, as each child ends, the modules that it started with."""
+    names = sys.modules.keys() - {"__main__", "builtins", "sys", __name__}
+    # A frozen list that holds itself is never freed.
+    kept: list[object] = [sys.modules[name] for name in names]
+    kept.append(kept)
+    # The first to be registered is the last to run.
+    atexit.register(lambda modules=sys.modules: [modules.pop(name, None) for name in names])
+
+
 def serve() -> None:
+    spare_modules()
     # A child's collector then leaves the parent's objects alone, and so does not copy their pages.
     gc.freeze()
     del sys.modules["gc"]
