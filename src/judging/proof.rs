@@ -27,7 +27,8 @@ use crate::workspace::Case;
 const LEAST_CALLS: usize = 20;
 const LEAST_REPEATS: usize = 8;
 
-/// A cheap entry repeats as many calls as fit in this time, up to this many.
+/// A cheap entry repeats as many calls as fit in this time, up to this many. It is cheap if the suite
+/// took it less than four times as long.
 const CHEAP: Duration = Duration::from_millis(25);
 const MOST_REPEATS: usize = 300;
 
@@ -218,7 +219,8 @@ impl<'a> Prover<'a> {
         let to_fill = missing.min(how_many(sitting, limit.saturating_sub(sitting.cost)));
         let for_reuse =
             if is_program { 0 } else { how_many(sitting, limit).clamp(1, LEAST_REPEATS) };
-        how_many(sitting, CHEAP).min(MOST_REPEATS).max(to_fill).max(for_reuse)
+        let spare = if sitting.cost < CHEAP * 4 { how_many(sitting, CHEAP) } else { 0 };
+        spare.min(MOST_REPEATS).max(to_fill).max(for_reuse)
     }
 
     fn random(&self, suite: &Suite, purpose: &str, index: usize) -> Random {
