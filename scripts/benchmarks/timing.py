@@ -31,7 +31,7 @@ def medians(*tasks: Callable[[], object], rounds: int = ROUNDS) -> list[float]:
 
 
 def report(what: str, figure: str, target: str, met: bool, detail: str) -> None:
-    verdict = "met" if met else "MISSED"
+    verdict = "" if target == "none" else "met" if met else "MISSED"
     print(f"{what:<46} {figure:>9}  target {target:<9} {verdict:<6}  {detail}", flush=True)
 
 
