@@ -32,8 +32,12 @@ def spare_modules() -> None:
     # A frozen list that holds itself is never freed.
     kept: list[object] = [sys.modules[name] for name in names]
     kept.append(kept)
+
     # The first to be registered is the last to run.
-    atexit.register(lambda modules=sys.modules: [modules.pop(name, None) for name in names])
+    @atexit.register
+    def hide() -> None:
+        for name in names:
+            sys.modules.pop(name, None)
 
 
 def serve() -> None:
