@@ -70,7 +70,9 @@ impl Contestant<'_> {
             }
             // A harness may be lost through what earlier trials left in it.
             if is_new || !is_lost || response.ran_long() {
-                return Ok(response);
+                let restart =
+                    if is_lost && response.ran_long() { START / 3 } else { Duration::ZERO };
+                return Ok(Response { cost: response.cost + restart, ..response });
             }
         }
     }

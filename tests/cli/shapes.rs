@@ -78,3 +78,15 @@ fn a_pinned_shape_is_the_only_one_tried() {
     league.write("b.js.toml", "shape = 'function order=a,b'");
     assert_eq!(league.check("minus", "b.js", "(b,a)=>a-b", &[])["verdict"], "wrong-answer");
 }
+
+#[test]
+fn a_trial_that_is_cut_short_inside_node_spoils_no_other() {
+    small_league().expect(
+        "scale",
+        &[
+            ("js", "(n,a)=>console.log(a.map(x=>x*n))", "accepted"),
+            ("js", "(n,a)=>(require('http2'),require('repl'),a.map(x=>x*n))", "accepted"),
+            ("js", "n=>a=>{for(;n.map;)console.log(1);console.log(a.map(x=>x*n))}", "accepted"),
+        ],
+    );
+}

@@ -10,6 +10,10 @@ const { Script, constants, createContext } = require("vm");
 const { isMap, isSet, isTypedArray, isBoxedPrimitive, isPromise } = require("util").types;
 const global = globalThis;
 const { Array, BigInt, Buffer, Number, Reflect, String } = globalThis;
+const { process } = globalThis;
+const { exit, moduleLoadList } = /** @type {typeof process & { moduleLoadList: string[] }} */ (
+  process
+);
 const { apply } = Reflect;
 const { assign, defineProperties, defineProperty, getOwnPropertyNames } = Object;
 const { isArray } = Array;
@@ -42,6 +46,7 @@ for (const name of getOwnPropertyNames(global)) given[name] = true;
 
 /** @type {Script} */
 let script;
+let mayPrint = false;
 /**
  * A script for each name that the source assigns, since `let` leaves no trace on the global object.
  * @type {Record<string, Script>}
@@ -176,6 +181,7 @@ function spell(answer, inParts) {
  */
 function compile(definitions) {
   let source = readFileSync("entry.js", "utf8");
+  mayPrint = /console|stdout/.test(source);
   for (const [name, at] of definitions.sort((a, b) => b[1] - a[1])) {
     if (at >= 0) {
       source = `${source.slice(0, at)} this[${JSON.stringify(name)}]=${source.slice(at)}`;
@@ -278,9 +284,19 @@ function trial(read) {
   const last = runIn(script, context);
   const { name } = entry;
   const named = lookups[name] ? runIn(lookups[name], context) : realm[name];
+  // Node takes longer to open stdout than a brief trial has.
+  if (mayPrint) void process.stdout;
+  const modules = moduleLoadList.length;
   pause("ready");
   forTrials.starter.trial = () => call(name === LAST ? last : named, groups, false);
-  return runIn(startTrial, forTrials.starter, { breakOnSigint: true, displayErrors: false });
+  try {
+    return runIn(startTrial, forTrials.starter, { breakOnSigint: true, displayErrors: false });
+  } catch (thrown) {
+    // Cut short while it loads a module or writes, node itself is broken for every later trial.
+    const isCut = thrown?.code === "ERR_SCRIPT_EXECUTION_INTERRUPTED";
+    if (isCut && (moduleLoadList.length > modules || process.stdout.writableLength > 0)) exit(1);
+    throw thrown;
+  }
 }
 
 /** @type {(verb: string, read: (List: ArrayConstructor) => any[]) => string} */
