@@ -54,7 +54,10 @@ fn reworded(message: &str) -> String {
         _ if message.ends_with("map, expected a sequence") => {
             return "expected a list, found a table; each case starts with `[[case]]`".to_owned();
         }
-        _ if message.contains("i64") || message.contains("i128") || message.contains("u64") => {
+        _ if ["i64", "i128", "u64", "integer number overflowed"]
+            .iter()
+            .any(|it| message.contains(it)) =>
+        {
             return format!("{message}; write a larger integer as a string of digits");
         }
         _ => return message.trim_end().replace("a sequence", "a list"),
