@@ -1,8 +1,8 @@
 //! Calls an entry on case after case in one calling, until no way of reading it is left.
 //!
-//! A function meets the cases in order, in one process. If it is slow, idle cores take cases from
-//! the far end, each in a process of its own. Calls that have a process each run on every idle core.
-//! All count in order, so the result is the one that a single core would give.
+//! A function meets the cases in order, in one process. If it is slow and its source keeps no data,
+//! idle cores take cases from the far end, each in a process of its own. Calls that have a process
+//! each run on every idle core. All count in order, so the first failure is the same on any number.
 
 use std::cell::Cell;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
@@ -153,8 +153,12 @@ impl<'a> Sitting<'a> {
         };
         let (mut done, mut result, mut start) = (0, Ok(()), Instant::now());
         let pace = Cell::new(Duration::ZERO);
-        let wants_help =
-            || !is_over.load(Relaxed) && pace.get() * lock(&left).len() as u32 > WORTH_HELP;
+        let may_share = !contestant.keeps_data();
+        let wants_help = || {
+            may_share
+                && !is_over.load(Relaxed)
+                && pace.get() * lock(&left).len() as u32 > WORTH_HELP
+        };
         examiner.cores.lead(wants_help, help, || {
             let Some(index) = lock(&left).next() else { return false };
             (done, result) = (index + 1, self.take(&turns[index]));

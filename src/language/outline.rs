@@ -36,6 +36,10 @@ pub struct Definition {
 }
 
 impl Definition {
+    pub fn is_data(&self) -> bool {
+        self.sort == Sort::Value && !is_anonymous(&self.name)
+    }
+
     /// The value that the source ends with, which a harness offers if it has no other name.
     pub fn last_value() -> Self {
         Definition { name: LAST.to_owned(), sort: Sort::Value, at: None, uses: Names::new() }

@@ -382,10 +382,11 @@ fn a_slow_function_is_shared_among_cores_and_fares_as_on_one() {
     league.typed("same", "(n: int) -> int", &cases.iter().map(|(a, b)| (&**a, &**b)).collect_vec());
     let log = league.outside("log");
     let check = |answer: &str, jobs: &str| {
+        let data = if answer.contains("kept") { "kept=[]\n" } else { "" };
         fs::write(&log, "").unwrap();
         // Code that names `getpid` would be tried in more processes.
         let code = format!(
-            "import os\nprocess=vars(os)['getpid']\nseen=[]\ndef f(n):\n sum(range(9**6*2));print(process(),file=open({log:?},'a'));seen.append(n);return {answer}"
+            "import os\n{data}def f(n,process=vars(os)['getpid'],seen=[]):\n sum(range(9**6*2));print(process(),file=open({log:?},'a'));seen.append(n);return {answer}"
         );
         let more = ["--no-sandbox", "--no-cache", "--shape", "function", "-j", jobs];
         let mut report = league.check("same", "a.py", code, &more);
@@ -395,7 +396,7 @@ fn a_slow_function_is_shared_among_cores_and_fares_as_on_one() {
     let (alone, shared) = (check("n", "1"), check("n", "3"));
     assert_eq!((&alone.0["verdict"], &alone.0), (&"accepted".into(), &shared.0));
     assert!(alone.1 == 1 && shared.1 >= 3, "{} and {} processes", alone.1, shared.1);
-    for wrong in ["n+(n>20)", "n+(n==29)", "len(seen)-1"] {
+    for wrong in ["n+(n>20)", "n+(n==29)", "len(seen)-1", "kept.append(n)or n*(len(kept)<28)"] {
         let (alone, shared) = (check(wrong, "1").0, check(wrong, "3").0);
         assert_eq!([&alone["verdict"], &shared["verdict"]], ["wrong-answer"; 2], "{wrong}");
         assert!(alone == shared || wrong.contains("seen"), "{alone}\n{shared}");
