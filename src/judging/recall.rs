@@ -1,12 +1,12 @@
 //! Keeps reports in the cache, and decides whether a kept one will do.
 //!
 //! A time-out may be the machine's doing, so it is never taken on trust. But to find it again takes
-//! only the one call that ran out of time, and not the whole search.
+//! only the calls up to the one that ran out of time, and not the whole search.
 
 use anyhow::{Result, anyhow};
 use serde::{Deserialize, Serialize};
 
-use super::attempt::Attempt;
+use super::attempt::{Attempt, Counterexample};
 use super::submission::Submission;
 use super::{Judge, LazySuite, Report, Terms};
 use crate::cache::Key;
@@ -19,17 +19,18 @@ pub enum Basis {
     Firm,
     /// A program has passed, but not in fresh processes.
     WarmRuns,
-    /// This call ran out of the full time.
+    /// The last of these calls ran out of the full time. A function may lean on the others' work.
     TimeOut {
         shape: String,
-        input: Vec<Value>,
+        inputs: Vec<Vec<Value>>,
     },
 }
 
 impl Basis {
     pub fn time_out(attempt: &Attempt, signature: &Signature) -> Option<Self> {
-        let input = attempt.failed.as_ref()?.case.input.clone();
-        Some(Basis::TimeOut { shape: attempt.shape.name(signature), input })
+        let Counterexample { case, earlier, .. } = attempt.failed.as_ref()?;
+        let inputs = earlier.iter().chain([case]).map(|case| case.input.clone()).collect();
+        Some(Basis::TimeOut { shape: attempt.shape.name(signature), inputs })
     }
 }
 
@@ -56,8 +57,8 @@ impl Judge<'_> {
         let holds = match basis {
             Basis::Firm => true,
             Basis::WarmRuns => !terms.confirm,
-            Basis::TimeOut { shape, input } => {
-                terms.spare_search && self.runs_long(submission, suite, &shape, &input)?
+            Basis::TimeOut { shape, inputs } => {
+                terms.spare_search && self.runs_long(submission, suite, &shape, &inputs)?
             }
         };
         Ok(holds.then(|| serde_json::from_str(&json).ok()).flatten())
@@ -68,7 +69,7 @@ impl Judge<'_> {
         submission: &Submission,
         suite: &LazySuite,
         shape: &str,
-        input: &[Value],
+        inputs: &[Vec<Value>],
     ) -> Result<bool> {
         let shape =
             Shape::parse(shape, &suite.settings.signature).map_err(|problem| anyhow!(problem))?;
@@ -80,8 +81,10 @@ impl Judge<'_> {
         let Some(calling) = variants.iter().flat_map(|variant| variant.callings()).next() else {
             return Ok(false);
         };
-        let ran_long =
-            contestant.call_afresh(&calling, input, contestant.setup.budget())?.ran_long();
+        let (mut runner, mut ran_long) = (contestant.runner(&calling), false);
+        for input in inputs {
+            ran_long = ran_long || runner.call(input, contestant.setup.budget())?.ran_long();
+        }
         sandbox.blame_machine(suite.settings.limits.memory, false).map(|()| ran_long)
     }
 }

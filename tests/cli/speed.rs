@@ -333,6 +333,21 @@ fn a_later_board_gives_an_endless_entry_one_call() {
 }
 
 #[test]
+fn a_time_out_is_looked_for_again_after_the_same_calls() {
+    let league = small_league();
+    let cure = league.outside("cure");
+    // The second case ends only after the first, and once the machine is well.
+    let code = format!(
+        "import os\nseen=[]\ndef f(n):\n while n==8and not(seen and os.path.exists({cure:?})):0\n seen.append(n);return n%2"
+    );
+    league.write("judge.toml", "limits.time = '400ms'").write("solutions/odd/a.py", code);
+    let board = || league.json(&["board", "odd", "--no-sandbox"])["challenges"][0].take();
+    assert_eq!(board()["rejected"][0]["verdict"], "time-limit");
+    fs::write(&cure, "").unwrap();
+    assert_eq!(board()["ranking"][0]["verdict"], "accepted");
+}
+
+#[test]
 fn the_cache_keeps_to_its_size_and_keeps_what_is_in_use() {
     let (league, ran) = logged();
     let cache = league.root.join(".judge/cache");
