@@ -103,6 +103,7 @@ impl League {
                 Shard { named: query.challenges.clone(), language, ..shard },
                 &stamps,
                 judge.seed,
+                self.contained,
             )
         });
         Ok(edition)

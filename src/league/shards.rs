@@ -66,10 +66,23 @@ impl League {
         };
         let (stamps, sources): (Vec<_>, Vec<_>) =
             self.cores.map(&shelves, look).into_iter().unzip();
-        let now = self.stamped(made.clone(), &stamps, "");
+        let stamped =
+            |contained| self.stamped(made.clone(), &stamps, self.seed(request), contained);
+        let now = stamped(true);
         ensure!(now.rules == made.rules, stale("challenges, settings or the judge's version"));
         ensure!(now.entries == made.entries, stale("entries"));
+        ensure!(
+            request.secret_seed.is_none()
+                || [now, stamped(false)].iter().any(|it| it.workspace == made.workspace),
+            "the shards were made with another seed than the one that is given here"
+        );
         report_broken(&all, request);
+        let language = self.language_name(query)?;
+        if let Some(only) = made.language.as_ref().filter(|_| made.language != language) {
+            request.warn(format!(
+                "the shards were made with --lang {only}, so they hold no other entries"
+            ));
+        }
 
         let mut overviews = Vec::new();
         for (Shelf { id, .. }, stamp) in shelves.iter().zip(stamps).filter(|_| query.for_pages) {
@@ -84,8 +97,7 @@ impl League {
             }
         }
         all.drop_broken();
-        let (language, mut sources) =
-            (self.language_name(query)?, sources.into_iter().flatten().collect::<HashMap<_, _>>());
+        let mut sources: HashMap<_, _> = sources.into_iter().flatten().collect();
         all.rows.retain(|row| language.as_ref().is_none_or(|name| *name == row.report.language));
         all.rows.iter_mut().for_each(|row| row.source = sources.remove(&row.report.path));
         Ok(Edition { overviews, ..Edition::new(all, query, request) })
@@ -93,7 +105,13 @@ impl League {
 
     /// `shard` with the hashes that are the same on two machines exactly when they judge alike.
     /// Only `workspace` takes in the seed, so shards can be merged by one who lacks a secret seed.
-    pub(super) fn stamped(&self, shard: Shard, stamps: &[Stamp], seed: &str) -> Shard {
+    pub(super) fn stamped(
+        &self,
+        shard: Shard,
+        stamps: &[Stamp],
+        seed: &str,
+        contained: bool,
+    ) -> Shard {
         let settings = &self.workspace.settings;
         let settings = (env!("CARGO_PKG_VERSION"), &settings.languages, &settings.seed);
         let (mut rules, mut entries) =
@@ -104,7 +122,7 @@ impl League {
         }
         let text = |key: Key| key.hash().to_string();
         Shard {
-            workspace: text(rules.clone().and(seed).and([u8::from(self.contained)])),
+            workspace: text(rules.clone().and(seed).and([u8::from(contained)])),
             rules: text(rules),
             entries: text(entries),
             ..shard

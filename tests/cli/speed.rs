@@ -288,6 +288,10 @@ fn shards_merge_into_the_very_board_of_one_run() {
     let page = |site: &str| fs::read(league.root.join(site).join("challenges/odd.html")).unwrap();
     assert_eq!(page("merged"), page("whole"));
 
+    league.run(&["board", "--seed", "2", "--from", "1", "2", "3"]).says(2, &["another seed"]);
+    shard("ruby", "1/1", &["--seed", "2", "--lang", "ruby"]);
+    league.run(&["board", "--seed", "2", "--from", "ruby"]).says(0, &["made with --lang ruby"]);
+
     shard("half", "1/2", &[]);
     shard("seeded", "3/3", &["--seed", "2"]);
     league
