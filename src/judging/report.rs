@@ -127,6 +127,9 @@ impl Report {
         let tells = |failure: &&mut Failure| failure.generated || failure.after_generated;
         if let Some(failure) = self.failure.as_deref_mut().filter(tells) {
             let message = match failure.generated {
+                true if self.verdict == Verdict::JudgeError => {
+                    "it could not be judged on a secret case; `judge check` says why"
+                }
                 true => "the case is secret, so its input is not shown",
                 false => "it had been called on secret cases, so its answer is not shown",
             };

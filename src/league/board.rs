@@ -3,13 +3,13 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, bail};
 use blake3::Hash;
 use itertools::Itertools;
 
 use super::shards::{Stamp, entries_hash};
 use super::{League, Overview, Request};
-use crate::judging::Judge;
+use crate::judging::{Judge, LazySuite, Suite};
 use crate::ranking::{Board, Measure, Row, Shard, Unranked};
 use crate::value::Verdict;
 use crate::value::text::suggest;
@@ -70,7 +70,10 @@ impl League {
             let of_entries = entries_hash(&entries);
             entries.retain(|entry| query.shard.as_ref().is_none_or(|it| it.holds(&entry.label)));
             advance(shelf.paths.as_ref().map_or(0, Vec::len) - entries.len());
-            let (of_files, part) = match self.part(&judge, shelf, &entries, query, &advance) {
+            let (of_files, part) = match self
+                .public_suite(&judge, &shelf.id, request)
+                .and_then(|suite| self.part((&judge, &suite), shelf, &entries, query, &advance))
+            {
                 Ok((of_files, part)) => (of_files, Ok(part)),
                 Err(error) => {
                     advance(entries.len());
@@ -145,23 +148,45 @@ impl League {
         entries
     }
 
+    /// A challenge's suite, or a reason that quotes no case of a secret seed.
+    fn public_suite<'a>(
+        &self,
+        judge: &'a Judge,
+        id: &str,
+        request: &Request,
+    ) -> Result<LazySuite<'a>> {
+        judge.suite(id).or_else(|error| {
+            if !request.keeps_secrets() {
+                return Err(error);
+            }
+            Suite::new(
+                self.checker(id, request)?,
+                &self.workspace.settings.seed,
+                &self.cores,
+                None,
+            )?;
+            bail!(
+                "it fails on a case from the secret seed; `judge lint {id}` with that seed says how"
+            )
+        })
+    }
+
     /// Also gives the hash of the files that it was judged by.
     fn part(
         &self,
-        judge: &Judge,
+        (judge, suite): (&Judge, &LazySuite),
         shelf: &Shelf,
         entries: &[Entry],
         query: &Query,
         advance: &(impl Fn(usize) + Sync),
     ) -> Result<(Hash, Part)> {
-        let suite = judge.suite(&shelf.id)?;
         shelf.paths.as_ref().map_err(|problem| anyhow!("{problem}"))?;
         let make = |most| Overview::new(&suite.get()?.checker, most);
         let overview = query.for_pages.then(|| Overview::for_page(&self.cache, suite.files, make));
         let overview = overview.transpose()?;
         let rows = self.cores.map(entries, |entry| {
             let source = query.for_pages.then(|| shown_source(entry, suite.settings.limits.source));
-            let row = Row { source: source.flatten(), ..self.row(judge, &suite, entry) };
+            let row = Row { source: source.flatten(), ..self.row(judge, suite, entry) };
             advance(1);
             row
         });

@@ -186,9 +186,13 @@ impl Request<'_> {
         (self.listener)(Event::Warning(message));
     }
 
+    fn keeps_secrets(&self) -> bool {
+        self.audience == Audience::Public && self.secret_seed.is_some()
+    }
+
     /// Leaves out of `report` what its audience may not see.
     fn redact(&self, report: &mut Report) {
-        if self.audience == Audience::Public && self.secret_seed.is_some() {
+        if self.keeps_secrets() {
             report.withhold_generated();
         }
     }

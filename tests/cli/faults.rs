@@ -204,3 +204,16 @@ fn a_site_is_replaced_whole_or_not_at_all_and_other_files_stay() {
     league.run(&publish).says(2, &["challenges/new.html is a folder"]);
     assert_eq!(files(), before);
 }
+
+#[test]
+fn a_broken_challenge_quotes_no_secret_case() {
+    let league = small_league();
+    league.typed("leaky", "(n: int) -> int", &[]);
+    league.write("cases/leaky/rules.js", "export const generate = (r) => ({ n: r.int(1e8, 9e8) });\nexport function solve({ n }) { throw `at ${n}.` }");
+    let said = |command: &str, seed: &str| {
+        let ran = league.run(&[command, "leaky", "--seed", seed]);
+        (ran.stdout + &ran.stderr).split_once("threw at ").unwrap().1[..9].to_owned()
+    };
+    assert_eq!(said("board", "secret"), said("lint", "1"));
+    assert_ne!(said("board", "secret"), said("lint", "secret"));
+}
