@@ -5,13 +5,23 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 
 use crate::sandbox::{Budget, Cancel, End, Job, Outcome, Sandbox};
 use crate::value::text::{excerpt, from_bytes};
 
 const TO_LOCATE: Duration = Duration::from_secs(20);
 const FOR_VERSION: Duration = Duration::from_secs(5);
+
+/// The machine's failure, which says nothing of the toolchain.
+#[derive(Debug)]
+pub struct NotAsked;
+
+impl std::fmt::Display for NotAsked {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str("the toolchain could not be started")
+    }
+}
 
 /// The path that a version manager's stand-in prints. It needs the user's own environment and files.
 pub fn location(program: &Path, arguments: &[&str]) -> Result<PathBuf> {
@@ -39,7 +49,7 @@ pub fn version(sandbox: &Sandbox, command: &[String], readable: Vec<PathBuf>) ->
 
 fn ask(sandbox: &Arc<Sandbox>, program: &Path, job: Job, time: Duration) -> Result<Outcome> {
     let job = Job { memory: 2 << 30, ..job };
-    let outcome = sandbox.run(&job, b"", Budget::new(time, 1 << 20).brief())?;
+    let outcome = sandbox.run(&job, b"", Budget::new(time, 1 << 20).brief()).context(NotAsked)?;
     match outcome.end {
         End::Exited(0) => Ok(outcome),
         End::CpuLimit | End::Asleep | End::Starved => {

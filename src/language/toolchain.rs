@@ -34,6 +34,9 @@ impl Toolchain {
         }
         let mut resolve = |command: &[String], built_in| {
             resolve(command, &language.root, built_in, &mut readable).map_err(|error| {
+                if error.is::<inquiry::NotAsked>() {
+                    return error;
+                }
                 let advice = language
                     .built_in
                     .map_or("install it, or correct its command in judge.toml", |b| b.install);
