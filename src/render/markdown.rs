@@ -18,7 +18,12 @@ fn escape(text: &str) -> String {
         _ if "\\`*_[]|~!$:".contains(c) => format!("\\{c}"),
         _ => c.to_string(),
     };
-    one_line(text).chars().map(escaped).join("").replace("www.", "www\\.")
+    one_line(text)
+        .chars()
+        .map(escaped)
+        .join("")
+        .replace("www.", "www\\.")
+        .replace("GH-", "GH-&#8203;")
 }
 
 /// A heading that starts with `>` is of a column of numbers.

@@ -7,7 +7,7 @@ use crate::support::{JUDGE, Ran};
 
 #[test]
 fn markdown_turns_no_name_into_a_mention_or_a_mail_link() {
-    let (league, author) = (small_league(), "@someone a@example.org #12");
+    let (league, author) = (small_league(), "@someone a@example.org #12 GH-3");
     league
         .write("solutions/odd/a.js", "n=>n%2")
         .write("solutions/odd/a.js.toml", format!("author = '{author}'"));
@@ -19,7 +19,7 @@ fn markdown_turns_no_name_into_a_mention_or_a_mail_link() {
         )
         .collect();
     assert!(text.replace('\u{200b}', "").contains(author), "{text}");
-    assert!(["@s", "@e", "#1"].iter().all(|start| !text.contains(start)), "{text}");
+    assert!(["@s", "@e", "#1", "GH-3"].iter().all(|start| !text.contains(start)), "{text}");
 }
 
 #[test]
