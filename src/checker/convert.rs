@@ -1,5 +1,6 @@
 //! Values into QuickJS, and out of it.
 
+use rquickjs::function::Constructor;
 use rquickjs::{Array, Coerced, Ctx, Exception, Function, IntoJs, Object, Result, Value as Js};
 
 use crate::value::{Loose, MAX_DEPTH, Signature, Value};
@@ -16,7 +17,13 @@ pub fn to_js<'js>(ctx: &Ctx<'js>, value: &Value) -> Result<Js<'js>> {
         Value::String(text) => text.into_js(ctx),
         Value::Text(bytes) => String::from_utf8_lossy(bytes).as_ref().into_js(ctx),
         Value::Grid(rows) => rows.into_js(ctx),
-        Value::List(items) | Value::Tuple(items) => {
+        Value::Char(c) => c.to_string().into_js(ctx),
+        Value::None => Ok(Js::new_null(ctx.clone())),
+        Value::Map(entries) => {
+            let pairs = to_js(ctx, &Value::List(entries.clone()))?;
+            ctx.globals().get::<_, Constructor>("Map")?.construct((pairs,))
+        }
+        Value::List(items) | Value::Tuple(items) | Value::Set(items) => {
             let array = Array::new(ctx.clone())?;
             for (index, item) in items.iter().enumerate() {
                 array.set(index, to_js(ctx, item)?)?;
@@ -68,8 +75,16 @@ fn unfold(value: &Js, depth: usize, room: &mut usize) -> Result<Loose> {
         Loose::Bool(truth)
     } else if value.is_big_int() {
         Loose::Word(value.get::<Coerced<String>>()?.0)
-    } else if value.is_object() {
-        Loose::Other("an object that is not an array".to_owned())
+    } else if value.is_null() {
+        Loose::None("null".to_owned())
+    } else if let Some(object) = value.as_object().filter(|_| !value.is_function()) {
+        let global = |name: &str| value.ctx().globals().get::<_, Object>(name);
+        let [is_set, is_map] = [global("Set")?, global("Map")?].map(|it| object.is_instance_of(it));
+        let (class, lister) = if is_set || is_map { ("Array", "from") } else { ("Object", "entries") };
+        let listed: Js = global(class)?.get::<_, Function>(lister)?.call((object.clone(),))?;
+        let items = unfold(&listed, depth, room)?.items().to_vec();
+        let are_pairs = items.iter().all(|item| item.items().len() == 2);
+        if is_set || !are_pairs { Loose::Set(items) } else { Loose::Map(items) }
     } else {
         Loose::Other(format!("`{}`", value.type_name()))
     })

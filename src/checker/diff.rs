@@ -18,18 +18,39 @@ pub fn first_difference(found: &Value, expected: &Value, tolerance: Tolerance) -
     if found.matches(expected, tolerance) {
         return None;
     }
-    let (found_items, expected_items) = (found.items(), expected.items());
+    let short = |value: &Value| clip(&value.to_string(), 80);
+    let (found_items, expected_items) = match (found, expected) {
+        (Value::Set(_), Value::Set(_)) | (Value::Map(_), Value::Map(_)) => {
+            return Some(unordered(&found.sorted(), &expected.sorted(), tolerance));
+        }
+        (Value::List(a), Value::List(b)) | (Value::Tuple(a), Value::Tuple(b)) => (a, b),
+        _ => return Some(format!("expected {}, found {}", short(expected), short(found))),
+    };
     let inner = found_items.iter().zip(expected_items).enumerate().find_map(|(index, (a, b))| {
         Some(format!("item {}: {}", index + 1, first_difference(a, b, tolerance)?))
     });
-    let short = |value: &Value| clip(&value.to_string(), 80);
-    Some(match inner {
-        _ if found_items.len() != expected_items.len() => {
-            format!("expected {}, found {}", count(expected_items.len(), "item"), found_items.len())
-        }
-        Some(inner) => inner,
-        None => format!("expected {}, found {}", short(expected), short(found)),
+    inner.filter(|_| found_items.len() == expected_items.len()).or_else(|| {
+        Some(format!("expected {}, found {}", count(expected_items.len(), "item"), found_items.len()))
     })
+}
+
+/// The least item that only one of two sorted sets or maps has.
+fn unordered(found: &Value, expected: &Value, tolerance: Tolerance) -> String {
+    let is_map = matches!(found, Value::Map(_));
+    let (found, expected) = (found.items(), expected.items());
+    let same = found.iter().zip(expected).take_while(|(a, b)| a.matches(b, tolerance)).count();
+    let short = |item: &Value| {
+        clip(&if is_map { item.items().iter().join(": ") } else { item.to_string() }, 80)
+    };
+    match (found.get(same), expected.get(same)) {
+        (Some(a), Some(b)) if is_map && a.items()[0] == b.items()[0] => {
+            format!("expected {}, found {}", short(b), short(a))
+        }
+        (Some(extra), wanted) if wanted.is_none_or(|wanted| extra < wanted) => {
+            format!("{} is not expected", short(extra))
+        }
+        (_, missing) => format!("{} is missing", missing.map(short).unwrap_or_default()),
+    }
 }
 
 /// A diff from `expected` to `found`, for values that are long enough to need one.

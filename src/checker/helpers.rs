@@ -45,6 +45,14 @@ fn key(item: &Js) -> Result<Vec<u8>> {
                 head(4, items.len() as u64);
                 items.iter().try_for_each(|item| write(item, out))?;
             }
+            Loose::Set(items) | Loose::Map(items) => {
+                head(5 + u8::from(matches!(loose, Loose::Map(_))), items.len() as u64);
+                let mut keys = vec![Vec::new(); items.len()];
+                items.iter().zip(&mut keys).try_for_each(|(item, key)| write(item, key))?;
+                keys.sort();
+                out.extend(keys.concat());
+            }
+            Loose::None(_) => head(7, 0),
             Loose::Other(_) => return None,
         }
         Some(())
@@ -52,7 +60,7 @@ fn key(item: &Js) -> Result<Vec<u8>> {
     let mut key = Vec::with_capacity(32);
     let loose = to_loose(item)?;
     write(&loose, &mut key).map(|()| key).ok_or_else(|| {
-        let problem = format!("cannot compare {loose}; use numbers, strings, booleans and arrays");
+        let problem = format!("cannot compare {loose}; use numbers, strings, booleans, null, arrays and Maps");
         Exception::throw_type(item.ctx(), &problem)
     })
 }

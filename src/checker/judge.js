@@ -56,6 +56,7 @@ export function cells(grid, characters) {
 
 /** @type {(value: unknown) => string} */
 export function show(value) {
+  if (value instanceof Map || value instanceof Set) return show([...value]);
   if (!Array.isArray(value)) return typeof value === "string" ? JSON.stringify(value) : `${value}`;
   const items = value.slice(0, 20).map(show);
   return `[${[...items, ...(value.length > 20 ? ["…"] : [])].join(", ")}]`;

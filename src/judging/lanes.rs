@@ -193,7 +193,7 @@ impl Lanes {
         }
         // A final newline may matter only after a text.
         let signature = contestant.setup.signature;
-        let has_text = signature.takes(&Type::String) || signature.takes(&Type::Grid);
+        let has_text = signature.takes_any(|ty| ty.is_textual() || *ty == Type::Grid);
         let twin = Calling { newline: Newline::Final, ..variant.like.clone() };
         let twin = all.iter().find(|other| other.like == twin && variant.like != twin);
         !has_text

@@ -220,7 +220,7 @@ impl Audit {
             .collect_vec();
         let (mut tried, mut caught) = (0, 0);
         for (case, answer) in known.iter().step_by(known.len().div_ceil(DAMAGED_CASES).max(1)) {
-            let copies = damaged(answer);
+            let copies = damaged(answer, &suite.checker.challenge.signature.answer);
             // A checker program takes a process for each.
             let step = if suite.checker.is_program() { copies.len().div_ceil(6).max(1) } else { 1 };
             for copy in copies.iter().step_by(step) {

@@ -262,7 +262,7 @@ impl Failure {
             answer: answer.as_ref().map(|answer| Json::new(&answer.to_json())),
             expected: expected.as_ref().map(|answer| Json::new(&answer.to_json())),
             shown: Shown {
-                typed: typed(&case.input),
+                typed: typed(&case.input, signature),
                 answer: answer.as_ref().map(Value::shown),
                 expected: expected.as_ref().map(Value::shown),
                 picture: picture.map(|picture| excerpt(&picture, 70, 160)),

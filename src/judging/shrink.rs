@@ -125,7 +125,7 @@ impl<'a> Prober<'a> {
             Effort::Until(deadline) => Instant::now() > deadline,
         };
         'smaller: loop {
-            let shrinker = Shrinker::new(&case.input);
+            let shrinker = Shrinker::new(&case.input, self.contestant.setup.signature);
             // Steps that failed just now will most likely fail again, so they come last.
             let steps = shrinker
                 .steps()

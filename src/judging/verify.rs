@@ -9,12 +9,8 @@ use crate::workspace::Case;
 
 /// The verdict on the text `answer` for a complete case, and the failure if there is one.
 pub fn verify(checker: &Checker, case: &Case, answer: &[u8]) -> (Verdict, Option<Failure>) {
-    let miss = match read_printed(
-        answer,
-        &checker.challenge.signature.answer,
-        Dialect::WRITTEN,
-        Form::Plain,
-    ) {
+    let ty = &checker.challenge.signature.answer;
+    let miss = match read_printed(answer, ty, Dialect::WRITTEN, Form::typed(ty)) {
         Ok((answer, rounded)) => Miss::from_decision(
             checker.check(case, &answer).map_err(|error| format!("{error:#}")),
             answer,

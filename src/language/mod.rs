@@ -172,7 +172,7 @@ impl Language {
         Dialect {
             bool_as_number: numeric == Some(true),
             number_as_bool: numeric != Some(false),
-            quoted_digits: false,
+            ..Dialect::default()
         }
     }
 

@@ -92,7 +92,7 @@ impl Contestant<'_> {
         let Some(job) = &self.ready.program else {
             return Ok(Response::silent(Ending::Failed(self.refusal())));
         };
-        let feed = Feed::new(calling, input);
+        let feed = Feed::new(calling, &calling.arguments(self.setup.signature, input));
         if feed.is_too_long() {
             return Ok(Response::silent(Ending::TooLong));
         }

@@ -219,7 +219,7 @@ impl<'a> Contestant<'a> {
     /// Why the entry could not be called at all.
     pub fn refusal(&self) -> Fault {
         let own = match &self.ready.function {
-            Some(Function::Compiled(function)) => lock(function).fault(),
+            Some(Function::Compiled(function)) => lock(function).fault(self.setup.signature),
             _ => None,
         };
         own.unwrap_or_else(|| {

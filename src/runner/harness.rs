@@ -236,7 +236,7 @@ impl Harness {
         mut budget: Budget,
         manner: Manner,
     ) -> Result<Response> {
-        let arguments = match wire::arguments(calling, input) {
+        let arguments = match wire::arguments(calling, &calling.arguments(contestant.setup.signature, input)) {
             Ok(arguments) => arguments,
             Err(reason) => return Ok(Response::silent(Ending::Misfit(reason))),
         };

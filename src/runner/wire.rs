@@ -7,9 +7,11 @@
 //! |---|---|
 //! | `i12`, `b12`, `f1.5` | an integer; one that JavaScript takes as a BigInt; a float |
 //! | `I1,2,3` | that many integers of the list that it is in |
-//! | `T`, `F`, `N` | true, false, the language's none |
+//! | `T`, `F`, `N` | true, false, the language's none, which a reply names in hexadecimal |
 //! | `s6869` | a string, as its UTF-8 bytes in hexadecimal |
 //! | `[` or `(`, items, `]` | a list or a tuple |
+//! | `{`, items, `]` | a set |
+//! | `<` or `O`, pairs, `]` | a map; one that JavaScript takes as an object |
 //! | `x6e696c` | something else, described in a string |
 //!
 //! Each process starts by saying `ready`. An `ARITY` is `[ LEAST MOST DECLARED SPREADS ]`, and a
@@ -38,11 +40,12 @@
 //!
 //! An entry can forge a reply, but all that it gains is to give an answer.
 
+use std::borrow::Cow;
 use std::fmt::Write;
 
 use crate::language::outline::Outline;
 use crate::sandbox::{End, Outcome};
-use crate::shape::{Arity, Call, Calling, Feed, Ints, Tuples, with_grids};
+use crate::shape::{Arity, Call, Calling, Feed, Ints, Maps, Tuples};
 use crate::value::text::from_bytes;
 use crate::value::{Loose, MAX_DEPTH, MAX_INT, Value};
 
@@ -85,9 +88,9 @@ pub fn parse(outline: &Outline) -> String {
     line + "\n"
 }
 
-/// The groups that call a function on `input`, or why this calling cannot pass that input.
-pub fn arguments(calling: &Calling, input: &[Value]) -> Result<String, String> {
-    let mut rest = calling.order.iter().map(|&index| &input[index]);
+/// The groups that call a function with `arguments`, or why this calling cannot pass those.
+pub fn arguments(calling: &Calling, arguments: &[Cow<Value>]) -> Result<String, String> {
+    let mut rest = arguments.iter();
     let mut line = String::new();
     if calling.call == Call::List {
         line.push_str(" [ [");
@@ -123,9 +126,11 @@ fn write(value: &Value, calling: &Calling, line: &mut String) -> Result<(), Stri
         Value::Bool(truth) => write!(line, " {}", if *truth { 'T' } else { 'F' }),
         Value::String(text) => write!(line, " s{}", hex::encode(text)),
         Value::Text(bytes) => write!(line, " s{}", hex::encode(bytes)),
-        Value::Grid(_) => return write(&with_grids(value, calling.grid), calling, line),
+        Value::Char(c) => write!(line, " s{}", hex::encode(c.to_string())),
+        Value::Grid(rows) => write!(line, " s{}", hex::encode(rows.join("\n"))),
+        Value::None => write!(line, " N"),
         Value::List(items)
-            if matches!(items[..], [Value::Int(_), ..]) && calling.ints != Ints::BigInt =>
+            if calling.ints != Ints::BigInt && items.iter().all(|item| item.int().is_some()) =>
         {
             line.push_str(" [");
             for (index, n) in items.iter().filter_map(Value::int).enumerate() {
@@ -134,9 +139,14 @@ fn write(value: &Value, calling: &Calling, line: &mut String) -> Result<(), Stri
             }
             write!(line, " ]")
         }
-        Value::List(items) | Value::Tuple(items) => {
-            let tuple = matches!(value, Value::Tuple(_)) && calling.tuples == Tuples::Tuples;
-            line.push_str(if tuple { " (" } else { " [" });
+        Value::List(items) | Value::Tuple(items) | Value::Set(items) | Value::Map(items) => {
+            line.push_str(match value {
+                Value::Tuple(_) if calling.tuples == Tuples::Tuples => " (",
+                Value::Set(_) => " {",
+                Value::Map(_) if calling.maps == Maps::Object => " O",
+                Value::Map(_) => " <",
+                _ => " [",
+            });
             items.iter().try_for_each(|item| write(item, calling, line))?;
             write!(line, " ]")
         }
@@ -178,11 +188,21 @@ fn values<'a>(tokens: impl Iterator<Item = &'a str>) -> Option<Vec<Loose>> {
     for token in tokens {
         let (tag, rest) = token.split_at_checked(1)?;
         let item = match tag {
-            "[" if open.len() <= MAX_DEPTH => {
-                open.push(std::mem::take(&mut items));
+            "[" | "{" | "<" if open.len() <= MAX_DEPTH + 1 => {
+                open.push((tag, std::mem::take(&mut items)));
                 continue;
             }
-            "]" => Loose::List(std::mem::replace(&mut items, open.pop()?)),
+            "]" => {
+                let (opener, outer) = open.pop()?;
+                let inner = std::mem::replace(&mut items, outer);
+                let is_pair = |entry: &Loose| entry.items().len() == 2;
+                match opener {
+                    "[" => Loose::List(inner),
+                    "{" => Loose::Set(inner),
+                    _ => inner.iter().all(is_pair).then_some(Loose::Map(inner))?,
+                }
+            }
+            "N" => Loose::None(from_bytes(&hex::decode(rest).ok()?)),
             "I" => {
                 items.reserve(rest.len() / 2 + 1);
                 // A pattern of one `char` searches afresh for each item, which costs more than the item.
@@ -251,7 +271,8 @@ mod tests {
         let pair = Value::Tuple(vec![Value::Int(-1), Value::Bool(true)]);
         let mut input = [Value::BigInt(7.into()), Value::String("é".into()), pair];
         let request = |shape, input: &[Value]| {
-            arguments(&Shape::parse(shape, &signature).unwrap().calling, input)
+            let calling = Shape::parse(shape, &signature).unwrap().calling;
+            arguments(&calling, &calling.arguments(&signature, input))
         };
         for (shape, expected) in [
             ("function", " [ b7 sc3a9 ( i-1 T ] ]"),
@@ -293,6 +314,7 @@ mod tests {
             "value ]",
             "value s6",
             "value é",
+            "value < i1 ]",
             "ready i1",
             "part i1",
             &deep,
@@ -307,7 +329,8 @@ mod tests {
         #[test]
         fn a_value_that_is_sent_back_is_the_same((ty, value) in typed_value()) {
             let calling = Calling { kind: Kind::Function, order: vec![0], grid: Grid::Rows, tuples: Tuples::Lists, ..Calling::default() };
-            let sent = arguments(&calling, std::slice::from_ref(&value)).unwrap().replace(" b", " i");
+            let signature = Signature::parse(&format!("(x: {ty}) -> int")).unwrap();
+            let sent = arguments(&calling, &calling.arguments(&signature, std::slice::from_ref(&value))).unwrap().replace(" b", " i");
             let Some(Reply::Value(Loose::List(back))) = read_line(format!("value{sent}").as_bytes()) else { panic!("{sent}") };
             prop_assert_eq!(back[0].fit(&ty, Dialect::default()), Ok(value));
         }

@@ -1,8 +1,11 @@
 //! An input as the text that a program is given.
 
+use std::borrow::Cow;
+use std::slice::from_ref;
+
 use itertools::Itertools;
 
-use super::{Calling, Channel, Format, Grid, Newline};
+use super::{Calling, Channel, Format, Newline};
 use crate::value::Value;
 
 /// The kernel's limit on one argument.
@@ -15,24 +18,18 @@ pub struct Feed {
 }
 
 impl Feed {
-    pub fn new(calling: &Calling, input: &[Value]) -> Self {
-        if let [Value::Text(stdin), Value::List(args)] = input {
-            return Feed { stdin: stdin.clone(), args: args.iter().map(plain).collect() };
+    /// `arguments` come from [`Calling::arguments`].
+    pub fn new(calling: &Calling, arguments: &[Cow<Value>]) -> Self {
+        let values = arguments.iter().map(|argument| &**argument).collect_vec();
+        if let [Value::Text(stdin), Value::List(args)] = values[..] {
+            return Feed { stdin: stdin.clone(), args: args.iter().map(Value::plain).collect() };
         }
-        let values = calling
-            .order
-            .iter()
-            .map(|&index| with_grids(&input[index], calling.grid))
-            .collect_vec();
-        let items = || {
-            values.iter().flat_map(|value| {
-                if let Value::List(items) = value { items } else { std::slice::from_ref(value) }
-            })
-        };
+        let values = || values.iter().copied();
+        let items = || values().flat_map(|value| counted(value).unwrap_or(from_ref(value)));
         let texts: Vec<String> = match (calling.format, calling.channel) {
-            (Format::Json, _) => values.iter().map(plain).collect(),
-            (Format::Numbers, Channel::Stdin) => values.iter().map(numbers).collect(),
-            (Format::Numbers | Format::Line, _) => values.iter().flat_map(words).collect(),
+            (Format::Json, _) => values().map(Value::plain).collect(),
+            (Format::Numbers, Channel::Stdin) => values().map(numbers).collect(),
+            (Format::Numbers | Format::Line, _) => values().flat_map(words).collect(),
             (Format::Row, _) => items().flat_map(words).collect(),
             (Format::Column, _) => items().map(|item| words(item).join(" ")).collect(),
         };
@@ -54,57 +51,33 @@ impl Feed {
     }
 }
 
-/// `value` with each grid in it turned into the strings or lists that `form` asks for.
-pub fn with_grids(value: &Value, form: Grid) -> Value {
-    let inner = |items: &[Value]| items.iter().map(|item| with_grids(item, form)).collect();
-    let characters =
-        |row: &String| Value::List(row.chars().map(|c| Value::String(c.into())).collect());
-    match (value, form) {
-        (Value::Grid(rows), Grid::String) => Value::String(rows.join("\n")),
-        (Value::Grid(rows), Grid::Rows) => {
-            Value::List(rows.iter().cloned().map(Value::String).collect())
-        }
-        (Value::Grid(rows), Grid::Matrix) => Value::List(rows.iter().map(characters).collect()),
-        (Value::List(items), _) => Value::List(inner(items)),
-        (Value::Tuple(items), _) => Value::Tuple(inner(items)),
-        _ => value.clone(),
-    }
-}
-
-fn plain(value: &Value) -> String {
-    match value {
-        Value::String(text) => text.clone(),
-        _ => value.to_json_line(),
-    }
+/// The items of a value whose length the type does not tell.
+fn counted(value: &Value) -> Option<&[Value]> {
+    value.collection().filter(|_| !matches!(value, Value::Tuple(_)))
 }
 
 fn words(value: &Value) -> Vec<String> {
-    let length = matches!(value, Value::List(_)).then(|| value.items().len().to_string());
-    match value {
-        Value::List(items) | Value::Tuple(items) => {
-            length.into_iter().chain(items.iter().flat_map(words)).collect()
-        }
-        Value::Bool(truth) => vec![u8::from(*truth).to_string()],
-        _ => vec![plain(value)],
+    let length = counted(value).map(|items| items.len().to_string());
+    match (value, value.collection()) {
+        (_, Some(items)) => length.into_iter().chain(items.iter().flat_map(words)).collect(),
+        (Value::Bool(truth), _) => vec![u8::from(*truth).to_string()],
+        _ => vec![value.plain()],
     }
 }
 
 /// The words in lines: a list's length on its own, then its numbers on one line or its other
 /// items on one each.
 fn numbers(value: &Value) -> String {
-    let is_number =
-        |item: &Value| !matches!(item, Value::List(_) | Value::Tuple(_) | Value::String(_));
-    match value {
-        Value::List(items) if items.is_empty() => "0".to_owned(),
-        Value::List(items) if items.iter().all(is_number) => {
+    let is_number = |item: &Value| item.collection().is_none() && !matches!(item, Value::String(_));
+    match counted(value) {
+        Some([]) => "0".to_owned(),
+        Some(items) if items.iter().all(is_number) => {
             format!("{}\n{}", items.len(), items.iter().flat_map(words).format(" "))
         }
-        Value::List(items) => {
-            format!("{}\n{}", items.len(), items.iter().map(numbers).format("\n"))
+        Some(items) => format!("{}\n{}", items.len(), items.iter().map(numbers).format("\n")),
+        None if value.items().iter().any(|item| counted(item).is_some()) => {
+            value.items().iter().map(numbers).join("\n")
         }
-        Value::Tuple(items) if items.iter().any(|item| matches!(item, Value::List(_))) => {
-            items.iter().map(numbers).join("\n")
-        }
-        _ => words(value).join(" "),
+        None => words(value).join(" "),
     }
 }

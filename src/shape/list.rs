@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use itertools::{Itertools, iproduct};
 
-use super::{Call, Calling, Channel, Format, Grid, Ints, Kind, Newline, Tuples};
+use super::{Call, Calling, Channel, Format, Grid, Ints, Kind, Maps, Newline, Ragged, Sets, Tuples};
 use crate::value::{Signature, Type};
 
 /// Every order of six arguments.
@@ -47,6 +47,9 @@ pub fn has_every_order(signature: &Signature) -> bool {
 pub struct Options {
     pub big_ints: bool,
     pub tuples: bool,
+    pub objects: bool,
+    /// The entry's types decide on the forms of sets and maps, and none suits a ragged list.
+    pub typed: bool,
 }
 
 pub fn functions(signature: &Signature, options: Options, calls: Vec<Call>) -> Vec<Variant> {
@@ -55,12 +58,22 @@ pub fn functions(signature: &Signature, options: Options, calls: Vec<Call>) -> V
         (options.big_ints && signature.takes(&Type::Int), Ints::BigInt),
         (options.big_ints && signature.takes(&Type::BigInt), Ints::Number),
     ]);
-    let tuples = options.tuples && signature.parameters.iter().any(|p| holds_tuple(&p.ty));
+    let tuples = options.tuples && signature.takes_any(|ty| matches!(ty, Type::Tuple(_)));
     let tuples = when([(true, Tuples::Tuples), (tuples, Tuples::Lists)]);
-    let variants = iproduct!(tuples, ints, grids(signature), calls);
+    let has_set = signature.takes_any(|ty| matches!(ty, Type::Set(_))) && !options.typed;
+    let has_map = signature.takes_any(is_map) && !options.typed;
+    let sets = when([(true, Sets::Native), (has_set, Sets::List)]);
+    let objects = has_map && options.objects;
+    let maps = when([(true, Maps::Native), (objects, Maps::Object), (has_map, Maps::Pairs)]);
+    let as_text = options.typed && signature.takes_any(Type::holds_ragged);
+    let ragged = if as_text { Ragged::Text } else { Ragged::Lists };
+    let variants = iproduct!(sets, maps, tuples, ints, grids(signature), calls);
     in_every_order(
         signature,
-        variants.map(|(tuples, ints, grid, call)| Calling {
+        variants.map(|(sets, maps, tuples, ints, grid, call)| Calling {
+            sets,
+            maps,
+            ragged,
             tuples,
             ints,
             grid,
@@ -75,10 +88,10 @@ pub fn programs(signature: &Signature) -> Vec<Variant> {
     if signature.is_text() || signature.parameters.is_empty() {
         return vec![Variant::only(default)];
     }
-    let nested = signature
-        .parameters
-        .iter()
-        .any(|p| matches!(p.ty, Type::List(_) | Type::Tuple(_) | Type::Bool));
+    // Bare numbers cannot show how a ragged list nests.
+    let is_even = !signature.takes_any(Type::holds_ragged);
+    let types = || signature.parameters.iter().map(|parameter| parameter.ty.present());
+    let nested = is_even && types().any(|ty| !ty.inner().is_empty() || *ty == Type::Bool);
     let formats = when([(true, Format::Json), (nested, Format::Numbers)]);
     let routes = [
         (Channel::Stdin, Newline::Final),
@@ -94,16 +107,18 @@ pub fn programs(signature: &Signature) -> Vec<Variant> {
             format,
             ..default.clone()
         });
-    let lone_list = matches!(&signature.parameters[..], [only] if matches!(only.ty, Type::List(_)));
+    let lone_list = is_even && types().exactly_one().is_ok_and(|only| only.item().is_some());
     let rarer = when([
-        (nested || signature.parameters.len() > 1, (Channel::Stdin, Format::Line)),
+        (nested || is_even && signature.parameters.len() > 1, (Channel::Stdin, Format::Line)),
         (lone_list, (Channel::Stdin, Format::Row)),
         (lone_list, (Channel::Stdin, Format::Column)),
         (lone_list, (Channel::Argv, Format::Row)),
     ]);
     let rarer =
         rarer.into_iter().map(|(channel, format)| Calling { channel, format, ..default.clone() });
-    in_every_order(signature, variants.chain(rarer))
+    let pairs = [Channel::Stdin, Channel::Argv].into_iter().filter(|_| signature.takes_any(is_map));
+    let pairs = pairs.map(|channel| Calling { channel, maps: Maps::Pairs, ..default.clone() });
+    in_every_order(signature, variants.chain(pairs).chain(rarer))
 }
 
 fn when<T, const N: usize>(choices: [(bool, T); N]) -> Vec<T> {
@@ -115,11 +130,8 @@ fn grids(signature: &Signature) -> Vec<Grid> {
     when([(true, Grid::String), (any, Grid::Rows), (any, Grid::Matrix)])
 }
 
-fn holds_tuple(ty: &Type) -> bool {
-    match ty {
-        Type::List(item) => holds_tuple(item),
-        other => matches!(other, Type::Tuple(_)),
-    }
+fn is_map(ty: &Type) -> bool {
+    matches!(ty, Type::Map(_))
 }
 
 fn in_every_order(signature: &Signature, variants: impl Iterator<Item = Calling>) -> Vec<Variant> {
@@ -152,13 +164,13 @@ mod tests {
     #[test]
     fn every_shape_reads_back_from_its_name() {
         let signature =
-            Signature::parse("(g: grid, n: bigint, ps: list<(int, int)>) -> list<list<int>>")
+            Signature::parse("(g: grid, n: bigint, ps: map<set<int>, char>) -> list<list<int>>")
                 .unwrap();
         let spare = Group { size: 1, spare: true };
         let grouped = [vec![Group::of(2), spare], vec![Group::of(3), Group::of(0)]];
         let calls =
             [Call::Plain, Call::List, Call::Curried].into_iter().chain(grouped.map(Call::Grouped));
-        let options = Options { big_ints: true, tuples: true };
+        let options = Options { big_ints: true, tuples: true, objects: true, typed: false };
         let all = [functions(&signature, options, calls.collect()), programs(&signature)].concat();
         assert!(all.iter().flat_map(Variant::callings).all_unique());
         for calling in all.iter().flat_map(Variant::callings) {

@@ -3,6 +3,7 @@
 mod call;
 mod chain;
 mod feed;
+mod hand;
 pub mod list;
 pub mod rust_types;
 
@@ -10,7 +11,7 @@ use itertools::Itertools;
 
 pub use call::Call;
 pub use chain::{Arity, Chain, Group};
-pub use feed::{Feed, with_grids};
+pub use feed::Feed;
 
 use crate::value::text::suggest;
 use crate::value::{Form, Signature, Type};
@@ -35,6 +36,12 @@ choices!(
     Ints { Declared = "declared", BigInt = "bigint", Number = "number" }
 );
 choices!(Tuples { Tuples = "tuples", Lists = "lists" });
+choices!(Sets { Native = "native", List = "list" });
+choices!(Maps { Native = "native", Pairs = "pairs", Object = "object" });
+choices!(
+    /// Rust has no type for a ragged list, so it is given the JSON.
+    Ragged { Lists = "lists", Text = "text" }
+);
 choices!(Channel { Stdin = "stdin", Argv = "argv" });
 choices!(
     /// How a program's input is written. The last two leave out the length of a lone list.
@@ -47,8 +54,8 @@ const FORMS: &[(&str, Form)] =
     &[("plain", Form::Plain), ("items", Form::Items), ("quoted", Form::Quoted)];
 
 const FUNCTION_KEYS: &[&str] =
-    &["entry", "order", "call", "grid", "ints", "tuples", "types", "returns", "answer", "output"];
-const PROGRAM_KEYS: &[&str] = &["order", "input", "format", "grid", "newline", "output"];
+    &["entry", "order", "call", "grid", "ints", "tuples", "set", "map", "ragged", "types", "returns", "answer", "output"];
+const PROGRAM_KEYS: &[&str] = &["order", "input", "format", "grid", "map", "newline", "output"];
 
 /// The half of a shape that says how the input is handed over.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -62,6 +69,9 @@ pub struct Calling {
     pub call: Call,
     pub ints: Ints,
     pub tuples: Tuples,
+    pub sets: Sets,
+    pub maps: Maps,
+    pub ragged: Ragged,
     /// Rust's parameter types, with `_` for one that the entry declares. Empty if it declares all.
     pub types: Vec<String>,
     pub returns: Option<String>,
@@ -158,6 +168,9 @@ impl Shape {
                 "grid" => calling.grid = choose(Grid::WORDS, &key, value)?,
                 "ints" => calling.ints = choose(Ints::WORDS, &key, value)?,
                 "tuples" => calling.tuples = choose(Tuples::WORDS, &key, value)?,
+                "set" => calling.sets = choose(Sets::WORDS, &key, value)?,
+                "map" => calling.maps = choose(Maps::WORDS, &key, value)?,
+                "ragged" => calling.ragged = choose(Ragged::WORDS, &key, value)?,
                 "input" => calling.channel = choose(Channel::WORDS, &key, value)?,
                 "format" => calling.format = choose(Format::WORDS, &key, value)?,
                 "newline" => calling.newline = choose(Newline::WORDS, &key, value)?,
@@ -201,6 +214,9 @@ impl Shape {
             ("grid", word(Grid::WORDS, calling.grid)),
             ("ints", word(Ints::WORDS, calling.ints)),
             ("tuples", word(Tuples::WORDS, calling.tuples)),
+            ("set", word(Sets::WORDS, calling.sets)),
+            ("map", word(Maps::WORDS, calling.maps)),
+            ("ragged", word(Ragged::WORDS, calling.ragged)),
             ("types", Some(types.as_str()).filter(|types| !types.is_empty())),
             ("returns", calling.returns.as_deref()),
             ("newline", word(Newline::WORDS, calling.newline)),
@@ -253,6 +269,10 @@ impl Shape {
             (calling.ints == Ints::BigInt, "every integer a BigInt"),
             (calling.ints == Ints::Number, "every integer a Number"),
             (calling.tuples == Tuples::Lists, "tuples as lists"),
+            (calling.sets == Sets::List, "sets as lists"),
+            (calling.maps == Maps::Pairs, "maps as lists of pairs"),
+            (calling.maps == Maps::Object, "maps as objects"),
+            (calling.ragged == Ragged::Text, "the ragged list as its JSON text"),
             (reading.printed && calling.kind == Kind::Function, "the answer printed"),
             (reading.form == Form::Items, "the answer's items printed one by one"),
             (reading.form == Form::Quoted, "the answer in quotes"),

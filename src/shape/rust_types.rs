@@ -7,13 +7,15 @@ pub const NAMES: [&str; 19] = [
     "f32", "f64", "bool", "char", "String", "str",
 ];
 
+const GENERICS: [&str; 4] = ["Vec<", "IntoIter<", "Option<", "HashSet<"];
+
 /// Splits a list of types at its commas, and refuses any that is not on the closed list. With no
 /// paths, macros or expressions in it, a type cannot carry code.
 pub fn parse_types(text: &str) -> Result<Vec<String>, String> {
     let refusal = || {
         let names = NAMES[1..].join(" ");
         format!(
-            "`{text}` is not a list of allowed types: {names}, and Vec<T>, IntoIter<T>, &T, &mut T, [T], [T;N] and tuples of them"
+            "`{text}` is not a list of allowed types: {names}, and Vec<T>, IntoIter<T>, Option<T>, HashSet<T>, HashMap<K,V>, &T, &mut T, [T], [T;N] and tuples of them"
         )
     };
     let (mut types, mut rest) = (Vec::new(), text);
@@ -32,8 +34,10 @@ fn skip_type(text: &str, depth: usize) -> Option<&str> {
     let inner = |text| if depth < MAX_DEPTH { skip_type(text, depth + 1) } else { None };
     if let Some(rest) = text.strip_prefix("&mut").or(text.strip_prefix('&')) {
         inner(rest)
-    } else if let Some(rest) = text.strip_prefix("Vec<").or(text.strip_prefix("IntoIter<")) {
+    } else if let Some(rest) = GENERICS.iter().find_map(|name| text.strip_prefix(name)) {
         inner(rest)?.strip_prefix('>')
+    } else if let Some(rest) = text.strip_prefix("HashMap<") {
+        inner(inner(rest)?.strip_prefix(',')?)?.strip_prefix('>')
     } else if let Some(rest) = text.strip_prefix('[') {
         let rest = inner(rest)?;
         let length = rest

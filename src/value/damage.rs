@@ -2,26 +2,41 @@
 
 use itertools::Itertools;
 
-use super::{MAX_INT, Value, tokens};
+use super::{MAX_INT, Type, Value, tokens};
 
 /// How many places of one answer are damaged.
 const PLACES: usize = 12;
 
-pub fn damaged(answer: &Value) -> Vec<Value> {
-    if let Value::Text(text) = answer {
-        let copies = damaged(&tokens::split(text)).into_iter();
-        return copies
-            .map(|parts| tokens::join(&parts, text))
-            .filter(|copy| copy != answer)
-            .collect();
-    }
+/// Each copy is of type `ty`, like the answer.
+pub fn damaged(answer: &Value, ty: &Type) -> Vec<Value> {
+    let Value::Text(text) = answer else {
+        let all = copies(answer, &others(ty)).into_iter();
+        return all.filter(|copy| copy.is_of(ty) && copy.sorted() != answer.sorted()).collect();
+    };
+    let all = copies(&tokens::split(text), &[]).into_iter();
+    all.map(|parts| tokens::join(&parts, text)).filter(|copy| copy != answer).collect()
+}
+
+/// What may stand at a place where the type leaves a choice.
+fn others(ty: &Type) -> Vec<Value> {
+    let own = match ty {
+        Type::Maybe(inner) => vec![Value::None, Value::sample(inner, 0)],
+        Type::Ragged(leaf) => vec![Value::List(Vec::new()), Value::sample(leaf, 0)],
+        Type::Set(_) | Type::Map(_) => vec![Value::sample(ty, 0)],
+        _ => Vec::new(),
+    };
+    own.into_iter().chain(ty.inner().iter().flat_map(others)).collect()
+}
+
+fn copies(answer: &Value, others: &[Value]) -> Vec<Value> {
     let places = answer.places().collect_vec();
     let spread = places.iter().step_by(places.len().div_ceil(PLACES)).chain(places.iter().take(3));
     let spread = spread.unique_by(|(place, _)| place.clone());
     let copies = spread.flat_map(|(place, value)| {
-        changes(value).into_iter().map(|new| answer.clone().with(place, new))
+        let all = changes(value).into_iter().chain(others.iter().cloned());
+        all.map(|new| answer.clone().with(place, new))
     });
-    copies.filter(|copy| copy != answer).collect()
+    copies.collect()
 }
 
 fn changes(value: &Value) -> Vec<Value> {
@@ -36,17 +51,16 @@ fn changes(value: &Value) -> Vec<Value> {
         Value::Grid(rows) => {
             sequences(rows, |row| strings(row)).into_iter().map(Value::Grid).collect()
         }
-        Value::List(items) => {
+        Value::Char(c) => nudged(c).into_iter().map(Value::Char).collect(),
+        Value::List(items) | Value::Set(items) | Value::Map(items) => {
             let nudged = |item: &Value| {
-                let leaves = item
-                    .places()
-                    .filter(|(_, part)| !matches!(part, Value::List(_) | Value::Tuple(_)));
+                let leaves = item.places().filter(|(_, part)| part.collection().is_none());
                 let each = leaves.take(2).flat_map(|(place, leaf)| {
                     changes(leaf).into_iter().map(move |new| item.clone().with(&place, new))
                 });
                 each.take(4).collect()
             };
-            sequences(items, nudged).into_iter().map(Value::List).collect()
+            sequences(items, nudged).into_iter().map(|items| value.with_items(items)).collect()
         }
         // An item moves between two lists whose items are surely of one type.
         Value::Tuple(parts) => (0..parts.len())
@@ -67,12 +81,15 @@ fn changes(value: &Value) -> Vec<Value> {
                 (alike && !matches!(moved, Value::List(_))).then_some(step)
             })
             .collect(),
-        Value::Text(_) => damaged(value),
+        Value::Text(_) | Value::None => Vec::new(),
     }
 }
 
+fn nudged(c: &char) -> Vec<char> {
+    vec![if *c == 'a' { 'b' } else { 'a' }]
+}
+
 fn strings(text: &str) -> Vec<String> {
-    let nudged = |&c: &char| vec![if c == 'a' { 'b' } else { 'a' }];
     let copies = sequences(&text.chars().collect_vec(), nudged).into_iter().map(String::from_iter);
     copies.chain([format!("{text}a")]).collect()
 }

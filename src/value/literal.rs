@@ -1,64 +1,114 @@
-//! Splits text into words, quoted strings and bracketed lists, as languages print them.
+//! Splits text into words, quoted strings, lists, sets and maps, as languages print them.
 
 use super::text::clip;
 use super::{Loose, MAX_DEPTH};
 
 /// The items of `text`, which commas or blanks separate.
 pub fn parse(text: &str) -> Result<Vec<Loose>, String> {
-    Parser { rest: text }.items(None, 0)
+    match (Parser { rest: text }).items(None, 0)? {
+        Loose::List(items) => Ok(items),
+        other => Ok(vec![other]),
+    }
 }
+
+/// What Python, Ruby and Rust print around a value.
+const WRAPPERS: [(&str, char); 6] = [
+    ("set(", ')'),
+    ("frozenset(", ')'),
+    ("Counter(", ')'),
+    ("Some(", ')'),
+    ("#<Set:", '>'),
+    ("Set[", ']'),
+];
 
 struct Parser<'a> {
     rest: &'a str,
 }
 
-impl Parser<'_> {
-    fn items(&mut self, closer: Option<char>, depth: usize) -> Result<Vec<Loose>, String> {
+impl<'a> Parser<'a> {
+    fn items(&mut self, closer: Option<char>, depth: usize) -> Result<Loose, String> {
         if depth > MAX_DEPTH {
             return Err(format!("brackets nest more than {MAX_DEPTH} deep"));
         }
-        let mut items = Vec::new();
+        let (mut items, mut entries) = (Vec::new(), 0);
         let mut comma_allowed = false;
         loop {
             self.rest = self.rest.trim_ascii_start();
             let next = self.rest.chars().next();
             if next == closer {
                 self.next();
-                return Ok(items);
+                return match closer {
+                    Some('}') if entries == items.len() => Ok(Loose::Map(items)),
+                    Some('}') if entries > 0 => Err("a key has no value".to_owned()),
+                    Some('}') => Ok(Loose::Set(items)),
+                    _ => Ok(Loose::List(items)),
+                };
             }
             match next {
                 None => return Err(format!("a `{}` is missing", closer.unwrap_or(']'))),
                 Some(',') if comma_allowed => drop(self.next()),
                 Some(',') => return Err("an item is missing before a comma".to_owned()),
                 Some(stray @ (']' | ')')) => return Err(format!("a `{stray}` closes nothing")),
-                Some('{') => return Err("a set or hash is not a list".to_owned()),
-                Some(first) => items.push(self.item(first, depth)?),
+                Some(_) => {
+                    let item = self.item(closer == Some('}'), depth)?;
+                    match self.after_key().filter(|_| closer == Some('}')) {
+                        Some(rest) => {
+                            (self.rest, entries) = (rest, entries + 1);
+                            items.push(Loose::List(vec![item, self.item(true, depth)?]));
+                        }
+                        None => items.push(item),
+                    }
+                }
             }
             comma_allowed = next != Some(',');
         }
     }
 
-    fn item(&mut self, first: char, depth: usize) -> Result<Loose, String> {
-        match first {
-            '[' | '(' => {
-                self.refuse_abridged()?;
-                self.next();
-                let closer = if first == '[' { ']' } else { ')' };
-                self.items(Some(closer), depth + 1).map(Loose::List)
-            }
-            '"' | '\'' | '`' => self.quoted(first).map(Loose::String),
+    /// The text from a key's value on, if one follows.
+    fn after_key(&self) -> Option<&'a str> {
+        let rest = self.rest.trim_ascii_start();
+        rest.strip_prefix(':').or_else(|| rest.strip_prefix("=>")).map(str::trim_ascii_start)
+    }
+
+    fn item(&mut self, in_braces: bool, depth: usize) -> Result<Loose, String> {
+        self.refuse_abridged()?;
+        if let Some(labelled) = self.labelled(depth) {
+            return labelled;
+        }
+        let start = self.rest;
+        match self.next() {
+            Some('[') => self.items(Some(']'), depth + 1),
+            Some('(') => self.items(Some(')'), depth + 1),
+            Some('{') => self.items(Some('}'), depth + 1),
+            Some(quote @ ('"' | '\'' | '`')) => self.quoted(quote).map(Loose::String),
             _ => {
-                self.refuse_abridged()?;
-                let end = self.rest.find(|c: char| c.is_ascii_whitespace() || ",[]()".contains(c));
-                let (word, rest) = self.rest.split_at(end.unwrap_or(self.rest.len()));
-                self.rest = rest;
-                if let Some(list) = after_typed_array_label(word, rest) {
-                    self.rest = list;
-                    return self.item('[', depth);
+                let ends = if in_braces { ",[]()}:=" } else { ",[]()" };
+                let end = start.find(|c: char| c.is_ascii_whitespace() || ends.contains(c));
+                let word;
+                (word, self.rest) = start.split_at(end.unwrap_or(start.len()));
+                match word {
+                    "" => Err(format!("an item is missing at `{}`", clip(start, 12))),
+                    _ => Ok(Loose::Word(word.to_owned())),
                 }
-                Ok(Loose::Word(word.to_owned()))
             }
         }
+    }
+
+    /// A value that a language prints with the name of its type, if one comes next.
+    fn labelled(&mut self, depth: usize) -> Option<Result<Loose, String>> {
+        if !self.rest.starts_with(|c: char| c.is_ascii_alphabetic() || c == '#') {
+            return None;
+        }
+        if let Some(rest) = after_node_label(self.rest) {
+            self.rest = rest;
+            return Some(self.item(false, depth));
+        }
+        let (opener, closer) = WRAPPERS.iter().find(|(opener, _)| self.rest.starts_with(opener))?;
+        self.rest = &self.rest[opener.len()..];
+        Some(self.items(Some(*closer), depth + 1).map(|inside| match inside.items() {
+            [only] if *closer != ']' => only.clone(),
+            items => Loose::Set(items.to_vec()),
+        }))
     }
 
     /// Node leaves out the end of a long list, and the inside of a deep one.
@@ -138,9 +188,11 @@ impl Parser<'_> {
     }
 }
 
-/// Node prints a typed array as `Int32Array(3) [ 1, 2, 3 ]`. Gives the text from the `[` on.
-fn after_typed_array_label<'a>(word: &str, rest: &'a str) -> Option<&'a str> {
-    let length = rest.strip_prefix('(').filter(|_| word.ends_with("Array"))?;
+/// Node prints `Int32Array(2) [ 1, 2 ]` and `Set(2) { 1, 2 }`. Gives the text from the bracket on.
+fn after_node_label(text: &str) -> Option<&str> {
+    let (name, rest) = text.split_at(text.find(|c: char| !c.is_ascii_alphanumeric())?);
+    let is_known = name.ends_with("Array") || name == "Set" || name == "Map";
+    let length = rest.strip_prefix('(').filter(|_| is_known)?;
     let list = length.trim_start_matches(|c: char| c.is_ascii_digit()).strip_prefix(") ")?;
-    list.starts_with('[').then_some(list)
+    list.starts_with(['[', '{']).then_some(list)
 }

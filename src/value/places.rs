@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::Value;
 
-/// The index to take at each level of lists and tuples.
+/// The index to take at each level of lists, tuples, sets and maps.
 pub type Place = Vec<usize>;
 
 impl Value {
@@ -34,7 +34,7 @@ impl Value {
         let items = self.items();
         let (before, after) = (items[..at].iter().cloned(), items[at + 1..].iter().cloned());
         let items = before.chain([items[at].replaced(inner, new)]).chain(after).collect();
-        if matches!(self, Value::Tuple(_)) { Value::Tuple(items) } else { Value::List(items) }
+        self.with_items(items)
     }
 
     /// This value with `new` at `place`.
@@ -42,7 +42,7 @@ impl Value {
         let mut at = &mut self;
         for &index in place {
             at = match at {
-                Value::List(items) | Value::Tuple(items) => &mut items[index],
+                Value::List(items) | Value::Tuple(items) | Value::Set(items) | Value::Map(items) => &mut items[index],
                 leaf => leaf,
             };
         }
@@ -52,12 +52,9 @@ impl Value {
 
     /// A copy with `change` made to every `int` in it.
     pub(super) fn map_ints(&self, change: &dyn Fn(i64) -> i64) -> Value {
-        let inner = |items: &[Value]| items.iter().map(|item| item.map_ints(change)).collect();
         match self {
             Value::Int(n) => Value::Int(change(*n)),
-            Value::List(items) => Value::List(inner(items)),
-            Value::Tuple(items) => Value::Tuple(inner(items)),
-            other => other.clone(),
+            other => other.map_items(|item| item.map_ints(change)),
         }
     }
 

@@ -21,11 +21,19 @@ pub enum Form {
 }
 
 impl Form {
+    /// The form in which a person types a value of type `ty`. A text is bare unless it may be none.
+    pub fn typed(ty: &Type) -> Form {
+        let is_bare = ty.is_textual() && ty == ty.present();
+        let has_quotes = Form::all_for(ty).contains(&Form::Quoted);
+        if has_quotes && !is_bare { Form::Quoted } else { Form::Plain }
+    }
+
     /// The forms that can differ for an answer of type `ty`.
     pub fn all_for(ty: &Type) -> &'static [Form] {
-        match ty {
-            Type::String => &[Form::Plain, Form::Quoted],
-            Type::List(item) if !item.is_scalar() => &[Form::Plain, Form::Items],
+        match ty.present().item() {
+            _ if ty.is_textual() => &[Form::Plain, Form::Quoted],
+            Some(Type::Char) => &[Form::Plain, Form::Quoted],
+            Some(item) if !item.is_scalar() => &[Form::Plain, Form::Items],
             _ => &[Form::Plain],
         }
     }
@@ -49,10 +57,16 @@ pub fn read_printed(
 }
 
 fn structure(text: &str, ty: &Type, dialect: Dialect, form: Form) -> Result<Loose, String> {
-    if *ty == Type::String && form != Form::Quoted {
-        return Ok(Loose::String(text.strip_suffix('\n').unwrap_or(text).to_owned()));
+    // A text that is printed as itself may well be the word for none.
+    if let Type::Maybe(inner) = ty {
+        let word = Loose::Word(text.trim_ascii().to_owned());
+        let is_none = word.is_none(dialect) && (!ty.is_textual() || form == Form::Quoted);
+        return if is_none { Ok(word) } else { structure(text, inner, dialect, form) };
     }
-    if ty.is_scalar() {
+    if (ty.is_textual() || ty.item() == Some(&Type::Char)) && form != Form::Quoted {
+        return Ok(string(text.strip_suffix('\n').unwrap_or(text)));
+    }
+    if ty.is_scalar() || matches!(ty, Type::Ragged(_)) {
         let mut items = literal::parse(text)?.into_iter();
         return match (items.next(), items.next()) {
             (None, _) => Err("nothing was printed".to_owned()),
@@ -61,7 +75,7 @@ fn structure(text: &str, ty: &Type, dialect: Dialect, form: Form) -> Result<Loos
         };
     }
     let items = literal::parse(text);
-    if let Ok([whole @ Loose::List(_)]) = items.as_deref()
+    if let Ok([whole @ (Loose::List(_) | Loose::Set(_) | Loose::Map(_))]) = items.as_deref()
         && form != Form::Items
     {
         // A lone `(2, 3)` may be one item of a list, and a line of text may look like anything.
@@ -74,10 +88,8 @@ fn structure(text: &str, ty: &Type, dialect: Dialect, form: Form) -> Result<Loos
 }
 
 fn is_lines_of_text(ty: &Type) -> bool {
-    match ty {
-        Type::List(item) => matches!(**item, Type::String | Type::Grid),
-        _ => *ty == Type::Grid,
-    }
+    let starts_with_text = matches!(ty, Type::Tuple(types) if types[0].is_textual());
+    starts_with_text || *ty == Type::Grid || matches!(ty.item(), Some(Type::String | Type::Grid))
 }
 
 fn without_brackets(
@@ -87,11 +99,15 @@ fn without_brackets(
     dialect: Dialect,
 ) -> Result<Loose, String> {
     let line = |line: &str, ty: &Type| structure(line, ty, dialect, Form::Plain);
-    let all_lists = |items: &[Loose]| items.iter().all(|item| matches!(item, Loose::List(_)));
+    let is_bracketed = |item: &Loose| matches!(item, Loose::List(_) | Loose::Set(_) | Loose::Map(_));
+    let all_lists = |items: &[Loose]| items.iter().all(is_bracketed);
     match ty {
-        Type::List(item) => match (&**item, items) {
+        Type::List(item) | Type::Set(item) | Type::Map(item) => match (&**item, items) {
             (Type::String, _) => Ok(Loose::List(lines(text).map(string).collect())),
-            (item, items) if item.is_scalar() => items.map(Loose::List),
+            (Type::Char, Ok(items)) => Ok(row(&items, &vec![Type::Char; items.len()])),
+            (item, items) if item.is_scalar() || matches!(item, Type::Ragged(_)) => {
+                items.map(Loose::List)
+            }
             (_, Ok(items)) if !items.is_empty() && all_lists(&items) => Ok(Loose::List(items)),
             (Type::Grid, _) => Ok(Loose::List(text.split_terminator("\n\n").map(string).collect())),
             (Type::Tuple(types), items) if types.iter().all(Type::is_scalar) => {
@@ -133,7 +149,7 @@ fn in_rows(text: &str, items: &[Loose], types: &[Type]) -> Result<Loose, String>
 /// A tuple without brackets, whose strings need no quotes.
 fn row(items: &[Loose], types: &[Type]) -> Loose {
     let item = |(index, item): (usize, &Loose)| match (item, types.get(index)) {
-        (Loose::Word(word), Some(Type::String)) => string(word),
+        (Loose::Word(word), Some(Type::String | Type::Char)) => string(word),
         _ => item.clone(),
     };
     Loose::List(items.iter().enumerate().map(item).collect())

@@ -16,27 +16,75 @@ pub enum Type {
     BigInt,
     Float,
     Bool,
+    Char,
     String,
     Grid,
     List(Box<Type>),
     Tuple(Vec<Type>),
+    /// `T?`. Its values are those of `T`, and none.
+    Maybe(Box<Type>),
+    /// Its values are those of `T`, and lists of its own values.
+    Ragged(Box<Type>),
+    Set(Box<Type>),
+    /// It holds the type of an entry, which is the tuple of a key and a value.
+    Map(Box<Type>),
     /// Bytes of a text challenge. No signature can name it.
     Text,
 }
 
 impl Type {
+    pub fn list(item: Type) -> Self {
+        Type::List(Box::new(item))
+    }
+
+    pub fn map(key: Type, value: Type) -> Self {
+        Type::Map(Box::new(Type::Tuple(vec![key, value])))
+    }
+
     /// Whether a value of this type is written as one word.
     pub fn is_scalar(&self) -> bool {
-        !matches!(self, Type::Grid | Type::List(_) | Type::Tuple(_))
+        self.present().inner().is_empty() && *self.present() != Type::Grid
+    }
+
+    /// Whether a value of this type may be written as bare text.
+    pub fn is_textual(&self) -> bool {
+        matches!(self.present(), Type::String | Type::Char)
+    }
+
+    /// The type of its values other than none.
+    pub fn present(&self) -> &Type {
+        if let Type::Maybe(inner) = self { inner } else { self }
+    }
+
+    /// The type of the items of a list or a set, or of the entries of a map.
+    pub fn item(&self) -> Option<&Type> {
+        match self {
+            Type::List(item) | Type::Set(item) | Type::Map(item) => Some(item),
+            _ => None,
+        }
+    }
+
+    /// The types that this one is made of.
+    pub fn inner(&self) -> &[Type] {
+        match self {
+            Type::Tuple(items) => items,
+            Type::Maybe(inner) | Type::Ragged(inner) => std::slice::from_ref(inner),
+            _ => self.item().map(std::slice::from_ref).unwrap_or_default(),
+        }
+    }
+
+    /// Whether this type, or one within it at any depth, passes `test`.
+    pub fn has(&self, test: &impl Fn(&Type) -> bool) -> bool {
+        test(self) || self.inner().iter().any(|inner| inner.has(test))
     }
 
     /// Whether this type is `wanted` or holds it at any depth.
     pub fn holds(&self, wanted: &Type) -> bool {
-        match self {
-            Type::List(item) => item.holds(wanted),
-            Type::Tuple(items) => items.iter().any(|item| item.holds(wanted)),
-            _ => self == wanted,
-        }
+        self.has(&|ty| ty == wanted)
+    }
+
+    pub fn holds_ragged(&self) -> bool {
+        self.has(&|ty| matches!(ty, Type::Ragged(_)))
     }
 }
 
@@ -47,11 +95,16 @@ impl fmt::Display for Type {
             Type::BigInt => f.write_str("bigint"),
             Type::Float => f.write_str("float"),
             Type::Bool => f.write_str("bool"),
+            Type::Char => f.write_str("char"),
             Type::String => f.write_str("string"),
             Type::Grid => f.write_str("grid"),
             Type::Text => f.write_str("text"),
             Type::List(item) => write!(f, "list<{item}>"),
             Type::Tuple(items) => write!(f, "({})", items.iter().join(", ")),
+            Type::Maybe(inner) => write!(f, "{inner}?"),
+            Type::Ragged(leaf) => write!(f, "ragged<{leaf}>"),
+            Type::Set(item) => write!(f, "set<{item}>"),
+            Type::Map(entry) => write!(f, "map<{}>", entry.inner().iter().join(", ")),
         }
     }
 }
@@ -75,7 +128,7 @@ impl Signature {
         Signature {
             parameters: vec![
                 parameter("stdin", Type::Text),
-                parameter("args", Type::List(Box::new(Type::String))),
+                parameter("args", Type::list(Type::String)),
             ],
             answer: Type::Text,
         }
@@ -92,6 +145,11 @@ impl Signature {
     /// Whether any parameter is `wanted` or holds it.
     pub fn takes(&self, wanted: &Type) -> bool {
         self.parameters.iter().any(|p| p.ty.holds(wanted))
+    }
+
+    /// Whether any parameter has a type that passes `test`, or holds one.
+    pub fn takes_any(&self, test: impl Fn(&Type) -> bool) -> bool {
+        self.parameters.iter().any(|p| p.ty.has(&test))
     }
 
     pub fn parse(text: &str) -> Result<Self, String> {
@@ -137,6 +195,21 @@ impl<'a> Parser<'a> {
     }
 
     fn ty(&mut self, depth: usize) -> Result<Type, String> {
+        let ty = self.present(depth)?;
+        Ok(if self.eat("?") { Type::Maybe(Box::new(ty)) } else { ty })
+    }
+
+    /// The types between `<` and `>`.
+    fn arguments<const N: usize>(&mut self, depth: usize) -> Result<[Box<Type>; N], String> {
+        let mut types = [(); N].map(|()| Box::new(Type::Int));
+        for (index, ty) in types.iter_mut().enumerate() {
+            self.expect(if index == 0 { "<" } else { "," })?;
+            **ty = self.ty(depth + 1)?;
+        }
+        self.expect(">").map(|()| types)
+    }
+
+    fn present(&mut self, depth: usize) -> Result<Type, String> {
         if depth >= MAX_DEPTH {
             return Err(format!("a type nests at most {MAX_DEPTH} deep"));
         }
@@ -153,16 +226,21 @@ impl<'a> Parser<'a> {
             "bigint" => Type::BigInt,
             "float" => Type::Float,
             "bool" => Type::Bool,
+            "char" => Type::Char,
             "string" => Type::String,
             "grid" => Type::Grid,
-            "list" => {
-                self.expect("<")?;
-                let item = self.ty(depth + 1)?;
-                self.expect(">")?;
-                Type::List(Box::new(item))
-            }
+            "list" => self.arguments(depth).map(|[item]| Type::List(item))?,
+            "set" => self.arguments(depth).map(|[item]| Type::Set(item))?,
+            "map" => self.arguments(depth + 1).map(|[key, value]| Type::map(*key, *value))?,
+            "ragged" => match self.arguments(depth)? {
+                [leaf] if leaf.holds_ragged() => {
+                    return Err("a ragged type cannot hold another".to_owned());
+                }
+                [leaf] => Type::Ragged(leaf),
+            },
             _ => {
-                let known = ["int", "bigint", "float", "bool", "string", "grid", "list<T>"];
+                let known = "int bigint float bool char string grid list<T> set<T> map<K,V> ragged<T>";
+                let known = known.split(' ');
                 return Err(format!("unknown type `{word}`; {}", suggest(word, known)));
             }
         })

@@ -13,11 +13,17 @@ pub fn seeded(cases: u32) -> ProptestConfig {
 }
 
 fn any_type() -> impl Strategy<Value = Type> {
-    let leaves = vec![Type::Int, Type::BigInt, Type::Float, Type::Bool, Type::String, Type::Grid];
-    prop::sample::select(leaves).prop_recursive(3, 12, 3, |inner| {
+    use Type::*;
+    let leaves = vec![Int, BigInt, Float, Bool, Char, String, Grid];
+    let is_plain = |ty: &Type| ty.is_scalar() || matches!(ty, Tuple(items) if items.iter().all(|it| *it == Int));
+    prop::sample::select(leaves).prop_recursive(3, 12, 3, move |inner| {
         prop_oneof![
-            inner.clone().prop_map(|item| Type::List(Box::new(item))),
-            prop::collection::vec(inner, 2..4).prop_map(Type::Tuple),
+            2 => inner.clone().prop_map(Type::list),
+            2 => prop::collection::vec(inner.clone(), 2..4).prop_map(Tuple),
+            1 => inner.clone().prop_map(|ty| Maybe(Box::new(ty.present().clone()))),
+            1 => inner.clone().prop_map(move |ty| Ragged(Box::new(if is_plain(&ty) { ty } else { Int }))),
+            1 => inner.clone().prop_map(|item| Set(Box::new(item))),
+            1 => (inner.clone(), inner).prop_map(|(key, value)| Type::map(key, value)),
         ]
     })
 }
@@ -37,6 +43,21 @@ fn value_of(ty: &Type) -> BoxedStrategy<Value> {
         Type::List(item) => {
             prop::collection::vec(value_of(item), 0..4).prop_map(Value::List).boxed()
         }
+        Type::Char => prop_oneof![any::<char>(), Just('\n'), Just('"')].prop_map(Value::Char).boxed(),
+        Type::Maybe(inner) => prop_oneof![1 => Just(Value::None), 3 => value_of(inner)].boxed(),
+        Type::Ragged(leaf) => value_of(leaf)
+            .prop_recursive(3, 8, 3, |inner| prop::collection::vec(inner, 0..3).prop_map(Value::List))
+            .boxed(),
+        Type::Set(item) | Type::Map(item) => {
+            let like = Value::sample(ty, 0);
+            let distinct = move |mut items: Vec<Value>| {
+                while like.with_items(items.clone()).repeated().is_some() {
+                    items.pop();
+                }
+                like.with_items(items)
+            };
+            prop::collection::vec(value_of(item), 0..4).prop_map(distinct).boxed()
+        }
         Type::Tuple(types) => {
             types.iter().map(value_of).collect::<Vec<_>>().prop_map(Value::Tuple).boxed()
         }
@@ -52,11 +73,20 @@ proptest! {
 
     #[test]
     fn every_written_form_reads_back((ty, value) in typed_value()) {
-        let form = if ty == Type::String { Form::Quoted } else { Form::Plain };
+        let form = if ty.is_textual() { Form::Quoted } else { Form::typed(&ty) };
         let pretty = serde_json::to_string_pretty(&value.to_json()).unwrap();
         for text in [value.to_string(), value.to_json_line(), pretty] {
             let read = read_printed(text.as_bytes(), &ty, Dialect::WRITTEN, form);
             prop_assert_eq!(read.map(|(value, _)| value), Ok(value.clone()), "{}", text);
+        }
+    }
+
+    #[test]
+    fn damage_changes_the_value_and_keeps_the_type((ty, value) in typed_value()) {
+        let copies = damaged(&value, &ty);
+        prop_assert!(!copies.is_empty() || value.size() == 0 || value.to_string().contains("[]"));
+        for copy in copies {
+            prop_assert!(copy.is_of(&ty) && copy.sorted() != value.sorted(), "{}", copy);
         }
     }
 
@@ -68,14 +98,14 @@ proptest! {
 
     #[test]
     fn whatever_is_read_from_noise_is_stable(ty in any_type(), text in "[-0-9e.,n\\[\\]()'\"\\\\ux{}é \n]{0,14}") {
-        if let (Ok(value), false) = (read_typed(&text, &ty), ty == Type::String) {
+        if let (Ok(value), false) = (read_typed(&text, &ty), ty.is_textual()) {
             prop_assert_eq!(read_typed(&value.to_string(), &ty), Ok(value));
         }
     }
 }
 
 fn read_typed(text: &str, ty: &Type) -> Result<Value, String> {
-    read_printed(text.as_bytes(), ty, Dialect::WRITTEN, Form::Plain).map(|(value, _)| value)
+    read_printed(text.as_bytes(), ty, Dialect::WRITTEN, Form::typed(ty)).map(|(value, _)| value)
 }
 
 fn read(ty: &str, text: &str) -> Result<String, String> {
@@ -114,6 +144,24 @@ fn forms_of_one_value() {
         ("grid", "#N\n##\n", r###"["#N", "##"]"###),
         ("grid", "[['#', 'N']]", r##"["#N"]"##),
         ("grid", "[#]\n", r#"["[#]"]"#),
+        ("char", " \n", r#"" ""#),
+        ("list<char>", "a b", r#"["a", "b"]"#),
+        ("int?", "nil\n", "null"),
+        ("list<int?>", "[Some(1), None]", "[1, null]"),
+        ("list<int>?", "1 2", "[1, 2]"),
+        ("ragged<int>", "[1, [[], (2,)]]", "[1, [[], [2]]]"),
+        ("ragged<int>", "7", "7"),
+        ("set<int>", "Set(2) { 2, 1 }", "{2, 1}"),
+        ("set<int>", "#<Set: {2, 1}>", "{2, 1}"),
+        ("set<int>", "Set[2]", "{2}"),
+        ("set<int>", "set()", "{}"),
+        ("set<int>", "2\n1\n", "{2, 1}"),
+        ("map<string, int>", "{ a: 1, 'b c': 2 }", r#"{"a": 1, "b c": 2}"#),
+        ("map<string, int>", "a 1\nb 2\n", r#"{"a": 1, "b": 2}"#),
+        ("map<int, int>", "{1=>2, 3 => 4}", "{1: 2, 3: 4}"),
+        ("map<int, int>", "Counter({1: 2})", "{1: 2}"),
+        ("map<int, int>", "Map(1) { 1 => 2 }", "{1: 2}"),
+        ("map<(int, int), int>", r#"{"1,2": 3}"#, "{(1, 2): 3}"),
     ] {
         assert_eq!(read(ty, text).as_deref(), Ok(expected), "{text:?} as {ty}");
     }
@@ -129,7 +177,15 @@ fn near_misses_are_refused_with_the_reason() {
         (points, "[[[0, 0]]]", "which has 1 item"),
         (points, "0 0 1\n1", "which has 3 items"),
         (points, "0 0 1", "which has 1 item"),
-        (points, "{(0, 0)}", "a set or hash is not a list"),
+        (points, "{(0, 0)}", "a set, which is not a list"),
+        ("set<int>", "[1, 2, 1]", "found 1 twice"),
+        ("set<set<int>>", "[[1, 2], [2, 1]]", "twice"),
+        ("map<int, int>", "[[1, 2], [1, 3]]", "found 1 twice"),
+        ("map<int, int>", "{1: 2, 3}", "a key has no value"),
+        ("char", "ab", "expected char"),
+        ("int?", "-", "expected int"),
+        ("list<int>", "[1, None]", "expected int"),
+        ("ragged<int>", "1 2", "is followed by"),
         (points, "[[0, 0]] done", "expected"),
         (points, "[ [ 0, 0 ], ... 12 more items ]", "console.log cut the list short"),
         (points, "[(0, 0]", "closes nothing"),
@@ -170,6 +226,9 @@ fn a_bad_signature_says_what_would_be_right() {
         ("(n: int, n: int) -> int", "two parameters are called `n`"),
         ("(n int) -> int", "expected `:`"),
         ("(n: list) -> int", "expected `<`"),
+        ("(n: map<int>) -> int", "expected `,`"),
+        ("(n: int??) -> int", "expected `,` or `)`"),
+        ("(n: ragged<list<ragged<int>>>) -> int", "cannot hold another"),
         ("(n: int)", "expected `->`, but the signature ends"),
         ("(n: (int)) -> int", "two types or more"),
         (&format!("() -> {}", "list<".repeat(99)), "at most 32 deep"),

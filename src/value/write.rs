@@ -8,7 +8,7 @@ use serde_json::Value as Tree;
 use serde_json::value::RawValue;
 
 use super::text::{excerpt, from_bytes};
-use super::{Signature, Value};
+use super::{Form, Signature, Value};
 
 /// The literal that messages show, such as `[(0, 0), (1, 1)]`.
 impl fmt::Display for Value {
@@ -21,6 +21,11 @@ impl fmt::Display for Value {
             }
             Value::List(items) => write!(f, "[{}]", items.iter().format(", ")),
             Value::Tuple(items) => write!(f, "({})", items.iter().format(", ")),
+            Value::Set(items) => write!(f, "{{{}}}", items.iter().format(", ")),
+            Value::Map(entries) => {
+                let entries = entries.iter().map(|entry| entry.items().iter().join(": "));
+                write!(f, "{{{}}}", entries.format(", "))
+            }
             _ => write!(f, "{}", self.to_json()),
         }
     }
@@ -34,9 +39,13 @@ impl Signature {
 }
 
 impl Value {
-    /// The value in a case file, where a `bigint` is a string of digits.
+    /// The value in a case file, where a `bigint` is a string of digits and none is `{}`.
     pub fn to_toml(&self) -> toml::Value {
-        toml::Value::try_from(self.to_json()).unwrap_or_else(|_| self.to_string().into())
+        match self.collection() {
+            Some(items) => toml::Value::Array(items.iter().map(Value::to_toml).collect()),
+            None if *self == Value::None => toml::Table::new().into(),
+            None => toml::Value::try_from(self.to_json()).unwrap_or_else(|_| self.to_string().into()),
+        }
     }
 
     /// The value as a report shows it: grids and texts as their lines, and nothing at great length.
@@ -48,7 +57,8 @@ impl Value {
         }
     }
 
-    /// The value in the judge's JSON output, where a `bigint` is a string of digits.
+    /// The value in the judge's JSON output, where a `bigint` is a string of digits, and a map is a
+    /// list of pairs.
     pub fn to_json(&self) -> Tree {
         match self {
             Value::Int(n) => Tree::from(*n),
@@ -58,18 +68,38 @@ impl Value {
             Value::String(text) => Tree::from(text.as_str()),
             Value::Text(bytes) => Tree::from(from_bytes(bytes)),
             Value::Grid(rows) => Tree::from(rows.as_slice()),
-            Value::List(items) | Value::Tuple(items) => items.iter().map(Value::to_json).collect(),
+            Value::Char(c) => Tree::from(c.to_string()),
+            Value::None => Tree::Null,
+            Value::List(items) | Value::Tuple(items) | Value::Set(items) | Value::Map(items) => {
+                items.iter().map(Value::to_json).collect()
+            }
         }
     }
 
-    /// One line of JSON for a program to read, where a `bigint` is a number.
+    /// One line of JSON for a program to read, where a `bigint` is a number, and a map is an object.
     pub fn to_json_line(&self) -> String {
         match self {
             Value::BigInt(n) => n.to_string(),
-            Value::List(items) | Value::Tuple(items) => {
+            Value::Map(entries) => {
+                let member = |entry: &Value| {
+                    let [key, value] = [0, 1].map(|side| &entry.items()[side]);
+                    format!("{}:{}", Tree::from(key.plain()), value.to_json_line())
+                };
+                format!("{{{}}}", entries.iter().map(member).format(","))
+            }
+            Value::List(items) | Value::Tuple(items) | Value::Set(items) => {
                 format!("[{}]", items.iter().map(Value::to_json_line).format(","))
             }
             _ => self.to_json().to_string(),
+        }
+    }
+
+    /// A string or a character as itself, and anything else as a line of JSON.
+    pub fn plain(&self) -> String {
+        match self {
+            Value::String(text) => text.clone(),
+            Value::Char(c) => c.to_string(),
+            _ => self.to_json_line(),
         }
     }
 }
@@ -95,7 +125,7 @@ impl<'de> Deserialize<'de> for Json {
 }
 
 /// The values of `-i` that give this very input, if it can be typed.
-pub fn typed(input: &[Value]) -> Option<Vec<String>> {
+pub fn typed(input: &[Value], signature: &Signature) -> Option<Vec<String>> {
     let texts: Vec<String> = match input {
         // Typed stdin gets a final newline, unless it has one.
         [Value::Text(stdin), Value::List(args)] => {
@@ -108,11 +138,13 @@ pub fn typed(input: &[Value]) -> Option<Vec<String>> {
             [bare.unwrap_or(stdin).to_owned()].into_iter().chain(args).collect()
         }
         // A typed string loses one final newline.
-        _ => (input.iter())
-            .map(|value| match value {
-                Value::String(text) if text.ends_with('\n') => format!("{text}\n"),
-                Value::String(text) => text.clone(),
-                other => other.to_string(),
+        _ => (input.iter().zip(&signature.parameters))
+            .map(|(value, parameter)| match Form::typed(&parameter.ty) {
+                Form::Plain if parameter.ty.is_textual() => {
+                    let text = value.plain();
+                    if text.ends_with('\n') { text + "\n" } else { text }
+                }
+                _ => value.to_string(),
             })
             .collect(),
     };

@@ -293,7 +293,8 @@ fn fit(
         true => {
             Err("TOML rounds a float this large; write a bigint as a string of digits".to_owned())
         }
-        false => loose.fit(ty, Dialect::WRITTEN),
+        false => loose.fit(ty, Dialect::TOML),
     };
-    fitted.map_err(|problem| file.mistake(span, format!("{key}: {problem}")))
+    let advice = if ty.has(&|ty| ty != ty.present()) { "; none is written `{}`" } else { "" };
+    fitted.map_err(|problem| file.mistake(span, format!("{key}: {problem}{advice}")))
 }

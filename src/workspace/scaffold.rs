@@ -97,12 +97,12 @@ fn example(signature: &Signature) -> String {
         return format!("{head}stdin = \"3 4\\n\"\nanswer = \"7\\n\"\n");
     }
     let input = Value::Tuple(
-        signature.parameters.iter().map(|parameter| sample(&parameter.ty, 3)).collect(),
+        signature.parameters.iter().map(|parameter| Value::sample(&parameter.ty, 3)).collect(),
     );
     let lines = signature.names().zip(input.items()).map(|(name, value)| {
         format!("input.{} = {}\n", toml_edit::Key::new(name), value.to_toml())
     });
-    let answer = sample(&signature.answer, leaves(&input));
+    let answer = Value::sample(&signature.answer, leaves(&input));
     format!(
         "{head}{}answer = {}  # may be left out, since there is a `solve`\n",
         lines.format(""),
@@ -113,7 +113,8 @@ fn example(signature: &Signature) -> String {
 /// What the starting `solve` adds up: each number, truth and length in the input.
 fn leaves(value: &Value) -> i64 {
     match value {
-        Value::List(items) | Value::Tuple(items) => items.iter().map(leaves).sum(),
+        Value::List(items) | Value::Tuple(items) | Value::Set(items) | Value::Map(items) => items.iter().map(leaves).sum(),
+        Value::Char(_) => 1,
         Value::Bool(truth) => i64::from(*truth),
         Value::String(text) => text.len() as i64,
         Value::Grid(rows) => rows.concat().len() as i64,
@@ -121,22 +122,7 @@ fn leaves(value: &Value) -> i64 {
     }
 }
 
-/// A value made from `n`, as [`answer_from_n`] makes it.
-fn sample(ty: &Type, n: i64) -> Value {
-    match ty {
-        Type::Int => Value::Int(n),
-        Type::BigInt => Value::BigInt(n.into()),
-        Type::Float => Value::Float(n as f64),
-        Type::Bool => Value::Bool(n % 2 == 0),
-        Type::String | Type::Text => Value::String(n.to_string()),
-        Type::Grid => Value::Grid(vec![n.to_string()]),
-        Type::List(item) => Value::List(
-            vec![sample(item, n), sample(item, n)][..if item.is_scalar() { 2 } else { 1 }].to_vec(),
-        ),
-        Type::Tuple(items) => Value::Tuple(items.iter().map(|item| sample(item, n)).collect()),
-    }
-}
-
+/// What [`Value::sample`] makes of `n`, in JavaScript.
 fn answer_from_n(ty: &Type) -> String {
     match ty {
         Type::Int | Type::Float => "n".to_owned(),
@@ -145,7 +131,9 @@ fn answer_from_n(ty: &Type) -> String {
         Type::String | Type::Text => "String(n)".to_owned(),
         Type::Grid => "[String(n)]".to_owned(),
         Type::List(item) if item.is_scalar() => format!("[{0}, {0}]", answer_from_n(item)),
-        Type::List(item) => format!("[{}]", answer_from_n(item)),
+        Type::Char => "String(n % 10)".to_owned(),
+        Type::Maybe(inner) | Type::Ragged(inner) => answer_from_n(inner),
+        Type::List(item) | Type::Set(item) | Type::Map(item) => format!("[{}]", answer_from_n(item)),
         Type::Tuple(items) => format!("[{}]", items.iter().map(answer_from_n).join(", ")),
     }
 }
@@ -164,6 +152,10 @@ fn random(ty: &Type, depth: usize) -> String {
             "Array(random.int(1, most)).fill(random.int(1, most)).map((width) => {})",
             letters("width", ".#")
         ),
+        Type::Char => "random.pick(\"abcde\")".to_owned(),
+        Type::Maybe(inner) => format!("(random.bool(0.2) ? null : {})", random(inner, depth)),
+        Type::Ragged(leaf) => format!("random.pick([{0}, [{0}, [{0}]]])", random(leaf, depth)),
+        Type::Set(item) | Type::Map(item) => format!("[{}]", random(item, depth + 1)),
         // Lists within lists would soon make inputs huge.
         Type::List(item) => format!(
             "range(random.int(1, {})).map(() => {})",
@@ -187,8 +179,10 @@ fn rules(id: &str, signature: &Signature) -> String {
         (
             FILLED.to_owned(),
             format!(
-                "  const size = (part) => (typeof part === \"string\" ? part.length : Math.floor(Number(part)));\n  \
-                 const n = sum(Object.values(input).flat(Infinity).map(size));\n  return {};\n",
+                "  const size = (part) => {{\n    \
+                 if (typeof part === \"string\") return part.length;\n    \
+                 return part?.[Symbol.iterator] ? sum([...part].map(size)) : Math.floor(Number(part));\n  \
+                 }};\n  const n = size(Object.values(input));\n  return {};\n",
                 answer_from_n(&signature.answer)
             ),
             signature

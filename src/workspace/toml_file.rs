@@ -8,6 +8,7 @@ use anyhow::{Error, Result, anyhow};
 use serde::de::DeserializeOwned;
 
 use crate::value::text::{clip, suggest};
+use crate::value::{Dialect, Loose};
 
 pub struct TomlFile {
     label: String,
@@ -25,8 +26,14 @@ impl TomlFile {
     }
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
-        toml::from_str(&self.text)
-            .map_err(|error| self.mistake(error.span().unwrap_or(0..0), reworded(error.message())))
+        toml::from_str(&self.text).map_err(|error| {
+            let span = error.span().unwrap_or(0..0);
+            let word = Loose::Word(self.text.get(span.clone()).unwrap_or_default().to_owned());
+            match word.is_none(Dialect::WRITTEN) {
+                true => self.mistake(span, format!("TOML has no {word}; none is written `{{}}`")),
+                false => self.mistake(span, reworded(error.message())),
+            }
+        })
     }
 
     /// `file:line` for the start of `span`.

@@ -51,11 +51,12 @@ pub fn take_lists(text: &str) -> (String, HashMap<usize, Written>) {
     (rest, lists)
 }
 
-/// The JSON parser makes floats of `-0` and of huge integers, which TOML does not.
+/// The JSON parser makes floats of `-0` and of huge integers, which TOML does not. And it
+/// takes objects that are no tables.
 fn is_exact(loose: &Loose) -> bool {
     match loose {
         Loose::List(items) => items.iter().all(is_exact),
-        other => !matches!(other, Loose::Float(_)),
+        other => matches!(other, Loose::Int(_) | Loose::Bool(_)),
     }
 }
 
@@ -98,7 +99,14 @@ impl<'de> Visitor<'de> for Reader {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Loose, A::Error> {
-        let other = toml::Value::deserialize(MapAccessDeserializer::new(map))?;
-        Ok(Loose::Other(format!("a {}", other.type_str())))
+        let table = match toml::Value::deserialize(MapAccessDeserializer::new(map))? {
+            toml::Value::Table(table) => table,
+            other => return Ok(Loose::Other(format!("a {}", other.type_str()))),
+        };
+        let entry = |(key, value): (String, toml::Value)| {
+            let Written(value) = value.try_into().map_err(A::Error::custom)?;
+            Ok(Loose::List(vec![Loose::String(key), value]))
+        };
+        table.into_iter().map(entry).collect::<Result<_, _>>().map(Loose::Map)
     }
 }

@@ -11,6 +11,7 @@ fn a_new_challenge_works_as_it_stands() {
         "(g: grid, s: string) -> grid",
         "(a: bigint, b: list<(float, bool)>) -> (bigint, list<list<string>>)",
         "(n: int) -> bool",
+        "(m: map<char, set<int>>, r: ragged<int?>) -> (set<char>, map<int, ragged<int>>)?",
     ];
     for (index, signature) in signatures.iter().enumerate() {
         league.run(&["new", &format!("typed-{index}"), "--signature", signature]).says(0, &[]);

@@ -206,7 +206,7 @@ fn answers_are_liberal_in_form_and_strict_in_value() {
             ("rs", "|n|(0..n).map(|i|[i,i])", "accepted"),
             ("rb", "gets.to_i.times{p [_1,_1]}", "accepted: output=items"),
             ("py", "lambda n:{(i,i)for i in range(n)}", "wrong-answer: a set, which is not a list"),
-            ("rb", "->n{(0...n).to_h{[_1,_1]}}", "wrong-answer: a Hash, which is not a list"),
+            ("rb", "->n{(0...n).to_h{[_1,_1]}}", "wrong-answer: a map, which is not a list"),
             ("rb", "->n{(0...n).zip(0..)if n>0}", "wrong-answer: `nil`"),
             (
                 "js",

@@ -25,3 +25,4 @@ mod site;
 mod speed;
 mod support;
 mod systems;
+mod types;

@@ -9,14 +9,14 @@ const { readFileSync, readSync, writeSync } = require("fs");
 const { Script, constants, createContext } = require("vm");
 const { isMap, isSet, isTypedArray, isBoxedPrimitive, isPromise } = require("util").types;
 const global = globalThis;
-const { Array, BigInt, Buffer, Number, Reflect, String } = globalThis;
+const { Array, BigInt, Buffer, Map, Number, Object, Reflect, Set, String } = globalThis;
 const { process } = globalThis;
 const { exit, moduleLoadList } = /** @type {typeof process & { moduleLoadList: string[] }} */ (
   process
 );
 const { apply } = Reflect;
-const { assign, defineProperties, defineProperty, getOwnPropertyNames } = Object;
-const { isArray } = Array;
+const { assign, defineProperties, defineProperty, entries, getOwnPropertyNames } = Object;
+const { isArray, from: toArray } = Array;
 const { alloc, from: toBuffer } = Buffer;
 
 /** @type {(method: Function) => (self: any, ...rest: any[]) => any} */
@@ -28,6 +28,11 @@ const split = detach(String.prototype.split);
 const sourceOf = detach(Function.prototype.toString);
 const runHere = detach(Script.prototype.runInThisContext);
 const runIn = detach(Script.prototype.runInContext);
+
+/**
+ * The classes of one context, as they were before the entry ran there.
+ * @typedef {Pick<typeof globalThis, "Array" | "Map" | "Object" | "Set">} Classes
+ */
 
 const CHANNEL = 3;
 const MAX_DEPTH = 32;
@@ -110,11 +115,11 @@ function pause(line) {
 }
 
 /**
- * Reads values up to a closing bracket, into lists of the given class.
- * @type {(line: string, cursor: { at: number }, List: ArrayConstructor) => any[]}
+ * Reads values up to a closing bracket, into collections of the given classes.
+ * @type {(line: string, cursor: { at: number }, classes: Classes) => any[]}
  */
-function parse(line, cursor, List) {
-  const items = new List();
+function parse(line, cursor, classes) {
+  const items = new classes.Array();
   for (;;) {
     const tag = line[cursor.at];
     const end = indexOf(line, " ", cursor.at);
@@ -126,22 +131,17 @@ function parse(line, cursor, List) {
       for (let index = 0; index < numbers.length; index++) items[items.length] = +numbers[index];
       continue;
     }
-    let item;
-    if (tag === "[" || tag === "(") item = parse(line, cursor, List);
+    let item = null;
+    if (tag === "[" || tag === "(") item = parse(line, cursor, classes);
+    else if (tag === "{") item = new classes.Set(parse(line, cursor, classes));
+    else if (tag === "<") item = new classes.Map(parse(line, cursor, classes));
+    else if (tag === "O") item = classes.Object.fromEntries(parse(line, cursor, classes));
     else if (tag === "s") item = decode(toBuffer(text, "hex"), "utf8");
     else if (tag === "b") item = BigInt(text);
     else if (tag === "T" || tag === "F") item = tag === "T";
     else if (tag !== "N") item = Number(text);
     items[items.length] = item;
   }
-}
-
-/** @type {(value: any) => string} */
-function describe(value) {
-  if (isSet(value)) return "a set, which is not a list";
-  if (isMap(value)) return "a map, which is not a list";
-  if (isPromise(value)) return "a promise";
-  return value === undefined || value === null ? `\`${value}\`` : `a value of type ${typeof value}`;
 }
 
 /** @type {(answer: any, inParts: boolean) => string} */
@@ -161,15 +161,23 @@ function spell(answer, inParts) {
     else if (typeof value === "boolean") line += value ? " T" : " F";
     else if (typeof value === "string") line += ` s${hex(value)}`;
     else if (isBoxedPrimitive(value)) add(value.valueOf(), depth + 1);
-    else if (isArray(value) || isTypedArray(value)) {
-      line += " [";
-      for (let index = 0; index < value.length; index++) add(value[index], depth + 1);
-      line += " ]";
-    } else if (typeof value === "object" && typeof value?.next === "function") {
+    else if (isArray(value) || isTypedArray(value)) addAll("[", value, depth);
+    else if (value === undefined || value === null) line += ` N${hex(`${value}`)}`;
+    else if (typeof value !== "object") line += ` x${hex(`a value of type ${typeof value}`)}`;
+    else if (isPromise(value)) line += ` x${hex("a promise")}`;
+    else if (isSet(value)) addAll("{", toArray(value), depth);
+    else if (isMap(value)) addAll("<", toArray(value), depth);
+    else if (typeof value.next === "function") {
       line += " [";
       for (let step = value.next(); !step.done; step = value.next()) add(step.value, depth + 1);
       line += " ]";
-    } else line += ` x${hex(describe(value))}`;
+    } else addAll("<", entries(value), depth);
+  };
+  /** @type {(opener: string, items: ArrayLike<any>, depth: number) => void} */
+  const addAll = (opener, items, depth) => {
+    line += ` ${opener}`;
+    for (let index = 0; index < items.length; index++) add(items[index], depth + 1);
+    line += " ]";
   };
   add(answer, 0);
   return line;
@@ -272,7 +280,7 @@ function borrowedGlobals(realm) {
 
 /**
  * One call of the entry as loaded anew, in a context of its own. `SIGINT` cuts the call short.
- * @type {(read: (List: ArrayConstructor) => any[]) => string}
+ * @type {(read: (classes: Classes) => any[]) => string}
  */
 function trial(read) {
   const context = createContext(constants?.DONT_CONTEXTIFY);
@@ -280,7 +288,7 @@ function trial(read) {
   forTrials ??= { globals: borrowedGlobals(realm), starter: createContext() };
   defineProperties(realm, forTrials.globals);
   furnish(realm);
-  const groups = read(realm.Array);
+  const groups = read(realm);
   const last = runIn(script, context);
   const { name } = entry;
   const named = lookups[name] ? runIn(lookups[name], context) : realm[name];
@@ -299,10 +307,10 @@ function trial(read) {
   }
 }
 
-/** @type {(verb: string, read: (List: ArrayConstructor) => any[]) => string} */
+/** @type {(verb: string, read: (classes: Classes) => any[]) => string} */
 function answer(verb, read) {
   if (verb === "try") return trial(read);
-  const values = read(Array);
+  const values = read({ Array, Map, Object, Set });
   if (verb === "parse") return compile(values);
   if (verb === "load") return load();
   if (verb === "pick") {
@@ -327,7 +335,7 @@ send("ready");
 for (let line = receive(); line !== undefined; line = receive()) {
   const verb = slice(line, 0, indexOf(line, " "));
   try {
-    send(answer(verb, (List) => parse(line, { at: verb.length + 1 }, List)));
+    send(answer(verb, (classes) => parse(line, { at: verb.length + 1 }, classes)));
   } catch (thrown) {
     send(failure(thrown));
   }

@@ -52,6 +52,6 @@ pub(super) const JAVASCRIPT: BuiltIn = BuiltIn {
             "this",
             "callee",
         ],
-        shapes: Options { big_ints: true, tuples: false },
+        shapes: Options { big_ints: true, tuples: false, objects: true, typed: false },
     }),
 };

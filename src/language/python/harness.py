@@ -27,6 +27,8 @@ RUN = 1024
 # Lists of single digits are common and long, and as bytes they convert several times faster.
 DIGITS = frozenset(range(10))
 DIGIT_VALUES = bytes.maketrans(b"0123456789", bytes(range(10)))
+COLLECTIONS = (list, tuple, range, set, frozenset, dict, bytes, bytearray)
+OTHER_COLLECTIONS = ("deque", "dict_keys", "dict_values", "dict_items", "array")
 # The exit status of a copy that has written its reply.
 REPLIED = 73
 
@@ -107,6 +109,10 @@ def parse(tokens: Iterator[str]) -> list[Any]:
             items += map(int, text.split(","))
         elif tag == "(":
             items.append(tuple(parse(tokens)))
+        elif tag == "{":
+            items.append({frozen(item) for item in parse(tokens)})
+        elif tag in "<O":
+            items.append({frozen(key): value for key, value in parse(tokens)})
         elif tag == "s":
             items.append(bytes.fromhex(text).decode(errors="surrogateescape"))
         elif tag in "TF":
@@ -118,8 +124,17 @@ def parse(tokens: Iterator[str]) -> list[Any]:
     return items
 
 
+def frozen(value: Any) -> Any:
+    """The value in a form that can be a key."""
+    if isinstance(value, set):
+        return frozenset(value)
+    if isinstance(value, dict):
+        return frozen([*value.items()])
+    return tuple(map(frozen, value)) if isinstance(value, (list, tuple)) else value
+
+
 def scalar(value: Any) -> str | None:
-    """The token for a value, or None if the value is a sequence."""
+    """The token for a value, or None if the value has items."""
     if isinstance(value, bool):
         return "T" if value else "F"
     if isinstance(value, int):
@@ -131,13 +146,9 @@ def scalar(value: Any) -> str | None:
     kind = type(value).__name__
     if kind in ("Fraction", "Decimal"):
         return scalar(int(value) if value == int(value) else float(value))
-    if isinstance(value, (list, tuple, range)) or hasattr(value, "__next__"):
+    if isinstance(value, COLLECTIONS) or kind in OTHER_COLLECTIONS or hasattr(value, "__next__"):
         return None
-    if kind in ("deque", "dict_values", "array"):
-        return None
-    if isinstance(value, (set, frozenset, dict)):
-        return note(f"a {kind}, which is not a list")
-    return note("`None`" if value is None else f"a value of type {kind}")
+    return "N" + b"None".hex() if value is None else note(f"a value of type {kind}")
 
 
 def integers(run: Any) -> str:
@@ -171,8 +182,9 @@ def spell(answer: Any, in_parts: bool) -> str:
         elif token := scalar(value):
             return put(token)
         else:
-            put("[")
-            for item in value:
+            is_map = isinstance(value, dict)
+            put("<" if is_map else "{" if isinstance(value, (set, frozenset)) else "[")
+            for item in value.items() if is_map else value:
                 add(item, depth + 1)
         put("]")
 

@@ -31,6 +31,6 @@ pub(super) const PYTHON: BuiltIn = BuiltIn {
         ],
         files: &[("judge/sitecustomize.py", include_str!("sitecustomize.py"))],
         prying: &[],
-        shapes: Options { big_ints: false, tuples: true },
+        shapes: Options { big_ints: false, tuples: true, objects: false, typed: false },
     }),
 };

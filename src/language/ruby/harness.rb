@@ -6,7 +6,7 @@
 # inherits nothing from Object, and takes the methods that it needs before the entry is loaded.
 Class.new(BasicObject) do
   {
-    Array => %i[each map push join shift clear pack],
+    Array => %i[each map push join shift clear pack to_h],
     String => %i[concat end_with? split unpack1 byteslice to_i to_f force_encoding],
     Integer => %i[to_s],
     Float => %i[to_s],
@@ -102,6 +102,8 @@ Class.new(BasicObject) do
 
       array_push(items, case tag
                         when "[", "(" then parse(tokens)
+                        when "{" then set(parse(tokens))
+                        when "<", "O" then array_to_h(parse(tokens))
                         when "s" then string_force_encoding(array_pack([text], "H*"), "UTF-8")
                         when "T" then true
                         when "F" then false
@@ -111,6 +113,11 @@ Class.new(BasicObject) do
                         end)
     end
     items
+  end
+
+  def set(items)
+    Kernel.require("set")
+    Set.new(items)
   end
 
   def spell(value, in_parts)
@@ -128,12 +135,21 @@ Class.new(BasicObject) do
     case value
     when Array then bracket { array_each(value) { |item| add(item, depth + 1) } }
     when Enumerator, Range then bracket { value.each_entry { |item| add(item, depth + 1) } }
+    when Hash then bracket("<") { value.each_pair { |entry| add(entry, depth + 1) } }
+    when Enumerable then collection(value, depth)
     else put(scalar(value))
     end
   end
 
-  def bracket
-    put("[")
+  # Naming Set would load it.
+  def collection(value, depth)
+    return put(note("a #{value.class}, which is not a list")) unless value.class.name == "Set" # rubocop:disable Style/ClassEqualityComparison
+
+    bracket("{") { value.each { |item| add(item, depth + 1) } }
+  end
+
+  def bracket(opener = "[")
+    put(opener)
     yield
     put("]")
   end
@@ -155,8 +171,8 @@ Class.new(BasicObject) do
     when String then "s#{string_unpack1(value, "H*")}"
     when true then "T"
     when false then "F"
-    when nil then note("`nil`")
-    when Enumerable then note("a #{value.class}, which is not a list")
+    when nil then "N#{string_unpack1("nil", "H*")}"
+    when Symbol then note("the symbol #{value.inspect}")
     else note("a value of class #{value.class}")
     end
   end

@@ -2,6 +2,7 @@
 //!
 //! This is compiled with each entry, in the entry's edition, so it keeps to what every edition has.
 
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::fmt::Write as _;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Write};
@@ -14,6 +15,7 @@ pub enum Value {
     Bool(bool),
     Text(String),
     List(Vec<Value>),
+    None,
 }
 
 /// A type that a parameter may have. References are to leaked memory, so any lifetime suits them.
@@ -62,7 +64,11 @@ impl Reply {
     }
 
     fn list<M, T: Answer<M>>(&mut self, items: impl Iterator<Item = T>) {
-        self.line.push_str(" [");
+        self.items(" [", items);
+    }
+
+    fn items<M, T: Answer<M>>(&mut self, opener: &str, items: impl Iterator<Item = T>) {
+        self.line.push_str(opener);
         for item in items {
             item.give(self);
             if self.in_parts && self.line.len() > PART {
@@ -187,6 +193,12 @@ impl<T: Argument, const N: usize> Argument for [T; N] {
     }
 }
 
+impl<T: Argument> Argument for Option<T> {
+    fn take(value: &Value) -> Option<Self> {
+        if let Value::None = value { Some(None) } else { T::take(value).map(Some) }
+    }
+}
+
 macro_rules! references {
     ($($name:ty = $owned:ty, $leak:path;)*) => {$(
         impl<T: Argument> Argument for $name {
@@ -242,7 +254,16 @@ impl<M, T: Answer<M>> Answer<Option<M>> for Option<T> {
     fn give(self, out: &mut Reply) {
         match self {
             Some(value) => value.give(out),
-            None => out.text('x', "`None`"),
+            None => out.text('N', "None"),
+        }
+    }
+}
+
+impl<M, T: Answer<M>, E> Answer<Option<M>> for Result<T, E> {
+    fn give(self, out: &mut Reply) {
+        match self {
+            Ok(value) => value.give(out),
+            Err(_) => out.text('N', "Err"),
         }
     }
 }
@@ -290,15 +311,26 @@ macro_rules! borrowed {
 borrowed!(&mut [T], &mut Vec<T>, Box<[T]>);
 
 macro_rules! unordered {
-    ($($name:ident<$($parameter:ident),*>),*) => {$(
-        impl<$($parameter),*> Answer<Plain> for std::collections::$name<$($parameter),*> {
+    ($($name:ident<$key:ident $(, $value:ident)?> of $item:ty, $opener:tt, [$($bound:tt)*];)*) => {$(
+        impl<$key: Argument + $($bound)* $(, $value: Argument)?> Argument for $name<$key $(, $value)?> {
+            fn take(value: &Value) -> Option<Self> {
+                Vec::<$item>::take(value).map(|items| items.into_iter().collect())
+            }
+        }
+
+        impl<M, $key $(, $value)?> Answer<Vec<M>> for $name<$key $(, $value)?> where $item: Answer<M> {
             fn give(self, out: &mut Reply) {
-                out.text('x', concat!("a ", stringify!($name), ", which is not a list"));
+                out.items($opener, self.into_iter());
             }
         }
     )*};
 }
-unordered!(HashSet<T>, BTreeSet<T>, HashMap<K, V>, BTreeMap<K, V>);
+unordered! {
+    HashSet<T> of T, " {", [Eq + std::hash::Hash];
+    BTreeSet<T> of T, " {", [Ord];
+    HashMap<K, V> of (K, V), " <", [Eq + std::hash::Hash];
+    BTreeMap<K, V> of (K, V), " <", [Ord];
+}
 
 macro_rules! tuples {
     ($(($($item:ident $marker:ident $index:tt),*))*) => {$(
@@ -347,7 +379,8 @@ fn parse(tokens: &mut std::str::Split<char>) -> Vec<Value> {
             continue;
         }
         items.push(match tag {
-            "[" | "(" => Value::List(parse(tokens)),
+            "[" | "(" | "{" | "<" | "O" => Value::List(parse(tokens)),
+            "N" => Value::None,
             "T" | "F" => Value::Bool(tag == "T"),
             "f" => Value::Float(text.parse().unwrap_or(f64::NAN)),
             "s" => {

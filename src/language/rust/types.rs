@@ -32,6 +32,8 @@ struct Spelling {
     grid: Grid,
     list: (&'static str, &'static str),
     arrays: bool,
+    /// Whether sets and maps are those of the library, and not lists.
+    hashed: bool,
 }
 
 const VEC: (&str, &str) = ("Vec<", ">");
@@ -42,16 +44,24 @@ impl Spelling {
         let list = |item: &str| format!("{}{item}{}", self.list.0, self.list.1);
         let inner = Spelling { list: if self.list == LISTS[1] { self.list } else { VEC }, ..self };
         match (ty, self.grid) {
+            _ if ty.holds_ragged() => self.text.to_owned(),
             (Type::Int, _) => self.integer.to_owned(),
             (Type::BigInt, _) => self.integer.replace("i32", "i128"),
             (Type::Float, _) => "f64".to_owned(),
             (Type::Bool, _) => "bool".to_owned(),
-            (Type::String | Type::Text, _) | (Type::Grid, Grid::String) => self.text.to_owned(),
+            (Type::Char, _) if self.text.contains("u8") => "u8".to_owned(),
+            (Type::Char, _) => "char".to_owned(),
+            (Type::Maybe(present), _) => format!("Option<{}>", self.of(present)),
+            (Type::Set(item), _) if self.hashed => format!("HashSet<{}>", inner.of(item)),
+            (Type::Map(entry), _) if self.hashed => {
+                format!("HashMap<{}>", entry.inner().iter().map(|ty| inner.of(ty)).join(","))
+            }
+            (Type::String | Type::Text | Type::Ragged(_), _) | (Type::Grid, Grid::String) => self.text.to_owned(),
             (Type::Grid, Grid::Rows) => list(self.text),
             (Type::Grid, Grid::Matrix) => {
                 list(if self.text.contains("u8") { "Vec<u8>" } else { "Vec<char>" })
             }
-            (Type::List(item), _) => list(&inner.of(item)),
+            (Type::List(item) | Type::Set(item) | Type::Map(item), _) => list(&inner.of(item)),
             (Type::Tuple(items), _) if self.arrays && items.iter().all_equal() => {
                 format!("[{};{}]", self.of(&items[0]), items.len())
             }
@@ -90,8 +100,8 @@ pub fn families(
             break;
         }
         let calling = &callings[0];
-        let typing = |(&text, list, arrays): (&&'static str, _, _)| {
-            let spelling = |integer| Spelling { integer, text, grid: calling.grid, list, arrays };
+        let typing = |(&text, list, arrays, hashed): (&&'static str, _, _, _)| {
+            let spelling = |integer| Spelling { integer, text, grid: calling.grid, list, arrays, hashed };
             let parameter = |(ty, &declared): (&Type, &bool)| match declared {
                 true => "_".to_owned(),
                 false => spelling(if ty.is_scalar() { lone } else { within }).of(ty),
@@ -108,7 +118,7 @@ pub fn families(
             let returns = result.map(|integer| owned(integer).of(&signature.answer));
             Typing { parameters: types.iter().zip(declared).map(parameter).collect(), returns }
         };
-        let typings = iproduct!(texts, LISTS, [false, true]).map(typing).unique().collect_vec();
+        let typings = iproduct!(texts, LISTS, [false, true], [false, true]).map(typing).unique().collect_vec();
         let index = *known.entry(typings.clone()).or_insert(families.len());
         if index == families.len() {
             families.push(Family { typings, callings: Vec::new() });

@@ -20,8 +20,8 @@ use crate::runner::contestant::Setup;
 use crate::sandbox::{End, Job, JobFile};
 use crate::shape::list::{self, Variant};
 use crate::shape::{Call, Calling, Grid, Group};
-use crate::value::Verdict;
 use crate::value::text::{count, from_bytes};
+use crate::value::{Signature, Type, Verdict};
 
 const MAX_FAMILIES: usize = 96;
 const BATCH: usize = 24;
@@ -79,8 +79,8 @@ impl RustFunction {
             }
             Some(_) => Vec::new(),
             None => {
-                let variants =
-                    list::functions(setup.signature, list::Options::default(), vec![call]);
+                let options = list::Options { typed: true, ..list::Options::default() };
+                let variants = list::functions(setup.signature, options, vec![call]);
                 variants.iter().flat_map(Variant::callings).collect()
             }
         };
@@ -192,7 +192,8 @@ impl RustFunction {
             let command = vec![BINARY.into(), index.to_string().into()];
             let job = command::job(setup, command, vec![binary.clone()]);
             self.built.entry((types.clone(), returns.clone())).or_insert(job);
-            for (_, callings) in &family.callings.iter().chunk_by(|calling| calling.grid) {
+            let unordered = |calling: &&Calling| Calling { order: Vec::new(), ..(*calling).clone() };
+            for (_, callings) in &family.callings.iter().chunk_by(unordered) {
                 let callings = callings.collect_vec();
                 self.variants.push(Variant {
                     like: Calling {
@@ -248,13 +249,16 @@ impl RustFunction {
     }
 
     /// Why no calling was built.
-    pub fn fault(&self) -> Option<Fault> {
+    pub fn fault(&self, signature: &Signature) -> Option<Fault> {
         self.stopped.clone().or_else(|| {
             let (typing, errors) = self.nearest.as_ref()?;
             let mut fault = super::compile_error(errors, &self.source);
             if typing.parameters.iter().any(|ty| ty != "_") {
                 let types = typing.parameters.join(", ");
                 fault.message += &format!("\nthat is with the parameter types ({types}); no others that were tried compile");
+            }
+            if signature.takes_any(Type::holds_ragged) {
+                fault.message += "\nRust has no type for a ragged list, so it comes as its JSON text, such as \"[1,[2]]\"";
             }
             Some(fault)
         })

@@ -8,7 +8,7 @@ mod single;
 
 use num_bigint::BigUint;
 
-use super::{Value, tokens};
+use super::{Signature, Type, Value, tokens};
 
 /// Values that are made only when they are asked for.
 type Steps<'a> = Box<dyn Iterator<Item = Value> + 'a>;
@@ -46,7 +46,9 @@ impl Weight {
                 .iter()
                 .flat_map(|row| row.chars().chain(['\0']))
                 .for_each(|c| self.part(single::rank(c))),
-            Value::List(items) => {
+            Value::Char(c) => self.part(single::rank(*c)),
+            Value::None => {}
+            Value::List(items) | Value::Set(items) | Value::Map(items) => {
                 self.parts += items.len();
                 items.iter().for_each(|item| self.add(item));
             }
@@ -71,6 +73,8 @@ pub struct Shrinker {
     whole: Value,
     /// Each argument that is a text, as it was.
     texts: Vec<Option<Vec<u8>>>,
+    /// The type of `whole`, if a step could leave it: it has a choice of forms, or needs items to differ.
+    ty: Option<Type>,
     weight: Weight,
     largest: Option<i64>,
 }
@@ -79,7 +83,11 @@ pub struct Shrinker {
 pub struct Step(Value);
 
 impl Shrinker {
-    pub fn new(input: &[Value]) -> Self {
+    pub fn new(input: &[Value], signature: &Signature) -> Self {
+        let can_leave = signature.takes_any(|ty| {
+            matches!(ty, Type::Maybe(_) | Type::Ragged(_) | Type::Set(_) | Type::Map(_))
+        });
+        let types = signature.parameters.iter().map(|parameter| parameter.ty.clone());
         let text = |value: &Value| matches!(value, Value::Text(_)).then(|| value.bytes().to_vec());
         let parts = |value: &Value| {
             if let Value::Text(text) = value { tokens::split(text) } else { value.clone() }
@@ -89,6 +97,7 @@ impl Shrinker {
             largest: largest(&whole),
             whole,
             texts: input.iter().map(text).collect(),
+            ty: can_leave.then(|| Type::Tuple(types.collect())),
             weight: Weight::of(input),
         }
     }
@@ -111,12 +120,14 @@ impl Shrinker {
             |whole| Box::new(joint::pairs(whole)),
             |whole| at_each_place(whole, single::swaps),
         ];
-        kinds.into_iter().flat_map(|kind| kind(&self.whole)).map(Step)
+        let unwrapped = self.ty.iter().flat_map(|_| at_each_place(&self.whole, single::unwrappings));
+        let mut kinds = kinds.into_iter().map(|kind| kind(&self.whole));
+        kinds.next().into_iter().flatten().chain(unwrapped).chain(kinds.flatten()).map(Step)
     }
 
     /// The input that `step` leads to, unless it is no smaller.
     pub fn input_after(&self, Step(step): Step) -> Option<Vec<Value>> {
-        let is_within = largest(&step) <= self.largest;
+        let is_within = largest(&step) <= self.largest && self.ty.iter().all(|ty| step.is_of(ty));
         let Value::Tuple(arguments) = step else { return None };
         let rejoined = |(value, text): (Value, &Option<Vec<u8>>)| match text {
             Some(text) => tokens::join(&value, text),
@@ -137,7 +148,7 @@ mod tests {
 
     use super::*;
     use crate::value::tests::{seeded, typed_value};
-    use crate::value::{Dialect, Form, Signature, read_printed};
+    use crate::value::{Dialect, Form, Parameter, read_printed};
 
     /// Shrinks the values written in `start` for as long as they are `interesting`.
     fn smallest(
@@ -145,19 +156,14 @@ mod tests {
         start: &[&str],
         interesting: impl Fn(&serde_json::Value) -> bool,
     ) -> String {
-        let parameters = if signature.is_empty() {
-            Signature::text()
-        } else {
-            Signature::parse(signature).unwrap()
-        }
-        .parameters;
+        let signature = Signature::parse(signature).unwrap_or_else(|_| Signature::text());
         let read = |(text, ty): (&&str, _)| {
             read_printed(text.as_bytes(), ty, Dialect::WRITTEN, Form::Plain).unwrap().0
         };
         let mut input: Vec<Value> =
-            start.iter().zip(parameters.iter().map(|p| &p.ty)).map(read).collect();
+            start.iter().zip(signature.parameters.iter().map(|p| &p.ty)).map(read).collect();
         loop {
-            let shrinker = Shrinker::new(&input);
+            let shrinker = Shrinker::new(&input, &signature);
             match shrinker
                 .steps()
                 .filter_map(|step| shrinker.input_after(step))
@@ -219,14 +225,28 @@ mod tests {
         assert_eq!(smallest("", &["4\n15 8 23 42\n", ""], counted), r#"("2\n0 0\n", [])"#);
     }
 
+    #[test]
+    fn ragged_lists_sets_maps_and_nones_shrink() {
+        let has = |wanted: &'static str| move |v: &serde_json::Value| v.to_string().contains(wanted);
+        assert_eq!(smallest("(x: ragged<int>) -> int", &["[1, [2, [[7, 3]], 4]]"], has("7")), "(7)");
+        assert_eq!(smallest("(x: ragged<int>) -> int", &["[1, [2, [[], 3]]]"], has("[]]")), "([])");
+        let three = |v: &serde_json::Value| v[0].as_array().unwrap().len() > 2;
+        assert_eq!(smallest("(x: set<int>) -> int", &["{9, 4, 30, 7}"], three).len(), "({0, 1, 2})".len() + 1);
+        assert_eq!(
+            smallest("(x: map<char, int?>, y: int?) -> int", &["{x: 5, y: 8}", "4"], has("[[")),
+            r#"({"a": null}, null)"#
+        );
+    }
+
     proptest! {
         #![proptest_config(seeded(60))]
 
         #[test]
         fn every_step_keeps_the_type((ty, value) in typed_value()) {
-            let shrinker = Shrinker::new(&[value]);
+            let signature = Signature { parameters: vec![Parameter { name: "x".into(), ty: ty.clone() }], answer: Type::Int };
+            let shrinker = Shrinker::new(&[value], &signature);
             for step in shrinker.steps().filter_map(|step| shrinker.input_after(step)).step_by(7).take(40) {
-                let form = if ty == crate::value::Type::String { Form::Quoted } else { Form::Plain };
+                let form = if ty.is_textual() { Form::Quoted } else { Form::typed(&ty) };
                 let read = read_printed(step[0].to_string().as_bytes(), &ty, Dialect::WRITTEN, form);
                 prop_assert_eq!(read.map(|(value, _)| value), Ok(step[0].clone()));
             }

@@ -60,8 +60,8 @@ fn positions(rows: &[String]) -> impl Iterator<Item = (usize, usize)> {
 
 pub fn drops(value: &Value) -> Steps<'_> {
     match value {
-        Value::List(items) => {
-            Box::new(stretches(items.len()).map(|stretch| Value::List(without(items, stretch))))
+        Value::List(items) | Value::Set(items) | Value::Map(items) => {
+            Box::new(stretches(items.len()).map(|stretch| value.with_items(without(items, stretch))))
         }
         Value::String(text) => {
             let characters = text.chars().collect_vec();
@@ -94,6 +94,16 @@ pub fn drops(value: &Value) -> Steps<'_> {
     }
 }
 
+/// None, one item of a list in its place, or an inner list's items in that list's place. Only the type
+/// can tell which of these may be.
+pub fn unwrappings(value: &Value) -> Steps<'_> {
+    let items = if let Value::List(items) = value { &items[..] } else { &[] };
+    let spliced = items.iter().positions(|item| matches!(item, Value::List(_))).map(move |at| {
+        Value::List([&items[..at], items[at].items(), &items[at + 1..]].concat())
+    });
+    Box::new([Value::None].into_iter().chain(items.iter().cloned()).chain(spliced))
+}
+
 pub fn simplifications(value: &Value) -> Steps<'_> {
     match value {
         Value::Int(n) => Box::new(nearer_zero(*n).map(Value::Int)),
@@ -114,6 +124,7 @@ pub fn simplifications(value: &Value) -> Steps<'_> {
             let all = [0.0, 1.0, 0.5, x.abs(), x / 10.0].into_iter().chain(whole).chain(rounded);
             Box::new(all.filter(move |near: &f64| near.abs() <= x.abs().ceil()).map(Value::Float))
         }
+        Value::Char(_) => Box::new("aA0bc".chars().map(Value::Char)),
         Value::Bool(_) => Box::new([Value::Bool(false)].into_iter()),
         Value::String(text) => {
             let characters = text.chars().collect_vec();
