@@ -80,7 +80,8 @@ fn unfold(value: &Js, depth: usize, room: &mut usize) -> Result<Loose> {
     } else if let Some(object) = value.as_object().filter(|_| !value.is_function()) {
         let global = |name: &str| value.ctx().globals().get::<_, Object>(name);
         let [is_set, is_map] = [global("Set")?, global("Map")?].map(|it| object.is_instance_of(it));
-        let (class, lister) = if is_set || is_map { ("Array", "from") } else { ("Object", "entries") };
+        let (class, lister) =
+            if is_set || is_map { ("Array", "from") } else { ("Object", "entries") };
         let listed: Js = global(class)?.get::<_, Function>(lister)?.call((object.clone(),))?;
         let items = unfold(&listed, depth, room)?.items().to_vec();
         let are_pairs = items.iter().all(|item| item.items().len() == 2);

@@ -30,7 +30,11 @@ pub fn first_difference(found: &Value, expected: &Value, tolerance: Tolerance) -
         Some(format!("item {}: {}", index + 1, first_difference(a, b, tolerance)?))
     });
     inner.filter(|_| found_items.len() == expected_items.len()).or_else(|| {
-        Some(format!("expected {}, found {}", count(expected_items.len(), "item"), found_items.len()))
+        Some(format!(
+            "expected {}, found {}",
+            count(expected_items.len(), "item"),
+            found_items.len()
+        ))
     })
 }
 

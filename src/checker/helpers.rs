@@ -60,7 +60,9 @@ fn key(item: &Js) -> Result<Vec<u8>> {
     let mut key = Vec::with_capacity(32);
     let loose = to_loose(item)?;
     write(&loose, &mut key).map(|()| key).ok_or_else(|| {
-        let problem = format!("cannot compare {loose}; use numbers, strings, booleans, null, arrays and Maps");
+        let problem = format!(
+            "cannot compare {loose}; use numbers, strings, booleans, null, arrays and Maps"
+        );
         Exception::throw_type(item.ctx(), &problem)
     })
 }

@@ -60,6 +60,12 @@ impl Audit {
                 judge.workspace.label(orphan)
             ));
         }
+        for path in checker.challenge.unread_cases() {
+            self.warnings.push(format!(
+                "{} looks like cases, but is not read; give it the extension .cases",
+                judge.workspace.label(&path)
+            ));
+        }
         let invalid =
             checker.challenge.cases.iter().filter_map(|case| checker.complete(case.clone()).err());
         self.errors_of_a_kind(invalid.map(|error| format!("{error:#}")).collect());

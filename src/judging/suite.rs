@@ -64,7 +64,7 @@ impl Suite {
             !cases.is_empty(),
             "`{}` has no cases, so it can accept nothing; add some to {}, or export `generate` from {}",
             challenge.id,
-            challenge.label("examples.toml"),
+            challenge.label("examples.cases"),
             challenge.label("rules.js"),
         );
         // Rules that fail on a right answer are the challenge's mistake, not some entry's.

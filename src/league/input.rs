@@ -52,7 +52,8 @@ pub fn own_case(values: &[Given], checker: &Checker) -> Result<Case> {
             count(texts.len(), "value"),
         );
         let read = |(text, parameter): (&Vec<u8>, &Parameter)| {
-            let read = read_printed(text, &parameter.ty, Dialect::WRITTEN, Form::typed(&parameter.ty));
+            let read =
+                read_printed(text, &parameter.ty, Dialect::WRITTEN, Form::typed(&parameter.ty));
             read.map(|(value, _)| value)
                 .map_err(|problem| anyhow!("-i for `{}`: {problem}", parameter.name))
         };

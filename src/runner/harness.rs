@@ -236,10 +236,11 @@ impl Harness {
         mut budget: Budget,
         manner: Manner,
     ) -> Result<Response> {
-        let arguments = match wire::arguments(calling, &calling.arguments(contestant.setup.signature, input)) {
-            Ok(arguments) => arguments,
-            Err(reason) => return Ok(Response::silent(Ending::Misfit(reason))),
-        };
+        let arguments =
+            match wire::arguments(calling, &calling.arguments(contestant.setup.signature, input)) {
+                Ok(arguments) => arguments,
+                Err(reason) => return Ok(Response::silent(Ending::Misfit(reason))),
+            };
         self.calls += 1;
         let mut request = format!("call{arguments}\n");
         if manner == Manner::Copied || arguments.len() > LONG_REQUEST {

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use itertools::{Itertools, iproduct};
 
-use super::{Call, Calling, Channel, Format, Grid, Ints, Kind, Maps, Newline, Ragged, Sets, Tuples};
+use super::{
+    Call, Calling, Channel, Format, Grid, Ints, Kind, Maps, Newline, Ragged, Sets, Tuples,
+};
 use crate::value::{Signature, Type};
 
 /// Every order of six arguments.
@@ -84,7 +86,12 @@ pub fn functions(signature: &Signature, options: Options, calls: Vec<Call>) -> V
 }
 
 pub fn programs(signature: &Signature) -> Vec<Variant> {
-    let default = Calling::default_for(Kind::Program, signature);
+    let mut default = Calling::default_for(Kind::Program, signature);
+    // Only a word can be the key of a JSON object.
+    let is_word = |key: &Type| key.is_scalar() && key == key.present();
+    if signature.takes_any(|ty| matches!(ty, Type::Map(entry) if !is_word(&entry.inner()[0]))) {
+        default.maps = Maps::Pairs;
+    }
     if signature.is_text() || signature.parameters.is_empty() {
         return vec![Variant::only(default)];
     }
@@ -116,7 +123,9 @@ pub fn programs(signature: &Signature) -> Vec<Variant> {
     ]);
     let rarer =
         rarer.into_iter().map(|(channel, format)| Calling { channel, format, ..default.clone() });
-    let pairs = [Channel::Stdin, Channel::Argv].into_iter().filter(|_| signature.takes_any(is_map));
+    let pairs = [Channel::Stdin, Channel::Argv]
+        .into_iter()
+        .filter(|_| signature.takes_any(is_map) && default.maps != Maps::Pairs);
     let pairs = pairs.map(|channel| Calling { channel, maps: Maps::Pairs, ..default.clone() });
     in_every_order(signature, variants.chain(pairs).chain(rarer))
 }

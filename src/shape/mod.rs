@@ -53,8 +53,10 @@ const ANSWERS: &[(&str, bool)] = &[("returned", false), ("printed", true)];
 const FORMS: &[(&str, Form)] =
     &[("plain", Form::Plain), ("items", Form::Items), ("quoted", Form::Quoted)];
 
-const FUNCTION_KEYS: &[&str] =
-    &["entry", "order", "call", "grid", "ints", "tuples", "set", "map", "ragged", "types", "returns", "answer", "output"];
+const FUNCTION_KEYS: &[&str] = &[
+    "entry", "order", "call", "grid", "ints", "tuples", "set", "map", "ragged", "types", "returns",
+    "answer", "output",
+];
 const PROGRAM_KEYS: &[&str] = &["order", "input", "format", "grid", "map", "newline", "output"];
 
 /// The half of a shape that says how the input is handed over.

@@ -3,11 +3,45 @@
 use super::text::clip;
 use super::{Loose, MAX_DEPTH};
 
+/// Who wrote a text. People curl their quotes, and leave them off strings.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Style {
+    Printed,
+    /// A blank ends a word, in a list that has no commas.
+    PastedWords,
+    /// Only a comma or a bracket does.
+    PastedPhrases,
+}
+
 /// The items of `text`, which commas or blanks separate.
 pub fn parse(text: &str) -> Result<Vec<Loose>, String> {
-    match (Parser { rest: text }).items(None, 0)? {
+    parse_as(text, Style::Printed)
+}
+
+pub fn parse_as(text: &str, style: Style) -> Result<Vec<Loose>, String> {
+    match (Parser { rest: text, style }).items(None, 0)? {
         Loose::List(items) => Ok(items),
         other => Ok(vec![other]),
+    }
+}
+
+/// The quotes that people write, by the kind that closes them.
+const QUOTES: [&str; 5] = ["\"", "'", "`", "“”„", "‘’"];
+
+pub fn is_quote(c: char) -> bool {
+    QUOTES.iter().any(|kind| kind.contains(c))
+}
+
+/// The text after the pasted string that `text` starts with, if that has an end.
+pub fn after_quoted(text: &str) -> Option<&str> {
+    let mut parser = Parser { rest: text, style: Style::PastedWords };
+    let quote = parser.next()?;
+    loop {
+        match parser.next()? {
+            '\\' => drop(parser.next()),
+            c if parser.closes(quote, c) => return Some(parser.rest),
+            _ => {}
+        }
     }
 }
 
@@ -23,6 +57,7 @@ const WRAPPERS: [(&str, char); 6] = [
 
 struct Parser<'a> {
     rest: &'a str,
+    style: Style,
 }
 
 impl<'a> Parser<'a> {
@@ -31,10 +66,16 @@ impl<'a> Parser<'a> {
             return Err(format!("brackets nest more than {MAX_DEPTH} deep"));
         }
         let (mut items, mut entries) = (Vec::new(), 0);
-        let mut comma_allowed = false;
+        let (mut comma_allowed, mut has_comma, mut lacks_comma) = (false, false, false);
         loop {
-            self.rest = self.rest.trim_ascii_start();
+            let style = self.style;
+            self.rest = self.rest.trim_start_matches(|c| is_blank(c, style));
             let next = self.rest.chars().next();
+            has_comma |= next == Some(',');
+            lacks_comma |= comma_allowed && next != Some(',') && next != closer;
+            if has_comma && lacks_comma && style != Style::Printed {
+                return Err("a comma is missing".to_owned());
+            }
             if next == closer {
                 self.next();
                 return match closer {
@@ -80,18 +121,32 @@ impl<'a> Parser<'a> {
             Some('[') => self.items(Some(']'), depth + 1),
             Some('(') => self.items(Some(')'), depth + 1),
             Some('{') => self.items(Some('}'), depth + 1),
-            Some(quote @ ('"' | '\'' | '`')) => self.quoted(quote).map(Loose::String),
+            Some(quote)
+                if is_quote(quote) && (quote.is_ascii() || self.style != Style::Printed) =>
+            {
+                self.quoted(quote).map(Loose::String)
+            }
             _ => {
-                let ends = if in_braces { ",[]()}:=" } else { ",[]()" };
-                let end = start.find(|c: char| c.is_ascii_whitespace() || ends.contains(c));
+                let (ends, style) = (if in_braces { ",[]()}:=" } else { ",[]()" }, self.style);
+                let parts = |c| style != Style::PastedPhrases && is_blank(c, style);
+                let end = start.find(|c| parts(c) || ends.contains(c));
                 let word;
                 (word, self.rest) = start.split_at(end.unwrap_or(start.len()));
                 match word {
                     "" => Err(format!("an item is missing at `{}`", clip(start, 12))),
-                    _ => Ok(Loose::Word(word.to_owned())),
+                    _ if style == Style::Printed => Ok(Loose::Word(word.to_owned())),
+                    _ => Ok(Loose::Word(word.trim_end().to_owned())),
                 }
             }
         }
+    }
+
+    /// Whether `c`, which has just been read, ends a string. A curled `’` may be an apostrophe.
+    fn closes(&self, quote: char, c: char) -> bool {
+        let is_alike = c == quote
+            || !quote.is_ascii()
+                && QUOTES.iter().any(|kind| kind.contains(quote) && kind.contains(c));
+        is_alike && !(c == '’' && self.rest.starts_with(char::is_alphanumeric))
     }
 
     /// A value that a language prints with the name of its type, if one comes next.
@@ -127,13 +182,12 @@ impl<'a> Parser<'a> {
     }
 
     fn quoted(&mut self, quote: char) -> Result<String, String> {
-        self.next();
         let mut text = String::new();
         loop {
             match self.next() {
                 None => return Err(format!("a closing {quote} is missing")),
                 Some('\\') => text.push(self.escape().ok_or("a string has a broken escape")?),
-                Some(c) if c != quote => text.push(c),
+                Some(c) if !self.closes(quote, c) => text.push(c),
                 // Node breaks a long string into quoted lines with `+` between them.
                 Some(_) => match self.rest.strip_prefix(" +\n").map(str::trim_ascii_start) {
                     Some(more) if more.starts_with(quote) => self.rest = &more[1..],
@@ -186,6 +240,10 @@ impl<'a> Parser<'a> {
         self.rest = chars.as_str();
         next
     }
+}
+
+fn is_blank(c: char, style: Style) -> bool {
+    c.is_ascii_whitespace() || style != Style::Printed && c.is_whitespace()
 }
 
 /// Node prints `Int32Array(2) [ 1, 2 ]` and `Set(2) { 1, 2 }`. Gives the text from the bracket on.

@@ -34,7 +34,9 @@ impl Loose {
     /// Writes the start of this value; a message has no room for more.
     fn sketch(&self, out: &mut String) {
         match self {
-            Loose::Word(text) | Loose::Other(text) | Loose::None(text) => out.push_str(&clip(text, 200)),
+            Loose::Word(text) | Loose::Other(text) | Loose::None(text) => {
+                out.push_str(&clip(text, 200))
+            }
             Loose::Float(x) => out.push_str(format!("{x:?}").trim_end_matches(".0")),
             Loose::Int(n) => out.push_str(&n.to_string()),
             Loose::Bool(truth) => out.push_str(&truth.to_string()),

@@ -4,9 +4,10 @@
 //! was read from. Floats are finite and an `int` is exact in a double.
 
 mod damage;
-mod literal;
 mod fit;
+mod literal;
 mod loose;
+pub mod pasted;
 mod places;
 mod printed;
 mod shrink;
@@ -137,7 +138,9 @@ impl Value {
     pub fn is_of(&self, ty: &Type) -> bool {
         match (self, ty) {
             (_, Type::Maybe(inner)) => *self == Value::None || self.is_of(inner),
-            (Value::List(items), Type::Ragged(_)) if items.iter().all(|item| item.is_of(ty)) => true,
+            (Value::List(items), Type::Ragged(_)) if items.iter().all(|item| item.is_of(ty)) => {
+                true
+            }
             (_, Type::Ragged(leaf)) => self.is_of(leaf),
             (Value::List(items), Type::List(item))
             | (Value::Set(items), Type::Set(item))
@@ -172,7 +175,9 @@ impl Value {
             Type::List(item) => {
                 Value::List(vec![Value::sample(item, n); if item.is_scalar() { 2 } else { 1 }])
             }
-            Type::Tuple(items) => Value::Tuple(items.iter().map(|ty| Value::sample(ty, n)).collect()),
+            Type::Tuple(items) => {
+                Value::Tuple(items.iter().map(|ty| Value::sample(ty, n)).collect())
+            }
             Type::Maybe(inner) | Type::Ragged(inner) => Value::sample(inner, n),
             Type::Set(item) => Value::Set(vec![Value::sample(item, n)]),
             Type::Map(entry) => Value::Map(vec![Value::sample(entry, n)]),

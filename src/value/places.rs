@@ -42,7 +42,10 @@ impl Value {
         let mut at = &mut self;
         for &index in place {
             at = match at {
-                Value::List(items) | Value::Tuple(items) | Value::Set(items) | Value::Map(items) => &mut items[index],
+                Value::List(items)
+                | Value::Tuple(items)
+                | Value::Set(items)
+                | Value::Map(items) => &mut items[index],
                 leaf => leaf,
             };
         }

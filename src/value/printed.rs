@@ -99,7 +99,8 @@ fn without_brackets(
     dialect: Dialect,
 ) -> Result<Loose, String> {
     let line = |line: &str, ty: &Type| structure(line, ty, dialect, Form::Plain);
-    let is_bracketed = |item: &Loose| matches!(item, Loose::List(_) | Loose::Set(_) | Loose::Map(_));
+    let is_bracketed =
+        |item: &Loose| matches!(item, Loose::List(_) | Loose::Set(_) | Loose::Map(_));
     let all_lists = |items: &[Loose]| items.iter().all(is_bracketed);
     match ty {
         Type::List(item) | Type::Set(item) | Type::Map(item) => match (&**item, items) {

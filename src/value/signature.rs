@@ -239,7 +239,8 @@ impl<'a> Parser<'a> {
                 [leaf] => Type::Ragged(leaf),
             },
             _ => {
-                let known = "int bigint float bool char string grid list<T> set<T> map<K,V> ragged<T>";
+                let known =
+                    "int bigint float bool char string grid list<T> set<T> map<K,V> ragged<T>";
                 let known = known.split(' ');
                 return Err(format!("unknown type `{word}`; {}", suggest(word, known)));
             }

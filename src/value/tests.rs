@@ -15,7 +15,9 @@ pub fn seeded(cases: u32) -> ProptestConfig {
 fn any_type() -> impl Strategy<Value = Type> {
     use Type::*;
     let leaves = vec![Int, BigInt, Float, Bool, Char, String, Grid];
-    let is_plain = |ty: &Type| ty.is_scalar() || matches!(ty, Tuple(items) if items.iter().all(|it| *it == Int));
+    let is_plain = |ty: &Type| {
+        ty.is_scalar() || matches!(ty, Tuple(items) if items.iter().all(|it| *it == Int))
+    };
     prop::sample::select(leaves).prop_recursive(3, 12, 3, move |inner| {
         prop_oneof![
             2 => inner.clone().prop_map(Type::list),
@@ -43,10 +45,14 @@ fn value_of(ty: &Type) -> BoxedStrategy<Value> {
         Type::List(item) => {
             prop::collection::vec(value_of(item), 0..4).prop_map(Value::List).boxed()
         }
-        Type::Char => prop_oneof![any::<char>(), Just('\n'), Just('"')].prop_map(Value::Char).boxed(),
+        Type::Char => {
+            prop_oneof![any::<char>(), Just('\n'), Just('"')].prop_map(Value::Char).boxed()
+        }
         Type::Maybe(inner) => prop_oneof![1 => Just(Value::None), 3 => value_of(inner)].boxed(),
         Type::Ragged(leaf) => value_of(leaf)
-            .prop_recursive(3, 8, 3, |inner| prop::collection::vec(inner, 0..3).prop_map(Value::List))
+            .prop_recursive(3, 8, 3, |inner| {
+                prop::collection::vec(inner, 0..3).prop_map(Value::List)
+            })
             .boxed(),
         Type::Set(item) | Type::Map(item) => {
             let like = Value::sample(ty, 0);

@@ -44,7 +44,9 @@ impl Value {
         match self.collection() {
             Some(items) => toml::Value::Array(items.iter().map(Value::to_toml).collect()),
             None if *self == Value::None => toml::Table::new().into(),
-            None => toml::Value::try_from(self.to_json()).unwrap_or_else(|_| self.to_string().into()),
+            None => {
+                toml::Value::try_from(self.to_json()).unwrap_or_else(|_| self.to_string().into())
+            }
         }
     }
 
@@ -76,18 +78,22 @@ impl Value {
         }
     }
 
-    /// One line of JSON for a program to read, where a `bigint` is a number, and a map is an object.
+    /// One line of JSON for a program to read, where a `bigint` is a number, and a map is an object
+    /// if its keys allow.
     pub fn to_json_line(&self) -> String {
+        let is_word = |key: &Value| {
+            key.collection().is_none() && !matches!(key, Value::Grid(_) | Value::None)
+        };
         match self {
             Value::BigInt(n) => n.to_string(),
-            Value::Map(entries) => {
+            Value::Map(entries) if entries.iter().all(|entry| is_word(&entry.items()[0])) => {
                 let member = |entry: &Value| {
                     let [key, value] = [0, 1].map(|side| &entry.items()[side]);
                     format!("{}:{}", Tree::from(key.plain()), value.to_json_line())
                 };
                 format!("{{{}}}", entries.iter().map(member).format(","))
             }
-            Value::List(items) | Value::Tuple(items) | Value::Set(items) => {
+            Value::List(items) | Value::Tuple(items) | Value::Set(items) | Value::Map(items) => {
                 format!("[{}]", items.iter().map(Value::to_json_line).format(","))
             }
             _ => self.to_json().to_string(),

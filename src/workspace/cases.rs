@@ -1,4 +1,4 @@
-//! The fixed cases of a challenge: `[[case]]` tables, and `.in` files with their answers.
+//! The fixed cases of a challenge: `[[case]]` tables, `.cases` files, and `.in` files with their answers.
 
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
@@ -15,7 +15,9 @@ use walkdir::WalkDir;
 use super::settings::MAX_CASES;
 use super::toml_file::TomlFile;
 use super::written::{Written, take_lists};
-use super::{Workspace, ensure_plain, extension, is_hidden, read_bytes, text_of};
+use super::{
+    Workspace, ensure_plain, extension, is_hidden, pasted, read_bytes, read_text, text_of,
+};
 use crate::value::text::{clean, clip, has_utf16_mark, suggest};
 use crate::value::{Dialect, Signature, Type, Value};
 
@@ -107,10 +109,11 @@ pub fn load(
             "toml" if !blank.name.eq_ignore_ascii_case("challenge") => {
                 cases.extend(from_tables(&TomlFile::read(path, &label)?, &blank, signature)?);
             }
+            "cases" => cases.extend(pasted::read(&read_text(path, &label)?, &blank, signature)?),
             "in" => {
                 ensure!(
                     signature.is_text(),
-                    "{label}: a challenge with a signature keeps its cases in TOML files"
+                    "{label}: a challenge with a signature keeps its cases in TOML or .cases files"
                 );
                 let text = |path: &Path| {
                     ensure_plain(path, &workspace.label(path))?;

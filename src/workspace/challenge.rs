@@ -13,7 +13,7 @@ use walkdir::WalkDir;
 
 use super::settings::{CaseCount, LimitsTable};
 use super::toml_file::TomlFile;
-use super::{Case, Limits, Workspace, cases, file_name, read_text};
+use super::{Case, Limits, Workspace, cases, extension, file_name, pasted, read_text};
 use crate::cache::Key;
 use crate::value::Signature;
 
@@ -199,6 +199,15 @@ impl ChallengeSettings {
     /// Every file in the challenge's folder, in order.
     pub fn files(&self) -> Vec<PathBuf> {
         files_in(&self.folder)
+    }
+
+    /// The `.txt` files that seem to hold cases, though none is read from them.
+    pub fn unread_cases(&self) -> Vec<PathBuf> {
+        let holds_cases = |path: &PathBuf| {
+            extension(path) == "txt"
+                && read_text(path, "").is_ok_and(|text| pasted::looks_like_cases(&text))
+        };
+        self.files().into_iter().filter(holds_cases).collect()
     }
 
     /// One of the challenge's files, as messages name it.

@@ -6,6 +6,7 @@ mod author;
 mod cases;
 mod challenge;
 mod entry;
+mod pasted;
 mod scaffold;
 mod settings;
 mod solutions;

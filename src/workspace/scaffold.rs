@@ -113,7 +113,9 @@ fn example(signature: &Signature) -> String {
 /// What the starting `solve` adds up: each number, truth and length in the input.
 fn leaves(value: &Value) -> i64 {
     match value {
-        Value::List(items) | Value::Tuple(items) | Value::Set(items) | Value::Map(items) => items.iter().map(leaves).sum(),
+        Value::List(items) | Value::Tuple(items) | Value::Set(items) | Value::Map(items) => {
+            items.iter().map(leaves).sum()
+        }
         Value::Char(_) => 1,
         Value::Bool(truth) => i64::from(*truth),
         Value::String(text) => text.len() as i64,
@@ -133,7 +135,9 @@ fn answer_from_n(ty: &Type) -> String {
         Type::List(item) if item.is_scalar() => format!("[{0}, {0}]", answer_from_n(item)),
         Type::Char => "String(n % 10)".to_owned(),
         Type::Maybe(inner) | Type::Ragged(inner) => answer_from_n(inner),
-        Type::List(item) | Type::Set(item) | Type::Map(item) => format!("[{}]", answer_from_n(item)),
+        Type::List(item) | Type::Set(item) | Type::Map(item) => {
+            format!("[{}]", answer_from_n(item))
+        }
         Type::Tuple(items) => format!("[{}]", items.iter().map(answer_from_n).join(", ")),
     }
 }

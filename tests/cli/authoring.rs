@@ -57,6 +57,14 @@ fn lint_finds_each_weakness() {
             0,
             "\"even\" never fires",
         ),
+        ("more.txt", "1 -> 2\n3 => 6\n".to_owned(), 0, "more.txt looks like cases"),
+        ("notes.txt", "Doubling is easy.\n".to_owned(), 0, "0 errors, 0 warnings"),
+        (
+            "more.CASES",
+            "\u{feff}1 -> 2\r\n\r\n3 → 7\r\n".to_owned(),
+            1,
+            "more.CASES:3: case `more#2`",
+        ),
         ("wrong/right.js", "n=>n+n".to_owned(), 1, "wrong/right.js is accepted"),
         ("challenge.toml", "signatur = ''".to_owned(), 1, "did you mean `signature`?"),
     ] {

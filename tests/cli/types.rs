@@ -15,8 +15,16 @@ fn characters_and_nones() {
         &[
             ("js", "(a,c)=>a.map(x=>x??c)", "accepted"),
             ("rb", "->a,c{a.map{_1||c}*''}", "accepted"),
-            ("py", "import json;a=json.loads(input());c=input();print(*[x or c for x in a],sep='')", "accepted"),
-            ("rs", "|a,c|a.iter().map(|x|x.unwrap_or(c)).collect::<String>()", "accepted: Option<char>"),
+            (
+                "py",
+                "import json;a=json.loads(input());c=input();print(*[x or c for x in a],sep='')",
+                "accepted",
+            ),
+            (
+                "rs",
+                "|a,c|a.iter().map(|x|x.unwrap_or(c)).collect::<String>()",
+                "accepted: Option<char>",
+            ),
             ("js", "(a,c)=>a", "wrong-answer: item 2: expected char, found `null`"),
             ("py", "lambda a,c:[x or c*2for x in a]", "wrong-answer: expected char"),
         ],
@@ -42,7 +50,11 @@ fn sets() {
             ("rb", "->s{s.map!{_1/2}}", "accepted"),
             ("py", "lambda s:{x//2for x in s|s}", "accepted"),
             ("py", "print({x//2for x in eval(input())})", "accepted"),
-            ("rs", "|s|s.union(&s).map(|x|x/2).collect::<std::collections::BTreeSet<_>>()", "accepted: HashSet"),
+            (
+                "rs",
+                "|s|s.union(&s).map(|x|x/2).collect::<std::collections::BTreeSet<_>>()",
+                "accepted: HashSet",
+            ),
             ("py", "lambda s:[x//2for x in s]", "wrong-answer: found 1 twice"),
             ("py", "lambda s:{x//2+(x>8)for x in s}", "wrong-answer: 4 is missing"),
         ],
@@ -66,7 +78,11 @@ fn maps() {
             ("rb", ":invert.to_proc", "accepted"),
             ("py", "print({v:k for k,v in eval(input()).items()})", "accepted"),
             ("rs", "|m|m.keys().map(|&k|(m[k],k)).collect::<Vec<_>>()", "accepted: HashMap"),
-            ("rb", "->m{m.invert.merge 1=>?x}", r#"wrong-answer: expected 1: \"b c\", found 1: \"x\""#),
+            (
+                "rb",
+                "->m{m.invert.merge 1=>?x}",
+                r#"wrong-answer: expected 1: \"b c\", found 1: \"x\""#,
+            ),
         ],
     );
 }
@@ -86,7 +102,11 @@ fn ragged_lists_are_judged_shrunk_and_saved() {
         "depth",
         &[
             ("py", "f=lambda x:x*0==[]and-~max(map(f,x+[0]))", "accepted"),
-            ("rs", "|s|s.bytes().scan(0,|d,c|{*d+=(c==91)as u8;*d-=(c==93)as u8;Some(*d)}).max()", "accepted: ragged=text"),
+            (
+                "rs",
+                "|s|s.bytes().scan(0,|d,c|{*d+=(c==91)as u8;*d-=(c==93)as u8;Some(*d)}).max()",
+                "accepted: ragged=text",
+            ),
             ("rs", "|a|a.depth()", "compile-error: comes as its JSON text"),
         ],
     );
@@ -101,11 +121,15 @@ fn ragged_lists_are_judged_shrunk_and_saved() {
 fn rules_see_null_arrays_and_maps() {
     let league = League::new();
     league.typed("t", "(m: map<char, set<int>>, n: int?) -> map<char, int?>", &[]);
-    league.write("cases/t/examples.toml", "[[case]]\ninput = { m = { a = [3, 1] }, n = {} }").write(
-        "cases/t/rules.js",
-        "export const solve = ({ m, n }) => new Map([['a', m.get('a')[1]], ['b', n]]);",
-    );
+    league
+        .write("cases/t/examples.toml", "[[case]]\ninput = { m = { a = [3, 1] }, n = {} }")
+        .write(
+            "cases/t/rules.js",
+            "export const solve = ({ m, n }) => new Map([['a', m.get('a')[1]], ['b', n]]);",
+        );
     let example = league.json(&["show", "t"])["examples"][0].take();
     assert_eq!(example["answer"], serde_json::json!([["a", 1], ["b", null]]));
-    league.run(&["verify", "t", "-i", "{a: {3, 1}}", "-i", "null", "--answer", "{b: null, a: 1}"]).says(0, &[]);
+    league
+        .run(&["verify", "t", "-i", "{a: {3, 1}}", "-i", "null", "--answer", "{b: null, a: 1}"])
+        .says(0, &[]);
 }

@@ -56,7 +56,9 @@ impl Spelling {
             (Type::Map(entry), _) if self.hashed => {
                 format!("HashMap<{}>", entry.inner().iter().map(|ty| inner.of(ty)).join(","))
             }
-            (Type::String | Type::Text | Type::Ragged(_), _) | (Type::Grid, Grid::String) => self.text.to_owned(),
+            (Type::String | Type::Text | Type::Ragged(_), _) | (Type::Grid, Grid::String) => {
+                self.text.to_owned()
+            }
             (Type::Grid, Grid::Rows) => list(self.text),
             (Type::Grid, Grid::Matrix) => {
                 list(if self.text.contains("u8") { "Vec<u8>" } else { "Vec<char>" })
@@ -101,7 +103,8 @@ pub fn families(
         }
         let calling = &callings[0];
         let typing = |(&text, list, arrays, hashed): (&&'static str, _, _, _)| {
-            let spelling = |integer| Spelling { integer, text, grid: calling.grid, list, arrays, hashed };
+            let spelling =
+                |integer| Spelling { integer, text, grid: calling.grid, list, arrays, hashed };
             let parameter = |(ty, &declared): (&Type, &bool)| match declared {
                 true => "_".to_owned(),
                 false => spelling(if ty.is_scalar() { lone } else { within }).of(ty),
@@ -118,7 +121,10 @@ pub fn families(
             let returns = result.map(|integer| owned(integer).of(&signature.answer));
             Typing { parameters: types.iter().zip(declared).map(parameter).collect(), returns }
         };
-        let typings = iproduct!(texts, LISTS, [false, true], [false, true]).map(typing).unique().collect_vec();
+        let typings = iproduct!(texts, LISTS, [false, true], [false, true])
+            .map(typing)
+            .unique()
+            .collect_vec();
         let index = *known.entry(typings.clone()).or_insert(families.len());
         if index == families.len() {
             families.push(Family { typings, callings: Vec::new() });

@@ -45,8 +45,9 @@ impl Unit {
             let parameters = typing.parameters.iter().map(|ty| format!("{ty},")).join("");
             let (returns, rest) =
                 (typing.returns.as_deref().unwrap_or("_"), ",_".repeat(self.groups.len() + 1));
-            let types =
-                format!("{parameters}{returns}{rest}").replace("IntoIter<", "std::vec::IntoIter<").replace("Hash", "std::collections::Hash");
+            let types = format!("{parameters}{returns}{rest}")
+                .replace("IntoIter<", "std::vec::IntoIter<")
+                .replace("Hash", "std::collections::Hash");
             let glued = |Piece { text, glue, .. }: &Piece| match glue {
                 Glue::Text(glue) => format!("\n{text}\n{glue}"),
                 Glue::Typing => format!("\n{text}\ncrate::judge_type::<{types}>("),

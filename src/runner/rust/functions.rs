@@ -192,7 +192,8 @@ impl RustFunction {
             let command = vec![BINARY.into(), index.to_string().into()];
             let job = command::job(setup, command, vec![binary.clone()]);
             self.built.entry((types.clone(), returns.clone())).or_insert(job);
-            let unordered = |calling: &&Calling| Calling { order: Vec::new(), ..(*calling).clone() };
+            let unordered =
+                |calling: &&Calling| Calling { order: Vec::new(), ..(*calling).clone() };
             for (_, callings) in &family.callings.iter().chunk_by(unordered) {
                 let callings = callings.collect_vec();
                 self.variants.push(Variant {

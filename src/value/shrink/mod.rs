@@ -120,7 +120,8 @@ impl Shrinker {
             |whole| Box::new(joint::pairs(whole)),
             |whole| at_each_place(whole, single::swaps),
         ];
-        let unwrapped = self.ty.iter().flat_map(|_| at_each_place(&self.whole, single::unwrappings));
+        let unwrapped =
+            self.ty.iter().flat_map(|_| at_each_place(&self.whole, single::unwrappings));
         let mut kinds = kinds.into_iter().map(|kind| kind(&self.whole));
         kinds.next().into_iter().flatten().chain(unwrapped).chain(kinds.flatten()).map(Step)
     }
@@ -227,13 +228,20 @@ mod tests {
 
     #[test]
     fn ragged_lists_sets_maps_and_nones_shrink() {
-        let has = |wanted: &'static str| move |v: &serde_json::Value| v.to_string().contains(wanted);
-        assert_eq!(smallest("(x: ragged<int>) -> int", &["[1, [2, [[7, 3]], 4]]"], has("7")), "(7)");
+        let has =
+            |wanted: &'static str| move |v: &serde_json::Value| v.to_string().contains(wanted);
+        assert_eq!(
+            smallest("(x: ragged<int>) -> int", &["[1, [2, [[7, 3]], 4]]"], has("7")),
+            "(7)"
+        );
         assert_eq!(smallest("(x: ragged<int>) -> int", &["[1, [2, [[], 3]]]"], has("[]]")), "([])");
         let three = |v: &serde_json::Value| v[0].as_array().unwrap().len() > 2;
-        assert_eq!(smallest("(x: set<int>) -> int", &["{9, 4, 30, 7}"], three).len(), "({0, 1, 2})".len() + 1);
         assert_eq!(
-            smallest("(x: map<char, int?>, y: int?) -> int", &["{x: 5, y: 8}", "4"], has("[[")),
+            smallest("(x: set<int>) -> int", &["{9, 4, 30, 7}"], three).len(),
+            "({0, 1, 2})".len() + 1
+        );
+        assert_eq!(
+            smallest("(x: map<char, int?>, y: int?) -> int", &["{x: 5, y: 8}", "4"], has("[[[")),
             r#"({"a": null}, null)"#
         );
     }

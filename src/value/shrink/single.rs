@@ -60,9 +60,9 @@ fn positions(rows: &[String]) -> impl Iterator<Item = (usize, usize)> {
 
 pub fn drops(value: &Value) -> Steps<'_> {
     match value {
-        Value::List(items) | Value::Set(items) | Value::Map(items) => {
-            Box::new(stretches(items.len()).map(|stretch| value.with_items(without(items, stretch))))
-        }
+        Value::List(items) | Value::Set(items) | Value::Map(items) => Box::new(
+            stretches(items.len()).map(|stretch| value.with_items(without(items, stretch))),
+        ),
         Value::String(text) => {
             let characters = text.chars().collect_vec();
             Box::new(stretches(characters.len()).map(move |stretch| {
@@ -98,9 +98,10 @@ pub fn drops(value: &Value) -> Steps<'_> {
 /// can tell which of these may be.
 pub fn unwrappings(value: &Value) -> Steps<'_> {
     let items = if let Value::List(items) = value { &items[..] } else { &[] };
-    let spliced = items.iter().positions(|item| matches!(item, Value::List(_))).map(move |at| {
-        Value::List([&items[..at], items[at].items(), &items[at + 1..]].concat())
-    });
+    let spliced = items
+        .iter()
+        .positions(|item| matches!(item, Value::List(_)))
+        .map(move |at| Value::List([&items[..at], items[at].items(), &items[at + 1..]].concat()));
     Box::new([Value::None].into_iter().chain(items.iter().cloned()).chain(spliced))
 }
 

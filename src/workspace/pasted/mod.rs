@@ -1,0 +1,250 @@
+//! A `.cases` file: test cases as people post them, one to a line, among headings and comments.
+//!
+//! A line is never guessed at. One that can be read in two ways is refused, with both.
+
+mod line;
+
+use anyhow::{Result, anyhow};
+use itertools::Itertools;
+
+use super::Case;
+use super::settings::MAX_CASES;
+use crate::value::pasted::truth_of;
+use crate::value::text::clip;
+use crate::value::{Parameter, Signature, Type, Value};
+use line::{Gap, Line, Pasted, has_arrow};
+
+/// Words that name the cases, and words that may stand around those in a heading.
+const NOUNS: [&str; 9] =
+    ["test", "testcase", "case", "input", "output", "example", "result", "expected", "value"];
+const FILLERS: [&str; 14] = [
+    "the",
+    "these",
+    "following",
+    "all",
+    "are",
+    "for",
+    "should",
+    "be",
+    "return",
+    "give",
+    "more",
+    "some",
+    "in",
+    "out",
+];
+
+const ADVICE: &str = "put each string in quotes, and each list in brackets";
+
+enum Meaning {
+    Nothing,
+    /// With the answer of the inputs under it, if it gives one.
+    Heading(Option<bool>),
+    Case(Pasted),
+}
+
+/// The cases in `text`. Each is like `blank`, which has the file's name and place.
+pub fn read(text: &str, blank: &Case, signature: &Signature) -> Result<Vec<Case>> {
+    // A line of a text challenge holds its stdin and its output.
+    let stdin = Parameter { name: "stdin".to_owned(), ty: Type::String };
+    let lines = Signature { parameters: vec![stdin], answer: Type::String };
+    let mut reader =
+        Reader { signature: if signature.is_text() { &lines } else { signature }, class: None };
+    let (mut cases, mut unanswered) = (Vec::new(), None);
+    for (line, number) in text.lines().zip(1..) {
+        let place = format!("{}:{number}", blank.place.as_deref().unwrap_or_default());
+        let mistake =
+            |problem: &str| anyhow!("{place}: {problem}\n{number:>5} | {}", clip(line, 120));
+        let pasted = match reader.meaning(line.trim()).map_err(|problem| mistake(&problem))? {
+            Meaning::Case(_) if cases.len() == MAX_CASES => {
+                return Err(mistake(&format!("a file has at most {MAX_CASES} cases")));
+            }
+            Meaning::Case(pasted) => pasted,
+            Meaning::Heading(class) => {
+                reader.class = class;
+                continue;
+            }
+            Meaning::Nothing => continue,
+        };
+        if pasted.answer.is_none() {
+            unanswered
+                .get_or_insert_with(|| mistake("this line has no answer, though others have"));
+        }
+        let Pasted { input, answer } = if signature.is_text() { as_texts(pasted) } else { pasted };
+        let name = format!("{}#{}", blank.name, cases.len() + 1);
+        cases.push(Case { name, place: Some(place), example: blank.example, input, answer });
+    }
+    match unanswered.filter(|_| cases.iter().any(|case| case.answer.is_some())) {
+        Some(mistake) => Err(mistake),
+        None => Ok(cases),
+    }
+}
+
+/// Whether a file that is not read as cases seems to hold some.
+pub fn looks_like_cases(text: &str) -> bool {
+    let lines = text.lines().map(str::trim).filter(|line| !line.is_empty()).collect_vec();
+    let arrows = lines.iter().filter(|line| has_arrow(line)).count();
+    let is_class = |line: &&str| matches!(heading(line, &[]), Some(Some(_)));
+    arrows > 0 && arrows * 2 >= lines.len() || lines.len() > 1 && lines.iter().any(is_class)
+}
+
+fn as_texts(Pasted { input, answer }: Pasted) -> Pasted {
+    let text = |value: &Value| match value.plain() {
+        text if text.is_empty() || text.ends_with('\n') => Value::Text(text.into()),
+        text => Value::Text((text + "\n").into()),
+    };
+    Pasted {
+        input: vec![text(&input[0]), Value::List(Vec::new())],
+        answer: answer.as_ref().map(text),
+    }
+}
+
+struct Reader<'a> {
+    signature: &'a Signature,
+    /// The answer that the last heading gave.
+    class: Option<bool>,
+}
+
+impl Reader<'_> {
+    fn meaning(&self, text: &str) -> Result<Meaning, String> {
+        let is_fence =
+            ["```", "~~~", "<pre>", "</pre>", "</code>"].iter().any(|it| text.starts_with(it));
+        if text.is_empty() || is_fence && !has_arrow(text) {
+            return Ok(Meaning::Nothing);
+        }
+        let case = self.case(text);
+        let title = heading(text, &self.signature.names().collect_vec());
+        let unmarked = text.strip_prefix("//").unwrap_or(text.trim_start_matches('#'));
+        let is_marked = unmarked != text;
+        let is_ruler = text.len() > 2 && text.chars().all(|c| "-=*_|:+ ".contains(c));
+        let is_label = text.trim_end_matches('*').ends_with(':') && !has_arrow(text);
+        let in_words = |case: &Pasted| self.in_words(case);
+        // A single plain word, such as `test`, is a likelier string than it is a heading.
+        let is_titled = is_label || is_marked || words(text).unique().count() > 1;
+        match (title, case) {
+            (Some(Some(class)), case)
+                if self.signature.answer == Type::Bool && !has_arrow(text) =>
+            {
+                match case {
+                    Ok(case) if case.answer == Some(Value::Bool(class)) && self.class.is_none() => {
+                        Err(two_ways("a heading", &in_words(&case)))
+                    }
+                    _ => Ok(Meaning::Heading(Some(class))),
+                }
+            }
+            (Some(None), case) if is_titled || case.is_err() => Ok(Meaning::Heading(None)),
+            // `# ` starts a comment, but `###` may be a string.
+            (_, case)
+                if is_marked
+                    && (unmarked.starts_with(' ') && !self.is_drawn(text) || case.is_err()) =>
+            {
+                self.comment(text)
+            }
+            (_, Ok(case)) if is_marked => Err(two_ways("a comment", &in_words(&case))),
+            (_, Ok(case)) if is_label => Err(two_ways("a heading", &in_words(&case))),
+            (_, Ok(case)) if is_ruler && case.answer.is_none() => Ok(Meaning::Nothing),
+            (_, Ok(case)) if is_ruler && !has_arrow(text) => {
+                Err(two_ways("a ruler", &in_words(&case)))
+            }
+            (_, Ok(case)) => Ok(Meaning::Case(case)),
+            _ if is_ruler => Ok(Meaning::Nothing),
+            _ if is_label || text.starts_with("**") && text.ends_with("**") => {
+                Ok(Meaning::Heading(None))
+            }
+            (_, Err(problem)) => Err(problem),
+        }
+    }
+
+    /// Whether a line that starts like a comment goes on with no word, as `# . # -> 2` does.
+    fn is_drawn(&self, text: &str) -> bool {
+        let start = text.split(['-', '=', '→']).next().unwrap_or_default();
+        self.signature.takes(&Type::String)
+            && !start.contains(|c: char| c.is_alphanumeric() || c == '"')
+    }
+
+    /// To pass over a comment that was meant as a heading would give the cases after it the wrong answer.
+    fn comment(&self, text: &str) -> Result<Meaning, String> {
+        let named = words(text).filter(|word| word.len() > 3).filter_map(|word| truth_of(&word));
+        match (named.dedup().exactly_one(), self.class) {
+            (Ok(named), Some(class)) if named != class && !has_arrow(text) => Err(format!(
+                "this line can be read as a comment, or as a heading for cases that are {named}; reword it"
+            )),
+            _ => Ok(Meaning::Nothing),
+        }
+    }
+
+    /// The one case that `text` is. An arrow outweighs any other gap before an answer.
+    fn case(&self, text: &str) -> Result<Pasted, String> {
+        let in_table = text.strip_prefix("| ").and_then(|row| row.strip_suffix(" |"));
+        let text = in_table.filter(|row| row.contains(" | ")).map_or(text, str::trim);
+        let gaps: &[&[Gap]] = match self.class {
+            Some(_) => &[&[Gap::Arrow], &[Gap::End]],
+            None if has_arrow(text) && !text.contains(['"', '{', '“']) => &[&[Gap::Arrow]],
+            None => &[&[Gap::Arrow], &[Gap::Column], &[Gap::End, Gap::Slight]],
+        };
+        let (mut line, mut problem) = (Line::new(text, self.signature), None);
+        for gaps in gaps {
+            let readings = gaps.iter().flat_map(|&gap| line.readings(gap)).collect_vec();
+            match &readings[..] {
+                [one, other, ..] => {
+                    return Err(two_ways(&self.in_words(one), &self.in_words(other)));
+                }
+                _ if line.is_exhausted() => {
+                    return Err(format!("this line has too many ways to be split; {ADVICE}"));
+                }
+                [only] => return self.classed(only.clone()),
+                [] => problem = problem.or(line.problem()),
+            }
+        }
+        let names = self.signature.names().join(", ");
+        Err(problem.unwrap_or_else(|| {
+            format!("expected a case of {}, as in `{names} -> answer`", self.signature)
+        }))
+    }
+
+    fn classed(&self, case: Pasted) -> Result<Pasted, String> {
+        match (self.class.map(Value::Bool), &case.answer) {
+            (Some(class), Some(answer)) if class != *answer => {
+                Err(format!("the answer is {answer}, but the heading above says {class}"))
+            }
+            (class, _) => Ok(Pasted { answer: case.answer.or(class), ..case }),
+        }
+    }
+
+    fn in_words(&self, Pasted { input, answer }: &Pasted) -> String {
+        let short = |value: &Value| clip(&value.to_string(), 100);
+        let answer = answer.as_ref().map(|answer| format!(" -> {}", short(answer)));
+        format!("`{}{}`", input.iter().map(short).join(", "), answer.unwrap_or_default())
+    }
+}
+
+fn two_ways(one: &str, other: &str) -> String {
+    format!("this line can be read in two ways, as {one} or as {other}; {ADVICE}")
+}
+
+fn words(text: &str) -> impl Iterator<Item = String> {
+    text.split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .map(str::to_lowercase)
+}
+
+/// If `text` is made of the words of headings and these `names`, the truth that it names, if any.
+fn heading(text: &str, names: &[&str]) -> Option<Option<bool>> {
+    let among = |known: &[&str], word: &str| {
+        known.contains(&word.trim_end_matches('s')) || known.contains(&word)
+    };
+    let truth = |word: &String| truth_of(word).filter(|_| word.len() > 3 || text.ends_with(':'));
+    let (classes, others): (Vec<_>, Vec<_>) = words(text).partition(|word| truth(word).is_some());
+    let is_plain = !text.contains(['"', '\'', '“', '‘', '[', '{'])
+        && others
+            .iter()
+            .all(|word| among(&NOUNS, word) || among(&FILLERS, word) || among(names, word));
+    match &classes[..] {
+        [] if is_plain && others.iter().any(|word| among(&NOUNS, word)) => Some(None),
+        [class] if is_plain => Some(truth(class)),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,136 @@
+use proptest::prelude::*;
+
+use super::*;
+use crate::value::tests::{seeded, typed_value};
+
+/// The cases in `text`, as literals with `; ` between them.
+fn cases(signature: &str, text: &str) -> Result<String, String> {
+    let blank = Case { place: Some("a.cases".into()), ..Case::default() };
+    let all =
+        read(text, &blank, &Signature::parse(signature).unwrap()).map_err(|e| e.to_string())?;
+    Ok(all.iter().map(|case| case.input.iter().chain(&case.answer).join(" ")).join("; "))
+}
+
+const INDEX: &str = "(xs: list<int>, t: int) -> int?";
+const WORDS: &str = "(s: string) -> string";
+const PAIR: &str = "(a: string, b: string) -> int";
+const TEST: &str = "(s: string) -> bool";
+
+#[test]
+fn cases_are_read_as_they_are_posted() {
+    for (signature, text, expected) in [
+        (
+            INDEX,
+            "[4, 5], 5 -> 1\n[4 5] 4=>0\n[]\t−1  →  null",
+            "[4, 5] 5 1; [4, 5] 4 0; [] -1 null",
+        ),
+        (
+            INDEX,
+            "4 5, 5 --> 1\n([4], 4) -> 0\nf([4], 7) = None\nxs = [1], t = 1 -> 0",
+            "[4, 5] 5 1; [4] 4 0; [4] 7 null; [1] 1 0",
+        ),
+        (
+            INDEX,
+            "Test cases:\n```text\n# easy\n[4], 4 -> 0 // first\n[4], 5 -> nil (not there)\n```",
+            "[4] 4 0; [4] 5 null",
+        ),
+        (INDEX, "xs       t    Output\n-------\n[4, 5]   5    1", "[4, 5] 5 1"),
+        (INDEX, "| xs | t | result |\n|---|---|---|\n| [4] | 4 | 0 |", "[4] 4 0"),
+        ("(n: int) -> int", "1 1\n2: 3\n3\u{a0}->\u{a0}6", "1 1; 2 3; 3 6"),
+        ("(n: int) -> int", "1\n2", "1; 2"),
+        ("() -> (int, bool)", "-> 5, yes", "(5, true)"),
+        (
+            WORDS,
+            "Input -> Output\n\"a -> b\" -> \"\"\nit's here -> (a) b\ntest -> test",
+            r#""a -> b" ""; "it's here" "(a) b"; "test" "test""#,
+        ),
+        (
+            WORDS,
+            "“a, b” => ‘it’s’\n'\\n' -> \"“\" # a quote\n( -> )",
+            r#""a, b" "it’s"; "\n" "“"; "(" ")""#,
+        ),
+        (WORDS, "hello world    dlrow olleh", r#""hello world" "dlrow olleh""#),
+        (PAIR, "ab cd, ef -> 1\nab cd -> 2", r#""ab cd" "ef" 1; "ab" "cd" 2"#),
+        (
+            "(s: string, c: char) -> string?",
+            "a, b, , -> null\na b -> \"null\"",
+            r#""a, b" "," null; "a" "b" "null""#,
+        ),
+        (
+            "(xs: list<string>) -> set<char>",
+            "[a b, 1] -> {a, “b”}\n[] -> ab",
+            r#"["a b", "1"] {"a", "b"}; [] {"a", "b"}"#,
+        ),
+        (
+            "(m: map<string, int>) -> ragged<int>",
+            "{a => 1, \"b\": 2} => [1, [2]]",
+            r#"{"a": 1, "b": 2} [1, [2]]"#,
+        ),
+        (
+            TEST,
+            "**Truthy test cases:**\n\ntest\na -> b\n## Falsey\n\"True\"\n)(",
+            r#""test" true; "a -> b" true; "True" false; ")(" false"#,
+        ),
+        (
+            TEST,
+            "True\na\nFalse\nb\nMore cases:\nc -> 1\nd -> Falsy\ninput -> true",
+            r#""a" true; "b" false; "c" true; "d" false; "input" true"#,
+        ),
+    ] {
+        assert_eq!(cases(signature, text).as_deref(), Ok(expected), "{text}");
+    }
+}
+
+#[test]
+fn a_line_is_never_guessed_at() {
+    let endless = format!("{}-> 1", "a ".repeat(5000));
+    for (signature, text, reason) in [
+        (
+            WORDS,
+            "\na -> b -> c",
+            r#"a.cases:2: this line can be read in two ways, as `"a" -> "b -> c"` or as `"a -> b" -> "c"`"#,
+        ),
+        (WORDS, "a -> b # c", r#"`"a" -> "b"` or as `"a" -> "b # c"`"#),
+        (WORDS, "#a -> b", "as a comment or as"),
+        (WORDS, "# . # -> b", "as a comment or as"),
+        (WORDS, "a -> b\nsome prose", "a.cases:2"),
+        (WORDS, "a ->", "expected a case"),
+        (WORDS, "\"a -> b", "a.cases:1"),
+        (PAIR, "a b c -> 1", r#"`"a", "b c" -> 1` or as `"a b", "c" -> 1`"#),
+        ("(xs: list<string>) -> int", "[a b] -> 1", r#"`["a", "b"] -> 1` or as `["a b"] -> 1`"#),
+        ("(a: list<int>, b: list<int>) -> int", "1 2 3 -> 1", "two ways"),
+        ("(a: string, b: string, c: string, n: int) -> int", &endless, "too many ways"),
+        (INDEX, "[1, x], 2 -> 3", "xs: item 2: expected int, found `x`"),
+        (INDEX, "[1], 2 -> two", "the answer: expected int"),
+        (INDEX, "[1], 2 -> 0\n[1], 3", "a.cases:2: this line has no answer"),
+        (TEST, "Truthy:\na -> false", "the heading above says true"),
+        (
+            TEST,
+            "Truthy:\na\n// none of these is true, so false\n// tricky false ones\nb",
+            "a.cases:4",
+        ),
+        (TEST, "Truthy:\na\nNot so good:\nb", "as a heading or as"),
+        ("(n: int) -> bool", "Truthy:\n1\nNot so good:\n2", "a.cases:4: this line has no answer"),
+    ] {
+        let problem = cases(signature, text).expect_err(text);
+        assert!(problem.contains(reason), "{problem}");
+    }
+}
+
+#[test]
+fn a_long_line_is_read() {
+    let numbers = (0..50_000).join(", ");
+    for text in [format!("[{numbers}], 7 -> 7"), format!("{numbers}, 7 -> 7")] {
+        assert_eq!(cases(INDEX, &text), Ok(format!("[{numbers}] 7 7")));
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn literals_read_back((a, x) in typed_value(), (b, y) in typed_value(), (c, z) in typed_value()) {
+        let read = cases(&format!("(a: {a}, b: {b}) -> {c}"), &format!("{x}, {y} -> {z}"));
+        prop_assert_eq!(read, Ok(format!("{x} {y} {z}")));
+    }
+}
