@@ -62,7 +62,7 @@ pub struct Attempt {
     pub slowest: Option<(Arc<Case>, Duration)>,
     /// The most work that a passed case took.
     pub most_work: Duration,
-    /// Whether the answer is to be printed, and nothing ever was.
+    /// Whether the answer is to be printed or left in an argument, and there has been no sign of that.
     silent: bool,
 }
 
@@ -88,24 +88,44 @@ impl Attempt {
 /// One call, examined under some readings. The response is kept only if one of them fails it.
 pub struct Step {
     pub misses: Vec<(Reading, Miss)>,
+    /// The readings that have learnt a mark, as they were and as they are.
+    taught: Vec<(Reading, Reading)>,
     response: Option<Arc<Response>>,
     pub cost: Duration,
     cpu: Duration,
     work: Duration,
-    printed: bool,
+    /// Whether it printed anything, or changed the argument that is to hold the answer.
+    shows_sign: bool,
 }
 
 impl Step {
-    pub fn new(examiner: &Examiner, case: &Case, response: Response, readings: &[Reading]) -> Self {
-        let miss =
-            |&reading: &Reading| Some((reading, examiner.examine(case, &response, reading)?));
-        let misses: Vec<_> = readings.iter().filter_map(miss).collect();
+    pub fn new(
+        examiner: &Examiner,
+        case: &Case,
+        response: impl Into<Arc<Response>>,
+        (calling, readings): (&Calling, &[Reading]),
+    ) -> Self {
+        let response: Arc<Response> = response.into();
+        let (mut misses, mut taught) = (Vec::new(), Vec::new());
+        for &reading in readings {
+            let now = examiner.taught(case, &response, (calling, reading));
+            taught.extend((now != reading).then_some((reading, now)));
+            misses.extend(
+                examiner.examine(case, &response, (calling, now)).map(|miss| (reading, miss)),
+            );
+        }
+        let shows_sign = match calling.mutated {
+            Some(index) => (examiner.read(case, &response, (calling, Reading::default())))
+                .is_ok_and(|(answer, _)| answer != case.input[index]),
+            None => !response.stdout.trim_ascii().is_empty(),
+        };
         Step {
             cost: response.cost,
             cpu: response.cpu,
             work: response.work,
-            printed: !response.stdout.trim_ascii().is_empty(),
-            response: (!misses.is_empty()).then(|| Arc::new(response)),
+            shows_sign,
+            response: (!misses.is_empty()).then_some(response),
+            taught,
             misses,
         }
     }
@@ -124,7 +144,8 @@ impl Tally {
             failed: None,
             slowest: None,
             most_work: Duration::ZERO,
-            silent: reading.printed && !examiner.checker.challenge.signature.is_text(),
+            silent: calling.mutated.is_some()
+                || reading.is_printed() && !examiner.checker.challenge.signature.is_text(),
         };
         Tally(readings.iter().map(attempt).collect())
     }
@@ -136,12 +157,17 @@ impl Tally {
 
     pub fn count(&mut self, case: &Arc<Case>, step: Step, earlier: &[Arc<Case>]) {
         for attempt in self.0.iter_mut().filter(|attempt| attempt.failed.is_none()) {
-            attempt.silent &= !step.printed;
+            attempt.silent &= !step.shows_sign;
             let miss = step.misses.iter().find(|(reading, _)| *reading == attempt.shape.reading);
             if let (Some((_, miss)), Some(response)) = (miss, &step.response) {
                 let failure = Counterexample::new(case, miss.clone(), Arc::clone(response));
                 attempt.failed = Some(Counterexample { earlier: earlier.to_vec(), ..failure });
                 continue;
+            }
+            if let Some((_, now)) =
+                step.taught.iter().find(|(was, _)| *was == attempt.shape.reading)
+            {
+                attempt.shape.reading = *now;
             }
             attempt.passed += 1;
             attempt.most_work = attempt.most_work.max(step.work);

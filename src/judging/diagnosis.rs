@@ -71,8 +71,7 @@ impl Doctor<'_> {
     fn warm_run(&self, failure: &mut Counterexample) -> Result<Diagnosis> {
         let (calling, budget) = (&self.shape.calling, self.contestant.setup.budget());
         let fresh = self.contestant.call_afresh(calling, &self.case.input, budget)?;
-        if let Some(confirmed) = self.examiner.counterexample(&self.case, fresh, self.shape.reading)
-        {
+        if let Some(confirmed) = self.examiner.counterexample(&self.case, fresh, self.shape.way()) {
             *failure = confirmed;
             return Ok(Diagnosis::Stands);
         }
@@ -175,7 +174,7 @@ impl Doctor<'_> {
         // A function that is merely slow would take the full time again.
         let cpu = if self.ran_long { budget.cpu / 5 } else { budget.cpu };
         let response = runner.call(&self.case.input, Budget { cpu, ..budget })?;
-        Ok(self.examiner.counterexample(&self.case, response, self.shape.reading))
+        Ok(self.examiner.counterexample(&self.case, response, self.shape.way()))
     }
 }
 

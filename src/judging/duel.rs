@@ -52,7 +52,10 @@ pub fn duel(
     let (mut failures, mut passes, mut streak, mut spent) = (0, 0, 0, Duration::ZERO);
     while failures < FAILURES {
         let theirs = contestant.trial(rival, &case.input, limit)?;
-        if readings.iter().all(|&reading| examiner.examine(case, &theirs, reading).is_some()) {
+        if readings
+            .iter()
+            .all(|&reading| examiner.examine(case, &theirs, (rival, reading)).is_some())
+        {
             return Ok(Duel::Lost { ran_long: theirs.ran_long() });
         }
         let time = if failure.response.ran_long() {
@@ -61,7 +64,7 @@ pub fn duel(
             limit
         };
         let own = contestant.trial(&shape.calling, &case.input, time)?;
-        match examiner.examine(case, &own, shape.reading) {
+        match examiner.examine(case, &own, shape.way()) {
             Some(_) => (failures, streak) = (failures + 1, 0),
             None => (passes, streak) = (passes + 1, streak + 1),
         }

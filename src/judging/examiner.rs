@@ -5,14 +5,13 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
-use super::Cores;
 use super::attempt::Counterexample;
+use super::{Cores, Suite};
 use crate::checker::{Broken, Checker};
-use crate::language::Language;
 use crate::pool::lock;
-use crate::runner::{Ending, Fault, Response};
-use crate::shape::{Calling, Reading, Shape};
-use crate::value::{Dialect, Value, Verdict, fingerprint, read_printed};
+use crate::runner::{Ending, Fault, Response, Setup};
+use crate::shape::{Calling, Leeway, Mark, Reading, Said, Shape, Way};
+use crate::value::{Dialect, Value, Verdict, fingerprint};
 use crate::workspace::Case;
 
 const ROUNDED: &str =
@@ -47,8 +46,13 @@ type Decision = Result<Option<Broken>, String>;
 pub struct Examiner<'a> {
     pub checker: &'a Checker,
     pub cores: &'a Cores,
+    /// The suite.
+    pub cases: &'a [Arc<Case>],
+    pub leeway: &'a Leeway,
     dialect: Dialect,
     pinned: Option<Reading>,
+    /// The values that the entry has given a meaning, in words.
+    marks: Mutex<HashMap<Mark, String>>,
     decided: Mutex<HashMap<blake3::Hash, Decision>>,
     slow_failures: AtomicUsize,
 }
@@ -87,54 +91,97 @@ impl Miss {
 
 impl<'a> Examiner<'a> {
     pub fn new(
-        checker: &'a Checker,
+        suite: &'a Suite,
         cores: &'a Cores,
-        language: &Language,
+        setup: &Setup<'a>,
         pinned: Option<&Shape>,
     ) -> Self {
-        let pinned = pinned.map(|shape| shape.reading);
         Examiner {
-            checker,
+            checker: &suite.checker,
             cores,
-            dialect: language.dialect(),
-            pinned,
+            cases: &suite.cases,
+            leeway: setup.leeway,
+            dialect: setup.language.dialect(),
+            pinned: pinned.map(|shape| shape.reading),
+            marks: Mutex::default(),
             decided: Mutex::default(),
             slow_failures: AtomicUsize::new(0),
         }
     }
 
-    /// The ways to collect an answer that go with `calling`.
+    /// The ways to collect an answer that go with `calling`, and that the challenge takes.
     pub fn readings(&self, calling: &Calling) -> Vec<Reading> {
-        self.pinned.map_or_else(
-            || calling.readings(&self.checker.challenge.signature.answer),
-            |pinned| vec![pinned],
-        )
+        let mut all = self.leeway.readings(calling, &self.checker.challenge.signature.answer);
+        all.retain(|&reading| self.leeway.permits(calling, reading));
+        self.pinned.map_or(all, |pinned| vec![pinned])
+    }
+
+    fn said<'r>(&self, response: &'r Response) -> Said<'r> {
+        let threw = matches!(&response.ending, Ending::Threw(fault) | Ending::Exited(Some(fault))
+            if fault.verdict == Verdict::RuntimeError);
+        let returned =
+            if let Ending::Returned(loose) = &response.ending { Some(loose) } else { None };
+        Said { returned, stdout: &response.stdout, threw, dialect: self.dialect }
     }
 
     /// The answer that a response holds, and whether a number in it may have been rounded.
-    pub fn read(&self, response: &Response, reading: Reading) -> Result<(Value, bool), String> {
-        let ty = &self.checker.challenge.signature.answer;
-        match &response.ending {
-            Ending::Returned(loose) if !reading.printed => {
-                Ok((loose.fit(ty, self.dialect)?, loose.is_rounded_for(ty)))
-            }
-            _ => read_printed(&response.stdout, ty, self.dialect, reading.form),
+    pub fn read(
+        &self,
+        case: &Case,
+        response: &Response,
+        (calling, reading): Way,
+    ) -> Result<(Value, bool), String> {
+        self.read_as_taught(response, (calling, self.taught(case, response, (calling, reading))))
+    }
+
+    fn read_as_taught(&self, response: &Response, way: Way) -> Result<(Value, bool), String> {
+        self.leeway.read(&self.said(response), way, &self.checker.challenge.signature.answer)
+    }
+
+    /// Which mark of `reading` an answer to `case` would show, if one is still wanting.
+    pub fn teaches(&self, case: &Case, reading: Reading) -> Option<usize> {
+        reading
+            .unmarked()
+            .find(|(_, meaning)| self.decide(case, meaning) == Ok(None))
+            .map(|(at, _)| at)
+    }
+
+    /// `reading` with the value that `response` gives as a mark, if it may be one. It must not mean
+    /// anything else, as another mark or as some case's answer.
+    pub fn taught(&self, case: &Case, response: &Response, (calling, mut reading): Way) -> Reading {
+        let Some(at) = self.teaches(case, reading) else { return reading };
+        let Some((mark, words)) = self.said(response).mark(reading) else { return reading };
+        let is_taken =
+            self.read_as_taught(response, (calling, reading)).is_ok_and(|(answer, _)| {
+                self.cases.iter().any(|other| self.decide(other, &answer) == Ok(None))
+            });
+        if !is_taken && !reading.marks.contains(&Some(mark)) {
+            reading.marks[at] = Some(mark);
+            lock(&self.marks).insert(mark, words);
         }
+        reading
+    }
+
+    /// The marks of a reading, each like "`-1` for none".
+    pub fn marks_in_words(&self, reading: Reading) -> Vec<String> {
+        let marks = lock(&self.marks);
+        let words = |(mark, meaning)| Some(format!("{} for {meaning}", marks.get(&mark)?));
+        reading.marked().filter_map(words).collect()
     }
 
     /// How `response` fails `case`, if it does.
-    pub fn examine(&self, case: &Case, response: &Response, reading: Reading) -> Option<Miss> {
+    pub fn examine(&self, case: &Case, response: &Response, way: Way) -> Option<Miss> {
+        let (said, reading) = (self.said(response), way.1);
         let challenge = &self.checker.challenge;
         let crash = match &response.ending {
             Ending::Failed(fault) | Ending::Starved(fault) => {
                 return Some(Miss::new(fault.clone(), Standing::Failed));
             }
+            Ending::Threw(fault) if reading.takes_throw(&said) => Some(fault),
             // A function that prints its answer may end by throwing, as a program may.
             Ending::Threw(fault) => {
-                let printed = reading.printed
-                    && !response.stdout.trim_ascii().is_empty()
-                    && !challenge.exit_zero;
-                let answer = printed.then(|| self.read(response, reading).ok()).flatten();
+                let printed = reading.is_printed() && !said.is_blank() && !challenge.exit_zero;
+                let answer = printed.then(|| self.read(case, response, way).ok()).flatten();
                 let is_right =
                     answer.is_some_and(|(answer, _)| self.decide(case, &answer) == Ok(None));
                 return (!is_right).then(|| Miss::new(fault.clone(), Standing::Failed));
@@ -156,10 +203,14 @@ impl<'a> Examiner<'a> {
                 let message = format!("{}, and this challenge requires status 0", fault.message);
                 return Some(Miss::new(Fault::new(fault.verdict, message), Standing::Failed));
             }
+            // To print nothing may be an answer, but not for want of memory.
+            Ending::Exited(Some(fault)) if !said.threw && said.is_blank() => {
+                return Some(Miss::new(fault.clone(), Standing::Failed));
+            }
             Ending::Exited(crash) => crash.as_ref(),
             Ending::Returned(_) => None,
         };
-        let miss = match self.read(response, reading) {
+        let miss = match self.read(case, response, way) {
             Ok((answer, rounded)) => {
                 Miss::from_decision(self.decide(case, &answer), answer, rounded)?
             }
@@ -167,7 +218,7 @@ impl<'a> Examiner<'a> {
         };
         // Golfed programs often end in an error on purpose, or with whatever status was lying about.
         // So a crash is the verdict only when it seems to be why the answer is wrong.
-        let blank = response.stdout.trim_ascii().is_empty();
+        let blank = said.is_blank() || reading.takes_throw(&said);
         let cut_off = miss.standing != Standing::Readable || challenge.signature.is_text();
         Some(match crash {
             Some(fault) if blank => Miss::new(fault.clone(), Standing::Failed),
@@ -183,9 +234,9 @@ impl<'a> Examiner<'a> {
         &self,
         case: &Arc<Case>,
         response: Response,
-        reading: Reading,
+        way: Way,
     ) -> Option<Counterexample> {
-        let miss = self.examine(case, &response, reading)?;
+        let miss = self.examine(case, &response, way)?;
         Some(Counterexample::new(case, miss, Arc::new(response)))
     }
 

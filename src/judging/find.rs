@@ -79,7 +79,7 @@ pub struct Finder<'a> {
     kinds: VecDeque<Kind>,
     may_be_function: bool,
     lanes: Lanes,
-    telling: Telling,
+    pub telling: Telling,
     /// Callings that have passed the telling cases, and those that have yet to meet the newest.
     ready: VecDeque<Proposal>,
     stale: Vec<Proposal>,
@@ -370,7 +370,7 @@ fn trials(
             lost += response.cost.max(proposal.had);
             stuck.push(Arc::clone(case));
             trace = examiner
-                .counterexample(case, response, proposal.readings[0])
+                .counterexample(case, response, (&proposal.calling, proposal.readings[0]))
                 .as_ref()
                 .map(Trace::of);
             if thorough { continue } else { break }
@@ -378,7 +378,11 @@ fn trials(
         if response.ending.fault().is_some() && response.work > BRIEF_RUN {
             lost += response.cost;
         }
-        tally.count(case, Step::new(examiner, case, response, &tally.alive()), &[]);
+        tally.count(
+            case,
+            Step::new(examiner, case, response, (&proposal.calling, &tally.alive())),
+            &[],
+        );
         if tally.alive().is_empty() {
             return Ok((Screened::Failed(Box::new(tally.best())), Vec::new(), lost));
         }

@@ -85,7 +85,7 @@ impl Hunt<'_> {
             }
             self.challenge(prover, &mut attempt)?;
             if attempt.failed.is_none() {
-                report.record(&attempt, contestant, &self.suite.checker);
+                report.record(&attempt, contestant, examiner);
                 report.passed = self.suite.cases.len() + self.made as usize;
                 (report.total, report.slowest) = (report.passed, None);
                 report
@@ -95,7 +95,7 @@ impl Hunt<'_> {
             }
             search.refute(attempt);
         };
-        report.record(&attempt, contestant, &self.suite.checker);
+        report.record(&attempt, contestant, examiner);
         report.passed += self.passed;
         report.total += self.made as usize;
         let Some(first) = attempt.failed.filter(Counterexample::blames_input) else {

@@ -13,6 +13,7 @@ mod fuzz;
 mod lanes;
 mod lazy_suite;
 mod lint;
+mod near_miss;
 mod proof;
 mod recall;
 mod report;
@@ -120,7 +121,7 @@ impl Judge<'_> {
                 } else if is_warm {
                     basis = Basis::WarmRuns;
                 }
-                report.record(&attempt, contestant, &suite.checker);
+                report.record(&attempt, contestant, examiner);
                 shrink_failure(&prover, &attempt, report)
             })?;
             key.map_or(Ok(()), |key| self.keep(&key, &basis, report))
@@ -134,10 +135,10 @@ impl Judge<'_> {
             self.with_contestant(submission, suite, report, |contestant, examiner, report| {
                 // A pinned shape needs no finding; the search then only prepares it.
                 let own = [Arc::new(case.clone())];
-                let cases = if submission.is_pinned() { &own[..] } else { &suite.cases };
+                let cases = if submission.is_settled() { &own[..] } else { examiner.cases };
                 let prover = Prover::on(contestant, examiner, cases);
                 let Some(attempt) = Search::new(&prover).run(report)? else { return Ok(()) };
-                report.record(&attempt, contestant, &suite.checker);
+                report.record(&attempt, contestant, examiner);
                 if report.verdict != Verdict::CompileError {
                     let shape = attempt.shape;
                     let response = contestant.call_afresh(
@@ -145,9 +146,9 @@ impl Judge<'_> {
                         &case.input,
                         contestant.setup.budget(),
                     )?;
-                    let miss = examiner.examine(case, &response, shape.reading);
+                    let miss = examiner.examine(case, &response, shape.way());
                     let answer =
-                        examiner.read(&response, shape.reading).ok().map(|(answer, _)| answer);
+                        examiner.read(case, &response, shape.way()).ok().map(|(answer, _)| answer);
                     report.record_own(&suite.checker, case, miss, answer, &response);
                 }
                 Ok(())

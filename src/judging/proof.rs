@@ -76,7 +76,7 @@ impl<'a> Prover<'a> {
         suite: &'a Suite,
         terms: Terms<'a>,
     ) -> Self {
-        Prover { suite: Some(suite), terms, ..Self::on(contestant, examiner, &suite.cases) }
+        Prover { suite: Some(suite), terms, ..Self::on(contestant, examiner, examiner.cases) }
     }
 
     /// One that only tries `cases`, for showing which shape does best on them.

@@ -71,8 +71,8 @@ impl Judge<'_> {
         shape: &str,
         inputs: &[Vec<Value>],
     ) -> Result<bool> {
-        let shape =
-            Shape::parse(shape, &suite.settings.signature).map_err(|problem| anyhow!(problem))?;
+        let shape = Shape::parse(shape, &suite.settings.signature, &suite.settings.leeway)
+            .map_err(|problem| anyhow!(problem))?;
         let (pinned, sandbox) = (submission.pinned_to(shape.clone()), self.sandbox.apart());
         let Ok(contestant) = self.contestant(&pinned, &suite.settings, &sandbox)? else {
             return Ok(false);

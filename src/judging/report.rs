@@ -1,9 +1,10 @@
 //! What the judge says of an entry. Its JSON form is the public one, and holds all that is shown.
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::attempt::{Attempt, Cause, Counterexample};
-use super::examiner::{Miss, Standing};
+use super::examiner::{Examiner, Miss, Standing};
 use crate::checker::Checker;
 use crate::runner::{Contestant, Ending, Fault, Response};
 use crate::value::text::{excerpt, from_bytes, lines};
@@ -174,7 +175,13 @@ impl Report {
         self.unjudged = true;
     }
 
-    pub(super) fn record(&mut self, attempt: &Attempt, contestant: &Contestant, checker: &Checker) {
+    pub(super) fn record(
+        &mut self,
+        attempt: &Attempt,
+        contestant: &Contestant,
+        examiner: &Examiner,
+    ) {
+        let checker = examiner.checker;
         match &attempt.failed {
             Some(failure) if failure.miss.fault.verdict == Verdict::CompileError => {
                 return self.reject(failure.miss.fault.clone());
@@ -190,7 +197,9 @@ impl Report {
             }
         }
         self.shape = Some(attempt.shape.name(&checker.challenge.signature));
-        self.called = Some(contestant.describe(&attempt.shape));
+        let marks = examiner.marks_in_words(attempt.shape.reading);
+        self.called =
+            Some([contestant.describe(&attempt.shape)].into_iter().chain(marks).join(", "));
         self.passed = attempt.passed.min(self.total);
     }
 

@@ -6,14 +6,17 @@
 use std::sync::Arc;
 
 use anyhow::Result;
+use itertools::Itertools;
 
 use super::Report;
 use super::attempt::Attempt;
 use super::duel::{Duel, duel};
 use super::examiner::Standing;
 use super::find::{Finder, Proposal, rank};
+use super::near_miss::near_miss;
 use super::proof::{Extent, Prover};
-use crate::shape::Kind;
+use crate::runner::Fault;
+use crate::shape::{Kind, Reading};
 use crate::value::Verdict;
 
 /// The most proofs that one entry gets, and the most that may run out of the full time.
@@ -54,17 +57,36 @@ impl<'a> Search<'a> {
             self.record(attempt, is_hurried.then_some(proposal));
         }
         let Some(mut best) = self.furthest()? else {
-            report.reject(self.prover.contestant.refusal());
+            report.reject(self.refusal()?);
+            report.notes.extend(near_miss(self.prover, &self.prover.cases[..1])?);
             return Ok(None);
         };
         self.prover.tell_examples(&best);
         self.explain(&mut best, report)?;
+        if self.refuted.iter().all(|(attempt, _)| !attempt.ran_long()) {
+            report.notes.extend(near_miss(self.prover, &self.finder.telling.0)?);
+        }
         let shortfall = self.finder.shortfall();
         report.volatile |= self.finder.volatile || shortfall.is_some();
         report.notes.extend(shortfall.map(|reason| {
             format!("the search for a shape was cut short: {reason}; pin yours with --shape")
         }));
         Ok(Some(best))
+    }
+
+    /// Why the entry offers no way to call it that the challenge takes.
+    fn refusal(&self) -> Result<Fault> {
+        let contestant = self.prover.contestant;
+        let kinds = contestant.kinds().into_iter();
+        let all: Vec<_> =
+            kinds.map(|kind| contestant.all_variants(kind)).flatten_ok().try_collect()?;
+        let objection = all
+            .first()
+            .and_then(|it| contestant.setup.leeway.objection(&it.like, Reading::default()));
+        Ok(objection.map_or_else(
+            || contestant.refusal(),
+            |objection| Fault::new(Verdict::WrongAnswer, format!("it needs {objection}")),
+        ))
     }
 
     /// Takes in a failure of the shape that [`Self::run`] gave, so that it can be run again.

@@ -75,7 +75,7 @@ impl<'a> Prober<'a> {
         let response = self
             .runner
             .call(&case.input, Budget { cpu: time, ..self.contestant.setup.budget() })?;
-        Ok(self.examiner.counterexample(case, response, self.shape.reading))
+        Ok(self.examiner.counterexample(case, response, self.shape.way()))
     }
 
     /// How many calls came before the last one, in its process.
@@ -94,7 +94,7 @@ impl<'a> Prober<'a> {
             &case.input,
             self.contestant.setup.budget(),
         )?;
-        Ok(self.examiner.counterexample(case, response, self.shape.reading))
+        Ok(self.examiner.counterexample(case, response, self.shape.way()))
     }
 
     /// Like [`Self::confirm`], but the entry must fail as it did on `like`.

@@ -94,7 +94,22 @@ impl<'a> Sitting<'a> {
     }
 
     /// Makes the calls, up to the one that the last reading fails.
-    pub fn face(&mut self, turns: &[Turn]) -> Result<()> {
+    pub fn face(&mut self, mut turns: &[Turn]) -> Result<()> {
+        // What a reading learns from one call holds for the next, so that one is not made alongside it.
+        while !turns.is_empty() && self.stands() {
+            let alive = self.tally.alive();
+            let teaches = |turn: &Turn| {
+                alive.iter().any(|&it| self.examiner.teaches(turn.case, it).is_some())
+            };
+            let part;
+            (part, turns) =
+                turns.split_at(turns.iter().position(teaches).map_or(turns.len(), |at| at + 1));
+            self.face_at_once(part)?;
+        }
+        Ok(())
+    }
+
+    fn face_at_once(&mut self, turns: &[Turn]) -> Result<()> {
         if self.calling.kind == Kind::Program || turns.iter().all(|turn| turn.afresh) {
             return self.face_apart(turns);
         }
@@ -123,7 +138,8 @@ impl<'a> Sitting<'a> {
     fn take(&mut self, turn: &Turn) -> Result<()> {
         if self.stands() {
             let (response, earlier) = self.seat.call(turn)?;
-            let step = Step::new(self.examiner, turn.case, response, &self.tally.alive());
+            let step =
+                Step::new(self.examiner, turn.case, response, (self.calling, &self.tally.alive()));
             (self.calls, self.cost) = (self.calls + 1, self.cost + step.cost);
             self.tally.count(turn.case, step, earlier);
         }
@@ -145,7 +161,7 @@ impl<'a> Sitting<'a> {
                     return is_over.store(true, Relaxed);
                 };
                 let readings = lock(&readings).clone();
-                let step = Step::new(examiner, turns[index].case, response, &readings);
+                let step = Step::new(examiner, turns[index].case, response, (calling, &readings));
                 let earlier = if step.misses.is_empty() { Vec::new() } else { earlier.to_vec() };
                 is_over.fetch_or(!step.misses.is_empty(), Relaxed);
                 lock(&helped).push(Helped { index, step, earlier });
@@ -194,7 +210,7 @@ impl<'a> Sitting<'a> {
                 true => contestant.call_afresh(calling, &case.input, *budget)?,
                 false => contestant.runner(calling).call(&case.input, *budget)?,
             };
-            let step = Step::new(examiner, case, response, &readings);
+            let step = Step::new(examiner, case, response, (calling, &readings));
             for (reading, end) in &ends {
                 if step.misses.iter().any(|(missed, _)| missed == reading) {
                     end.fetch_min(index, Relaxed);

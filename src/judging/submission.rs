@@ -25,8 +25,9 @@ pub struct Submission<'a> {
 }
 
 impl Submission<'_> {
-    pub fn is_pinned(&self) -> bool {
-        self.pinned.is_some()
+    /// Whether its shape is pinned, and has nothing to learn from the suite.
+    pub fn is_settled(&self) -> bool {
+        self.pinned.as_ref().is_some_and(|shape| shape.reading.unmarked().next().is_none())
     }
 
     pub fn pinned_to(&self, shape: Shape) -> Self {
@@ -93,8 +94,12 @@ impl Judge<'_> {
         language.check_flags(&flags)?;
         report.flags = flags.clone();
         let pin = |text: &String| {
-            Shape::parse(text, &challenge.signature)
-                .map_err(|problem| anyhow!("shape `{text}`: {problem}"))
+            let shape = Shape::parse(text, &challenge.signature, &challenge.leeway)
+                .map_err(|problem| anyhow!("shape `{text}`: {problem}"))?;
+            match challenge.leeway.objection(&shape.calling, shape.reading) {
+                Some(objection) => Err(anyhow!("shape `{text}` has {objection}")),
+                None => Ok(shape),
+            }
         };
         Ok(Submission {
             language,
@@ -124,6 +129,7 @@ impl Judge<'_> {
             code: &submission.source.code,
             flags: &submission.flags,
             signature: &challenge.signature,
+            leeway: &challenge.leeway,
             limits: challenge.limits,
             pinned: submission.pinned.as_ref().map(|shape| &shape.calling),
         })
@@ -140,14 +146,15 @@ impl Judge<'_> {
         let challenge = &suite.checker.challenge;
         let sandbox = self.sandbox.apart();
         let prepared = self.contestant(submission, challenge, &sandbox)?;
-        let examiner = Examiner::new(
-            &suite.checker,
-            self.cores,
-            submission.language,
-            submission.pinned.as_ref(),
-        );
         match &prepared {
-            Ok(contestant) => work(contestant, &examiner, report)?,
+            Ok(contestant) => {
+                let pinned = submission.pinned.as_ref();
+                work(
+                    contestant,
+                    &Examiner::new(suite, self.cores, &contestant.setup, pinned),
+                    report,
+                )?
+            }
             Err(fault) => report.reject(fault.clone()),
         }
         if !report.is_accepted() {

@@ -21,6 +21,7 @@ pub use toolchain::{Toolchain, resolve_command};
 
 use crate::sandbox::Sandbox;
 use crate::shape::list::Options;
+use crate::shape::{Kind, Shell};
 use crate::value::Dialect;
 use crate::value::text::suggest;
 
@@ -45,6 +46,15 @@ pub struct Interpreter {
     /// Files that every run needs besides the entry.
     pub files: &'static [(&'static str, &'static str)],
     pub shapes: Options,
+    pub shells: Option<Shells>,
+}
+
+/// Other surroundings that a language's entries may be written for.
+pub struct Shells {
+    /// The file that runs a program in one. It takes the shell's name, then the program's file.
+    pub runner: &'static str,
+    /// Those that a source may need, likeliest first.
+    pub likely: fn(&Outline, Kind) -> Vec<Shell>,
 }
 
 /// The parser that outlines a language's sources.

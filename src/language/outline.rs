@@ -100,6 +100,15 @@ impl Outline {
         names.iter().any(|&name| self.words.contains(name))
     }
 
+    /// Whether the source uses one of these names, and does not define it.
+    pub fn lacks(&self, names: &[&str]) -> bool {
+        names.iter().any(|&name| {
+            let is_used = self.used.contains(name)
+                || self.definitions.iter().any(|it| it.uses.contains(name));
+            is_used && self.definitions.iter().all(|it| it.name != name)
+        })
+    }
+
     /// Whether the source plainly offers a function: the one that its text makes the entry is not
     /// at the service of its top-level code.
     pub fn offers_function(&self) -> bool {

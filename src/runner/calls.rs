@@ -100,13 +100,14 @@ impl Contestant<'_> {
             let reason = "this input cannot go on a command line".to_owned();
             return Ok(Response::silent(Ending::Misfit(reason)));
         }
+        let shelled = self.ready.shelled.as_ref().zip(calling.shell.word());
         if let Some(parent) = self.warm.as_ref().filter(|_| warm)
-            && let Some(outcome) = parent.run(&feed, budget)?
+            && let Some(outcome) = parent.run(&feed, shelled.map(|(_, shell)| shell), budget)?
         {
             let ending = Ending::of(&outcome, budget, job.memory);
             return Ok(Response { warm: true, ..Response::new(ending, outcome) });
         }
-        let mut job = job.clone();
+        let mut job = shelled.map_or_else(|| job.clone(), |(in_shell, shell)| in_shell(shell));
         job.command.extend(feed.args.iter().map(Into::into));
         let cpu = if budget.brief { budget.cpu + START * 2 } else { budget.cpu };
         let outcome = self.setup.sandbox.run(&job, &feed.stdin, Budget { cpu, ..budget })?;

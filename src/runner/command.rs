@@ -55,6 +55,12 @@ pub fn job(setup: &Setup, command: Vec<OsString>, files: Vec<JobFile>) -> Job {
     Job { command, files, readable, memory: setup.limits.memory, ..Job::default() }
 }
 
+pub fn with_arguments<'a>(job: &Job, arguments: impl IntoIterator<Item = &'a str>) -> Job {
+    let mut job = job.clone();
+    job.command.extend(arguments.into_iter().map(Into::into));
+    job
+}
+
 /// A job with the limits of a compiler.
 pub fn as_compiler(setup: &Setup, job: Job) -> (Job, Budget) {
     let budget = Budget { stderr: 32 << 20, ..Budget::new(setup.limits.compile_time, 16 << 20) };

@@ -14,7 +14,7 @@ use crate::language::{Engine, Interpreter, Language, Toolchain};
 use crate::pool::{Pool, lock};
 use crate::sandbox::{Budget, Job, Sandbox};
 use crate::shape::list::{self, Variant};
-use crate::shape::{Call, Calling, Chain, Channel, Kind, Shape};
+use crate::shape::{Call, Calling, Chain, Channel, Kind, Leeway, Reading, Shape, Shell};
 use crate::value::{Signature, Verdict};
 use crate::workspace::Limits;
 
@@ -31,6 +31,7 @@ pub struct Setup<'a> {
     pub code: &'a [u8],
     pub flags: &'a [String],
     pub signature: &'a Signature,
+    pub leeway: &'a Leeway,
     pub limits: Limits,
     /// The only calling to offer, if the golfer has pinned one.
     pub pinned: Option<&'a Calling>,
@@ -52,10 +53,14 @@ impl Setup<'_> {
 #[derive(Default)]
 pub(super) struct Ready {
     pub program: Option<Job>,
+    /// Makes the job that runs the program in a shell, if the language has any.
+    pub shelled: Option<Box<InShell>>,
     pub parent: Option<Parent>,
     pub function: Option<Function>,
     pub outline: Outline,
 }
+
+type InShell = dyn Fn(&str) -> Job + Sync;
 
 pub(super) enum Function {
     /// One harness loads the source, and serves every calling.
@@ -127,10 +132,29 @@ impl<'a> Contestant<'a> {
         ignores_input && matches!(as_program.ending, Ending::Exited(_))
     }
 
-    /// The ways to call the entry as this `kind` that are known by now, likeliest first.
+    /// The ways to call the entry as this `kind` that are known by now and that the challenge takes,
+    /// likeliest first.
     pub fn variants(&self, kind: Kind) -> Result<Vec<Variant>> {
+        let mut variants = self.all_variants(kind)?;
+        variants.retain(|variant| self.setup.leeway.permits(&variant.like, Reading::default()));
+        Ok(variants)
+    }
+
+    fn shells(&self, kind: Kind) -> Vec<Shell> {
+        match (self.setup.pinned, self.setup.language.engine()) {
+            (Some(pinned), _) => vec![pinned.shell],
+            (_, Some(Engine::Interpreter(Interpreter { shells: Some(shells), .. }))) => {
+                (shells.likely)(&self.ready.outline, kind)
+            }
+            _ => vec![Shell::default()],
+        }
+    }
+
+    /// Like [`Self::variants`], with those that the challenge refuses.
+    pub fn all_variants(&self, kind: Kind) -> Result<Vec<Variant>> {
         let Setup { signature, pinned, .. } = self.setup;
-        let default = Calling::default_for(kind, signature);
+        let shells = self.shells(kind);
+        let default = Calling { shell: shells[0], ..Calling::default_for(kind, signature) };
         let interpreter = match (kind, &self.ready.function) {
             (Kind::Function, Some(Function::Interpreted(_, interpreter))) => interpreter,
             (Kind::Function, Some(Function::Compiled(function))) => {
@@ -138,7 +162,9 @@ impl<'a> Contestant<'a> {
             }
             _ => {
                 let only = pinned.map(|pinned| vec![Variant::only(pinned.clone())]);
-                return Ok(only.unwrap_or_else(|| list::programs(signature)));
+                return Ok(
+                    only.unwrap_or_else(|| list::in_shells(&list::programs(signature), &shells))
+                );
             }
         };
         self.load_once(&default)?;
@@ -151,14 +177,22 @@ impl<'a> Contestant<'a> {
             // The entry's own complaint is the best account of why it cannot be called.
             calls = vec![Call::Plain];
         }
-        Ok(match pinned {
-            None => list::functions(signature, interpreter.shapes, calls),
-            Some(pinned) if pinned.call == Call::Curried => calls
-                .into_iter()
-                .map(|call| Variant::only(Calling { call, ..pinned.clone() }))
-                .collect(),
-            Some(pinned) => vec![Variant::only(pinned.clone())],
-        })
+        let Some(pinned) = pinned else {
+            return Ok(list::in_shells(
+                &list::functions(signature, interpreter.shapes, calls),
+                &shells,
+            ));
+        };
+        let calls = if pinned.call == Call::Curried { calls } else { vec![pinned.call.clone()] };
+        let meant =
+            calls.into_iter().flat_map(|call| list::meant_by(Calling { call, ..pinned.clone() }));
+        Ok(meant.map(Variant::only).collect())
+    }
+
+    /// Whether it can be called as this `kind` with no more loading. A program that has failed as
+    /// such is not to be loaded as a function.
+    pub fn is_ready_as(&self, kind: Kind) -> bool {
+        kind == Kind::Program || self.choice().is_some()
     }
 
     /// Compiles the entry in further ways, if there are any, for [`Self::variants`] to offer.
@@ -181,9 +215,10 @@ impl<'a> Contestant<'a> {
     /// Whether, by what loading and calling the function have shown, `calling` could pass.
     pub fn suits(&self, calling: &Calling) -> bool {
         let is_learnt = matches!(self.ready.function, Some(Function::Interpreted(..)));
+        let suits = if calling.spread.is_some() { Chain::suits_spread } else { Chain::suits };
         calling.kind == Kind::Program
             || !is_learnt
-            || self.load_fault().is_none() && lock(&self.chain).suits(&calling.groups())
+            || self.load_fault().is_none() && suits(&lock(&self.chain), &calling.groups())
     }
 
     /// Whether there is any sign that the entry means to be called this way.
@@ -193,6 +228,9 @@ impl<'a> Contestant<'a> {
                 calling.channel == Channel::Stdin || self.names_arguments() != Some(false)
             }
             (_, Some(Function::Interpreted(..))) if calling.call == Call::List => {
+                !lock(&self.chain).declares(calling.order.len())
+            }
+            (_, Some(Function::Interpreted(..))) if calling.spread.is_some() => {
                 !lock(&self.chain).declares(calling.order.len())
             }
             (_, Some(Function::Interpreted(..))) => lock(&self.chain).has_seen(&calling.groups()),

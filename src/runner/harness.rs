@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use super::command::with_arguments;
 use super::contestant::{Contestant, Function};
 use super::wire::{self, Reply};
 use super::{Ending, Fault, Response};
@@ -15,7 +16,7 @@ use crate::language::outline::{Candidate, Choice};
 use crate::language::{Interpreter, Outliner};
 use crate::pool::lock;
 use crate::sandbox::{Budget, End, Job, Outcome, Session};
-use crate::shape::Calling;
+use crate::shape::{Calling, Shell};
 use crate::value::text::{clip, from_bytes};
 use crate::value::{Loose, Value, Verdict};
 
@@ -45,8 +46,8 @@ pub enum Manner {
 
 pub struct Harness {
     session: Session,
-    /// The Rust types that it is built for.
-    typing: (Vec<String>, Option<String>),
+    /// The Rust types that it is built for, and the shell that it has.
+    made_for: (Vec<String>, Option<String>, Shell),
     memory: u64,
     spare_memory: u64,
     calls: usize,
@@ -88,7 +89,7 @@ impl Contestant<'_> {
         if let Some(Err(response)) = self.loaded.get() {
             return Ok(Err(response.clone()));
         }
-        if let Some(harness) = self.unused.take() {
+        if let Some(harness) = self.unused.take().filter(|harness| harness.serves(calling)) {
             return Ok(Ok(harness));
         }
         // Loading is the same in every shape, so it always has the full time.
@@ -118,8 +119,8 @@ impl Contestant<'_> {
 impl Harness {
     fn new(contestant: &Contestant, job: &Job, calling: &Calling) -> Result<Self> {
         Ok(Harness {
-            session: contestant.setup.sandbox.start(job)?,
-            typing: (calling.types.clone(), calling.returns.clone()),
+            session: contestant.setup.sandbox.start(&with_arguments(job, calling.shell.word()))?,
+            made_for: (calling.types.clone(), calling.returns.clone(), calling.shell),
             memory: job.memory,
             spare_memory: OWN_MEMORY,
             calls: 0,
@@ -128,7 +129,8 @@ impl Harness {
     }
 
     pub fn serves(&self, calling: &Calling) -> bool {
-        (&self.typing.0, &self.typing.1) == (&calling.types, &calling.returns)
+        let (types, returns, shell) = &self.made_for;
+        (types, returns, *shell) == (&calling.types, &calling.returns, calling.shell)
     }
 
     pub fn lives(&self) -> bool {

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 
 use anyhow::Result;
 
-use super::command;
+use super::command::{self, with_arguments};
 use super::contestant::{Function, Ready, Setup};
 use super::warm::Parent;
 use crate::language::outline::Outline;
@@ -46,7 +46,12 @@ pub fn prepare(interpreter: &'static Interpreter, setup: &Setup) -> Result<Ready
     let pries =
         |word: &String| interpreter.prying.iter().any(|part| word.to_lowercase().contains(part));
     let parent = job(interpreter.parent.1, Some(("parent", interpreter.parent.0)));
+    let shelled = interpreter.shells.as_ref().map(|shells| {
+        let (runner, entry) = (job(&[shells.runner], None), entry.clone());
+        Box::new(move |shell: &str| with_arguments(&runner, [shell, &entry])) as _
+    });
     Ok(Ready {
+        shelled,
         program: Some(job(&[&entry], None)),
         parent: (!outline.words.iter().any(pries))
             .then_some(Parent { job: parent, takes_args: true }),

@@ -58,7 +58,7 @@ impl<'a> Warm<'a> {
     }
 
     /// The outcome that a fresh process would have, or nothing if that takes a fresh process to know.
-    pub fn run(&self, feed: &Feed, budget: Budget) -> Result<Option<Outcome>> {
+    pub fn run(&self, feed: &Feed, shell: Option<&str>, budget: Budget) -> Result<Option<Outcome>> {
         let suits =
             feed.stdin.len() <= MAX_STDIN && (self.parent.takes_args || feed.args.is_empty());
         if !suits || self.thrown_away.load(Relaxed) >= PATIENCE {
@@ -79,8 +79,10 @@ impl<'a> Warm<'a> {
             }
         };
         let began = Instant::now();
-        let mut outcome = session
-            .exchange(wire::run(feed).as_bytes(), if budget.brief { budget } else { half })?;
+        let mut outcome = session.exchange(
+            wire::run(feed, shell).as_bytes(),
+            if budget.brief { budget } else { half },
+        )?;
         // The time of a child that has ended is known only to the clock's tick.
         outcome.cpu = outcome.cpu.min(began.elapsed());
         match (wire::read(&outcome), outcome.end) {

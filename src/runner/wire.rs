@@ -9,23 +9,26 @@
 //! | `I1,2,3` | that many integers of the list that it is in |
 //! | `T`, `F`, `N` | true, false, the language's none, which a reply names in hexadecimal |
 //! | `s6869` | a string, as its UTF-8 bytes in hexadecimal |
+//! | `y6869` | bytes |
 //! | `[` or `(`, items, `]` | a list or a tuple |
 //! | `{`, items, `]` | a set |
 //! | `<` or `O`, pairs, `]` | a map; one that JavaScript takes as an object |
 //! | `x6e696c` | something else, described in a string |
 //!
 //! Each process starts by saying `ready`. An `ARITY` is `[ LEAST MOST DECLARED SPREADS ]`, and a
-//! `GROUP` is the list of arguments for one call in a curried chain.
+//! `GROUP` is the list of arguments for one call in a curried chain. `WISHES` is `[ PLACE ]`: the answer
+//! is the argument at that place among all the groups, or with -1 the result.
 //!
 //! | request | reply |
 //! |---|---|
 //! | `parse [ NAME AT ]…`, with the outline's definitions | `ready`, or `syntax MESSAGE` |
 //! | `load` | `functions [ NAME TEXT ARITY ]…` |
 //! | `pick INDEX` | `ready` |
-//! | `call GROUP…` | one of the replies below |
-//! | `hold GROUP…` | `ready`; then `go` makes the call |
-//! | `try GROUP…` | like `hold`, but a copy of the harness makes the call, and sends no `part` |
+//! | `call WISHES GROUP…` | one of the replies below |
+//! | `hold WISHES GROUP…` | `ready`; then `go` makes the call |
+//! | `try WISHES GROUP…` | like `hold`, but a copy of the harness makes the call, and sends no `part` |
 //! | `run STDIN ARGUMENT…`, to a warm parent | `exit STATUS`, or `cold` to ask for a fresh process |
+//! | `run-SHELL STDIN ARGUMENT…` | the same |
 //!
 //! | reply to a call | meaning |
 //! |---|---|
@@ -45,7 +48,7 @@ use std::fmt::Write;
 
 use crate::language::outline::Outline;
 use crate::sandbox::{End, Outcome};
-use crate::shape::{Arity, Call, Calling, Feed, Ints, Maps, Tuples};
+use crate::shape::{Arity, Call, Calling, Feed, Group, Ints, Maps, Tuples};
 use crate::value::text::from_bytes;
 use crate::value::{Loose, MAX_DEPTH, MAX_INT, Value};
 
@@ -88,29 +91,51 @@ pub fn parse(outline: &Outline) -> String {
     line + "\n"
 }
 
-/// The groups that call a function with `arguments`, or why this calling cannot pass those.
+/// The wishes and groups that call a function with `arguments`, or why this calling cannot pass those.
 pub fn arguments(calling: &Calling, arguments: &[Cow<Value>]) -> Result<String, String> {
-    let mut rest = arguments.iter();
-    let mut line = String::new();
-    if calling.call == Call::List {
-        line.push_str(" [ [");
-        rest.try_for_each(|argument| write(argument, calling, &mut line))?;
-        return Ok(line + " ] ]");
+    let mut rest = calling.order.iter().zip(arguments);
+    let (mut line, mut place, mut mutated) = (String::new(), 0, -1);
+    let is_list = calling.call == Call::List;
+    let groups = if is_list { vec![Group::of(arguments.len())] } else { calling.groups() };
+    for group in groups {
+        line.push_str(if is_list { " [ [" } else { " [" });
+        for (&index, argument) in rest.by_ref().take(group.size) {
+            match calling.spread == Some(index) {
+                true => write_items(argument.items(), calling, &mut line)?,
+                false => write(argument, calling, &mut line)?,
+            }
+            mutated = if calling.mutated == Some(index) { place } else { mutated };
+            place += 1;
+        }
+        place += i32::from(group.spare);
+        line.push_str(if is_list {
+            " ] ]"
+        } else if group.spare {
+            " N ]"
+        } else {
+            " ]"
+        });
     }
-    for group in calling.groups() {
-        line.push_str(" [");
-        rest.by_ref()
-            .take(group.size)
-            .try_for_each(|argument| write(argument, calling, &mut line))?;
-        line.push_str(if group.spare { " N ]" } else { " ]" });
-    }
+    line.insert_str(0, &format!(" [ i{mutated} ]"));
     Ok(line)
 }
 
 /// The request that has a warm parent run a program.
-pub fn run(feed: &Feed) -> String {
+pub fn run(feed: &Feed, shell: Option<&str>) -> String {
     let texts = [&feed.stdin[..]].into_iter().chain(feed.args.iter().map(String::as_bytes));
-    format!("run{}\n", texts.map(|text| format!(" s{}", hex::encode(text))).collect::<String>())
+    let texts: String = texts.map(|text| format!(" s{}", hex::encode(text))).collect();
+    format!("run{}{texts}\n", shell.map(|shell| format!("-{shell}")).unwrap_or_default())
+}
+
+fn write_items(items: &[Value], calling: &Calling, line: &mut String) -> Result<(), String> {
+    if calling.ints == Ints::BigInt || items.iter().any(|item| item.int().is_none()) {
+        return items.iter().try_for_each(|item| write(item, calling, line));
+    }
+    for (index, n) in items.iter().filter_map(Value::int).enumerate() {
+        line.push_str(if index % RUN == 0 { " I" } else { "," });
+        line.push_str(itoa::Buffer::new().format(n));
+    }
+    Ok(())
 }
 
 fn write(value: &Value, calling: &Calling, line: &mut String) -> Result<(), String> {
@@ -125,20 +150,10 @@ fn write(value: &Value, calling: &Calling, line: &mut String) -> Result<(), Stri
         Value::Float(x) => write!(line, " f{x:?}"),
         Value::Bool(truth) => write!(line, " {}", if *truth { 'T' } else { 'F' }),
         Value::String(text) => write!(line, " s{}", hex::encode(text)),
-        Value::Text(bytes) => write!(line, " s{}", hex::encode(bytes)),
+        Value::Text(bytes) => write!(line, " y{}", hex::encode(bytes)),
         Value::Char(c) => write!(line, " s{}", hex::encode(c.to_string())),
         Value::Grid(rows) => write!(line, " s{}", hex::encode(rows.join("\n"))),
         Value::None => write!(line, " N"),
-        Value::List(items)
-            if calling.ints != Ints::BigInt && items.iter().all(|item| item.int().is_some()) =>
-        {
-            line.push_str(" [");
-            for (index, n) in items.iter().filter_map(Value::int).enumerate() {
-                line.push_str(if index % RUN == 0 { " I" } else { "," });
-                line.push_str(itoa::Buffer::new().format(n));
-            }
-            write!(line, " ]")
-        }
         Value::List(items) | Value::Tuple(items) | Value::Set(items) | Value::Map(items) => {
             line.push_str(match value {
                 Value::Tuple(_) if calling.tuples == Tuples::Tuples => " (",
@@ -147,7 +162,7 @@ fn write(value: &Value, calling: &Calling, line: &mut String) -> Result<(), Stri
                 Value::Map(_) => " <",
                 _ => " [",
             });
-            items.iter().try_for_each(|item| write(item, calling, line))?;
+            write_items(items, calling, line)?;
             write!(line, " ]")
         }
     };
@@ -271,15 +286,16 @@ mod tests {
         let pair = Value::Tuple(vec![Value::Int(-1), Value::Bool(true)]);
         let mut input = [Value::BigInt(7.into()), Value::String("é".into()), pair];
         let request = |shape, input: &[Value]| {
-            let calling = Shape::parse(shape, &signature).unwrap().calling;
+            let calling = Shape::parse(shape, &signature, &Default::default()).unwrap().calling;
             arguments(&calling, &calling.arguments(&signature, input))
         };
         for (shape, expected) in [
             ("function", " [ b7 sc3a9 ( i-1 T ] ]"),
             ("function call=list tuples=lists ints=number", " [ [ i7 sc3a9 [ i-1 T ] ] ]"),
+            ("function call=f(...p)(s,n) string=codes codes=bytes", " [ i-1 T ] [ yc3a9 b7 ]"),
             ("function call=f(p,_)(s,n)() ints=bigint", " [ ( b-1 T ] N ] [ sc3a9 b7 ] [ ]"),
         ] {
-            assert_eq!(request(shape, &input).as_deref(), Ok(expected));
+            assert_eq!(request(shape, &input), Ok(format!(" [ i-1 ]{expected}")));
         }
         input[0] = Value::BigInt((1i64 << 53).into());
         assert!(request("function ints=number", &input).unwrap_err().contains("does not fit"));
@@ -331,7 +347,7 @@ mod tests {
             let calling = Calling { kind: Kind::Function, order: vec![0], grid: Grid::Rows, tuples: Tuples::Lists, ..Calling::default() };
             let signature = Signature::parse(&format!("(x: {ty}) -> int")).unwrap();
             let sent = arguments(&calling, &calling.arguments(&signature, std::slice::from_ref(&value))).unwrap().replace(" b", " i");
-            let Some(Reply::Value(Loose::List(back))) = read_line(format!("value{sent}").as_bytes()) else { panic!("{sent}") };
+            let Some(Reply::Value(Loose::List(back))) = read_line(format!("value{}", sent.split_once(']').unwrap().1).as_bytes()) else { panic!("{sent}") };
             prop_assert_eq!(back[0].fit(&ty, Dialect::default()), Ok(value));
         }
     }

@@ -46,7 +46,7 @@ impl Call {
         }
         let Some(calls) = text.split_once('(').and_then(|(_, calls)| calls.strip_suffix(')'))
         else {
-            let known = words.iter().map(|(word, _)| *word).chain(["f(a,b)(c)"]);
+            let known = words.iter().map(|(word, _)| *word).chain(["spread", "f(a,b)(c)"]);
             return Err(format!("unknown call `{text}`; {}", suggest(text, known)));
         };
         let (mut groups, mut all) = (Vec::new(), Vec::new());

@@ -79,10 +79,19 @@ impl Chain {
         self.stages.first().is_some_and(|arity| arity.declared >= count)
     }
 
+    fn may_end(&self, groups: &[Group]) -> bool {
+        self.ends.contains(&groups.len()) || self.is_open() && groups.len() >= self.stages.len()
+    }
+
     pub fn suits(&self, groups: &[Group]) -> bool {
-        let may_end = self.ends.contains(&groups.len())
-            || self.is_open() && groups.len() >= self.stages.len();
-        may_end && self.stages.iter().zip(groups).all(|(arity, &group)| arity.admits(group))
+        self.may_end(groups)
+            && self.stages.iter().zip(groups).all(|(arity, &group)| arity.admits(group))
+    }
+
+    /// Whether one of the functions could take a list of `groups` as several arguments.
+    pub fn suits_spread(&self, groups: &[Group]) -> bool {
+        let has_room = self.stages.iter().zip(groups).any(|(arity, group)| arity.most > group.size);
+        self.may_end(groups) && has_room && self.has_seen(groups)
     }
 
     /// The groupings of `count` arguments that suit, likeliest first. Past the functions that have

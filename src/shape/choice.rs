@@ -1,63 +1,129 @@
-//! A shape's choices, in plain words.
+//! The choices that a shape can make: their names, by which a challenge allows or refuses them, and
+//! their plain words.
 
 use itertools::Itertools;
 
 use super::*;
+use crate::value::text::suggest;
+
+pub struct Choice {
+    pub name: &'static str,
+    /// Empty if the start of a description says it.
+    words: &'static str,
+    is_made: fn(&Calling, Reading) -> bool,
+}
+
+const fn choice(
+    name: &'static str,
+    is_made: fn(&Calling, Reading) -> bool,
+    words: &'static str,
+) -> Choice {
+    Choice { name, words, is_made }
+}
+
+const CODES: &str = "string=codes";
+
+#[rustfmt::skip]
+const CHOICES: &[Choice] = &[
+    choice("call=curried", |it, _| it.groups().len() > 1, ""),
+    choice("call=list", |it, _| it.call == Call::List, ""),
+    choice("call=spread", |it, _| it.spread.is_some(), "the list as separate arguments"),
+    choice("input=argv", |it, _| it.channel == Channel::Argv, ""),
+    choice("format=numbers", |it, _| it.format == Format::Numbers,
+        "as bare numbers, each list after its length"),
+    choice("format=line", |it, _| it.format == Format::Line,
+        "as bare numbers on one line, each list after its length"),
+    choice("format=row", |it, _| it.format == Format::Row, "as bare numbers in a row"),
+    choice("format=column", |it, _| it.format == Format::Column, "one item to a line"),
+    choice("newline=none", |it, _| it.newline == Newline::None, "no final newline"),
+    choice("grid=rows", |it, _| it.grid == Grid::Rows, "the grid as a list of rows"),
+    choice("grid=matrix", |it, _| it.grid == Grid::Matrix, "the grid as a matrix of characters"),
+    choice("grid=lines", |it, _| it.grid == Grid::Lines,
+        "the grid as one string with a final newline"),
+    choice("ints=bigint", |it, _| it.ints == Ints::BigInt, "every integer a BigInt"),
+    choice("ints=number", |it, _| it.ints == Ints::Number, "every integer a Number"),
+    choice("tuples=lists", |it, _| it.tuples == Tuples::Lists, "tuples as lists"),
+    choice("set=list", |it, _| it.sets == Sets::List, "sets as lists"),
+    choice("map=pairs", |it, _| it.maps == Maps::Pairs, "maps as lists of pairs"),
+    choice("map=object", |it, _| it.maps == Maps::Object, "maps as objects"),
+    choice("ragged=text", |it, _| it.ragged == Ragged::Text, "the ragged list as its JSON text"),
+    choice("string=chars", |it, _| it.strings == Strings::Chars, "strings as lists of characters"),
+    choice(CODES, |it, _| it.strings == Strings::Codes, ""),
+    choice("shell=v8", |it, _| it.shell == Shell::V8, "in V8's shell"),
+    choice("shell=browser", |it, _| it.shell == Shell::Browser, "with a browser's prompt and alert"),
+    choice("answer=printed", |it, read| it.kind == Kind::Function && read.is_printed(),
+        "the answer printed"),
+    choice("answer=text", |_, it| it.source == Source::Text, "the answer returned as text"),
+    choice("answer=mutated", |it, _| it.mutated.is_some(), ""),
+    choice("output=items", |_, it| it.form == Form::Items, "the answer's items printed one by one"),
+    choice("output=quoted", |_, it| it.form == Form::Quoted, "the answer in quotes"),
+    choice("output=words", |_, it| it.form == Form::Words, "blanks between the answer's items"),
+    choice("output=commas", |_, it| it.form == Form::Commas, "commas between the answer's items"),
+    choice("none=throw", |_, it| it.none == Absence::Throw, "an error for none"),
+    choice("none=value", |_, it| it.none == Absence::Value, ""),
+];
+
+impl Choice {
+    pub fn named(name: &str) -> Result<&'static Choice, String> {
+        let tidy = name.replace(' ', "");
+        CHOICES.iter().find(|choice| choice.name.eq_ignore_ascii_case(&tidy)).ok_or_else(|| {
+            let advice = suggest(name, CHOICES.iter().map(|choice| choice.name));
+            format!("`{name}` is not a choice that can be allowed or refused; {advice}")
+        })
+    }
+
+    /// Those in which a shape differs from the default.
+    pub fn made(calling: &Calling, reading: Reading) -> impl Iterator<Item = &'static Choice> {
+        CHOICES.iter().filter(move |choice| (choice.is_made)(calling, reading))
+    }
+
+    /// Whether a challenge has to allow it.
+    pub(super) fn is_off(&self) -> bool {
+        self.name == CODES
+    }
+}
 
 impl Shape {
     /// The shape in plain words, for a function with the given `name`.
     pub fn describe(&self, signature: &Signature, name: &str) -> String {
         let Shape { calling, reading } = self;
-        if signature.is_text() {
-            return "run as a program".to_owned();
-        }
-        let mut names = self.ordered(signature);
+        let mut names = if signature.is_text() { Vec::new() } else { self.ordered(signature) };
         if calling.types.len() == names.len() && calling.call != Call::List {
             for (name, ty) in names.iter_mut().zip(&calling.types).filter(|(_, ty)| *ty != "_") {
                 name.push_str(&format!(": {ty}"));
             }
         }
         let list = names.join(", ");
-        let call = format!("{name}{}", calling.call.written(&names, ", ", "nil"));
+        let call = || format!("{name}{}", calling.call.written(&names, ", ", "nil"));
         let start = match (calling.kind, &calling.call, calling.channel) {
-            (Kind::Function, Call::List, _) => format!("called as a function of one list, {call}"),
-            (Kind::Function, ..) if calling.groups().len() > 1 => {
-                format!("called as a curried function {call}")
+            (Kind::Function, Call::List, _) => {
+                format!("called as a function of one list, {}", call())
             }
-            (Kind::Function, ..) => format!("called as a function {call}"),
+            (Kind::Function, ..) if calling.groups().len() > 1 => {
+                format!("called as a curried function {}", call())
+            }
+            (Kind::Function, ..) => format!("called as a function {}", call()),
             _ if names.is_empty() => "run as a program".to_owned(),
             (_, _, Channel::Stdin) => format!("run as a program with {list} on stdin"),
             (_, _, Channel::Argv) => format!("run as a program with {list} on its command line"),
         };
-        let details = [
-            (calling.format == Format::Numbers, "as bare numbers, each list after its length"),
-            (
-                calling.format == Format::Line,
-                "as bare numbers on one line, each list after its length",
-            ),
-            (calling.format == Format::Row, "as bare numbers in a row"),
-            (calling.format == Format::Column, "one item to a line"),
-            (calling.newline == Newline::None, "no final newline"),
-            (
-                calling.grid == Grid::String && signature.takes(&Type::Grid),
-                "the grid as one string of lines",
-            ),
-            (calling.grid == Grid::Rows, "the grid as a list of rows"),
-            (calling.grid == Grid::Matrix, "the grid as a matrix of characters"),
-            (calling.ints == Ints::BigInt, "every integer a BigInt"),
-            (calling.ints == Ints::Number, "every integer a Number"),
-            (calling.tuples == Tuples::Lists, "tuples as lists"),
-            (calling.sets == Sets::List, "sets as lists"),
-            (calling.maps == Maps::Pairs, "maps as lists of pairs"),
-            (calling.maps == Maps::Object, "maps as objects"),
-            (calling.ragged == Ragged::Text, "the ragged list as its JSON text"),
-            (reading.printed && calling.kind == Kind::Function, "the answer printed"),
-            (reading.form == Form::Items, "the answer's items printed one by one"),
-            (reading.form == Form::Quoted, "the answer in quotes"),
-        ];
-        let details =
-            details.iter().filter(|(applies, _)| *applies).map(|(_, detail)| (*detail).to_owned());
-        let returns = calling.returns.as_ref().map(|ty| format!("returning {ty}"));
-        [start].into_iter().chain(details).chain(returns).join(", ")
+        let grid = calling.grid == Grid::String && signature.takes(&Type::Grid);
+        let codes = (calling.strings == Strings::Codes).then(|| {
+            let what = if calling.text_input { "the answer's text" } else { "text" };
+            format!(
+                "{what} as {}",
+                if calling.codes == Codes::Bytes { "UTF-8 bytes" } else { "code points" }
+            )
+        });
+        let mutated = calling.mutated.map(|index| &signature.parameters[index].name);
+        let made = Choice::made(calling, *reading).map(|choice| choice.words.to_owned());
+        [start]
+            .into_iter()
+            .chain(grid.then(|| "the grid as one string of lines".to_owned()))
+            .chain(made.filter(|words| !words.is_empty()))
+            .chain(codes)
+            .chain(mutated.map(|name| format!("{name} changed in place into the answer")))
+            .chain(calling.returns.as_ref().map(|ty| format!("returning {ty}")))
+            .join(", ")
     }
 }

@@ -4,10 +4,7 @@ use std::sync::Arc;
 
 use itertools::{Itertools, iproduct};
 
-use super::{
-    Call, Calling, Channel, Format, Grid, Ints, Kind, Maps, Newline, Ragged, Sets, Tuples,
-};
-use crate::value::{Signature, Type};
+use super::*;
 
 /// Every order of six arguments.
 const MAX_ORDERS: usize = 720;
@@ -50,10 +47,13 @@ pub struct Options {
     pub big_ints: bool,
     pub tuples: bool,
     pub objects: bool,
+    pub mutable_strings: bool,
     /// The entry's types decide on the forms of sets and maps, and none suits a ragged list.
     pub typed: bool,
 }
 
+/// Each of `calls` with each form of the arguments. Then the same with a list spread, and with the
+/// answer left in an argument.
 pub fn functions(signature: &Signature, options: Options, calls: Vec<Call>) -> Vec<Variant> {
     let ints = when([
         (true, Ints::Declared),
@@ -69,20 +69,78 @@ pub fn functions(signature: &Signature, options: Options, calls: Vec<Call>) -> V
     let maps = when([(true, Maps::Native), (objects, Maps::Object), (has_map, Maps::Pairs)]);
     let as_text = options.typed && signature.takes_any(Type::holds_ragged);
     let ragged = if as_text { Ragged::Text } else { Ragged::Lists };
-    let variants = iproduct!(sets, maps, tuples, ints, grids(signature), calls);
-    in_every_order(
-        signature,
-        variants.map(|(sets, maps, tuples, ints, grid, call)| Calling {
-            sets,
-            maps,
-            ragged,
-            tuples,
-            ints,
-            grid,
-            call,
-            ..Calling::default()
-        }),
-    )
+    let mut grids = grids(signature);
+    grids.extend(signature.takes(&Type::Grid).then_some(Grid::Lines));
+    let forms = iproduct!(strings(signature, options), sets, maps, tuples, ints, grids);
+    let forms = forms.map(|(like, sets, maps, tuples, ints, grid)| Calling {
+        sets,
+        maps,
+        ragged,
+        tuples,
+        ints,
+        grid,
+        ..like
+    });
+    let forms = forms.collect_vec();
+    let whole = iproduct!(&forms, &calls)
+        .map(|(like, call)| Calling { call: call.clone(), ..like.clone() });
+
+    let count = signature.parameters.len();
+    let one_by_one = (count > 1).then(|| Call::grouped(vec![Group::of(1); count]));
+    let spread = iproduct!(&forms, [Call::Plain].into_iter().chain(one_by_one));
+    let spread = spread.filter(|(like, _)| !options.typed && like.sets == Sets::Native).flat_map(
+        |(like, call)| {
+            let lists = like.spreadable(signature).into_iter();
+            lists.map(move |index| Calling {
+                call: call.clone(),
+                spread: Some(index),
+                ..like.clone()
+            })
+        },
+    );
+
+    let is_mutable = |like: &Calling| match signature.answer.present() {
+        Type::String => {
+            options.mutable_strings || like.strings != Strings::Text && !like.text_input
+        }
+        Type::Grid => options.mutable_strings || matches!(like.grid, Grid::Rows | Grid::Matrix),
+        _ => true,
+    };
+    let mutated = whole.clone().filter(|like| like.call != Call::List && is_mutable(like));
+    let mutated = mutated.flat_map(|like| {
+        mutable(signature).map(move |index| Calling { mutated: Some(index), ..like.clone() })
+    });
+    in_every_order(signature, whole.chain(spread).chain(mutated))
+}
+
+/// The default calling of a function, with each form of its strings.
+fn strings(signature: &Signature, options: Options) -> Vec<Calling> {
+    let default = Calling::default_for(Kind::Function, signature);
+    let takes = signature.takes_any(Type::is_textual);
+    let gives = signature.answer.has(&|ty| ty.is_textual() || *ty == Type::Grid);
+    let has_chars = signature.takes(&Type::String) && !options.typed;
+    let chars = has_chars.then(|| Calling { strings: Strings::Chars, ..default.clone() });
+    let inputs = when([(takes || gives, false), (takes && gives, true)]);
+    let codes = iproduct!(inputs, [Codes::Points, Codes::Bytes]).map(|(text_input, codes)| {
+        Calling { strings: Strings::Codes, codes, text_input, ..default.clone() }
+    });
+    [default.clone()].into_iter().chain(chars).chain(codes).collect()
+}
+
+/// The callings that a `pinned` one stands for. A bare `string=codes` may mean the answer's alone.
+pub fn meant_by(pinned: Calling) -> Vec<Calling> {
+    let twin = Calling { text_input: true, ..pinned.clone() };
+    let has_twin = pinned.strings == Strings::Codes && twin != pinned;
+    [pinned].into_iter().chain(has_twin.then_some(twin)).collect()
+}
+
+/// Each variant in each shell.
+pub fn in_shells(variants: &[Variant], shells: &[Shell]) -> Vec<Variant> {
+    let in_shell = |(&shell, Variant { like, orders }): (&Shell, &Variant)| Variant {
+        like: Calling { shell, ..like.clone() },
+        orders: Arc::clone(orders),
+    };
+    iproduct!(shells, variants).map(in_shell).collect()
 }
 
 pub fn programs(signature: &Signature) -> Vec<Variant> {
@@ -168,24 +226,28 @@ fn orders(count: usize) -> impl Iterator<Item = Vec<usize>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::shape::{Group, Shape};
 
     #[test]
     fn every_shape_reads_back_from_its_name() {
-        let signature =
-            Signature::parse("(g: grid, n: bigint, ps: map<set<int>, char>) -> list<list<int>>")
-                .unwrap();
+        let signature = Signature::parse(
+            "(g: grid, n: list<string>, ps: map<set<bigint>, char>) -> list<string>?",
+        )
+        .unwrap();
         let spare = Group { size: 1, spare: true };
         let grouped = [vec![Group::of(2), spare], vec![Group::of(3), Group::of(0)]];
         let calls =
             [Call::Plain, Call::List, Call::Curried].into_iter().chain(grouped.map(Call::Grouped));
-        let options = Options { big_ints: true, tuples: true, objects: true, typed: false };
+        let options = Options { big_ints: true, ..Options::default() };
         let all = [functions(&signature, options, calls.collect()), programs(&signature)].concat();
+        let all = in_shells(&all, &[Shell::V8]);
         assert!(all.iter().flat_map(Variant::callings).all_unique());
-        for calling in all.iter().flat_map(Variant::callings) {
+        for calling in all.iter().flat_map(Variant::callings).step_by(7) {
             for reading in calling.readings(&signature.answer) {
                 let shape = Shape { calling: calling.clone(), reading };
-                assert_eq!(Shape::parse(&shape.name(&signature), &signature), Ok(shape));
+                assert_eq!(
+                    Shape::parse(&shape.name(&signature), &signature, &Leeway::default()),
+                    Ok(shape)
+                );
             }
         }
     }

@@ -1,19 +1,24 @@
 //! A shape: one way to hand over the input and collect the answer.
 
+mod answer;
 mod call;
 mod chain;
 mod choice;
 mod feed;
 mod hand;
+mod leeway;
 pub mod list;
 pub mod rust_types;
 mod spelling;
 
+pub use answer::{Mark, Said};
 pub use call::Call;
 pub use chain::{Arity, Chain, Group};
+pub use choice::Choice;
 pub use feed::Feed;
+pub use leeway::Leeway;
 
-use crate::value::{Form, Signature, Type};
+use crate::value::{Codes, Form, Signature, Type};
 
 /// A set of choices that a key of the shape's string names. The first is the default.
 macro_rules! choices {
@@ -29,7 +34,7 @@ macro_rules! choices {
 }
 
 choices!(Kind { Function = "function", Program = "program" });
-choices!(Grid { String = "string", Rows = "rows", Matrix = "matrix" });
+choices!(Grid { String = "string", Rows = "rows", Matrix = "matrix", Lines = "lines" });
 choices!(
     /// JavaScript's two kinds of integer. As declared, an `int` is a Number and a `bigint` a BigInt.
     Ints { Declared = "declared", BigInt = "bigint", Number = "number" }
@@ -40,6 +45,16 @@ choices!(Maps { Native = "native", Pairs = "pairs", Object = "object" });
 choices!(
     /// Rust has no type for a ragged list, so it is given the JSON.
     Ragged { Lists = "lists", Text = "text" }
+);
+choices!(Strings { Text = "text", Chars = "chars", Codes = "codes" });
+choices!(Shell { Node = "node", V8 = "v8", Browser = "browser" });
+choices!(
+    /// Where the answer is. `Text` is a returned string that is read as if it had been printed.
+    Source { Returned = "returned", Printed = "printed", Text = "text" }
+);
+choices!(
+    /// How an answer of none is given.
+    Absence { Null = "null", Throw = "throw", Value = "value" }
 );
 choices!(Channel { Stdin = "stdin", Argv = "argv" });
 choices!(
@@ -63,6 +78,15 @@ pub struct Calling {
     pub sets: Sets,
     pub maps: Maps,
     pub ragged: Ragged,
+    pub strings: Strings,
+    /// With [`Strings::Codes`], what the codes are, and whether only the answer has them.
+    pub codes: Codes,
+    pub text_input: bool,
+    /// The parameter whose items are separate arguments.
+    pub spread: Option<usize>,
+    /// The parameter that holds the answer once the function has changed it.
+    pub mutated: Option<usize>,
+    pub shell: Shell,
     /// Rust's parameter types, with `_` for one that the entry declares. Empty if it declares all.
     pub types: Vec<String>,
     pub returns: Option<String>,
@@ -74,14 +98,26 @@ pub struct Calling {
 /// The half of a shape that says how the answer is collected.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Reading {
-    pub printed: bool,
+    pub source: Source,
     pub form: Form,
+    pub none: Absence,
+    /// The fixed values that the entry has chosen, as far as its answers have shown them.
+    pub marks: [Option<Mark>; 2],
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Shape {
     pub calling: Calling,
     pub reading: Reading,
+}
+
+/// A shape's two halves, where they are kept apart.
+pub type Way<'a> = (&'a Calling, Reading);
+
+impl Shape {
+    pub fn way(&self) -> Way<'_> {
+        (&self.calling, self.reading)
+    }
 }
 
 impl Calling {
@@ -93,12 +129,28 @@ impl Calling {
         self.call.groups(self.order.len())
     }
 
-    /// Every way to collect an answer of type `ty`, the default first.
-    pub fn readings(&self, ty: &Type) -> Vec<Reading> {
-        let returned = (self.kind == Kind::Function).then(Reading::default);
-        returned
-            .into_iter()
-            .chain(Form::all_for(ty).iter().map(|&form| Reading { printed: true, form }))
-            .collect()
+    /// The parameters that could be spread, in the order of the arguments.
+    fn spreadable(&self, signature: &Signature) -> Vec<usize> {
+        let has_items = |&index: &usize| match signature.parameters[index].ty {
+            Type::Grid => matches!(self.grid, Grid::Rows | Grid::Matrix),
+            Type::List(_) | Type::Set(_) | Type::Tuple(_) => true,
+            _ => false,
+        };
+        self.order.iter().copied().filter(has_items).collect()
     }
+}
+
+impl Shell {
+    /// Its name, unless it is node itself.
+    pub fn word(self) -> Option<&'static str> {
+        spelling::word(Shell::WORDS, self)
+    }
+}
+
+/// The parameters in which an answer could be left.
+fn mutable(signature: &Signature) -> impl Iterator<Item = usize> {
+    let answer = signature.answer.present();
+    let can_change = *answer == Type::String || !answer.is_scalar();
+    (0..signature.parameters.len())
+        .filter(move |&at| can_change && signature.parameters[at].ty == *answer)
 }

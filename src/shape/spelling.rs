@@ -5,17 +5,25 @@ use itertools::Itertools;
 use super::*;
 use crate::value::text::suggest;
 
-const ANSWERS: &[(&str, bool)] = &[("returned", false), ("printed", true)];
-const FORMS: &[(&str, Form)] =
-    &[("plain", Form::Plain), ("items", Form::Items), ("quoted", Form::Quoted)];
-
-const FUNCTION_KEYS: &[&str] = &[
-    "entry", "order", "call", "grid", "ints", "tuples", "set", "map", "ragged", "types", "returns",
-    "answer", "output",
+const FORMS: &[(&str, Form)] = &[
+    ("plain", Form::Plain),
+    ("items", Form::Items),
+    ("quoted", Form::Quoted),
+    ("words", Form::Words),
+    ("commas", Form::Commas),
 ];
-const PROGRAM_KEYS: &[&str] = &["order", "input", "format", "grid", "map", "newline", "output"];
+const CODES: &[(&str, Codes)] = &[("points", Codes::Points), ("bytes", Codes::Bytes)];
+const TEXT_INPUT: &[(&str, bool)] = &[("codes", false), ("text", true)];
 
-fn word<T: PartialEq>(words: &[(&'static str, T)], choice: T) -> Option<&'static str> {
+const KEYS: &str = "order input grid map shell output none";
+const FUNCTION_KEYS: &str =
+    "entry call ints tuples set ragged string codes types returns answer mutated";
+const PROGRAM_KEYS: &str = "format newline";
+
+/// What goes before the name of a parameter that is spread.
+const SPREAD: &str = "...";
+
+pub(super) fn word<T: PartialEq>(words: &[(&'static str, T)], choice: T) -> Option<&'static str> {
     words.iter().skip(1).find(|(_, known)| *known == choice).map(|(word, _)| *word)
 }
 
@@ -29,7 +37,7 @@ fn choose<T: Copy>(words: &[(&str, T)], what: &str, word: &str) -> Result<T, Str
 
 impl Shape {
     /// Reads a shape's string. A key that is left out has its default.
-    pub fn parse(text: &str, signature: &Signature) -> Result<Self, String> {
+    pub fn parse(text: &str, signature: &Signature, leeway: &Leeway) -> Result<Self, String> {
         let mut words: Vec<String> = Vec::new();
         for word in text.split_whitespace() {
             // People put blanks after commas, and in types.
@@ -41,13 +49,18 @@ impl Shape {
             }
         }
         let kind = choose(Kind::WORDS, "kind of shape", words.first().map_or("", String::as_str))?;
-        if signature.is_text() && (kind == Kind::Function || words.len() > 1) {
-            return Err("a text challenge has only the shape `program`".to_owned());
+        let is_shell = |word: &String| word.to_lowercase().starts_with("shell=");
+        if signature.is_text() && (kind == Kind::Function || !words[1..].iter().all(is_shell)) {
+            return Err(
+                "a text challenge has only the shape `program`, with a `shell` or none".to_owned()
+            );
         }
         let mut calling = Calling::default_for(kind, signature);
-        let mut reading = Reading { printed: kind == Kind::Program, form: Form::Plain };
-        let keys = if kind == Kind::Function { FUNCTION_KEYS } else { PROGRAM_KEYS };
-        let mut orders = Vec::new();
+        let source = if kind == Kind::Program { Source::Printed } else { Source::Returned };
+        let mut reading = Reading { source, ..Reading::default() };
+        let own = if kind == Kind::Function { FUNCTION_KEYS } else { PROGRAM_KEYS };
+        let keys = KEYS.split(' ').chain(own.split(' ')).collect_vec();
+        let (mut orders, mut is_spread) = (Vec::new(), false);
         for word in &words[1..] {
             let (key, value) = word
                 .split_once('=')
@@ -58,13 +71,18 @@ impl Shape {
                     return Err(format!(
                         "unknown key `{key}` for a {}; {}",
                         words[0],
-                        suggest(&key, keys)
+                        suggest(&key, &keys)
                     ));
                 }
                 "entry" => calling.entry = Some(value.to_owned()),
                 "order" => orders.push(parse_order(value.split(',').collect(), signature)?),
+                "call" if value.eq_ignore_ascii_case("spread") => is_spread = true,
                 "call" => {
                     let (call, names) = Call::parse(value)?;
+                    let spread = names.iter().flatten().find_map(|name| name.strip_prefix(SPREAD));
+                    calling.spread = spread.map(|name| index_of(name, signature)).transpose()?;
+                    let names = names
+                        .map(|all| all.iter().map(|it| it.trim_start_matches(SPREAD)).collect());
                     orders.extend(names.map(|names| parse_order(names, signature)).transpose()?);
                     calling.call = call;
                 }
@@ -74,6 +92,12 @@ impl Shape {
                 "set" => calling.sets = choose(Sets::WORDS, &key, value)?,
                 "map" => calling.maps = choose(Maps::WORDS, &key, value)?,
                 "ragged" => calling.ragged = choose(Ragged::WORDS, &key, value)?,
+                "string" => calling.strings = choose(Strings::WORDS, &key, value)?,
+                "codes" => calling.codes = choose(CODES, &key, value)?,
+                "shell" => calling.shell = choose(Shell::WORDS, &key, value)?,
+                "input" if kind == Kind::Function => {
+                    calling.text_input = choose(TEXT_INPUT, &key, value)?
+                }
                 "input" => calling.channel = choose(Channel::WORDS, &key, value)?,
                 "format" => calling.format = choose(Format::WORDS, &key, value)?,
                 "newline" => calling.newline = choose(Newline::WORDS, &key, value)?,
@@ -82,7 +106,14 @@ impl Shape {
                     let one = rust_types::parse_types(value)?.into_iter().exactly_one();
                     calling.returns = Some(one.map_err(|_| "`returns` names one type")?);
                 }
-                "answer" => reading.printed = choose(ANSWERS, &key, value)?,
+                "answer" if value.eq_ignore_ascii_case("mutated") => {
+                    let first =
+                        mutable(signature).next().ok_or("no parameter has the answer's type")?;
+                    calling.mutated.get_or_insert(first);
+                }
+                "mutated" => calling.mutated = Some(index_of(value, signature)?),
+                "answer" => reading.source = choose(Source::WORDS, &key, value)?,
+                "none" => reading.none = choose(Absence::WORDS, &key, value)?,
                 _ => reading.form = choose(FORMS, &key, value)?,
             }
         }
@@ -90,13 +121,22 @@ impl Shape {
             return Err("it gives two different orders of the parameters".to_owned());
         }
         calling.order = orders.pop().unwrap_or(calling.order);
-        match calling.readings(&signature.answer).contains(&reading) {
+        let spreadable = calling.spreadable(signature);
+        if is_spread {
+            calling.spread = Some(*spreadable.last().ok_or("no parameter is a list to spread")?);
+        }
+        if calling.spread.is_some_and(|index| !spreadable.contains(&index)) {
+            return Err("only a list can be spread".to_owned());
+        }
+        let is_whole = calling.spread.is_none() && calling.call != Call::List;
+        if calling.mutated.is_some_and(|index| !is_whole || !mutable(signature).contains(&index)) {
+            return Err("only a whole argument of the answer's type can be `mutated`".to_owned());
+        }
+        match leeway.readings(&calling, &signature.answer).contains(&reading) {
             true => Ok(Shape { calling, reading }),
-            false => Err(format!(
-                "this `output` does not apply to a {} {}",
-                ANSWERS[usize::from(reading.printed)].0,
-                signature.answer
-            )),
+            false => {
+                Err(format!("this way to give the answer does not apply to {}", signature.answer))
+            }
         }
     }
 
@@ -104,7 +144,16 @@ impl Shape {
     pub fn name(&self, signature: &Signature) -> String {
         let Shape { calling, reading } = self;
         let names = self.ordered(signature);
-        let (order, call) = (names.join(","), calling.call.spelling(&names));
+        let order = names.iter().map(|name| name.trim_start_matches(SPREAD)).join(",");
+        let call = match calling.spread {
+            None => calling.call.spelling(&names),
+            last if calling.call == Call::Plain && last == calling.spreadable(signature).pop() => {
+                Some(("spread".to_owned(), false))
+            }
+            _ => Some((format!("f{}", calling.call.written(&names, ",", "_")), true)),
+        };
+        let mutated = calling.mutated.filter(|_| calling.mutated != mutable(signature).next());
+        let source = word(Source::WORDS, reading.source).filter(|_| calling.kind == Kind::Function);
         let is_shown = calling.order.is_sorted() || matches!(call, Some((_, true)));
         // A blank would end the key's value.
         let types = calling.types.join(",").replace(' ', "");
@@ -112,7 +161,12 @@ impl Shape {
             ("entry", calling.entry.as_deref()),
             ("order", Some(order.as_str()).filter(|_| !is_shown)),
             ("call", call.as_ref().map(|(call, _)| call.as_str())),
-            ("input", word(Channel::WORDS, calling.channel)),
+            ("string", word(Strings::WORDS, calling.strings)),
+            ("codes", word(CODES, calling.codes)),
+            (
+                "input",
+                word(Channel::WORDS, calling.channel).or(word(TEXT_INPUT, calling.text_input)),
+            ),
             ("format", word(Format::WORDS, calling.format)),
             ("grid", word(Grid::WORDS, calling.grid)),
             ("ints", word(Ints::WORDS, calling.ints)),
@@ -123,26 +177,33 @@ impl Shape {
             ("types", Some(types.as_str()).filter(|types| !types.is_empty())),
             ("returns", calling.returns.as_deref()),
             ("newline", word(Newline::WORDS, calling.newline)),
-            ("answer", word(ANSWERS, reading.printed && calling.kind == Kind::Function)),
+            ("shell", calling.shell.word()),
+            ("answer", calling.mutated.map(|_| "mutated").or(source)),
+            ("mutated", mutated.map(|index| signature.parameters[index].name.as_str())),
             ("output", word(FORMS, reading.form)),
+            ("none", word(Absence::WORDS, reading.none)),
         ];
         let keys = keys.into_iter().filter_map(|(key, value)| Some(format!(" {key}={}", value?)));
         format!("{}{}", word(Kind::WORDS, calling.kind).unwrap_or("function"), keys.format(""))
     }
 
     pub(super) fn ordered(&self, signature: &Signature) -> Vec<String> {
-        self.calling.order.iter().map(|&index| signature.parameters[index].name.clone()).collect()
+        let name = |&index: &usize| {
+            let dots = if self.calling.spread == Some(index) { SPREAD } else { "" };
+            format!("{dots}{}", signature.parameters[index].name)
+        };
+        self.calling.order.iter().map(name).collect()
     }
 }
 
+fn index_of(name: &str, signature: &Signature) -> Result<usize, String> {
+    let found = signature.names().position(|known| known == name);
+    found.ok_or_else(|| format!("unknown parameter `{name}`; {}", suggest(name, signature.names())))
+}
+
 fn parse_order(names: Vec<&str>, signature: &Signature) -> Result<Vec<usize>, String> {
-    let index = |name: &str| {
-        let found = signature.names().position(|known| known == name);
-        found.ok_or_else(|| {
-            format!("unknown parameter `{name}`; {}", suggest(name, signature.names()))
-        })
-    };
-    let order: Vec<usize> = names.into_iter().map(index).try_collect()?;
+    let order: Vec<usize> =
+        names.into_iter().map(|name| index_of(name, signature)).try_collect()?;
     match order.iter().copied().sorted().eq(0..signature.parameters.len()) {
         true => Ok(order),
         false => Err(format!("it must name each of {} once", signature.names().join(","))),

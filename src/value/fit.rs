@@ -15,6 +15,14 @@ const MAX_DIGITS: usize = 100_000;
 /// How languages spell none.
 const NONES: [&str; 4] = ["null", "nil", "none", "undefined"];
 
+/// The numbers that may stand for text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Codes {
+    #[default]
+    Points,
+    Bytes,
+}
+
 /// The liberties that the writer of a value may take.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Dialect {
@@ -26,6 +34,7 @@ pub struct Dialect {
     pub quoted_digits: bool,
     /// An empty table stands for none, as in TOML.
     pub empty_as_none: bool,
+    pub codes: Option<Codes>,
 }
 
 impl Dialect {
@@ -35,6 +44,7 @@ impl Dialect {
         number_as_bool: false,
         quoted_digits: true,
         empty_as_none: false,
+        codes: None,
     };
 
     pub const TOML: Dialect = Dialect { empty_as_none: true, ..Self::WRITTEN };
@@ -92,14 +102,14 @@ impl Loose {
             (Type::BigInt, _) => self.integer(dialect)?.map(Value::BigInt).ok_or_else(mismatch),
             (Type::Float, _) => self.float(dialect).map(Value::Float).ok_or_else(mismatch),
             (Type::Bool, _) => self.boolean(dialect).map(Value::Bool).ok_or_else(mismatch),
-            (Type::String, _) => self.string().map(Value::String).ok_or_else(mismatch),
+            (Type::String, _) => self.string(dialect).map(Value::String).ok_or_else(mismatch),
             (Type::Text, Loose::String(text)) => Ok(Value::Text(text.clone().into_bytes())),
             (Type::Grid, Loose::String(text)) => Ok(Value::Grid(lines(text).map_into().collect())),
             (Type::Grid, Loose::List(rows)) => {
-                let row = |row: &Loose| row.string().filter(|row| !row.contains('\n'));
+                let row = |row: &Loose| row.string(dialect).filter(|row| !row.contains('\n'));
                 rows.iter().map(row).collect::<Option<_>>().map(Value::Grid).ok_or_else(mismatch)
             }
-            (Type::Char, _) => self.character().map(Value::Char).ok_or_else(mismatch),
+            (Type::Char, _) => self.character(dialect).map(Value::Char).ok_or_else(mismatch),
             (Type::Maybe(_), _) if self.is_none(dialect) => Ok(Value::None),
             (Type::Maybe(inner), _) => self.fit_parts(inner, dialect),
             (Type::Ragged(leaf), Loose::List(items)) => {
@@ -219,18 +229,26 @@ impl Loose {
         })
     }
 
-    fn character(&self) -> Option<char> {
+    fn code(&self) -> Option<u32> {
+        self.integer(Dialect::default()).ok()??.to_u32()
+    }
+
+    fn character(&self, dialect: Dialect) -> Option<char> {
         match self {
             Loose::String(text) => text.chars().exactly_one().ok(),
-            _ => None,
+            _ => dialect.codes.and_then(|_| char::from_u32(self.code()?)),
         }
     }
 
     /// A string, or a list of single characters.
-    fn string(&self) -> Option<String> {
+    fn string(&self, dialect: Dialect) -> Option<String> {
+        let byte = |item: &Loose| u8::try_from(item.code()?).ok();
         match self {
             Loose::String(text) => Some(text.clone()),
-            Loose::List(items) => items.iter().map(Loose::character).collect(),
+            Loose::List(items) if dialect.codes == Some(Codes::Bytes) => {
+                String::from_utf8(items.iter().map(byte).collect::<Option<_>>()?).ok()
+            }
+            Loose::List(items) => items.iter().map(|item| item.character(dialect)).collect(),
             _ => None,
         }
     }

@@ -20,7 +20,7 @@ mod verdict;
 mod write;
 
 pub use damage::damaged;
-pub use fit::Dialect;
+pub use fit::{Codes, Dialect};
 pub use loose::Loose;
 pub use printed::{Form, read_printed};
 pub use shrink::{Shrinker, Weight};

@@ -18,6 +18,9 @@ pub enum Form {
     Items,
     /// A string is printed in quotes.
     Quoted,
+    /// Strings have blanks between them, or commas, and not newlines.
+    Words,
+    Commas,
 }
 
 impl Form {
@@ -33,6 +36,7 @@ impl Form {
         match ty.present().item() {
             _ if ty.is_textual() => &[Form::Plain, Form::Quoted],
             Some(Type::Char) => &[Form::Plain, Form::Quoted],
+            Some(Type::String) => &[Form::Plain, Form::Words, Form::Commas],
             Some(item) if !item.is_scalar() => &[Form::Plain, Form::Items],
             _ => &[Form::Plain],
         }
@@ -65,6 +69,15 @@ fn structure(text: &str, ty: &Type, dialect: Dialect, form: Form) -> Result<Loos
     }
     if (ty.is_textual() || ty.item() == Some(&Type::Char)) && form != Form::Quoted {
         return Ok(string(text.strip_suffix('\n').unwrap_or(text)));
+    }
+    if form == Form::Words {
+        return Ok(Loose::List(text.split_ascii_whitespace().map(string).collect()));
+    }
+    if form == Form::Commas {
+        let items = text.trim_end_matches('\n').split_terminator(',');
+        return Ok(Loose::List(
+            items.map(|item| string(item.strip_prefix(' ').unwrap_or(item))).collect(),
+        ));
     }
     if ty.is_scalar() || matches!(ty, Type::Ragged(_)) {
         let mut items = literal::parse(text)?.into_iter();

@@ -15,6 +15,7 @@ use super::settings::{CaseCount, LimitsTable};
 use super::toml_file::TomlFile;
 use super::{Case, Limits, Workspace, cases, extension, file_name, pasted, read_text};
 use crate::cache::Key;
+use crate::shape::{Choice, Leeway};
 use crate::value::Signature;
 
 /// What `challenge.toml` says. It is quick to read, however many cases there are.
@@ -24,6 +25,7 @@ pub struct ChallengeSettings {
     pub folder: PathBuf,
     pub title: String,
     pub signature: Signature,
+    pub leeway: Leeway,
     pub checker: CheckerSettings,
     pub limits: Limits,
     /// Whether a program must also exit with status 0.
@@ -106,6 +108,8 @@ enum Exit {
 struct ChallengeFile {
     title: Option<String>,
     signature: Option<Spanned<String>>,
+    allow: Option<Spanned<Words>>,
+    refuse: Option<Spanned<Words>>,
     exit: Option<Exit>,
     generated: Option<CaseCount>,
     checker: Option<Spanned<CheckerSettings>>,
@@ -136,7 +140,10 @@ impl Workspace {
         if let Some(checker) = &parsed.checker {
             checker.get_ref().check(&signature).map_err(|p| file.mistake(checker.span(), p))?;
         }
+        let allow = choices(&file, parsed.allow, &[])?;
+        let refuse = choices(&file, parsed.refuse, &allow)?;
         Ok(ChallengeSettings {
+            leeway: Leeway { allow, refuse },
             id: id.to_owned(),
             title: parsed.title.unwrap_or_else(|| id.to_owned()),
             checker: parsed.checker.map(Spanned::into_inner).unwrap_or_default(),
@@ -178,6 +185,26 @@ impl Workspace {
         }
         key.hash()
     }
+}
+
+/// The shape choices that a key lists. None may be `allowed` already.
+fn choices(
+    file: &TomlFile,
+    listed: Option<Spanned<Words>>,
+    allowed: &[&str],
+) -> Result<Vec<&'static str>> {
+    let Some(listed) = listed else { return Ok(Vec::new()) };
+    let named = |name: &String| match Choice::named(name)?.name {
+        name if allowed.contains(&name) => Err(format!("`{name}` is both allowed and refused")),
+        name => Ok(name),
+    };
+    listed
+        .get_ref()
+        .0
+        .iter()
+        .map(named)
+        .try_collect()
+        .map_err(|problem| file.mistake(listed.span(), problem))
 }
 
 /// The child of `folder` with this name, in any letter case.

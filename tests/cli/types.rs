@@ -25,8 +25,8 @@ fn characters_and_nones() {
                 "|a,c|a.iter().map(|x|x.unwrap_or(c)).collect::<String>()",
                 "accepted: Option<char>",
             ),
-            ("js", "(a,c)=>a", "wrong-answer: item 2: expected char, found `null`"),
-            ("py", "lambda a,c:[x or c*2for x in a]", "wrong-answer: expected char"),
+            ("js", "(a,c)=>a.map(x=>x)", "wrong-answer: item 2: expected char, found `null`"),
+            ("py", "lambda a,c:[x or c*2for x in a+[]]", "wrong-answer: expected char"),
         ],
     );
     league.write("cases/fill/examples.toml", "[[case]]\ninput = { xs = [null], c = 'a' }");

@@ -8,6 +8,7 @@
 const { readFileSync, readSync, writeSync } = require("fs");
 const { Script, constants, createContext } = require("vm");
 const { isMap, isSet, isTypedArray, isBoxedPrimitive, isPromise } = require("util").types;
+const shell = process.argv[2] && require("./shell.js");
 const global = globalThis;
 const { Array, BigInt, Buffer, Map, Number, Object, Reflect, Set, String } = globalThis;
 const { process } = globalThis;
@@ -44,6 +45,8 @@ const LAST = "#";
 const incoming = alloc(1 << 16);
 const findRealm = new Script("globalThis");
 const startTrial = new Script("trial()");
+
+const shellGlobals = shell?.globalsOf(process.argv.pop(), shell.streams);
 
 /** The globals that were there before the entry. */
 const given = Object.create(null);
@@ -137,6 +140,7 @@ function parse(line, cursor, classes) {
     else if (tag === "<") item = new classes.Map(parse(line, cursor, classes));
     else if (tag === "O") item = classes.Object.fromEntries(parse(line, cursor, classes));
     else if (tag === "s") item = decode(toBuffer(text, "hex"), "utf8");
+    else if (tag === "y") item = toBuffer(text, "hex");
     else if (tag === "b") item = BigInt(text);
     else if (tag === "T" || tag === "F") item = tag === "T";
     else if (tag !== "N") item = Number(text);
@@ -213,12 +217,14 @@ const arity = (value) => ` [ i0 i${ANY_NUMBER} i${value.length} F ]`;
 /** @type {(realm: any) => void} */
 function furnish(realm) {
   assign(realm, { require, module: { exports: {} }, exports: {} });
+  if (shell) assign(realm, shellGlobals);
 }
 
 /** @type {() => string} */
 function load() {
   furnish(global);
   given.require = true;
+  for (const name in shellGlobals) given[name] = true;
   const last = runHere(script);
   let line = "functions";
   let isLastNamed = false;
@@ -241,19 +247,23 @@ function load() {
 
 /**
  * Calls `start` with the first group of arguments, what that returns with the next, and so on.
- * @type {(start: Function, groups: any[][], inParts: boolean) => string}
+ * @type {(start: Function, request: any[][], inParts: boolean) => string}
  */
-function call(start, groups, inParts) {
+function call(start, request, inParts) {
+  let place = request[0][0];
+  let watched;
   /** @type {any} */
   let result = start;
   chain = "";
-  for (let index = 0; index < groups.length; index++) {
+  for (let index = 1; index < request.length; index++) {
     if (typeof result !== "function") return `ended${chain}`;
     chain += arity(result);
-    result = apply(result, undefined, groups[index]);
+    if (place >= 0) watched = request[index][place];
+    place -= request[index].length;
+    result = apply(result, undefined, request[index]);
   }
   if (typeof result === "function") return `function${chain}${arity(result)}`;
-  return `value${spell(result, inParts)}`;
+  return `value${spell(request[0][0] < 0 ? result : watched, inParts)}`;
 }
 
 /**
@@ -288,7 +298,7 @@ function trial(read) {
   forTrials ??= { globals: borrowedGlobals(realm), starter: createContext() };
   defineProperties(realm, forTrials.globals);
   furnish(realm);
-  const groups = read(realm);
+  const request = read(realm);
   const last = runIn(script, context);
   const { name } = entry;
   const named = lookups[name] ? runIn(lookups[name], context) : realm[name];
@@ -296,7 +306,7 @@ function trial(read) {
   if (mayPrint) void process.stdout;
   const modules = moduleLoadList.length;
   pause("ready");
-  forTrials.starter.trial = () => call(name === LAST ? last : named, groups, false);
+  forTrials.starter.trial = () => call(name === LAST ? last : named, request, false);
   try {
     return runIn(startTrial, forTrials.starter, { breakOnSigint: true, displayErrors: false });
   } catch (thrown) {

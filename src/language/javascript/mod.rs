@@ -2,8 +2,12 @@
 
 mod outline;
 
-use super::{BuiltIn, Engine, Interpreter, Outliner, Signs};
+use itertools::Itertools;
+
+use super::outline::Outline;
+use super::{BuiltIn, Engine, Interpreter, Outliner, Shells, Signs};
 use crate::shape::list::Options;
+use crate::shape::{Kind, Shell};
 
 pub(super) const JAVASCRIPT: BuiltIn = BuiltIn {
     name: "javascript",
@@ -15,7 +19,7 @@ pub(super) const JAVASCRIPT: BuiltIn = BuiltIn {
     flags: &[],
     numeric_bools: true,
     signs: Signs {
-        arguments: &["argv"],
+        arguments: &["argv", "arguments"],
         chance: &["random", "Date", "pid", "crypto", "performance", "hrtime"],
     },
     engine: Engine::Interpreter(Interpreter {
@@ -38,7 +42,11 @@ pub(super) const JAVASCRIPT: BuiltIn = BuiltIn {
         },
         environment: &[],
         // The empty package keeps one in a folder above from turning on strict mode.
-        files: &[("package.json", "{}"), ("judge/preload.js", include_str!("preload.js"))],
+        files: &[
+            ("package.json", "{}"),
+            ("judge/preload.js", include_str!("preload.js")),
+            ("judge/shell.js", include_str!("shell.js")),
+        ],
         prying: &[
             "prototype",
             "__",
@@ -47,11 +55,36 @@ pub(super) const JAVASCRIPT: BuiltIn = BuiltIn {
             "import",
             "module",
             "exports",
-            "arguments",
             "stack",
             "this",
             "callee",
         ],
-        shapes: Options { big_ints: true, tuples: false, objects: true, typed: false },
+        shapes: Options {
+            big_ints: true,
+            tuples: false,
+            objects: true,
+            mutable_strings: false,
+            typed: false,
+        },
+        shells: Some(Shells { runner: "judge/shell.js", likely: shells }),
     }),
 };
+
+/// A function is loaded in one shell only. A shell takes nothing away from it.
+fn shells(outline: &Outline, kind: Kind) -> Vec<Shell> {
+    let is_program = kind == Kind::Program;
+    let needs_v8 = outline.lacks(&["print", "write", "readline"])
+        || is_program && outline.lacks(&["arguments"]);
+    // Packed code hides its names, and V8's `console.log` prints lists and BigInts unlike node's.
+    let may_be_foreign = !outline.mentions(&["process", "require"]);
+    let is_packed = may_be_foreign && outline.mentions(&["eval", "Function"]);
+    let likely = [
+        (needs_v8, Shell::V8),
+        (outline.lacks(&["prompt", "alert"]), Shell::Browser),
+        (true, Shell::Node),
+        (is_packed || may_be_foreign && outline.mentions(&["console"]), Shell::V8),
+        (is_packed, Shell::Browser),
+    ];
+    let likely = likely.into_iter().filter_map(|(is_likely, shell)| is_likely.then_some(shell));
+    likely.unique().take(if is_program { usize::MAX } else { 1 }).collect()
+}

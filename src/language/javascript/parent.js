@@ -11,6 +11,7 @@ const { resolve } = require("path");
 const { format, types } = require("util");
 const { promiseHooks } = require("v8");
 const vm = require("vm");
+const { globalsOf } = require("./shell.js");
 
 const CHANNEL = 3;
 
@@ -25,9 +26,11 @@ const nodeOnly = Object.getOwnPropertyNames(globalThis).filter((name) => !own.ha
 /**
  * Runs within the fresh context, so that all it makes is of that context.
  * @param {{ stdin: string, argv: string[], trapped: string[], print: Function, stop: Function }} host
+ * @param {string | undefined} shell
+ * @param {typeof globalsOf} shellGlobals
  * @returns {{ require: Function, finish: () => void }}
  */
-function furnish({ stdin, argv, trapped, print, stop }) {
+function furnish({ stdin, argv, trapped, print, stop }, shell, shellGlobals) {
   const cold = () => stop();
   const only = (target, members) =>
     new Proxy(target, {
@@ -81,7 +84,11 @@ function furnish({ stdin, argv, trapped, print, stop }) {
   const members = { argv: [...argv], stdin: input, stdout: only({}, { write }), exit };
   const [process, console] = [only({}, members), only({}, { log })];
   fixed("process", () => process);
-  fixed("console", () => console);
+  const streams = { read: () => take("utf8"), emit: (text) => print([text], "") };
+  const own = shellGlobals(shell, streams, { args: argv.slice(2), exit });
+  Object.assign(globalThis, own);
+  if (!own.console) fixed("console", () => console);
+  if (shell) fixed("require", cold);
 
   return {
     require: method((name) => (name === "fs" || name === "node:fs" ? files : cold())),
@@ -96,6 +103,7 @@ function furnish({ stdin, argv, trapped, print, stop }) {
 }
 
 const furnishing = new vm.Script(`"use strict"; (${furnish})`);
+const shelling = new vm.Script(`"use strict"; (${globalsOf})`);
 
 /**
  * Whether node prints a value the same way whatever context it is from.
@@ -107,8 +115,10 @@ function isPlain(value, depth = 0) {
   return Object.values(value).every((item) => isPlain(item, depth + 1));
 }
 
-/** @type {(stdin: Buffer, args: string[]) => string} */
-function run(stdin, args) {
+/** @type {(stdin: Buffer, args: string[], shell: string | undefined) => string} */
+function run(stdin, args, shell) {
+  // To a module, these are the arguments that node has called it with.
+  if (!shell && source.includes("arguments")) return "cold";
   let reply;
   let output = "";
   const flush = () => {
@@ -130,21 +140,27 @@ function run(stdin, args) {
   };
 
   const context = vm.createContext(fresh);
-  const { require: requireShim, finish } = furnishing.runInContext(context)({
+  const host = {
     stdin: stdin.toString(),
     argv: [process.execPath, resolve("entry.js"), ...args],
     trapped: [...nodeOnly.filter((name) => name !== "process"), ...ENTANGLED],
     print,
     stop,
-  });
+  };
+  const furnished = furnishing.runInContext(context)(host, shell, shelling.runInContext(context));
   // What waits on a promise would run only once this function had returned.
   const unhook = promiseHooks.onInit(() => (reply = "cold"));
   let program;
   try {
     const parameters = ["exports", "require", "module", "__filename", "__dirname"];
-    program = vm.compileFunction(source, parameters, { parsingContext: context });
-    program(undefined, requireShim);
-    finish();
+    if (shell) {
+      program = new vm.Script(source);
+      program.runInContext(context);
+    } else {
+      program = vm.compileFunction(source, parameters, { parsingContext: context });
+      program(undefined, furnished.require);
+    }
+    furnished.finish();
   } catch (error) {
     // How deep a stack goes, and what counts as a module's syntax, are not quite the same here.
     const isLimit = types.isNativeError(error) && error.name === "RangeError";
@@ -161,8 +177,8 @@ fs.writeSync(CHANNEL, fresh ? "ready\n" : "cold\n");
 for (let count; (count = fs.readSync(CHANNEL, incoming)) > 0; ) {
   line += incoming.toString("latin1", 0, count);
   if (!line.endsWith("\n")) continue;
-  const tokens = line.trimEnd().split(" ").slice(1);
+  const [verb, ...tokens] = line.trimEnd().split(" ");
   const [stdin, ...args] = tokens.map((token) => Buffer.from(token.slice(1), "hex"));
-  fs.writeSync(CHANNEL, `${run(stdin, args.map(String))}\n`);
+  fs.writeSync(CHANNEL, `${run(stdin, args.map(String), verb.split("-")[1])}\n`);
   line = "";
 }

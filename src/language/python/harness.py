@@ -115,6 +115,8 @@ def parse(tokens: Iterator[str]) -> list[Any]:
             items.append({frozen(key): value for key, value in parse(tokens)})
         elif tag == "s":
             items.append(bytes.fromhex(text).decode(errors="surrogateescape"))
+        elif tag == "y":
+            items.append(bytes.fromhex(text))
         elif tag in "TF":
             items.append(tag == "T")
         elif tag == "N":
@@ -258,8 +260,9 @@ class Server:
             for name, value in found.items()
         )
 
-    def call(self, groups: list[list[Any]], in_parts: bool) -> str:
+    def call(self, request: list[list[Any]], in_parts: bool) -> str:
         """Calls the entry with the first group of arguments, its result with the next, and so on."""
+        (place,), *groups = request
         result: Any = self.entry
         self.chain = []
         for group in groups:
@@ -269,18 +272,20 @@ class Server:
             result = result(*group)
         if callable(result):
             return "function" + self.arities() + arity(result)
+        if place >= 0:
+            result = [argument for group in groups for argument in group][place]
         return "value " + spell(result, in_parts)
 
     def arities(self) -> str:
         return "".join(map(arity, self.chain))
 
-    def trial(self, groups: list[list[Any]]) -> str:
+    def trial(self, request: list[list[Any]]) -> str:
         """One call in a copy of this process. The copy writes its reply, and this one ends the line."""
         child = fork()
         if child == 0:
             try:
                 pause("ready")
-                send(self.attempt(lambda: self.call(groups, in_parts=False)), end="")
+                send(self.attempt(lambda: self.call(request, in_parts=False)), end="")
                 _exit(REPLIED)
             finally:
                 _exit(1)

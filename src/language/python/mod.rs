@@ -31,6 +31,13 @@ pub(super) const PYTHON: BuiltIn = BuiltIn {
         ],
         files: &[("judge/sitecustomize.py", include_str!("sitecustomize.py"))],
         prying: &[],
-        shapes: Options { big_ints: false, tuples: true, objects: false, typed: false },
+        shapes: Options {
+            big_ints: false,
+            tuples: true,
+            objects: false,
+            mutable_strings: false,
+            typed: false,
+        },
+        shells: None,
     }),
 };

@@ -105,6 +105,7 @@ Class.new(BasicObject) do
                         when "{" then set(parse(tokens))
                         when "<", "O" then array_to_h(parse(tokens))
                         when "s" then string_force_encoding(array_pack([text], "H*"), "UTF-8")
+                        when "y" then array_pack([text], "H*").bytes
                         when "T" then true
                         when "F" then false
                         when "N" then nil
@@ -243,7 +244,8 @@ Class.new(BasicObject) do
   def arities = array_join(array_map(@chain) { |function| arity(function) }, " ")
 
   # Calls the entry with the first group of arguments, its result with the next, and so on.
-  def call(groups, in_parts)
+  def call(request, in_parts)
+    (place,), *groups = request
     result = @entry
     @chain = []
     array_each(groups) do |group|
@@ -253,14 +255,15 @@ Class.new(BasicObject) do
     end
     return "function #{arities} #{arity(result.to_proc)}" if callable?(result)
 
+    result = groups.flatten(1)[place] if place >= 0
     "value #{spell(result, in_parts)}"
   end
 
   # One call in a copy of this process. The copy writes its reply, and this one ends the line.
-  def trial(groups)
+  def trial(request)
     child = method_call(@fork) do
       pause("ready")
-      transmit(attempt { call(groups, false) })
+      transmit(attempt { call(request, false) })
       method_call(@exit, @replied)
     end
     method_call(@wait, child).exitstatus == @replied ? "" : " stopped"

@@ -27,6 +27,13 @@ pub(super) const RUBY: BuiltIn = BuiltIn {
         environment: &[("RUBY_THREAD_VM_STACK_SIZE", "67108864")],
         files: &[],
         prying: &[],
-        shapes: Options { big_ints: false, tuples: false, objects: false, typed: false },
+        shapes: Options {
+            big_ints: false,
+            tuples: false,
+            objects: false,
+            mutable_strings: true,
+            typed: false,
+        },
+        shells: None,
     }),
 };

@@ -2,11 +2,13 @@
 //!
 //! This is compiled with each entry, in the entry's edition, so it keeps to what every edition has.
 
+use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::fmt::Write as _;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Write};
 use std::os::unix::io::FromRawFd;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 pub enum Value {
     /// Digits, which each integer type reads for itself, so that nothing is ever cast.
@@ -19,8 +21,13 @@ pub enum Value {
 }
 
 /// A type that a parameter may have. References are to leaked memory, so any lifetime suits them.
-pub trait Argument: Sized {
+pub trait Argument: Sized + 'static {
     fn take(value: &Value) -> Option<Self>;
+
+    /// Spells it as an answer, once the entry has changed it.
+    fn show(&self, out: &mut Reply) {
+        out.text('x', std::any::type_name::<Self>());
+    }
 
     /// A string as a sequence of this type.
     fn take_text(_text: &str) -> Option<Vec<Self>> {
@@ -31,6 +38,14 @@ pub trait Argument: Sized {
 /// A type that an answer may have. The marker tells iterators from the rest.
 pub trait Answer<Marker> {
     fn give(self, out: &mut Reply);
+}
+
+/// Spells what is behind a mutable reference, once the entry is done with that.
+type Loan = Box<dyn Fn(&mut Reply)>;
+
+thread_local! {
+    /// The outermost mutable reference in the argument that was taken last.
+    static LAST_LOAN: Cell<Option<Loan>> = Cell::new(None);
 }
 
 pub struct Plain;
@@ -52,6 +67,8 @@ pub struct Reply {
     channel: BufReader<File>,
     line: String,
     in_parts: bool,
+    /// The place of the argument that is the answer, and the way to spell it.
+    watched: Option<(usize, Option<Loan>)>,
 }
 
 impl Reply {
@@ -78,6 +95,20 @@ impl Reply {
         self.line.push_str(" ]");
     }
 
+    fn show_all<'a, T: Argument + 'a>(&mut self, items: impl IntoIterator<Item = &'a T>) {
+        self.list(items.into_iter().map(Shown));
+    }
+
+    /// Spells the answer of a call that has this `result`.
+    pub fn finish<M>(&mut self, result: impl Answer<M>) {
+        let Some((_, loan)) = self.watched.take() else { return result.give(self) };
+        drop(result);
+        match loan {
+            Some(loan) => loan(self),
+            None => self.text('x', "an argument that is not `&mut`"),
+        }
+    }
+
     fn send(&mut self, verb: &str, end: &str) {
         let _ = std::io::stdout().flush();
         let _ = self.channel.get_ref().write_all([verb, &self.line, end].concat().as_bytes());
@@ -99,9 +130,28 @@ impl Reply {
     }
 }
 
+struct Shown<'a, T>(&'a T);
+
+impl<T: Argument> Answer<Plain> for Shown<'_, T> {
+    fn give(self, out: &mut Reply) {
+        self.0.show(out);
+    }
+}
+
+/// The `show` of a type that is an answer as it is.
+macro_rules! shown_as_given {
+    () => {
+        fn show(&self, out: &mut Reply) {
+            Answer::<Plain>::give(Clone::clone(self), out);
+        }
+    };
+}
+
 macro_rules! integers {
     ($($name:ty),*) => {$(
         impl Argument for $name {
+            shown_as_given!();
+
             fn take(value: &Value) -> Option<Self> {
                 if let Value::Integer(digits) = value { digits.parse().ok() } else { None }
             }
@@ -111,6 +161,8 @@ macro_rules! integers {
 integers!(i8, i16, i32, i64, i128, isize, u16, u32, u64, u128, usize);
 
 impl Argument for u8 {
+    shown_as_given!();
+
     fn take(value: &Value) -> Option<Self> {
         match value {
             Value::Integer(digits) => digits.parse().ok(),
@@ -125,6 +177,8 @@ impl Argument for u8 {
 }
 
 impl Argument for char {
+    shown_as_given!();
+
     fn take(value: &Value) -> Option<Self> {
         String::take(value)?.parse().ok()
     }
@@ -135,6 +189,8 @@ impl Argument for char {
 }
 
 impl Argument for f64 {
+    shown_as_given!();
+
     fn take(value: &Value) -> Option<Self> {
         match value {
             Value::Float(number) => Some(*number),
@@ -146,6 +202,8 @@ impl Argument for f64 {
 }
 
 impl Argument for f32 {
+    shown_as_given!();
+
     fn take(value: &Value) -> Option<Self> {
         let number = f64::take(value)?;
         Some(number as f32)
@@ -154,18 +212,24 @@ impl Argument for f32 {
 }
 
 impl Argument for bool {
+    shown_as_given!();
+
     fn take(value: &Value) -> Option<Self> {
         if let Value::Bool(truth) = value { Some(*truth) } else { None }
     }
 }
 
 impl Argument for String {
+    shown_as_given!();
+
     fn take(value: &Value) -> Option<Self> {
         if let Value::Text(text) = value { Some(text.clone()) } else { None }
     }
 }
 
 impl Argument for &'static str {
+    shown_as_given!();
+
     fn take(value: &Value) -> Option<Self> {
         Some(Box::leak(String::take(value)?.into_boxed_str()))
     }
@@ -179,6 +243,10 @@ impl<T: Argument> Argument for Vec<T> {
             _ => None,
         }
     }
+
+    fn show(&self, out: &mut Reply) {
+        out.show_all(self);
+    }
 }
 
 impl<T: Argument> Argument for std::vec::IntoIter<T> {
@@ -191,28 +259,52 @@ impl<T: Argument, const N: usize> Argument for [T; N] {
     fn take(value: &Value) -> Option<Self> {
         std::convert::TryFrom::try_from(Vec::take(value)?).ok()
     }
+
+    fn show(&self, out: &mut Reply) {
+        out.show_all(self);
+    }
 }
 
 impl<T: Argument> Argument for Option<T> {
     fn take(value: &Value) -> Option<Self> {
         if let Value::None = value { Some(None) } else { T::take(value).map(Some) }
     }
+
+    fn show(&self, out: &mut Reply) {
+        self.as_ref().map(Shown).give(out);
+    }
 }
 
 macro_rules! references {
-    ($($name:ty = $owned:ty, $leak:path;)*) => {$(
-        impl<T: Argument> Argument for $name {
+    ($($name:ty = $owned:ty, $show:expr;)*) => {$(
+        impl<T: Argument> Argument for &'static $name {
             fn take(value: &Value) -> Option<Self> {
-                Some($leak(<$owned>::take(value)?.into()))
+                Some(Box::<$name>::leak(<$owned>::take(value)?.into()))
+            }
+
+            fn show(&self, out: &mut Reply) {
+                $show(*self, out);
+            }
+        }
+
+        impl<T: Argument> Argument for &'static mut $name {
+            fn take(value: &Value) -> Option<Self> {
+                let lent = Box::<$name>::into_raw(<$owned>::take(value)?.into());
+                // SAFETY: it is never freed, and is read only when the call and its result are over.
+                LAST_LOAN.set(Some(Box::new(move |out| $show(unsafe { &*lent }, out))));
+                // SAFETY: this is the only reference until then.
+                Some(unsafe { &mut *lent })
+            }
+
+            fn show(&self, out: &mut Reply) {
+                $show(&**self, out);
             }
         }
     )*};
 }
 references! {
-    &'static T = T, Box::<T>::leak;
-    &'static mut T = T, Box::<T>::leak;
-    &'static [T] = Vec<T>, Box::<[T]>::leak;
-    &'static mut [T] = Vec<T>, Box::<[T]>::leak;
+    T = T, T::show;
+    [T] = Vec<T>, |items: &[T], out: &mut Reply| out.show_all(items);
 }
 
 macro_rules! printed {
@@ -311,10 +403,14 @@ macro_rules! borrowed {
 borrowed!(&mut [T], &mut Vec<T>, Box<[T]>);
 
 macro_rules! unordered {
-    ($($name:ident<$key:ident $(, $value:ident)?> of $item:ty, $opener:tt, [$($bound:tt)*];)*) => {$(
+    ($($name:ident<$key:ident $(, $value:ident)?> of $item:ty, $opener:tt, [$($bound:tt)*], $shown:expr;)*) => {$(
         impl<$key: Argument + $($bound)* $(, $value: Argument)?> Argument for $name<$key $(, $value)?> {
             fn take(value: &Value) -> Option<Self> {
                 Vec::<$item>::take(value).map(|items| items.into_iter().collect())
+            }
+
+            fn show(&self, out: &mut Reply) {
+                out.items($opener, self.iter().map($shown));
             }
         }
 
@@ -326,10 +422,10 @@ macro_rules! unordered {
     )*};
 }
 unordered! {
-    HashSet<T> of T, " {", [Eq + std::hash::Hash];
-    BTreeSet<T> of T, " {", [Ord];
-    HashMap<K, V> of (K, V), " <", [Eq + std::hash::Hash];
-    BTreeMap<K, V> of (K, V), " <", [Ord];
+    HashSet<T> of T, " {", [Eq + std::hash::Hash], Shown;
+    BTreeSet<T> of T, " {", [Ord], Shown;
+    HashMap<K, V> of (K, V), " <", [Eq + std::hash::Hash], |(k, v)| (Shown(k), Shown(v));
+    BTreeMap<K, V> of (K, V), " <", [Ord], |(k, v)| (Shown(k), Shown(v));
 }
 
 macro_rules! tuples {
@@ -342,6 +438,10 @@ macro_rules! tuples {
                     }
                     _ => None,
                 }
+            }
+
+            fn show(&self, out: &mut Reply) {
+                ($(Shown(&self.$index)),*).give(out);
             }
         }
 
@@ -365,8 +465,12 @@ tuples! {
 }
 
 /// The argument at `index`, or the name of the type that it does not fit.
-pub fn argument<T: Argument>(values: &[Value], index: usize) -> Result<T, &'static str> {
-    values.get(index).and_then(T::take).ok_or_else(std::any::type_name::<T>)
+pub fn argument<T: Argument>(values: &[Value], index: usize, out: &mut Reply) -> Result<T, &'static str> {
+    let (taken, loan) = (values.get(index).and_then(T::take), LAST_LOAN.take());
+    if let Some((_, kept)) = out.watched.as_mut().filter(|(place, _)| *place == index) {
+        *kept = loan;
+    }
+    taken.ok_or_else(std::any::type_name::<T>)
 }
 
 /// Reads values up to a closing bracket or the end.
@@ -378,17 +482,15 @@ fn parse(tokens: &mut std::str::Split<char>) -> Vec<Value> {
             items.extend(text.split(',').map(|digits| Value::Integer(digits.to_owned())));
             continue;
         }
+        let byte = |at: usize| u8::from_str_radix(&text[2 * at..][..2], 16).unwrap_or(0);
+        let bytes = || (0..text.len() / 2).map(byte);
         items.push(match tag {
             "[" | "(" | "{" | "<" | "O" => Value::List(parse(tokens)),
             "N" => Value::None,
             "T" | "F" => Value::Bool(tag == "T"),
             "f" => Value::Float(text.parse().unwrap_or(f64::NAN)),
-            "s" => {
-                let byte = |at: usize| u8::from_str_radix(&text[2 * at..][..2], 16).unwrap_or(0);
-                Value::Text(
-                    String::from_utf8((0..text.len() / 2).map(byte).collect()).unwrap_or_default(),
-                )
-            }
+            "s" => Value::Text(String::from_utf8(bytes().collect()).unwrap_or_default()),
+            "y" => Value::List(bytes().map(|byte| Value::Integer(byte.to_string())).collect()),
             _ => Value::Integer(text.to_owned()),
         });
     }
@@ -399,9 +501,14 @@ type Call<'a> = dyn FnMut(&[Value], &mut Reply) -> Result<(), &'static str> + 'a
 
 /// Makes one call, and gives the verb of its reply.
 fn answer(call: &mut Call, values: &[Value], reply: &mut Reply) -> &'static str {
-    match call(values, reply) {
-        Ok(()) => "value",
-        Err(name) => {
+    match catch_unwind(AssertUnwindSafe(|| call(values, reply))) {
+        Ok(Ok(())) => "value",
+        Err(_) => {
+            reply.line.clear();
+            reply.text('x', "it panicked");
+            "error"
+        }
+        Ok(Err(name)) => {
             reply.text('x', &format!("an argument does not fit its type, {}", name));
             "misfit"
         }
@@ -426,12 +533,14 @@ fn trial(call: &mut Call, values: &[Value], reply: &mut Reply) -> &'static str {
 pub fn serve(call: &mut Call) {
     // SAFETY: the judge opens descriptor 3 for the harness alone.
     let channel = BufReader::new(unsafe { File::from_raw_fd(3) });
-    let mut reply = Reply { channel, line: String::new(), in_parts: true };
+    let mut reply = Reply { channel, line: String::new(), in_parts: true, watched: None };
     reply.send("ready", "\n");
     loop {
         let request = reply.receive();
         let mut tokens = request.trim_end().split(' ');
         let verb = tokens.next();
+        let wishes = tokens.next().map(|_| parse(&mut tokens)).unwrap_or_default();
+        reply.watched = wishes.first().and_then(usize::take).map(|place| (place, None));
         // The groups are known when this is compiled.
         let mut values = Vec::new();
         while tokens.next().is_some() {

@@ -56,9 +56,8 @@ impl Spelling {
             (Type::Map(entry), _) if self.hashed => {
                 format!("HashMap<{}>", entry.inner().iter().map(|ty| inner.of(ty)).join(","))
             }
-            (Type::String | Type::Text | Type::Ragged(_), _) | (Type::Grid, Grid::String) => {
-                self.text.to_owned()
-            }
+            (Type::String | Type::Text | Type::Ragged(_), _)
+            | (Type::Grid, Grid::String | Grid::Lines) => self.text.to_owned(),
             (Type::Grid, Grid::Rows) => list(self.text),
             (Type::Grid, Grid::Matrix) => {
                 list(if self.text.contains("u8") { "Vec<u8>" } else { "Vec<char>" })
@@ -91,9 +90,11 @@ pub fn families(
     // Lone integers may differ from those within lists, as an index does from the items.
     let pairs = iproduct!(INTEGERS, INTEGERS).chain(others.iter().map(|&other| (other, other)));
     let mixed = pairs.sorted_by_key(|(lone, within)| lone != within);
-    let texts: [&[&str]; 3] = [&["&str", "String"], &["&[u8]", "Vec<u8>"], &["Vec<char>"]];
+    let texts: [&[&str]; 3] =
+        [&["&str", "String", "&mut String"], &["&[u8]", "Vec<u8>", "&mut [u8]"], &["Vec<char>"]];
     let mut families: Vec<Family> = Vec::new();
     let mut known = std::collections::HashMap::new();
+    let is_ever_mutated = callings.iter().any(|calling| calling.mutated.is_some());
     let kinds = alike(signature, callings, declared);
     for ((lone, within), texts, result, (types, callings)) in
         iproduct!(mixed, texts, [None, Some("i64"), Some("")], &kinds)
@@ -121,6 +122,7 @@ pub fn families(
             let returns = result.map(|integer| owned(integer).of(&signature.answer));
             Typing { parameters: types.iter().zip(declared).map(parameter).collect(), returns }
         };
+        let texts = texts.iter().filter(|text| is_ever_mutated || !text.contains("mut"));
         let typings = iproduct!(texts, LISTS, [false, true], [false, true])
             .map(typing)
             .unique()

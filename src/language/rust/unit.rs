@@ -88,12 +88,12 @@ impl Unit {
         let taken = groups
             .iter()
             .flatten()
-            .map(|index| format!("let a{index}=judge_harness::argument(values,{index})?;"));
+            .map(|index| format!("let a{index}=judge_harness::argument(values,{index},out)?;"));
         let calls = groups.iter().map(|group| format!("({})", list(group, "a")));
         let generics = format!("<{arguments}R:judge_harness::Answer<M>,M,{}>", links.format(","));
         format!(
             "fn judge_type{generics}(f:F0)->F0{{f}}fn judge_call{generics}(mut f:F0){{\
-             judge_harness::serve(&mut|values,out|{{{}judge_harness::Answer::give(f{},out);Ok(())}})}}",
+             judge_harness::serve(&mut|values,out|{{{}out.finish(f{});Ok(())}})}}",
             taken.format(""),
             calls.format(""),
         )

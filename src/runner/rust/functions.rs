@@ -19,7 +19,7 @@ use crate::runner::command::{self, BINARY};
 use crate::runner::contestant::Setup;
 use crate::sandbox::{End, Job, JobFile};
 use crate::shape::list::{self, Variant};
-use crate::shape::{Call, Calling, Grid, Group};
+use crate::shape::{Call, Calling, Grid, Group, Strings};
 use crate::value::text::{count, from_bytes};
 use crate::value::{Signature, Type, Verdict};
 
@@ -75,18 +75,23 @@ impl RustFunction {
             Some(pinned)
                 if pinned.call == call || pinned.call == Call::Curried && groups.len() > 1 =>
             {
-                vec![Calling { call, ..pinned.clone() }]
+                list::meant_by(Calling { call, ..pinned.clone() })
             }
             Some(_) => Vec::new(),
             None => {
-                let options = list::Options { typed: true, ..list::Options::default() };
+                let options = list::Options {
+                    typed: true,
+                    mutable_strings: true,
+                    ..list::Options::default()
+                };
                 let variants = list::functions(setup.signature, options, vec![call]);
                 variants.iter().flat_map(Variant::callings).collect()
             }
         };
         // A row also fits a `Vec<char>`, which is better described as a matrix.
         callings.sort_by_key(|calling| {
-            calling.grid == Grid::Rows && declared.iter().all(|&declared| declared)
+            let is_rarer = calling.mutated.is_some() || calling.strings != Strings::Text;
+            (is_rarer, calling.grid == Grid::Rows && declared.iter().all(|&declared| declared))
         });
         let declares_return = function.parameters.declares_return;
         let mut all =

@@ -52,7 +52,7 @@ pub fn prepare(setup: &Setup) -> Result<Result<Ready, Fault>> {
                 command::job(setup, vec![BINARY.into()], vec![JobFile::new(BINARY, binary)]);
             let environment = vec![("JUDGE_WARM".to_owned(), String::new())];
             let parent = Parent { job: Job { environment, ..program.clone() }, takes_args: false };
-            Ok(Ready { program: Some(program), parent: Some(parent), function: None, outline })
+            Ok(Ready { program: Some(program), parent: Some(parent), outline, ..Ready::default() })
         }
         Ok(outcome) => {
             Err(complaint(&outcome, &diagnostics::errors(&outcome.stderr, SOURCE), source)?)
