@@ -9,8 +9,10 @@ mod helpers;
 mod program;
 mod random;
 mod script;
+mod terms;
 mod text;
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -18,9 +20,12 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use program::Program;
 pub use random::Random;
 use script::Script;
+pub use terms::ENOUGH;
 
 use crate::cache::Key;
 use crate::sandbox::Sandbox;
+use crate::shape::Convention;
+use crate::shape::convention::{ascii_art, quine, sequence};
 use crate::value::{Tolerance, Value};
 use crate::workspace::{Case, Challenge, ChallengeSettings, CheckerKind};
 
@@ -41,6 +46,7 @@ pub struct Checker {
     program: Option<Program>,
     /// With no kind, an answer is compared with the expected one by value.
     kind: Option<CheckerKind>,
+    terms: terms::Terms,
 }
 
 impl Checker {
@@ -51,7 +57,11 @@ impl Checker {
     ) -> Result<Self> {
         let script = Script::load(&challenge)?;
         let (settings, rules) = (challenge.label("challenge.toml"), challenge.label("rules.js"));
+        let is_quine = challenge.leeway.is(Convention::Quine);
+        let decides = !script.exports.rules.is_empty() || script.exports.generate;
+        ensure!(!is_quine || !decides, "{rules}: a quine has no `rules` and no `generate`");
         let kind = match (challenge.checker.kind, script.exports.rules.is_empty()) {
+            _ if is_quine => Some(CheckerKind::Exact),
             (None | Some(CheckerKind::Rules), false) => Some(CheckerKind::Rules),
             (Some(CheckerKind::Rules), true) => {
                 bail!("{settings}: kind = \"rules\" needs {rules} to export `rules`")
@@ -64,7 +74,7 @@ impl Checker {
         };
         let is_program = matches!(kind, Some(CheckerKind::Kattis | CheckerKind::Testlib));
         let program = is_program.then(|| Program::new(&challenge, sandbox()?)).transpose()?;
-        Ok(Checker { challenge, script, program, kind })
+        Ok(Checker { challenge, script, program, kind, terms: Default::default() })
     }
 
     /// Stands for the programs that a checker's `command` starts, such as its interpreter.
@@ -82,9 +92,14 @@ impl Checker {
     pub fn rules(&self) -> Vec<String> {
         match self.kind {
             Some(CheckerKind::Rules) => self.script.exports.rules.clone(),
-            Some(kind) => vec![text::rule(kind).to_owned()],
+            Some(kind) => vec![self.text_rule(kind)],
             None => vec![SAME_VALUE.to_owned()],
         }
+    }
+
+    fn text_rule(&self, kind: CheckerKind) -> String {
+        if self.challenge.leeway.is(Convention::Quine) { quine::RULE } else { text::rule(kind) }
+            .to_owned()
     }
 
     /// What every input meets.
@@ -103,7 +118,9 @@ impl Checker {
 
     /// Whether deciding takes a right answer. Rules on a text are handed one too, if there is one.
     pub fn needs_answer(&self) -> bool {
-        self.kind != Some(CheckerKind::Rules) || self.challenge.signature.is_text()
+        self.kind != Some(CheckerKind::Rules)
+            || self.challenge.signature.is_text()
+            || self.demands_answer()
     }
 
     /// Whether an answer can be judged on an input that no case has.
@@ -113,11 +130,21 @@ impl Checker {
 
     /// A checker program is taken to need an answer if any fixed case has one for it.
     fn demands_answer(&self) -> bool {
-        self.compares() || self.is_program() && self.challenge.has_answers()
+        self.compares()
+            || self.is_program() && self.challenge.has_answers()
+            || self.challenge.leeway.is(Convention::DecisionProblem)
     }
 
     /// The first requirement that `input` does not meet.
     pub fn unmet(&self, input: &[Value]) -> Result<Option<Broken>> {
+        let leeway = &self.challenge.leeway;
+        if leeway.is(Convention::Sequence) && sequence::count(input, leeway.first) == 0 {
+            let evidence = format!("the least among the fixed cases is {}", leeway.first);
+            return Ok(Some(Broken {
+                rule: "no term comes before the first".to_owned(),
+                evidence,
+            }));
+        }
         self.script.unmet(input)
     }
 
@@ -182,25 +209,35 @@ impl Checker {
         if let (Some(program), Some(kind)) = (&self.program, self.kind) {
             let expected = case.answer.as_ref().map_or(&[][..], Value::bytes);
             let evidence = program.objection(case.input[0].bytes(), expected, answer.bytes())?;
-            return Ok(
-                evidence.map(|evidence| Broken { rule: text::rule(kind).to_owned(), evidence })
-            );
+            return Ok(evidence.map(|evidence| Broken { rule: self.text_rule(kind), evidence }));
         }
         match (self.kind, &case.answer, answer) {
-            (Some(CheckerKind::Rules), ..) => self.script.broken(case, answer),
+            (Some(CheckerKind::Rules), ..) => self.script.broken(case, &self.compared(answer)),
             (Some(kind), Some(Value::Text(expected)), Value::Text(output)) => {
                 let evidence = text::difference(kind, settings, output, expected);
-                Ok(evidence.map(|evidence| Broken { rule: text::rule(kind).to_owned(), evidence }))
+                Ok(evidence.map(|evidence| Broken { rule: self.text_rule(kind), evidence }))
             }
             (None, Some(expected), _) => {
                 let tolerance = Tolerance {
                     absolute: settings.absolute_tolerance.unwrap_or(1e-9),
                     relative: settings.relative_tolerance.unwrap_or(1e-9),
                 };
-                let evidence = diff::first_difference(answer, expected, tolerance);
+                let evidence = diff::first_difference(
+                    &self.compared(answer),
+                    &self.compared(expected),
+                    tolerance,
+                );
                 Ok(evidence.map(|evidence| Broken { rule: SAME_VALUE.to_owned(), evidence }))
             }
             _ => Err(unknown()),
+        }
+    }
+
+    /// An answer less what the convention has no regard for.
+    fn compared<'v>(&self, answer: &'v Value) -> Cow<'v, Value> {
+        match self.challenge.leeway.is(Convention::AsciiArt) {
+            true => Cow::Owned(ascii_art::trimmed(answer)),
+            false => Cow::Borrowed(answer),
         }
     }
 
@@ -213,7 +250,8 @@ impl Checker {
     pub fn diff(&self, case: &Case, answer: &Value) -> Option<String> {
         let by_line = self.compares() && self.kind != Some(CheckerKind::Unordered);
         let trimmed = self.kind == Some(CheckerKind::Lines);
-        diff::by_lines(answer, case.answer.as_ref().filter(|_| by_line)?, trimmed)
+        let expected = case.answer.as_ref().filter(|_| by_line)?;
+        diff::by_lines(&self.compared(answer), &self.compared(expected), trimmed)
     }
 }
 

@@ -5,28 +5,37 @@ use clap::Args;
 use serde_json::json;
 
 use super::{Options, Status};
+use crate::shape::Convention;
 use crate::value::Signature;
 
 #[derive(Args)]
 pub struct Arguments {
     /// The name of the challenge's folder
     challenge: String,
-    /// The types of the input and the answer
-    #[arg(long, default_value = "(numbers: list<int>) -> int")]
-    signature: String,
+    /// The types of the input and the answer, such as "(numbers: list<int>) -> int"
+    #[arg(long)]
+    signature: Option<String>,
     /// Start a text challenge, for full programs
     #[arg(long, conflicts_with = "signature")]
     text: bool,
+    /// The rules of a Stack Exchange tag: decision-problem, sequence, ascii-art or quine
+    #[arg(long, value_name = "NAME", conflicts_with = "text")]
+    convention: Option<Convention>,
 }
 
+const SIGNATURE: &str = "(numbers: list<int>) -> int";
+
 pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
-    let signature = match arguments.text {
-        true => Signature::text(),
-        false => Signature::parse(&arguments.signature)
-            .map_err(|problem| anyhow!("--signature: {problem}"))?,
-    };
+    let usual = arguments.convention.map_or(Some(SIGNATURE), |it| it.about().starter);
+    let signature = arguments.signature.as_deref().or(usual).filter(|_| !arguments.text);
+    let signature = signature.map_or_else(|| Ok(Signature::text()), Signature::parse);
+    let signature = signature
+        .and_then(|signature| {
+            arguments.convention.iter().try_for_each(|it| it.check(&signature)).map(|()| signature)
+        })
+        .map_err(|problem| anyhow!("--signature: {problem}"))?;
     let id = &arguments.challenge;
-    let files = options.workspace()?.new_challenge(id, &signature)?;
+    let files = options.workspace()?.new_challenge(id, &signature, arguments.convention)?;
     let text = || {
         format!(
             "Wrote\n  {}\nChange them to suit, then run `judge lint {id}`.\n",

@@ -72,6 +72,10 @@ impl Attempt {
     pub fn progress(&self) -> (usize, Standing) {
         match &self.failed {
             None => (usize::MAX, Standing::Readable),
+            // The first two cases of a decision problem are one of each class.
+            Some(_) if self.shape.reading.truth.is_far_fetched() && self.passed < 2 => {
+                (0, Standing::Unlikely)
+            }
             Some(failure) if self.silent && failure.response.ending.fault().is_none() => {
                 (0, Standing::Unlikely)
             }
@@ -145,7 +149,9 @@ impl Tally {
             slowest: None,
             most_work: Duration::ZERO,
             silent: calling.mutated.is_some()
-                || reading.is_printed() && !examiner.checker.challenge.signature.is_text(),
+                || reading.is_printed()
+                    && !reading.truth.is_by_ending()
+                    && !examiner.checker.challenge.signature.is_text(),
         };
         Tally(readings.iter().map(attempt).collect())
     }

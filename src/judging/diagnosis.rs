@@ -148,8 +148,8 @@ impl Doctor<'_> {
     fn listed(&self, calls: &[Arc<Case>]) -> String {
         let (calling, name) = (&self.shape.calling, self.contestant.name());
         let line = |(case, number): (&Arc<Case>, usize)| {
-            let arguments =
-                calling.order.iter().map(|&index| clip(&case.input[index].to_string(), 80));
+            let input = self.examiner.leeway.input(calling, &case.input);
+            let arguments = calling.order.iter().map(|&index| clip(&input[index].to_string(), 80));
             format!(
                 "call {number}: {name}{}",
                 calling.call.written(&arguments.collect_vec(), ", ", "nil")

@@ -1,5 +1,6 @@
 //! Reads one response as an answer, and has the checker decide on it.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
@@ -7,7 +8,7 @@ use std::time::Instant;
 
 use super::attempt::Counterexample;
 use super::{Cores, Suite};
-use crate::checker::{Broken, Checker};
+use crate::checker::{Broken, Checker, ENOUGH};
 use crate::pool::lock;
 use crate::runner::{Ending, Fault, Response, Setup};
 use crate::shape::{Calling, Leeway, Mark, Reading, Said, Shape, Way};
@@ -47,9 +48,10 @@ pub struct Examiner<'a> {
     pub checker: &'a Checker,
     pub cores: &'a Cores,
     /// The suite.
-    pub cases: &'a [Arc<Case>],
+    pub cases: Cow<'a, [Arc<Case>]>,
     pub leeway: &'a Leeway,
     dialect: Dialect,
+    falsy: &'static [&'static str],
     pinned: Option<Reading>,
     /// The values that the entry has given a meaning, in words.
     marks: Mutex<HashMap<Mark, String>>,
@@ -99,9 +101,10 @@ impl<'a> Examiner<'a> {
         Examiner {
             checker: &suite.checker,
             cores,
-            cases: &suite.cases,
+            cases: suite.cases_for(setup.code),
             leeway: setup.leeway,
             dialect: setup.language.dialect(),
+            falsy: setup.language.falsy(),
             pinned: pinned.map(|shape| shape.reading),
             marks: Mutex::default(),
             decided: Mutex::default(),
@@ -121,7 +124,8 @@ impl<'a> Examiner<'a> {
             if fault.verdict == Verdict::RuntimeError);
         let returned =
             if let Ending::Returned(loose) = &response.ending { Some(loose) } else { None };
-        Said { returned, stdout: &response.stdout, threw, dialect: self.dialect }
+        let (stdout, truthy) = (&response.stdout[..], response.truthy);
+        Said { returned, truthy, falsy: self.falsy, stdout, threw, dialect: self.dialect }
     }
 
     /// The answer that a response holds, and whether a number in it may have been rounded.
@@ -131,11 +135,20 @@ impl<'a> Examiner<'a> {
         response: &Response,
         (calling, reading): Way,
     ) -> Result<(Value, bool), String> {
-        self.read_as_taught(response, (calling, self.taught(case, response, (calling, reading))))
+        self.read_as_taught(
+            case,
+            response,
+            (calling, self.taught(case, response, (calling, reading))),
+        )
     }
 
-    fn read_as_taught(&self, response: &Response, way: Way) -> Result<(Value, bool), String> {
-        self.leeway.read(&self.said(response), way, &self.checker.challenge.signature.answer)
+    fn read_as_taught(
+        &self,
+        case: &Case,
+        response: &Response,
+        way: Way,
+    ) -> Result<(Value, bool), String> {
+        self.leeway.read(&self.said(response), way, &self.checker.challenge.signature, &case.input)
     }
 
     /// Which mark of `reading` an answer to `case` would show, if one is still wanting.
@@ -152,7 +165,7 @@ impl<'a> Examiner<'a> {
         let Some(at) = self.teaches(case, reading) else { return reading };
         let Some((mark, words)) = self.said(response).mark(reading) else { return reading };
         let is_taken =
-            self.read_as_taught(response, (calling, reading)).is_ok_and(|(answer, _)| {
+            self.read_as_taught(case, response, (calling, reading)).is_ok_and(|(answer, _)| {
                 self.cases.iter().any(|other| self.decide(other, &answer) == Ok(None))
             });
         if !is_taken && !reading.marks.contains(&Some(mark)) {
@@ -171,6 +184,39 @@ impl<'a> Examiner<'a> {
 
     /// How `response` fails `case`, if it does.
     pub fn examine(&self, case: &Case, response: &Response, way: Way) -> Option<Miss> {
+        let has_terms = way.0.is_endless() && way.1.is_printed() && !response.stdout.is_empty();
+        if !has_terms {
+            return self.examine_whole(case, response, way);
+        }
+        // How endless output ends matters only if it ends too soon.
+        let miss = self.examine_answer(case, response, way)?;
+        let is_cut_short = miss.rule.as_deref() == Some(ENOUGH);
+        Some(match response.ending.fault().filter(|_| is_cut_short) {
+            Some(fault) => {
+                let message = format!("{}; {}", fault.message, miss.fault.message);
+                Miss { fault: Fault { message, ..fault.clone() }, rule: None, ..miss }
+            }
+            None => miss,
+        })
+    }
+
+    /// How the answer in `response` fails `case`, however the call ended.
+    fn examine_answer(&self, case: &Case, response: &Response, way: Way) -> Option<Miss> {
+        let (answer, rounded) = match self.read(case, response, way) {
+            Ok(read) => read,
+            Err(problem) => return Some(Miss::unreadable(problem)),
+        };
+        let decision = match self.leeway.terms(way.0, &case.input) {
+            Some(wanted) => self
+                .checker
+                .check_terms(answer.items(), wanted)
+                .map_err(|error| format!("{error:#}")),
+            None => self.decide(case, &answer),
+        };
+        Miss::from_decision(decision, answer, rounded)
+    }
+
+    fn examine_whole(&self, case: &Case, response: &Response, way: Way) -> Option<Miss> {
         let (said, reading) = (self.said(response), way.1);
         let challenge = &self.checker.challenge;
         let crash = match &response.ending {
@@ -181,9 +227,7 @@ impl<'a> Examiner<'a> {
             // A function that prints its answer may end by throwing, as a program may.
             Ending::Threw(fault) => {
                 let printed = reading.is_printed() && !said.is_blank() && !challenge.exit_zero;
-                let answer = printed.then(|| self.read(case, response, way).ok()).flatten();
-                let is_right =
-                    answer.is_some_and(|(answer, _)| self.decide(case, &answer) == Ok(None));
+                let is_right = printed && self.examine_answer(case, response, way).is_none();
                 return (!is_right).then(|| Miss::new(fault.clone(), Standing::Failed));
             }
             Ending::NoFunction(fault) => return Some(Miss::new(fault.clone(), Standing::Unlikely)),
@@ -210,12 +254,7 @@ impl<'a> Examiner<'a> {
             Ending::Exited(crash) => crash.as_ref(),
             Ending::Returned(_) => None,
         };
-        let miss = match self.read(case, response, way) {
-            Ok((answer, rounded)) => {
-                Miss::from_decision(self.decide(case, &answer), answer, rounded)?
-            }
-            Err(problem) => Miss::unreadable(problem),
-        };
+        let miss = self.examine_answer(case, response, way)?;
         // Golfed programs often end in an error on purpose, or with whatever status was lying about.
         // So a crash is the verdict only when it seems to be why the answer is wrong.
         let blank = said.is_blank() || reading.takes_throw(&said);

@@ -162,6 +162,7 @@ impl<'a> Finder<'a> {
         }
         if calling.kind == Kind::Program
             && calling.channel == Channel::Stdin
+            && !calling.is_endless()
             && hurried.is_none()
             && !response.warm
         {

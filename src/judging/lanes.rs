@@ -93,6 +93,7 @@ impl Lanes {
     pub fn is_moot(&self, calling: &Calling) -> bool {
         calling.kind == Kind::Program
             && calling.channel == Channel::Stdin
+            && !calling.is_endless()
             && self.reads_stdin == Some(false)
     }
 

@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use super::{Judge, LazySuite, Suite, Terms};
 use crate::checker::Checker;
+use crate::shape::Convention;
 use crate::value::text::{clip, count};
 use crate::value::{Value, Verdict, damaged};
 use crate::workspace::{extension, paths_in};
@@ -77,7 +78,9 @@ impl Audit {
         let suite = lazy.get()?;
         self.checked.push(format!("{}, each with a valid input", count(suite.cases.len(), "case")));
         let answers = self.reference(suite)?;
-        self.generator(judge, suite, &answers)?;
+        if !suite.checker.challenge.leeway.is(Convention::Quine) {
+            self.generator(judge, suite, &answers)?;
+        }
         let mut fired = self.wrong_entries(judge, &lazy)?;
         if !suite.checker.compares() {
             self.damage(suite, &answers, &mut fired);
@@ -131,8 +134,13 @@ impl Audit {
 
     fn generator(&mut self, judge: &Judge, suite: &Suite, answers: &[Option<Value>]) -> Result<()> {
         let challenge = &suite.checker.challenge;
-        let (rules, fixed) = (challenge.label("rules.js"), challenge.cases.len());
-        let generated = &suite.cases[fixed..];
+        let rules = challenge.label("rules.js");
+        let is_generated = |&index: &usize| suite.cases[index].place.is_none();
+        // The suite need not have them in the order that they were made.
+        let number = |&index: &usize| (suite.cases[index].name.len(), &suite.cases[index].name);
+        let indices =
+            (0..suite.cases.len()).filter(is_generated).sorted_by_key(number).collect_vec();
+        let generated = indices.iter().map(|&index| &suite.cases[index]).collect_vec();
         if generated.is_empty() {
             self.warnings.push(format!(
                 "no case is generated, so a lookup table would pass; export `generate` from {rules}"
@@ -172,7 +180,10 @@ impl Audit {
                     .push(format!("`generate` is not varied: `{name}` is the same in every case"));
             }
         }
-        if enough && answers[fixed].is_some() && answers[fixed..].iter().all_equal() {
+        if enough
+            && answers[indices[0]].is_some()
+            && indices.iter().map(|&index| &answers[index]).all_equal()
+        {
             self.warnings
                 .push("`generate` is not varied: every case has the same answer".to_owned());
         }

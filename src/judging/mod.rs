@@ -135,7 +135,7 @@ impl Judge<'_> {
             self.with_contestant(submission, suite, report, |contestant, examiner, report| {
                 // A pinned shape needs no finding; the search then only prepares it.
                 let own = [Arc::new(case.clone())];
-                let cases = if submission.is_settled() { &own[..] } else { examiner.cases };
+                let cases = if submission.is_settled() { &own[..] } else { &examiner.cases };
                 let prover = Prover::on(contestant, examiner, cases);
                 let Some(attempt) = Search::new(&prover).run(report)? else { return Ok(()) };
                 report.record(&attempt, contestant, examiner);

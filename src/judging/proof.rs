@@ -76,7 +76,7 @@ impl<'a> Prover<'a> {
         suite: &'a Suite,
         terms: Terms<'a>,
     ) -> Self {
-        Prover { suite: Some(suite), terms, ..Self::on(contestant, examiner, examiner.cases) }
+        Prover { suite: Some(suite), terms, ..Self::on(contestant, examiner, &examiner.cases) }
     }
 
     /// One that only tries `cases`, for showing which shape does best on them.
@@ -185,11 +185,11 @@ impl<'a> Prover<'a> {
         }
         let mut sitting = Sitting::new(self.contestant, self.examiner, calling, readings);
         let (examples, others) = turns.split_at(self.examples().min(turns.len()));
-        sitting.face(examples)?;
+        sitting.meet(examples)?;
         if sitting.stands() && !matches!(extent, Extent::Start(_)) {
             self.tell(None);
         }
-        sitting.face(others)?;
+        sitting.meet(others)?;
         let Some(suite) =
             self.suite.filter(|_| sitting.stands() && !matches!(extent, Extent::Start(_)))
         else {
@@ -201,7 +201,7 @@ impl<'a> Prover<'a> {
         sitting.face(&again.by_ref().take(repeats).map(turn).collect_vec())?;
         if sitting.stands() {
             let fresh = self.fresh.get_or_init(|| self.make_fresh(suite));
-            sitting.face(&fresh.cases.iter().map(turn).collect_vec())?;
+            sitting.meet(&fresh.cases.iter().map(turn).collect_vec())?;
         }
         if self.contestant.names_chance() && !(is_program && self.terms.confirm) {
             let afresh = |case| Turn { afresh: true, ..turn(case) };

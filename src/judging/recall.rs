@@ -10,7 +10,7 @@ use super::attempt::{Attempt, Counterexample};
 use super::submission::Submission;
 use super::{Judge, LazySuite, Report, Terms};
 use crate::cache::Key;
-use crate::shape::Shape;
+use crate::shape::{Convention, Shape};
 use crate::value::{Signature, Value, Verdict};
 
 /// What a report rests on.
@@ -74,7 +74,12 @@ impl Judge<'_> {
         let shape = Shape::parse(shape, &suite.settings.signature, &suite.settings.leeway)
             .map_err(|problem| anyhow!(problem))?;
         let (pinned, sandbox) = (submission.pinned_to(shape.clone()), self.sandbox.apart());
-        let Ok(contestant) = self.contestant(&pinned, &suite.settings, &sandbox)? else {
+        // Only its cases tell where a sequence starts.
+        let settings = match suite.settings.leeway.is(Convention::Sequence) {
+            true => &suite.get()?.checker.challenge,
+            false => &suite.settings,
+        };
+        let Ok(contestant) = self.contestant(&pinned, settings, &sandbox)? else {
             return Ok(false);
         };
         let variants = contestant.variants(shape.calling.kind)?;

@@ -16,7 +16,8 @@ use super::find::{Finder, Proposal, rank};
 use super::near_miss::near_miss;
 use super::proof::{Extent, Prover};
 use crate::runner::Fault;
-use crate::shape::{Kind, Reading};
+use crate::shape::convention::quine;
+use crate::shape::{Convention, Kind, Reading};
 use crate::value::Verdict;
 
 /// The most proofs that one entry gets, and the most that may run out of the full time.
@@ -173,6 +174,11 @@ impl<'a> Search<'a> {
         if attempt.shape.calling.kind == Kind::Function {
             report.notes.extend(contestant.choice().and_then(|choice| choice.note()));
             return Ok(());
+        }
+        if contestant.setup.leeway.is(Convention::Quine) {
+            report.notes.extend(
+                quine::advice(&failure.response.stdout, contestant.setup.code).map(str::to_owned),
+            );
         }
         if passed > 0 || !failure.response.stdout.is_empty() {
             return Ok(());

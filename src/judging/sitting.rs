@@ -109,6 +109,43 @@ impl<'a> Sitting<'a> {
         Ok(())
     }
 
+    /// The call that is asked for the most terms of an endless sequence answers for all the turns.
+    fn face_together(&mut self, turns: &[Turn]) -> Result<()> {
+        let terms = |turn: &&Turn| self.examiner.leeway.terms(self.calling, &turn.case.input);
+        let Some(longest) = turns.iter().max_by_key(terms).filter(|_| self.stands()) else {
+            return Ok(());
+        };
+        let (response, earlier) = match longest.afresh {
+            true => (
+                self.contestant.call_afresh(self.calling, &longest.case.input, longest.budget)?,
+                &[][..],
+            ),
+            false => self.seat.call(longest)?,
+        };
+        (self.calls, self.cost) = (self.calls + 1, self.cost + response.cost);
+        let response = Arc::new(response);
+        for turn in turns {
+            let step = Step::new(
+                self.examiner,
+                turn.case,
+                Arc::clone(&response),
+                (self.calling, &self.tally.alive()),
+            );
+            self.tally.count(turn.case, step, earlier);
+        }
+        Ok(())
+    }
+
+    /// Like [`Self::face`], for cases that the entry has not met. It may answer several in one call.
+    pub fn meet(&mut self, turns: &[Turn]) -> Result<()> {
+        if !self.calling.is_endless() {
+            return self.face(turns);
+        }
+        turns
+            .chunk_by(|a, b| a.budget.cpu == b.budget.cpu)
+            .try_for_each(|alike| self.face_together(alike))
+    }
+
     fn face_at_once(&mut self, turns: &[Turn]) -> Result<()> {
         if self.calling.kind == Kind::Program || turns.iter().all(|turn| turn.afresh) {
             return self.face_apart(turns);

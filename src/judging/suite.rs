@@ -1,13 +1,17 @@
 //! The cases that every entry to a challenge faces: the fixed ones, then the generated ones.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use itertools::Itertools;
 
 use super::Cores;
 use crate::cache::{Cache, Key};
 use crate::checker::{Checker, Random};
+use crate::shape::Convention;
+use crate::shape::convention::decision;
+use crate::value::Value;
 use crate::workspace::Case;
 
 /// Never empty, and every case in it is complete.
@@ -33,6 +37,14 @@ impl Suite {
         Ok(suite)
     }
 
+    /// The cases for the entry with this `code`.
+    pub fn cases_for(&self, code: &[u8]) -> Cow<'_, [Arc<Case>]> {
+        match self.checker.challenge.leeway.is(Convention::Quine) {
+            true => vec![quine_case(code)].into(),
+            false => self.cases.as_slice().into(),
+        }
+    }
+
     /// Whether the challenge has generated cases.
     pub fn generates(&self) -> bool {
         self.checker.can_generate() && self.checker.challenge.generated > 0
@@ -55,6 +67,9 @@ impl Suite {
 
     fn make_cases(&self, cores: &Cores) -> Result<Vec<Arc<Case>>> {
         let (checker, challenge) = (&self.checker, &self.checker.challenge);
+        if challenge.leeway.is(Convention::Quine) {
+            return Ok(vec![quine_case(b"")]);
+        }
         let mut cases = cores.try_map(&challenge.cases, |case| checker.complete(case.clone()))?;
         let indices = (0..challenge.generated).filter(|_| checker.can_generate()).collect_vec();
         cases.extend(cores.try_map(&indices, |&index| {
@@ -67,6 +82,10 @@ impl Suite {
             challenge.label("examples.cases"),
             challenge.label("rules.js"),
         );
+        if challenge.leeway.is(Convention::DecisionProblem) {
+            decision::arrange(&mut cases, |case| case.answer.as_ref())
+                .map_err(|problem| anyhow!("`{}` can accept nothing: {problem}", challenge.id))?;
+        }
         // Rules that fail on a right answer are the challenge's mistake, not some entry's.
         if let Some(answer) = checker.right_answer(&cases[0])?.filter(|_| !checker.is_program()) {
             checker
@@ -75,4 +94,14 @@ impl Suite {
         }
         Ok(cases)
     }
+}
+
+fn quine_case(source: &[u8]) -> Arc<Case> {
+    Arc::new(Case {
+        name: "its own source".to_owned(),
+        place: Some("challenge.toml".to_owned()),
+        example: false,
+        input: vec![Value::Text(Vec::new()), Value::List(Vec::new())],
+        answer: Some(Value::Text(source.to_vec())),
+    })
 }

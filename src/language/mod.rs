@@ -27,7 +27,7 @@ use crate::value::text::suggest;
 
 /// How the entries of a built-in language are made ready to run.
 pub enum Engine {
-    Interpreter(Interpreter),
+    Interpreter(&'static Interpreter),
     Rust,
 }
 
@@ -43,6 +43,10 @@ pub struct Interpreter {
     /// Options for the interpreter, given the memory limit in MiB and the most stack in KiB.
     pub options: fn(u64, u64) -> Vec<String>,
     pub environment: &'static [(&'static str, &'static str)],
+    /// What to add to that for output to go out as it is written.
+    pub unbuffered: &'static [(&'static str, &'static str)],
+    /// The arguments that run a program whose source is on stdin.
+    pub from_stdin: &'static [&'static str],
     /// Files that every run needs besides the entry.
     pub files: &'static [(&'static str, &'static str)],
     pub shapes: Options,
@@ -70,6 +74,8 @@ pub enum Outliner {
 pub struct Signs {
     /// Those of the command line.
     pub arguments: &'static [&'static str],
+    /// Those of the other ways to get input.
+    pub input: &'static [&'static str],
     /// Those of things that may differ from one process to the next.
     pub chance: &'static [&'static str],
 }
@@ -87,6 +93,8 @@ struct BuiltIn {
     flags: &'static [&'static str],
     /// Whether `true` and `false` act as 1 and 0.
     numeric_bools: bool,
+    /// The values that its `if` takes as false, as they are printed. None if it takes only booleans.
+    falsy: &'static [&'static str],
     signs: Signs,
     engine: Engine,
 }
@@ -184,6 +192,10 @@ impl Language {
             number_as_bool: numeric != Some(false),
             ..Dialect::default()
         }
+    }
+
+    pub fn falsy(&self) -> &'static [&'static str] {
+        self.built_in.map_or(&[], |language| language.falsy)
     }
 
     /// Refuses a flag that is not on the allow-list. One-letter flags may be joined, as in `-pl`.

@@ -4,6 +4,7 @@ use anyhow::{Result, anyhow, bail, ensure};
 use itertools::Itertools;
 
 use crate::checker::Checker;
+use crate::shape::Convention;
 use crate::value::text::{clean, count};
 use crate::value::{Dialect, Form, Parameter, Value, read_printed};
 use crate::workspace::{Case, CheckerKind};
@@ -29,6 +30,10 @@ impl Given {
 pub fn own_case(values: &[Given], checker: &Checker) -> Result<Case> {
     let challenge = &checker.challenge;
     let signature = &challenge.signature;
+    ensure!(
+        !challenge.leeway.is(Convention::Quine),
+        "a quine has no input, and no answer but its source"
+    );
     let texts: Vec<Vec<u8>> = values
         .iter()
         .map(|value| value.text(challenge.checker.kind == Some(CheckerKind::Exact)))

@@ -4,11 +4,13 @@ use anyhow::Result;
 use blake3::Hash;
 use bytesize::ByteSize;
 use humantime::format_duration;
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::cache::{Cache, Key};
 use crate::checker::Checker;
 use crate::judging::Shown;
+use crate::shape::Convention;
 use crate::value::text::excerpt;
 use crate::value::{Json, Value};
 use crate::workspace::Case;
@@ -22,6 +24,10 @@ pub struct Overview {
     pub title: String,
     /// Nothing for a text challenge.
     pub signature: Option<String>,
+    pub convention: Option<String>,
+    /// The shape choices that it turns on, and off.
+    pub allow: Vec<String>,
+    pub refuse: Vec<String>,
     pub statement: String,
     pub requires: Vec<String>,
     pub rules: Vec<String>,
@@ -75,6 +81,9 @@ impl Overview {
             signature: Some(&challenge.signature)
                 .filter(|signature| !signature.is_text())
                 .map(ToString::to_string),
+            convention: challenge.leeway.convention.map(|it| it.about().name.to_owned()),
+            allow: challenge.leeway.allow.iter().copied().map_into().collect(),
+            refuse: challenge.leeway.refuse.iter().copied().map_into().collect(),
             statement: challenge.statement.clone(),
             requires: checker.requirements().to_vec(),
             rules: checker.rules(),
@@ -120,6 +129,20 @@ impl Overview {
         let (mut overview, shown): (Self, Vec<Shown>) = serde_json::from_str(&stored)?;
         overview.examples.iter_mut().zip(shown).for_each(|(example, shown)| example.shown = shown);
         Ok(overview)
+    }
+
+    /// What an entry may do here beyond the usual, and what it may not, in sentences.
+    pub fn leeway_in_words(&self) -> Vec<String> {
+        let convention = self.convention.iter().filter_map(|name| name.parse::<Convention>().ok());
+        let convention = convention
+            .map(Convention::about)
+            .map(|it| format!("As in any {} challenge, an entry may {}.", it.name, it.freedom));
+        let lists = [("may", &self.allow), ("may not", &self.refuse)]
+            .into_iter()
+            .filter(|(_, list)| !list.is_empty());
+        convention
+            .chain(lists.map(|(may, list)| format!("Its shape {may} have {}.", list.join(" or "))))
+            .collect()
     }
 
     pub fn limits_in_words(&self) -> String {

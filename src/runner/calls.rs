@@ -4,10 +4,11 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::contestant::Contestant;
+use super::contestant::{Contestant, Setup};
 use super::harness::{Harness, Manner};
 use super::{Ending, Response};
-use crate::sandbox::Budget;
+use crate::sandbox::{Budget, Enough};
+use crate::shape::convention::sequence;
 use crate::shape::{Calling, Feed, Kind};
 use crate::value::Value;
 
@@ -69,7 +70,7 @@ impl Contestant<'_> {
                 self.copied.put_back(harness);
             }
             // A harness may be lost through what earlier trials left in it.
-            if is_new || !is_lost || response.ran_long() {
+            if is_new || !is_lost || response.ran_long() || calling.is_endless() {
                 let restart =
                     if is_lost && response.ran_long() { START / 3 } else { Duration::ZERO };
                 return Ok(Response { cost: response.cost + restart, ..response });
@@ -82,6 +83,12 @@ impl Contestant<'_> {
         self.warm.iter().for_each(|warm| warm.give_up());
     }
 
+    /// The output after which an endless calling is stopped.
+    pub(super) fn enough(&self, calling: &Calling, input: &[Value]) -> Option<Enough> {
+        let count = self.setup.leeway.terms(calling, input).filter(|_| calling.is_endless())?;
+        Some(Enough { count, separators: sequence::separators(self.setup.signature) })
+    }
+
     fn run(
         &self,
         calling: &Calling,
@@ -92,7 +99,13 @@ impl Contestant<'_> {
         let Some(job) = &self.ready.program else {
             return Ok(Response::silent(Ending::Failed(self.refusal())));
         };
-        let feed = Feed::new(calling, &calling.arguments(self.setup.signature, input));
+        let Setup { signature, leeway, code, .. } = self.setup;
+        let budget = Budget { enough: self.enough(calling, input), ..budget };
+        let mut feed =
+            Feed::new(calling, &calling.arguments(signature, &leeway.input(calling, input)));
+        if self.ready.is_fed_its_source {
+            feed.stdin = code.to_vec();
+        }
         if feed.is_too_long() {
             return Ok(Response::silent(Ending::TooLong));
         }
@@ -101,7 +114,7 @@ impl Contestant<'_> {
             return Ok(Response::silent(Ending::Misfit(reason)));
         }
         let shelled = self.ready.shelled.as_ref().zip(calling.shell.word());
-        if let Some(parent) = self.warm.as_ref().filter(|_| warm)
+        if let Some(parent) = self.warm.as_ref().filter(|_| warm && !calling.is_endless())
             && let Some(outcome) = parent.run(&feed, shelled.map(|(_, shell)| shell), budget)?
         {
             let ending = Ending::of(&outcome, budget, job.memory);

@@ -22,7 +22,7 @@ pub fn prepare(setup: &Setup) -> Result<Result<Ready, Fault>> {
         format!("entry.{}", setup.language.extensions.first().unwrap_or(&setup.language.name));
     let mut files = vec![JobFile::new(&source, setup.code)];
     if let Some(template) = &setup.toolchain.compile {
-        match compile(setup, expand(template, &source, setup.flags), files.clone())? {
+        match compile(setup, expand(template, &source, setup.flags), files.clone(), b"")? {
             Ok(Outcome { collected: Some(binary), .. }) => files.push(JobFile::new(BINARY, binary)),
             Ok(outcome) => return Ok(Err(compiler_said(&outcome))),
             Err(fault) => return Ok(Err(fault)),
@@ -31,8 +31,11 @@ pub fn prepare(setup: &Setup) -> Result<Result<Ready, Fault>> {
     // Flags go where the table puts them, or else to the first command.
     let placed = setup.toolchain.run.iter().any(|word| word == "{flags}");
     let flags = if setup.toolchain.compile.is_none() || placed { setup.flags } else { &[] };
-    let program = job(setup, expand(&setup.toolchain.run, &source, flags), files);
-    Ok(Ok(Ready { program: Some(program), ..Ready::default() }))
+    files.retain(|file| file.name != source || !setup.hides_source());
+    let is_fed_its_source = setup.hides_source() && setup.toolchain.compile.is_none();
+    let source = if is_fed_its_source { "/dev/stdin" } else { &source };
+    let program = job(setup, expand(&setup.toolchain.run, source, flags), files);
+    Ok(Ok(Ready { program: Some(program), is_fed_its_source, ..Ready::default() }))
 }
 
 /// Fills in the placeholders. With no `{flags}`, the flags come just before the source.
@@ -73,6 +76,7 @@ pub fn compile(
     setup: &Setup,
     command: Vec<OsString>,
     files: Vec<JobFile>,
+    stdin: &[u8],
 ) -> Result<Result<Outcome, Fault>> {
     let (job, budget) =
         as_compiler(setup, Job { collect: Some(BINARY.to_owned()), ..job(setup, command, files) });
@@ -80,13 +84,14 @@ pub fn compile(
         |toolchain| {
             let key = Key::new("compile")
                 .and(toolchain.as_bytes())
+                .and(stdin)
                 .and(format!("{:?}", (&job.command, budget, setup.sandbox.is_contained())));
             job.files.iter().fold(key, |key, file| key.and(&file.name).and(&**file.content))
         },
     );
     let stored = key.as_ref().and_then(|key| postcard::from_bytes(&setup.cache.get(key)?).ok());
     let is_new = stored.is_none();
-    let outcome: Outcome = stored.map_or_else(|| setup.sandbox.run(&job, b"", budget), Ok)?;
+    let outcome: Outcome = stored.map_or_else(|| setup.sandbox.run(&job, stdin, budget), Ok)?;
     // A compiler that fails may have been short of disk or threads.
     if let Some(key) = key.filter(|_| is_new && outcome.end == End::Exited(0)) {
         setup.cache.put(&key, &postcard::to_stdvec(&outcome)?);

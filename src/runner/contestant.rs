@@ -14,7 +14,9 @@ use crate::language::{Engine, Interpreter, Language, Toolchain};
 use crate::pool::{Pool, lock};
 use crate::sandbox::{Budget, Job, Sandbox};
 use crate::shape::list::{self, Variant};
-use crate::shape::{Call, Calling, Chain, Channel, Kind, Leeway, Reading, Shape, Shell};
+use crate::shape::{
+    Call, Calling, Chain, Channel, Convention, Kind, Leeway, Reading, Shape, Shell,
+};
 use crate::value::{Signature, Verdict};
 use crate::workspace::Limits;
 
@@ -43,6 +45,11 @@ impl Setup<'_> {
         Budget::new(self.limits.time, self.limits.output)
     }
 
+    /// Whether the entry must be kept from its own file.
+    pub(super) fn hides_source(&self) -> bool {
+        self.leeway.is(Convention::Quine)
+    }
+
     /// The name of the function that the golfer says is the entry.
     pub(super) fn pinned_entry(&self) -> Option<&str> {
         self.pinned?.entry.as_deref()
@@ -55,6 +62,8 @@ pub(super) struct Ready {
     pub program: Option<Job>,
     /// Makes the job that runs the program in a shell, if the language has any.
     pub shelled: Option<Box<InShell>>,
+    /// Whether the program has no file, and its interpreter reads it from stdin.
+    pub is_fed_its_source: bool,
     pub parent: Option<Parent>,
     pub function: Option<Function>,
     pub outline: Outline,
@@ -92,7 +101,7 @@ impl<'a> Contestant<'a> {
             None => command::prepare(&setup)?,
         };
         Ok(prepared.map(|mut ready| {
-            let parent = ready.parent.take().filter(|_| !setup.cold);
+            let parent = ready.parent.take().filter(|_| !setup.cold && !ready.is_fed_its_source);
             Contestant {
                 setup,
                 ready,
@@ -152,7 +161,7 @@ impl<'a> Contestant<'a> {
 
     /// Like [`Self::variants`], with those that the challenge refuses.
     pub fn all_variants(&self, kind: Kind) -> Result<Vec<Variant>> {
-        let Setup { signature, pinned, .. } = self.setup;
+        let Setup { signature, pinned, leeway, .. } = self.setup;
         let shells = self.shells(kind);
         let default = Calling { shell: shells[0], ..Calling::default_for(kind, signature) };
         let interpreter = match (kind, &self.ready.function) {
@@ -162,9 +171,15 @@ impl<'a> Contestant<'a> {
             }
             _ => {
                 let only = pinned.map(|pinned| vec![Variant::only(pinned.clone())]);
-                return Ok(
-                    only.unwrap_or_else(|| list::in_shells(&list::programs(signature), &shells))
-                );
+                let signs = self.setup.language.signs();
+                let reads = !self.setup.flags.is_empty()
+                    || signs.input.is_empty()
+                    || [signs.input, signs.arguments]
+                        .iter()
+                        .any(|it| self.ready.outline.mentions(it));
+                let all =
+                    || leeway.variants(list::in_shells(&list::programs(signature), &shells), reads);
+                return Ok(only.unwrap_or_else(all));
             }
         };
         self.load_once(&default)?;
@@ -178,10 +193,9 @@ impl<'a> Contestant<'a> {
             calls = vec![Call::Plain];
         }
         let Some(pinned) = pinned else {
-            return Ok(list::in_shells(
-                &list::functions(signature, interpreter.shapes, calls),
-                &shells,
-            ));
+            let usual =
+                list::in_shells(&list::functions(signature, interpreter.shapes, calls), &shells);
+            return Ok(leeway.variants(usual, lock(&self.chain).declares(1)));
         };
         let calls = if pinned.call == Call::Curried { calls } else { vec![pinned.call.clone()] };
         let meant =
@@ -289,6 +303,6 @@ impl<'a> Contestant<'a> {
 
     /// A shape in plain words.
     pub fn describe(&self, shape: &Shape) -> String {
-        shape.describe(self.setup.signature, &self.name())
+        shape.describe(self.setup.signature, self.setup.leeway, &self.name())
     }
 }

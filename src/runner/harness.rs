@@ -9,14 +9,14 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::command::with_arguments;
-use super::contestant::{Contestant, Function};
-use super::wire::{self, Reply};
+use super::contestant::{Contestant, Function, Setup};
+use super::wire::{self, Reply, Wishes};
 use super::{Ending, Fault, Response};
 use crate::language::outline::{Candidate, Choice};
 use crate::language::{Interpreter, Outliner};
 use crate::pool::lock;
 use crate::sandbox::{Budget, End, Job, Outcome, Session};
-use crate::shape::{Calling, Shell};
+use crate::shape::{Calling, Convention, Shell};
 use crate::value::text::{clip, from_bytes};
 use crate::value::{Loose, Value, Verdict};
 
@@ -238,8 +238,15 @@ impl Harness {
         mut budget: Budget,
         manner: Manner,
     ) -> Result<Response> {
+        let Setup { signature, leeway, .. } = contestant.setup;
+        let wishes = Wishes {
+            terms: leeway.terms(calling, input).filter(|_| calling.is_endless()),
+            truth: leeway.is(Convention::DecisionProblem),
+        };
+        budget.enough = contestant.enough(calling, input);
+        let input = leeway.input(calling, input);
         let arguments =
-            match wire::arguments(calling, &calling.arguments(contestant.setup.signature, input)) {
+            match wire::arguments(calling, &calling.arguments(signature, &input), wishes) {
                 Ok(arguments) => arguments,
                 Err(reason) => return Ok(Response::silent(Ending::Misfit(reason))),
             };
@@ -258,8 +265,10 @@ impl Harness {
         drop(arguments);
         let mut outcome = self.hear_out(&request, budget)?;
         let mut chain = lock(&contestant.chain);
+        let mut truthy = None;
         let ending = match wire::read(&outcome) {
-            Some(Reply::Value(value)) => {
+            Some(Reply::Value(value, truth)) => {
+                truthy = truth;
                 chain.ended_after(calling.groups().len());
                 Ending::Returned(value)
             }
@@ -283,7 +292,7 @@ impl Harness {
         if let Some(Function::Compiled(function)) = &contestant.ready.function {
             outcome.stderr = lock(function).translate(&outcome.stderr);
         }
-        Ok(Response::new(ending, outcome))
+        Ok(Response { truthy, ..Response::new(ending, outcome) })
     }
 
     /// Makes a request, and puts the parts of its reply together as if it had come in one.

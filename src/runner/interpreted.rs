@@ -10,6 +10,7 @@ use super::warm::Parent;
 use crate::language::outline::Outline;
 use crate::language::{Interpreter, Outliner};
 use crate::sandbox::{Job, JobFile, stack_limit};
+use crate::shape::Convention;
 
 pub fn prepare(interpreter: &'static Interpreter, setup: &Setup) -> Result<Ready> {
     let options =
@@ -23,8 +24,14 @@ pub fn prepare(interpreter: &'static Interpreter, setup: &Setup) -> Result<Ready
         let mut files = vec![JobFile::new("judge/", ""), JobFile::new(&entry, setup.code)];
         files.extend(interpreter.files.iter().map(|&(name, text)| JobFile::new(name, text)));
         files.extend(script.map(|(name, text)| JobFile::new(&own(name), text)));
-        let environment =
-            interpreter.environment.iter().map(|&(key, value)| (key.to_owned(), value.to_owned()));
+        // A term that waits in a buffer has not come.
+        let unbuffered =
+            interpreter.unbuffered.iter().filter(|_| setup.leeway.is(Convention::Sequence));
+        let environment = interpreter
+            .environment
+            .iter()
+            .chain(unbuffered)
+            .map(|&(key, value)| (key.to_owned(), value.to_owned()));
         Job { environment: environment.collect(), ..command::job(setup, words, files) }
     };
     let outline = match interpreter.outliner {
@@ -46,13 +53,25 @@ pub fn prepare(interpreter: &'static Interpreter, setup: &Setup) -> Result<Ready
     let pries =
         |word: &String| interpreter.prying.iter().any(|part| word.to_lowercase().contains(part));
     let parent = job(interpreter.parent.1, Some(("parent", interpreter.parent.0)));
+    let program = |arguments: &[&str]| {
+        let mut job = job(arguments, None);
+        job.files.retain(|file| file.name != entry || !setup.hides_source());
+        job
+    };
     let shelled = interpreter.shells.as_ref().map(|shells| {
-        let (runner, entry) = (job(&[shells.runner], None), entry.clone());
-        Box::new(move |shell: &str| with_arguments(&runner, [shell, &entry])) as _
+        let runner = program(&[shells.runner]);
+        let file = if setup.hides_source() { "-".to_owned() } else { entry.clone() };
+        Box::new(move |shell: &str| with_arguments(&runner, [shell, &file])) as _
     });
+    let from_file = [entry.as_str()];
     Ok(Ready {
         shelled,
-        program: Some(job(&[&entry], None)),
+        program: Some(program(if setup.hides_source() {
+            interpreter.from_stdin
+        } else {
+            &from_file
+        })),
+        is_fed_its_source: setup.hides_source(),
         parent: (!outline.words.iter().any(pries))
             .then_some(Parent { job: parent, takes_args: true }),
         function: is_callable.then_some(Function::Interpreted(harness, interpreter)),

@@ -24,6 +24,8 @@ pub struct Fault {
 #[derive(Clone, Debug)]
 pub struct Response {
     pub ending: Ending,
+    /// What the language's `if` makes of the value that was returned, if that was asked.
+    pub truthy: Option<bool>,
     pub stdout: Vec<u8>,
     pub stderr: Vec<u8>,
     /// A program had input on stdin, and read none of it.
@@ -102,6 +104,9 @@ impl Ending {
                     "the wall clock ran out, even with no other entry running".into(),
                 ));
             }
+            End::Stopped => {
+                Fault::new(Verdict::WrongAnswer, "it was stopped, having printed enough")
+            }
             End::CpuLimit => {
                 time(format!("it used more than {} of CPU time", format_duration(budget.cpu)))
             }
@@ -142,6 +147,7 @@ impl Response {
     pub fn new(ending: Ending, outcome: Outcome) -> Self {
         Response {
             ending,
+            truthy: None,
             stdout: outcome.stdout,
             stderr: outcome.stderr,
             stdin_unread: outcome.stdin_unread,
@@ -157,6 +163,7 @@ impl Response {
     pub fn silent(ending: Ending) -> Self {
         Response {
             ending,
+            truthy: None,
             stdout: Vec::new(),
             stderr: Vec::new(),
             stdin_unread: false,

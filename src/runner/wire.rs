@@ -16,8 +16,9 @@
 //! | `x6e696c` | something else, described in a string |
 //!
 //! Each process starts by saying `ready`. An `ARITY` is `[ LEAST MOST DECLARED SPREADS ]`, and a
-//! `GROUP` is the list of arguments for one call in a curried chain. `WISHES` is `[ PLACE ]`: the answer
-//! is the argument at that place among all the groups, or with -1 the result.
+//! `GROUP` is the list of arguments for one call in a curried chain. `WISHES` is
+//! `[ PLACE TERMS TRUTH ]`. The answer is the argument at that place among all the groups, or with -1
+//! the result. Unless `TERMS` is -1, the result must be lazy, and only that many items are taken.
 //!
 //! | request | reply |
 //! |---|---|
@@ -32,7 +33,7 @@
 //!
 //! | reply to a call | meaning |
 //! |---|---|
-//! | `value VALUE` | the answer |
+//! | `value VALUE` | the answer; with `TRUTH`, what the language's `if` makes of it may follow |
 //! | `part TOKEN…` | the next tokens of a long answer; `go` asks for more, and `value` has the last |
 //! | `unfit MESSAGE` | an answer that cannot be spelled |
 //! | `misfit MESSAGE` | an argument does not fit the function's types |
@@ -62,7 +63,7 @@ pub enum Reply {
     Ready,
     Syntax(String),
     Functions(Vec<Offered>),
-    Value(Loose),
+    Value(Loose, Option<bool>),
     Unfit(String),
     Misfit(String),
     Function(Vec<Arity>),
@@ -91,8 +92,19 @@ pub fn parse(outline: &Outline) -> String {
     line + "\n"
 }
 
+/// What a call is asked for, besides its result.
+#[derive(Clone, Copy, Default)]
+pub struct Wishes {
+    pub terms: Option<usize>,
+    pub truth: bool,
+}
+
 /// The wishes and groups that call a function with `arguments`, or why this calling cannot pass those.
-pub fn arguments(calling: &Calling, arguments: &[Cow<Value>]) -> Result<String, String> {
+pub fn arguments(
+    calling: &Calling,
+    arguments: &[Cow<Value>],
+    wishes: Wishes,
+) -> Result<String, String> {
     let mut rest = calling.order.iter().zip(arguments);
     let (mut line, mut place, mut mutated) = (String::new(), 0, -1);
     let is_list = calling.call == Call::List;
@@ -116,7 +128,9 @@ pub fn arguments(calling: &Calling, arguments: &[Cow<Value>]) -> Result<String, 
             " ]"
         });
     }
-    line.insert_str(0, &format!(" [ i{mutated} ]"));
+    let (terms, truth) =
+        (wishes.terms.map_or(-1, |it| it as i64), if wishes.truth { 'T' } else { 'F' });
+    line.insert_str(0, &format!(" [ i{mutated} i{terms} {truth} ]"));
     Ok(line)
 }
 
@@ -182,7 +196,8 @@ fn read_line(line: &[u8]) -> Option<Reply> {
     let (verb, mut values) = (tokens.next()?, values(tokens)?);
     let arities = |values: &[Loose]| values.iter().map(arity).collect::<Option<_>>();
     Some(match (verb, &values[..]) {
-        ("value", [_]) => Reply::Value(values.pop()?),
+        ("value", [_]) => Reply::Value(values.pop()?, None),
+        ("value", &[_, Loose::Bool(truthy)]) => Reply::Value(values.swap_remove(0), Some(truthy)),
         ("ready", []) => Reply::Ready,
         ("exit", [status]) => Reply::Exit(number(status)?),
         ("syntax", [message]) => Reply::Syntax(text(message)?),
@@ -287,7 +302,7 @@ mod tests {
         let mut input = [Value::BigInt(7.into()), Value::String("é".into()), pair];
         let request = |shape, input: &[Value]| {
             let calling = Shape::parse(shape, &signature, &Default::default()).unwrap().calling;
-            arguments(&calling, &calling.arguments(&signature, input))
+            arguments(&calling, &calling.arguments(&signature, input), Wishes::default())
         };
         for (shape, expected) in [
             ("function", " [ b7 sc3a9 ( i-1 T ] ]"),
@@ -295,7 +310,7 @@ mod tests {
             ("function call=f(...p)(s,n) string=codes codes=bytes", " [ i-1 T ] [ yc3a9 b7 ]"),
             ("function call=f(p,_)(s,n)() ints=bigint", " [ ( b-1 T ] N ] [ sc3a9 b7 ] [ ]"),
         ] {
-            assert_eq!(request(shape, &input), Ok(format!(" [ i-1 ]{expected}")));
+            assert_eq!(request(shape, &input), Ok(format!(" [ i-1 i-1 F ]{expected}")));
         }
         input[0] = Value::BigInt((1i64 << 53).into());
         assert!(request("function ints=number", &input).unwrap_err().contains("does not fit"));
@@ -308,7 +323,8 @@ mod tests {
         for (line, expected) in [
             ("ready", Reply::Ready),
             ("exit i003", Reply::Exit(3)),
-            ("value [ f-0.5 ]", Reply::Value(Loose::List(vec![Loose::Float(-0.5)]))),
+            ("value [ f-0.5 ]", Reply::Value(Loose::List(vec![Loose::Float(-0.5)]), None)),
+            ("value i0 T", Reply::Value(Loose::Int(0), Some(true))),
             ("functions [ s66 s [ i1 i2 i1 F ] ]", Reply::Functions(vec![f])),
             ("function [ i1 i2 i1 F ]", Reply::Function(vec![one])),
             ("ended [ i1 i2 i1 F ] ", Reply::Ended(vec![one])),
@@ -346,8 +362,8 @@ mod tests {
         fn a_value_that_is_sent_back_is_the_same((ty, value) in typed_value()) {
             let calling = Calling { kind: Kind::Function, order: vec![0], grid: Grid::Rows, tuples: Tuples::Lists, ..Calling::default() };
             let signature = Signature::parse(&format!("(x: {ty}) -> int")).unwrap();
-            let sent = arguments(&calling, &calling.arguments(&signature, std::slice::from_ref(&value))).unwrap().replace(" b", " i");
-            let Some(Reply::Value(Loose::List(back))) = read_line(format!("value{}", sent.split_once(']').unwrap().1).as_bytes()) else { panic!("{sent}") };
+            let sent = arguments(&calling, &calling.arguments(&signature, std::slice::from_ref(&value)), Wishes::default()).unwrap().replace(" b", " i");
+            let Some(Reply::Value(Loose::List(back), _)) = read_line(format!("value{}", sent.split_once(']').unwrap().1).as_bytes()) else { panic!("{sent}") };
             prop_assert_eq!(back[0].fit(&ty, Dialect::default()), Ok(value));
         }
     }

@@ -66,11 +66,41 @@ pub struct Budget {
     /// Whether this is a brief trial. Sleep then counts like CPU time, and a session that overruns
     /// is interrupted, not ended: it loses its child processes, or gets `SIGINT` if it has none.
     pub brief: bool,
+    /// The job is ended once it has written this much to stdout.
+    pub enough: Option<Enough>,
+}
+
+/// A number of pieces of output.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Enough {
+    pub count: usize,
+    /// The bytes that end a piece, and whether several in a row end only one.
+    pub separators: ([u8; 5], bool),
+}
+
+impl Enough {
+    /// Counts off the pieces that end in `output` from `start` on. Tells whether all have come.
+    pub(super) fn count_off(&mut self, output: &[u8], start: usize) -> bool {
+        let (ends, in_runs) = self.separators;
+        let is_filled = |at: usize| at > 0 && !ends.contains(&output[at - 1]);
+        let ended = (start..output.len())
+            .filter(|&at| ends.contains(&output[at]) && (!in_runs || is_filled(at)));
+        self.count = self.count.saturating_sub(ended.count());
+        self.count == 0
+    }
 }
 
 impl Budget {
     pub fn new(cpu: Duration, output: u64) -> Self {
-        Budget { cpu, output, stderr: 8 << 10, alone: false, spare_memory: 0, brief: false }
+        Budget {
+            cpu,
+            output,
+            stderr: 8 << 10,
+            alone: false,
+            spare_memory: 0,
+            brief: false,
+            enough: None,
+        }
     }
 
     pub fn alone(self) -> Self {
@@ -98,6 +128,8 @@ pub enum End {
     Signalled(i32),
     /// A session answered, and lives on.
     Replied,
+    /// It has written [`Budget::enough`].
+    Stopped,
     CpuLimit,
     /// It slept or waited for longer than [`Budget::idle`].
     Asleep,

@@ -34,7 +34,7 @@ use crate::pool::Pool;
 pub use cancel::Cancel;
 pub use files::PREFIX_FOLDERS;
 use job::Walls;
-pub use job::{Budget, End, Job, JobFile, Outcome};
+pub use job::{Budget, End, Enough, Job, JobFile, Outcome};
 pub use scratch::{MAX_SCRATCH_BYTES, MAX_SCRATCH_FILES};
 use shortage::Strain;
 use warden::{Request, Warden};

@@ -137,6 +137,9 @@ impl<'a> Supervisor<'a> {
         }
         let waiting = self.stdin.as_ref().and_then(|stdin| rustix::io::ioctl_fionread(stdin).ok());
         let sent = (input.len() - unsent.len()) as u64;
+        if budget.enough.is_some() {
+            self.stdout.bytes.truncate(budget.output as usize);
+        }
         let mut reply = self.reply.take();
         reply.truncate(reply.find_byte(b'\n').unwrap_or(0));
         let scratch = [self.scratch.path().as_os_str().as_bytes(), b"/"].concat();
@@ -187,6 +190,7 @@ impl<'a> Supervisor<'a> {
     fn watch(&mut self, unsent: &mut &[u8], budget: Budget) -> Result<End> {
         let start = Instant::now();
         let (mut last_tick, mut quiet_ticks) = (start, 0);
+        let (mut enough, mut counted) = (budget.enough, 0);
         let tick = if budget.brief { (budget.cpu / 4).clamp(TICK / 10, TICK) } else { TICK };
         loop {
             self.feed(unsent);
@@ -230,6 +234,10 @@ impl<'a> Supervisor<'a> {
             }
             if self.too_much_output(budget) {
                 return Ok(End::OutputLimit);
+            }
+            let from = std::mem::replace(&mut counted, self.stdout.bytes.len());
+            if enough.as_mut().is_some_and(|enough| enough.count_off(&self.stdout.bytes, from)) {
+                return Ok(End::Stopped);
             }
             if last_tick.elapsed() < tick {
                 continue;

@@ -1,16 +1,21 @@
 //! What an entry said in one call, read as an answer.
 
-use itertools::{Itertools, iproduct};
+use itertools::iproduct;
 
-use super::{Absence, Calling, Kind, Reading, Source, Strings};
+use super::{Absence, Calling, Kind, Reading, Source, Truth};
 use crate::value::text::{clip, from_bytes};
 use crate::value::{Dialect, Form, Loose, Type, Value, read_printed};
 
 /// Stands for a value that an entry has given a meaning of its own.
 pub type Mark = blake3::Hash;
 
+#[derive(Clone, Copy)]
 pub struct Said<'a> {
     pub returned: Option<&'a Loose>,
+    /// What the language's `if` makes of that, if it was asked and it takes such a value.
+    pub truthy: Option<bool>,
+    /// The falsy values, as the language prints them.
+    pub falsy: &'a [&'a str],
     pub stdout: &'a [u8],
     /// A function threw, or a program did not exit with status 0.
     pub threw: bool,
@@ -67,7 +72,11 @@ impl Reading {
 
     /// What each mark stands for.
     fn meanings(self) -> &'static [Value] {
-        if self.none == Absence::Value { &[Value::None] } else { &[] }
+        match (self.truth, self.none) {
+            (Truth::Values, _) => &[Value::Bool(true), Value::Bool(false)],
+            (_, Absence::Value) => &[Value::None],
+            _ => &[],
+        }
     }
 
     /// The marks that have yet to be seen, each with its meaning.
@@ -90,26 +99,23 @@ impl Reading {
 
     /// Whether a throw, with what was `said` before it, is an answer.
     pub fn takes_throw(self, said: &Said) -> bool {
-        said.threw && self.none == Absence::Throw && (!self.is_printed() || said.is_blank())
+        let is_none = self.none == Absence::Throw && (!self.is_printed() || said.is_blank());
+        said.threw && (is_none || self.truth.is_by_ending())
     }
 
-    /// The answer, and whether a number in it may have been rounded.
-    pub(super) fn read(
-        self,
-        said: &Said,
-        calling: &Calling,
-        ty: &Type,
-    ) -> Result<(Value, bool), String> {
-        let mark = self.marked().next().and_then(|_| said.mark(self)).map(|(mark, _)| mark);
-        if let Some((at, _)) = self.marks.iter().find_position(|&&it| it.is_some() && it == mark) {
-            return Ok((self.meanings()[at].clone(), false));
-        }
+    /// What was `said`, if it is one of the marks.
+    pub(super) fn meaning(self, said: &Said) -> Option<Value> {
+        let (mark, _) = self.marked().next().and_then(|_| said.mark(self))?;
+        self.marks.iter().position(|&it| it == Some(mark)).map(|at| self.meanings()[at].clone())
+    }
+
+    /// The answer by its type, and whether a number in it may have been rounded.
+    pub(super) fn read(self, said: &Said, ty: &Type) -> Result<(Value, bool), String> {
         if self.takes_throw(said) {
             return Ok((Value::None, false));
         }
         let ty = if self.none == Absence::Null { ty } else { ty.present() };
-        let codes = (calling.strings == Strings::Codes).then_some(calling.codes);
-        let dialect = Dialect { codes, ..said.dialect };
+        let dialect = said.dialect;
         match (self.source, said.returned) {
             (Source::Text, Some(Loose::String(text))) => {
                 read_printed(text.as_bytes(), ty, dialect, self.form)

@@ -61,6 +61,15 @@ const CHOICES: &[Choice] = &[
     choice("output=commas", |_, it| it.form == Form::Commas, "commas between the answer's items"),
     choice("none=throw", |_, it| it.none == Absence::Throw, "an error for none"),
     choice("none=value", |_, it| it.none == Absence::Value, ""),
+    choice("truth=truthy", |_, it| it.truth == Truth::Truthy, "truthy for yes"),
+    choice("truth=falsy", |_, it| it.truth == Truth::Falsy, "falsy for yes"),
+    choice("truth=values", |_, it| it.truth == Truth::Values, "two fixed values"),
+    choice("truth=success", |_, it| it.truth == Truth::Success, ""),
+    choice("truth=failure", |_, it| it.truth == Truth::Failure, ""),
+    choice("terms=first", |it, _| it.terms == Terms::First, "giving all the terms up to that one"),
+    choice("terms=all", |it, _| it.terms == Terms::All, "giving the terms for ever"),
+    choice("index=0", |it, _| it.index == Index::Zero, ""),
+    choice("index=1", |it, _| it.index == Index::One, ""),
 ];
 
 impl Choice {
@@ -85,7 +94,7 @@ impl Choice {
 
 impl Shape {
     /// The shape in plain words, for a function with the given `name`.
-    pub fn describe(&self, signature: &Signature, name: &str) -> String {
+    pub fn describe(&self, signature: &Signature, leeway: &Leeway, name: &str) -> String {
         let Shape { calling, reading } = self;
         let mut names = if signature.is_text() { Vec::new() } else { self.ordered(signature) };
         if calling.types.len() == names.len() && calling.call != Call::List {
@@ -116,11 +125,21 @@ impl Shape {
             )
         });
         let mutated = calling.mutated.map(|index| &signature.parameters[index].name);
+        let ending = reading.truth.is_by_ending().then(|| {
+            let failing = if calling.kind == Kind::Function {
+                "throwing"
+            } else {
+                "an exit status other than 0"
+            };
+            format!("{failing} for {}", if reading.truth == Truth::Failure { "yes" } else { "no" })
+        });
         let made = Choice::made(calling, *reading).map(|choice| choice.words.to_owned());
         [start]
             .into_iter()
             .chain(grid.then(|| "the grid as one string of lines".to_owned()))
+            .chain(leeway.in_words(calling))
             .chain(made.filter(|words| !words.is_empty()))
+            .chain(ending)
             .chain(codes)
             .chain(mutated.map(|name| format!("{name} changed in place into the answer")))
             .chain(calling.returns.as_ref().map(|ty| format!("returning {ty}")))

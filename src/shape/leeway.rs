@@ -1,12 +1,19 @@
-//! The shapes that one challenge takes.
+//! The shapes that one challenge takes, by its convention and by the choices that it allows.
+
+use std::borrow::Cow;
 
 use itertools::Itertools;
 
-use super::{Calling, Choice, Reading, Said, Way};
-use crate::value::{Type, Value};
+use super::convention::{ascii_art, decision, sequence};
+use super::list::Variant;
+use super::{Calling, Choice, Convention, Reading, Said, Strings, Way};
+use crate::value::{Dialect, Loose, Signature, Type, Value};
 
 #[derive(Clone, Debug, Default)]
 pub struct Leeway {
+    pub convention: Option<Convention>,
+    /// The number of a sequence's first term, once the cases have been read.
+    pub first: i64,
     /// The names of the choices that the challenge turns on, and off.
     pub allow: Vec<&'static str>,
     pub refuse: Vec<&'static str>,
@@ -33,18 +40,79 @@ impl Leeway {
         (!names.is_empty()).then(|| format!("{names}, which this challenge does not allow"))
     }
 
-    /// Every way to collect an answer of type `ty`, permitted or not. The default is first.
-    pub fn readings(&self, calling: &Calling, ty: &Type) -> Vec<Reading> {
-        calling.readings(ty)
+    pub fn is(&self, convention: Convention) -> bool {
+        self.convention == Some(convention)
     }
 
-    /// The answer in what was `said`, and whether a number in it may have been rounded.
+    /// The `usual` ways to call an entry, and those that the convention adds.
+    pub fn variants(&self, usual: Vec<Variant>, takes_input: bool) -> Vec<Variant> {
+        match self.is(Convention::Sequence) {
+            true => sequence::variants(usual, self.first, takes_input),
+            false => usual,
+        }
+    }
+
+    /// A case's input as `calling` has it.
+    pub fn input<'a>(&self, calling: &Calling, input: &'a [Value]) -> Cow<'a, [Value]> {
+        match self.is(Convention::Sequence) {
+            true => sequence::shifted(input, calling.index, self.first).into(),
+            false => input.into(),
+        }
+    }
+
+    /// How many terms `calling` is to give for `input`, if it gives a list of them.
+    pub fn terms(&self, calling: &Calling, input: &[Value]) -> Option<usize> {
+        (calling.terms != sequence::Terms::Nth).then(|| sequence::count(input, self.first))
+    }
+
+    /// Every way to collect an answer of type `ty`, permitted or not. The default is first.
+    pub fn readings(&self, calling: &Calling, ty: &Type) -> Vec<Reading> {
+        match self.convention {
+            Some(Convention::DecisionProblem) => decision::readings(calling.readings(ty)),
+            Some(Convention::AsciiArt) => ascii_art::readings(calling.readings(ty)),
+            _ if calling.is_endless() => {
+                let is_plain = |it: &Reading| {
+                    *it == Reading { source: it.source, form: it.form, ..Reading::default() }
+                };
+                let all = calling.readings(ty).into_iter().filter(is_plain);
+                all.filter(|it| it.is_printed() || *it == Reading::default()).collect()
+            }
+            _ => calling.readings(&calling.answer_type(ty)),
+        }
+    }
+
+    /// The answer to `input` in what was `said`, and whether a number in it may have been rounded.
     pub fn read(
         &self,
         said: &Said,
         (calling, reading): Way,
-        ty: &Type,
+        signature: &Signature,
+        input: &[Value],
     ) -> Result<(Value, bool), String> {
-        reading.read(said, calling, ty)
+        let codes = (calling.strings == Strings::Codes).then_some(calling.codes);
+        let said = &Said { dialect: Dialect { codes, ..said.dialect }, ..*said };
+        let exact = reading.meaning(said).map(Ok).or_else(|| match self.convention? {
+            Convention::DecisionProblem => decision::read(said, reading),
+            Convention::AsciiArt => Some(ascii_art::read(said, reading, &signature.answer)),
+            Convention::Sequence | Convention::Quine => None,
+        });
+        let ty = &calling.answer_type(&signature.answer);
+        match (exact, self.terms(calling, input).filter(|_| calling.is_endless()), said.returned) {
+            (Some(answer), ..) => answer.map(|answer| (answer, false)),
+            (_, Some(count), _) if reading.is_printed() => {
+                sequence::read_endless(said, signature, reading.form, count)
+            }
+            // One call may serve several cases, so it may have given more terms than this one needs.
+            (_, Some(count), Some(Loose::List(terms))) => {
+                let first = Loose::List(terms[..count.min(terms.len())].to_vec());
+                reading.read(&Said { returned: Some(&first), ..*said }, ty)
+            }
+            _ => reading.read(said, ty),
+        }
+    }
+
+    /// What the convention adds to the words for `calling`.
+    pub fn in_words(&self, calling: &Calling) -> Option<String> {
+        sequence::in_words(calling, self.first).filter(|_| self.is(Convention::Sequence))
     }
 }

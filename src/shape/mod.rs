@@ -1,9 +1,23 @@
 //! A shape: one way to hand over the input and collect the answer.
 
+/// A set of choices that a key of the shape's string names. The first is the default.
+macro_rules! choices {
+    ($(#[$doc:meta])* $name:ident { $first:ident = $first_word:literal $(, $other:ident = $word:literal)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+        pub enum $name { #[default] $first $(, $other)* }
+
+        impl $name {
+            pub(in crate::shape) const WORDS: &[(&str, Self)] = &[($first_word, Self::$first) $(, ($word, Self::$other))*];
+        }
+    };
+}
+
 mod answer;
 mod call;
 mod chain;
 mod choice;
+pub mod convention;
 mod feed;
 mod hand;
 mod leeway;
@@ -15,23 +29,13 @@ pub use answer::{Mark, Said};
 pub use call::Call;
 pub use chain::{Arity, Chain, Group};
 pub use choice::Choice;
+pub use convention::Convention;
+use convention::decision::Truth;
+use convention::sequence::{Index, Terms};
 pub use feed::Feed;
 pub use leeway::Leeway;
 
 use crate::value::{Codes, Form, Signature, Type};
-
-/// A set of choices that a key of the shape's string names. The first is the default.
-macro_rules! choices {
-    ($(#[$doc:meta])* $name:ident { $first:ident = $first_word:literal $(, $other:ident = $word:literal)* }) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-        pub enum $name { #[default] $first $(, $other)* }
-
-        impl $name {
-            const WORDS: &[(&str, Self)] = &[($first_word, Self::$first) $(, ($word, Self::$other))*];
-        }
-    };
-}
 
 choices!(Kind { Function = "function", Program = "program" });
 choices!(Grid { String = "string", Rows = "rows", Matrix = "matrix", Lines = "lines" });
@@ -87,6 +91,8 @@ pub struct Calling {
     /// The parameter that holds the answer once the function has changed it.
     pub mutated: Option<usize>,
     pub shell: Shell,
+    pub terms: Terms,
+    pub index: Index,
     /// Rust's parameter types, with `_` for one that the entry declares. Empty if it declares all.
     pub types: Vec<String>,
     pub returns: Option<String>,
@@ -101,6 +107,7 @@ pub struct Reading {
     pub source: Source,
     pub form: Form,
     pub none: Absence,
+    pub truth: Truth,
     /// The fixed values that the entry has chosen, as far as its answers have shown them.
     pub marks: [Option<Mark>; 2],
 }

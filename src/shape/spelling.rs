@@ -15,7 +15,7 @@ const FORMS: &[(&str, Form)] = &[
 const CODES: &[(&str, Codes)] = &[("points", Codes::Points), ("bytes", Codes::Bytes)];
 const TEXT_INPUT: &[(&str, bool)] = &[("codes", false), ("text", true)];
 
-const KEYS: &str = "order input grid map shell output none";
+const KEYS: &str = "order input grid map shell output none truth terms index";
 const FUNCTION_KEYS: &str =
     "entry call ints tuples set ragged string codes types returns answer mutated";
 const PROGRAM_KEYS: &str = "format newline";
@@ -113,6 +113,12 @@ impl Shape {
                 }
                 "mutated" => calling.mutated = Some(index_of(value, signature)?),
                 "answer" => reading.source = choose(Source::WORDS, &key, value)?,
+                "terms" | "index" if !leeway.is(Convention::Sequence) => {
+                    return Err(format!("`{key}` is for the convention `sequence`"));
+                }
+                "terms" => calling.terms = choose(Terms::WORDS, &key, value)?,
+                "index" => calling.index = choose(Index::WORDS, &key, value)?,
+                "truth" => reading.truth = choose(Truth::WORDS, &key, value)?,
                 "none" => reading.none = choose(Absence::WORDS, &key, value)?,
                 _ => reading.form = choose(FORMS, &key, value)?,
             }
@@ -121,6 +127,10 @@ impl Shape {
             return Err("it gives two different orders of the parameters".to_owned());
         }
         calling.order = orders.pop().unwrap_or(calling.order);
+        if calling.is_endless() {
+            let Calling { entry, shell, terms, returns, .. } = calling;
+            calling = Calling { kind, entry, shell, terms, returns, ..Calling::default() };
+        }
         let spreadable = calling.spreadable(signature);
         if is_spread {
             calling.spread = Some(*spreadable.last().ok_or("no parameter is a list to spread")?);
@@ -181,6 +191,9 @@ impl Shape {
             ("answer", calling.mutated.map(|_| "mutated").or(source)),
             ("mutated", mutated.map(|index| signature.parameters[index].name.as_str())),
             ("output", word(FORMS, reading.form)),
+            ("terms", word(Terms::WORDS, calling.terms)),
+            ("index", word(Index::WORDS, calling.index)),
+            ("truth", word(Truth::WORDS, reading.truth)),
             ("none", word(Absence::WORDS, reading.none)),
         ];
         let keys = keys.into_iter().filter_map(|(key, value)| Some(format!(" {key}={}", value?)));

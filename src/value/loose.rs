@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::literal;
 use super::text::clip;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -23,6 +24,16 @@ pub enum Loose {
 }
 
 impl Loose {
+    /// The one literal that `text` holds.
+    pub fn of_literal(text: &str) -> Result<Loose, String> {
+        let mut items = literal::parse(text)?.into_iter();
+        match (items.next(), items.next()) {
+            (None, _) => Err("nothing was printed".to_owned()),
+            (Some(item), None) => Ok(item),
+            (Some(item), Some(extra)) => Err(format!("{item} is followed by {extra}")),
+        }
+    }
+
     /// The items of a list or set, or the entries of a map.
     pub fn items(&self) -> &[Loose] {
         match self {

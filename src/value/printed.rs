@@ -80,12 +80,7 @@ fn structure(text: &str, ty: &Type, dialect: Dialect, form: Form) -> Result<Loos
         ));
     }
     if ty.is_scalar() || matches!(ty, Type::Ragged(_)) {
-        let mut items = literal::parse(text)?.into_iter();
-        return match (items.next(), items.next()) {
-            (None, _) => Err("nothing was printed".to_owned()),
-            (Some(item), None) => Ok(item),
-            (Some(item), Some(extra)) => Err(format!("{item} is followed by {extra}")),
-        };
+        return Loose::of_literal(text);
     }
     let items = literal::parse(text);
     if let Ok([whole @ (Loose::List(_) | Loose::Set(_) | Loose::Map(_))]) = items.as_deref()

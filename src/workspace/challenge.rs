@@ -4,7 +4,7 @@ use std::ops::Deref;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use blake3::Hash;
 use itertools::Itertools;
 use serde::Deserialize;
@@ -15,7 +15,7 @@ use super::settings::{CaseCount, LimitsTable};
 use super::toml_file::TomlFile;
 use super::{Case, Limits, Workspace, cases, extension, file_name, pasted, read_text};
 use crate::cache::Key;
-use crate::shape::{Choice, Leeway};
+use crate::shape::{Choice, Convention, Leeway};
 use crate::value::Signature;
 
 /// What `challenge.toml` says. It is quick to read, however many cases there are.
@@ -108,6 +108,7 @@ enum Exit {
 struct ChallengeFile {
     title: Option<String>,
     signature: Option<Spanned<String>>,
+    convention: Option<Spanned<String>>,
     allow: Option<Spanned<Words>>,
     refuse: Option<Spanned<Words>>,
     exit: Option<Exit>,
@@ -140,10 +141,21 @@ impl Workspace {
         if let Some(checker) = &parsed.checker {
             checker.get_ref().check(&signature).map_err(|p| file.mistake(checker.span(), p))?;
         }
+        let convention = |name: Spanned<String>| {
+            let convention =
+                name.get_ref().parse().and_then(|it: Convention| it.check(&signature).map(|()| it));
+            match convention.map_err(|problem| file.mistake(name.span(), problem))? {
+                Convention::Quine if parsed.checker.is_some() => {
+                    Err(file.mistake(name.span(), "a quine has no [checker]"))
+                }
+                convention => Ok(convention),
+            }
+        };
+        let convention = parsed.convention.map(convention).transpose()?;
         let allow = choices(&file, parsed.allow, &[])?;
         let refuse = choices(&file, parsed.refuse, &allow)?;
         Ok(ChallengeSettings {
-            leeway: Leeway { allow, refuse },
+            leeway: Leeway { convention, first: 0, allow, refuse },
             id: id.to_owned(),
             title: parsed.title.unwrap_or_else(|| id.to_owned()),
             checker: parsed.checker.map(Spanned::into_inner).unwrap_or_default(),
@@ -157,17 +169,30 @@ impl Workspace {
 
     /// The whole of the challenge with exactly this `id`.
     pub fn challenge(&self, id: &str) -> Result<Challenge> {
-        let settings = self.challenge_settings(id)?;
+        let mut settings = self.challenge_settings(id)?;
+        let exact = settings.checker.kind == Some(CheckerKind::Exact);
+        let cases = cases::load(self, &settings.folder, &settings.signature, exact)?;
+        if let Some(case) = cases.first().filter(|_| settings.leeway.is(Convention::Quine)) {
+            bail!("{}: a quine has no cases", case.place.as_deref().unwrap_or_default());
+        }
+        if settings.leeway.is(Convention::Sequence) {
+            settings.leeway.first =
+                cases.iter().filter_map(|case| case.input[0].int()).min().with_context(|| {
+                    format!(
+                        "a sequence needs a fixed case for its first term; add one to {}",
+                        settings.label("examples.cases")
+                    )
+                })?;
+        }
         let read = |name| {
             find(&settings.folder, name)
                 .map(|path| read_text(&path, &self.label(&path)))
                 .transpose()
         };
-        let exact = settings.checker.kind == Some(CheckerKind::Exact);
         Ok(Challenge {
             statement: read("README.md")?.unwrap_or_default(),
             script: read("rules.js")?,
-            cases: cases::load(self, &settings.folder, &settings.signature, exact)?,
+            cases,
             settings,
         })
     }

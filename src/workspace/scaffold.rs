@@ -8,6 +8,7 @@ use itertools::Itertools;
 
 use super::store::create;
 use super::{SETTINGS_FILE, Workspace};
+use crate::shape::Convention;
 use crate::value::{Signature, Type, Value};
 
 static CASES: Dir = include_dir!("$CARGO_MANIFEST_DIR/cases");
@@ -56,7 +57,12 @@ pub fn init(root: &Path, with_entries: bool) -> Result<(Vec<String>, Vec<String>
 
 impl Workspace {
     /// Writes a small challenge that works as it stands. Gives its files.
-    pub fn new_challenge(&self, id: &str, signature: &Signature) -> Result<Vec<String>> {
+    pub fn new_challenge(
+        &self,
+        id: &str,
+        signature: &Signature,
+        convention: Option<Convention>,
+    ) -> Result<Vec<String>> {
         let is_plain = id.starts_with(char::is_alphanumeric)
             && id.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
         ensure!(
@@ -70,24 +76,44 @@ impl Workspace {
         } else {
             format!("signature = \"{signature}\"\n")
         };
+        let named = convention
+            .map(|it| format!("convention = \"{}\"\n", it.about().name))
+            .unwrap_or_default();
         let settings = format!(
-            "title = \"{title}\"\n{typed}\n# Limits from judge.toml can be changed here.\n# [limits]\n# time = \"2s\"\n"
+            "title = \"{title}\"\n{typed}{named}\n# Limits from judge.toml can be changed here.\n# [limits]\n# time = \"2s\"\n"
         );
         let statement = format!(
             "# {title}\n\nSay here what an entry is given, what it must answer, and how large the cases get.\n"
         );
-        let files = [
-            ("challenge.toml", settings),
-            ("README.md", statement),
-            ("examples.toml", example(signature)),
-            ("rules.js", rules(id, signature)),
-        ];
+        let mut files = vec![("challenge.toml", settings), ("README.md", statement)];
+        match convention {
+            None => files.extend([
+                ("examples.toml", example(signature)),
+                ("rules.js", rules(id, signature)),
+            ]),
+            Some(Convention::Quine) => {}
+            Some(convention) => files.push(("examples.cases", pasted(convention, signature))),
+        }
         let write = |(name, text): (&str, String)| {
             let path = self.cases().join(id).join(name);
             create(&path, text.as_bytes()).map(|_| self.label(&path))
         };
         files.into_iter().map(write).collect()
     }
+}
+
+/// Lines for the cases of a post to replace. With no `rules.js`, nothing can disagree with those.
+fn pasted(convention: Convention, signature: &Signature) -> String {
+    let input = |n: i64| signature.parameters.iter().map(|it| Value::sample(&it.ty, n)).join(", ");
+    let case =
+        |n: i64| format!("{} -> {}\n", input(n), Value::sample(&signature.answer, n * n + 1));
+    let cases = match convention {
+        Convention::DecisionProblem => {
+            format!("Truthy:\n{}\n{}\n\nFalsy:\n{}\n{}\n", input(2), input(4), input(1), input(3))
+        }
+        _ => (1..=4).take(if signature.parameters.is_empty() { 1 } else { 4 }).map(case).join(""),
+    };
+    format!("# Paste the test cases over these, one to a line.\n\n{cases}")
 }
 
 /// One case, with the answer that the starting `solve` gives.

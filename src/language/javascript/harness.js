@@ -8,7 +8,6 @@
 const { readFileSync, readSync, writeSync } = require("fs");
 const { Script, constants, createContext } = require("vm");
 const { isMap, isSet, isTypedArray, isBoxedPrimitive, isPromise } = require("util").types;
-const shell = process.argv[2] && require("./shell.js");
 const global = globalThis;
 const { Array, BigInt, Buffer, Map, Number, Object, Reflect, Set, String } = globalThis;
 const { process } = globalThis;
@@ -39,6 +38,7 @@ const CHANNEL = 3;
 const MAX_DEPTH = 32;
 const ANY_NUMBER = 99;
 const PART = 1 << 14;
+const FINITE = "a list, where the terms must have no end";
 /** The name of the value that the source ends with. */
 const LAST = "#";
 
@@ -46,6 +46,7 @@ const incoming = alloc(1 << 16);
 const findRealm = new Script("globalThis");
 const startTrial = new Script("trial()");
 
+const shell = process.argv[2] && require("./shell.js");
 const shellGlobals = shell?.globalsOf(process.argv.pop(), shell.streams);
 
 /** The globals that were there before the entry. */
@@ -263,7 +264,16 @@ function call(start, request, inParts) {
     result = apply(result, undefined, request[index]);
   }
   if (typeof result === "function") return `function${chain}${arity(result)}`;
-  return `value${spell(request[0][0] < 0 ? result : watched, inParts)}`;
+  if (request[0][1] >= 0) result = firstTerms(result, request[0][1]);
+  const truth = request[0][2] ? ` ${result ? "T" : "F"}` : "";
+  return `value${spell(request[0][0] < 0 ? result : watched, inParts)}${truth}`;
+}
+
+/** @type {(terms: any, count: number) => any} */
+function firstTerms(terms, count) {
+  if (isArray(terms) || isTypedArray(terms)) throw new Reply(`unfit x${hex(FINITE)}`);
+  if (typeof terms?.next !== "function") return terms;
+  return { next: () => (count-- > 0 ? terms.next() : { done: true }) };
 }
 
 /**

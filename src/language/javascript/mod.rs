@@ -18,11 +18,13 @@ pub(super) const JAVASCRIPT: BuiltIn = BuiltIn {
     install: "install Node.js 18 or later (on Debian or Ubuntu: `apt install nodejs`)",
     flags: &[],
     numeric_bools: true,
+    falsy: &["", "false", "0", "-0", "0n", "null", "undefined", "NaN"],
     signs: Signs {
+        input: &["fs", "stdin", "readline", "prompt"],
         arguments: &["argv", "arguments"],
         chance: &["random", "Date", "pid", "crypto", "performance", "hrtime"],
     },
-    engine: Engine::Interpreter(Interpreter {
+    engine: Engine::Interpreter(&Interpreter {
         extension: "js",
         outliner: Outliner::Linked(outline::outline),
         harness: (include_str!("harness.js"), &[]),
@@ -41,6 +43,9 @@ pub(super) const JAVASCRIPT: BuiltIn = BuiltIn {
             ]
         },
         environment: &[],
+        unbuffered: &[],
+        // `node -` would keep the source where the program can read it.
+        from_stdin: &["judge/shell.js", "node", "-"],
         // The empty package keeps one in a folder above from turning on strict mode.
         files: &[
             ("package.json", "{}"),

@@ -65,5 +65,5 @@ if (require.main === module) {
   const [shell, file] = process.argv.splice(2, 2);
   const program = { args: process.argv.slice(2), exit: process.exit };
   Object.assign(globalThis, { require }, globalsOf(shell, streams, program));
-  runInThisContext(readFileSync(file, "utf8"), { filename: "entry.js" });
+  runInThisContext(readFileSync(file === "-" ? 0 : file, "utf8"), { filename: "entry.js" });
 }

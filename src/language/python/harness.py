@@ -194,6 +194,14 @@ def spell(answer: Any, in_parts: bool) -> str:
     return " ".join(tokens)
 
 
+def first_terms(terms: Any, count: int) -> Any:
+    if isinstance(terms, range) or hasattr(terms, "__next__"):
+        return (term for _, term in zip(range(count), terms))
+    if scalar(terms) is None:
+        raise Reply("unfit " + note("a list, where the terms must have no end"))
+    return terms
+
+
 def names_in(code: CodeType) -> str:
     inner = [names_in(part) for part in code.co_consts if isinstance(part, type(code))]
     return " ".join([*code.co_names, *inner])
@@ -262,7 +270,7 @@ class Server:
 
     def call(self, request: list[list[Any]], in_parts: bool) -> str:
         """Calls the entry with the first group of arguments, its result with the next, and so on."""
-        (place,), *groups = request
+        (place, terms, wants_truth), *groups = request
         result: Any = self.entry
         self.chain = []
         for group in groups:
@@ -274,7 +282,10 @@ class Server:
             return "function" + self.arities() + arity(result)
         if place >= 0:
             result = [argument for group in groups for argument in group][place]
-        return "value " + spell(result, in_parts)
+        if terms >= 0:
+            result = first_terms(result, terms)
+        truth = " " + "FT"[bool(result)] if wants_truth else ""
+        return "value " + spell(result, in_parts) + truth
 
     def arities(self) -> str:
         return "".join(map(arity, self.chain))

@@ -12,11 +12,13 @@ pub(super) const PYTHON: BuiltIn = BuiltIn {
     install: "install Python 3.9 or later (on Debian or Ubuntu: `apt install python3`)",
     flags: &[],
     numeric_bools: true,
+    falsy: &["", "False", "0", "0.0", "-0.0", "0j", "None", "[]", "()", "{}", "set()", "''", "b''"],
     signs: Signs {
+        input: &["input", "open", "stdin", "read"],
         arguments: &["argv", "orig_argv"],
         chance: &["random", "urandom", "secrets", "id", "hash", "time", "datetime", "getpid"],
     },
-    engine: Engine::Interpreter(Interpreter {
+    engine: Engine::Interpreter(&Interpreter {
         extension: "py",
         outliner: Outliner::Script(include_str!("outline.py"), &["-I", "-S"]),
         harness: (include_str!("harness.py"), &["-S"]),
@@ -29,6 +31,8 @@ pub(super) const PYTHON: BuiltIn = BuiltIn {
             ("PYTHONINTMAXSTRDIGITS", "0"),
             ("PYTHONDONTWRITEBYTECODE", "1"),
         ],
+        unbuffered: &[("PYTHONUNBUFFERED", "1")],
+        from_stdin: &["-"],
         files: &[("judge/sitecustomize.py", include_str!("sitecustomize.py"))],
         prying: &[],
         shapes: Options {

@@ -245,7 +245,7 @@ Class.new(BasicObject) do
 
   # Calls the entry with the first group of arguments, its result with the next, and so on.
   def call(request, in_parts)
-    (place,), *groups = request
+    (place, terms, wants_truth), *groups = request
     result = @entry
     @chain = []
     array_each(groups) do |group|
@@ -256,7 +256,13 @@ Class.new(BasicObject) do
     return "function #{arities} #{arity(result.to_proc)}" if callable?(result)
 
     result = groups.flatten(1)[place] if place >= 0
-    "value #{spell(result, in_parts)}"
+    result = first_terms(result, terms) if terms >= 0
+    "value #{spell(result, in_parts)} #{scalar(result ? true : false) if wants_truth}"
+  end
+
+  def first_terms(terms, count)
+    reply("unfit #{note("a list, where the terms must have no end")}") if Array === terms
+    Enumerator === terms || Range === terms ? terms.first(count) : terms
   end
 
   # One call in a copy of this process. The copy writes its reply, and this one ends the line.

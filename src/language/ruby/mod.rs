@@ -14,18 +14,22 @@ pub(super) const RUBY: BuiltIn = BuiltIn {
         "-n", "-p", "-l", "-a", "-0", "-00", "-0777", "-rprime", "-rmatrix", "-rset", "-rjson",
     ],
     numeric_bools: false,
+    falsy: &["", "false", "nil"],
     signs: Signs {
+        input: &["gets", "readline", "readlines", "$<", "$_", "ARGF", "STDIN", "$stdin"],
         arguments: &["ARGV", "$*"],
         chance: &["rand", "Random", "sample", "shuffle", "shuffle!", "hash", "Time", "$$", "pid"],
     },
-    engine: Engine::Interpreter(Interpreter {
+    engine: Engine::Interpreter(&Interpreter {
         extension: "rb",
         outliner: Outliner::Script(include_str!("outline.rb"), &["--disable-gems"]),
         harness: (include_str!("harness.rb"), &[]),
         parent: (include_str!("parent.rb"), &["-r./judge/parent.rb", "entry.rb"]),
         options: |_, _| Vec::new(),
         environment: &[("RUBY_THREAD_VM_STACK_SIZE", "67108864")],
-        files: &[],
+        unbuffered: &[("RUBYOPT", "-r./judge/unbuffered.rb")],
+        from_stdin: &["-"],
+        files: &[("judge/unbuffered.rb", "$stdout.sync = true")],
         prying: &[],
         shapes: Options {
             big_ints: false,

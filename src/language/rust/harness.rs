@@ -69,6 +69,9 @@ pub struct Reply {
     in_parts: bool,
     /// The place of the argument that is the answer, and the way to spell it.
     watched: Option<(usize, Option<Loan>)>,
+    /// How many items to take, if the answer is to be an iterator with no end.
+    terms: Option<usize>,
+    wants_truth: bool,
 }
 
 impl Reply {
@@ -81,7 +84,10 @@ impl Reply {
     }
 
     fn list<M, T: Answer<M>>(&mut self, items: impl Iterator<Item = T>) {
-        self.items(" [", items);
+        match self.terms.take() {
+            Some(_) => self.text('x', "a list, where the terms must have no end"),
+            None => self.items(" [", items),
+        }
     }
 
     fn items<M, T: Answer<M>>(&mut self, opener: &str, items: impl Iterator<Item = T>) {
@@ -101,7 +107,14 @@ impl Reply {
 
     /// Spells the answer of a call that has this `result`.
     pub fn finish<M>(&mut self, result: impl Answer<M>) {
-        let Some((_, loan)) = self.watched.take() else { return result.give(self) };
+        let Some((_, loan)) = self.watched.take() else {
+            result.give(self);
+            // `if` takes only a `bool`.
+            if self.wants_truth && (self.line == " T" || self.line == " F") {
+                self.line = self.line.repeat(2);
+            }
+            return;
+        };
         drop(result);
         match loan {
             Some(loan) => loan(self),
@@ -371,7 +384,8 @@ where
     I::Item: Answer<M>,
 {
     fn give(self, out: &mut Reply) {
-        out.list(self);
+        let count = out.terms.take().unwrap_or(usize::MAX);
+        out.list(self.take(count));
     }
 }
 
@@ -533,7 +547,7 @@ fn trial(call: &mut Call, values: &[Value], reply: &mut Reply) -> &'static str {
 pub fn serve(call: &mut Call) {
     // SAFETY: the judge opens descriptor 3 for the harness alone.
     let channel = BufReader::new(unsafe { File::from_raw_fd(3) });
-    let mut reply = Reply { channel, line: String::new(), in_parts: true, watched: None };
+    let mut reply = Reply { channel, line: String::new(), in_parts: true, watched: None, terms: None, wants_truth: false };
     reply.send("ready", "\n");
     loop {
         let request = reply.receive();
@@ -541,6 +555,8 @@ pub fn serve(call: &mut Call) {
         let verb = tokens.next();
         let wishes = tokens.next().map(|_| parse(&mut tokens)).unwrap_or_default();
         reply.watched = wishes.first().and_then(usize::take).map(|place| (place, None));
+        reply.terms = wishes.get(1).and_then(usize::take);
+        reply.wants_truth = wishes.get(2).and_then(bool::take) == Some(true);
         // The groups are known when this is compiled.
         let mut values = Vec::new();
         while tokens.next().is_some() {

@@ -18,7 +18,12 @@ pub(super) const RUST: BuiltIn = BuiltIn {
     install: "install Rust 1.85 or later with rustup",
     flags: &["--edition=2015", "--edition=2018", "--edition=2021", "--edition=2024"],
     numeric_bools: false,
-    signs: Signs { arguments: &["args", "args_os"], chance: &["SystemTime", "as_ptr", "id"] },
+    falsy: &[],
+    signs: Signs {
+        input: &["stdin"],
+        arguments: &["args", "args_os"],
+        chance: &["SystemTime", "as_ptr", "id"],
+    },
     engine: Engine::Rust,
 };
 

@@ -119,7 +119,8 @@ pub fn families(
                 list: VEC,
                 ..spelling(integer)
             };
-            let returns = result.map(|integer| owned(integer).of(&signature.answer));
+            let returns =
+                result.map(|integer| owned(integer).of(&calling.answer_type(&signature.answer)));
             Typing { parameters: types.iter().zip(declared).map(parameter).collect(), returns }
         };
         let texts = texts.iter().filter(|text| is_ever_mutated || !text.contains("mut"));
@@ -152,7 +153,7 @@ fn alike(
             types = vec![Type::Tuple(types)];
         }
         let is_alike = |(known, callings): &&mut (Vec<Type>, Vec<Calling>)| {
-            callings[0].grid == calling.grid
+            (callings[0].grid, callings[0].terms) == (calling.grid, calling.terms)
                 && known
                     .iter()
                     .zip(&types)

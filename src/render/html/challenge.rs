@@ -22,6 +22,7 @@ pub fn page(board: &ChallengeBoard, overview: &Overview, by: Measure) -> Markup 
             section {
                 h2 { "The task" }
                 div.statement { (statement::render(overview.prose())) }
+                @for sentence in overview.leeway_in_words() { p { (sentence) } }
                 h3 { "An answer is right when" }
                 ol { @for rule in &overview.rules { li { (name(rule)) } } }
                 @if !overview.requires.is_empty() {

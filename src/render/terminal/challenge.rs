@@ -48,6 +48,7 @@ pub fn challenge(challenge: &Overview) -> String {
         names.iter().zip(1..).map(|(name, number)| format!("{number}. {name}")).join("\n")
     };
     let mut facts = field("signature", &signature(challenge));
+    facts.extend(challenge.leeway_in_words().iter().map(|sentence| field("entries", sentence)));
     if !challenge.requires.is_empty() {
         facts += &field("requires", &numbered(&challenge.requires));
     }

@@ -19,7 +19,7 @@ use crate::runner::command::{self, BINARY};
 use crate::runner::contestant::Setup;
 use crate::sandbox::{End, Job, JobFile};
 use crate::shape::list::{self, Variant};
-use crate::shape::{Call, Calling, Grid, Group, Strings};
+use crate::shape::{Call, Calling, Convention, Grid, Group, Strings};
 use crate::value::text::{count, from_bytes};
 use crate::value::{Signature, Type, Verdict};
 
@@ -60,6 +60,7 @@ impl RustFunction {
         let refusal = |message: String| Fault::new(Verdict::CompileError, message);
         let call = match (declared.len(), groups.len()) {
             (1, 1) if wanted > 1 => Call::List,
+            (0, 1) if setup.leeway.is(Convention::Sequence) => Call::Plain,
             (taken, _) if taken != wanted => {
                 let name =
                     choice.name.map_or("the function".to_owned(), |name| format!("`{name}`"));
@@ -85,9 +86,10 @@ impl RustFunction {
                     ..list::Options::default()
                 };
                 let variants = list::functions(setup.signature, options, vec![call]);
-                variants.iter().flat_map(Variant::callings).collect()
+                setup.leeway.variants(variants, true).iter().flat_map(Variant::callings).collect()
             }
         };
+        callings.retain(|calling| calling.order.is_empty() == declared.is_empty());
         // A row also fits a `Vec<char>`, which is better described as a matrix.
         callings.sort_by_key(|calling| {
             let is_rarer = calling.mutated.is_some() || calling.strings != Strings::Text;
@@ -156,7 +158,7 @@ impl RustFunction {
     ) -> Result<(Option<Vec<u8>>, Vec<Typing>)> {
         let harness = JobFile::new("judge_harness.rs", HARNESS);
         let files = vec![JobFile::new(FILE, self.unit.source(typings)), harness];
-        let outcome = match command::compile(setup, super::rustc(setup, FILE, build), files)? {
+        let outcome = match command::compile(setup, super::rustc(setup, FILE, build), files, b"")? {
             Ok(outcome) => outcome,
             Err(fault) => {
                 self.stopped = Some(fault);

@@ -44,9 +44,13 @@ pub fn prepare(setup: &Setup) -> Result<Result<Ready, Fault>> {
         }
         None => {}
     }
-    let words = [rustc(setup, SOURCE, true), vec!["-Clink-arg=parent.o".into()]].concat();
-    let files = vec![JobFile::new(SOURCE, setup.code), JobFile::new("parent.o", PARENT)];
-    Ok(match command::compile(setup, words, files)? {
+    let mut files = vec![JobFile::new("parent.o", PARENT), JobFile::new(SOURCE, setup.code)];
+    // Read from stdin, the source is no file for `include_str!`.
+    let (file, known_as, stdin) =
+        if setup.hides_source() { ("-", "<anon>", setup.code) } else { (SOURCE, SOURCE, &[][..]) };
+    files.retain(|it| it.name != SOURCE || file == SOURCE);
+    let words = [rustc(setup, file, true), vec!["-Clink-arg=parent.o".into()]].concat();
+    Ok(match command::compile(setup, words, files, stdin)? {
         Ok(Outcome { collected: Some(binary), .. }) => {
             let program =
                 command::job(setup, vec![BINARY.into()], vec![JobFile::new(BINARY, binary)]);
@@ -55,7 +59,7 @@ pub fn prepare(setup: &Setup) -> Result<Result<Ready, Fault>> {
             Ok(Ready { program: Some(program), parent: Some(parent), outline, ..Ready::default() })
         }
         Ok(outcome) => {
-            Err(complaint(&outcome, &diagnostics::errors(&outcome.stderr, SOURCE), source)?)
+            Err(complaint(&outcome, &diagnostics::errors(&outcome.stderr, known_as), source)?)
         }
         Err(fault) => Err(fault),
     })
