@@ -1,7 +1,9 @@
 //! Values into QuickJS, and out of it.
 
 use rquickjs::function::Constructor;
-use rquickjs::{Array, Coerced, Ctx, Exception, Function, IntoJs, Object, Result, Value as Js};
+use rquickjs::{
+    Array, Coerced, Ctx, Exception, FromJs, Function, IntoJs, Object, Result, Value as Js,
+};
 
 use crate::value::{Loose, MAX_DEPTH, Signature, Value};
 
@@ -44,6 +46,24 @@ pub fn input_object<'js>(
         object.set(name, to_js(ctx, value)?)?;
     }
     Ok(object)
+}
+
+/// What `sourceRules` are given. Used as a number, `bytes` is its length.
+pub fn source_object<'js>(
+    ctx: &Ctx<'js>,
+    code: &[u8],
+    language: &str,
+    flags: &[String],
+) -> Result<Object<'js>> {
+    let bytes = Object::from_js(ctx, code.into_js(ctx)?)?;
+    let length = code.len();
+    bytes.prop("valueOf", Function::new(ctx.clone(), move || length)?)?;
+    let source = Object::new(ctx.clone())?;
+    source.set("text", String::from_utf8_lossy(code).as_ref())?;
+    source.set("bytes", bytes)?;
+    source.set("language", language)?;
+    source.set("flags", flags)?;
+    Ok(source)
 }
 
 pub fn to_loose(value: &Js) -> Result<Loose> {

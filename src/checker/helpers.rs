@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use itertools::Itertools;
 use rquickjs::module::{Declarations, Exports, ModuleDef};
 use rquickjs::{Ctx, Exception, Function, Result, Value as Js};
 
@@ -13,7 +14,7 @@ pub struct Native;
 
 impl ModuleDef for Native {
     fn declare(names: &Declarations) -> Result<()> {
-        let all = ["difference", "intersection", "duplicates", "components", "cutCells"];
+        let all = ["difference", "intersection", "duplicates", "groups", "components", "cutCells"];
         all.into_iter().try_for_each(|name| names.declare(name).map(drop))
     }
 
@@ -21,6 +22,7 @@ impl ModuleDef for Native {
         exports.export("difference", Function::new(ctx.clone(), difference)?)?;
         exports.export("intersection", Function::new(ctx.clone(), intersection)?)?;
         exports.export("duplicates", Function::new(ctx.clone(), duplicates)?)?;
+        exports.export("groups", Function::new(ctx.clone(), groups)?)?;
         exports.export("components", Function::new(ctx.clone(), components)?)?;
         exports.export("cutCells", Function::new(ctx.clone(), cut_cells)?)?;
         Ok(())
@@ -93,6 +95,12 @@ fn intersection<'js>(items: Vec<Js<'js>>, others: Vec<Js<'js>>) -> Result<Vec<Js
 fn duplicates<'js>(items: Vec<Js<'js>>) -> Result<Vec<Js<'js>>> {
     let mut counts: HashMap<Vec<u8>, usize> = HashMap::new();
     keep(items, |key| *counts.entry(key).and_modify(|count| *count += 1).or_insert(1) == 2)
+}
+
+/// The positions of the items that are equal, for each value in the order that it first comes.
+fn groups(items: Vec<Js>) -> Result<Vec<Vec<usize>>> {
+    let keys: Vec<_> = items.iter().map(key).collect::<Result<_>>()?;
+    Ok(keys.into_iter().zip(0..).into_group_map().into_values().sorted().collect())
 }
 
 fn graph(points: &[Js], diagonal: bool) -> Result<Graph> {

@@ -30,6 +30,9 @@ export const intersection = (items, others) => native.intersection([...items], [
 /** @type {<T>(items: Iterable<T>) => T[]} */
 export const duplicates = (items) => native.duplicates([...items]);
 
+/** @type {(items: Iterable<unknown>) => number} */
+export const distinct = (items) => native.groups([...items]).length;
+
 /** @type {(a: unknown, b: unknown) => boolean} */
 export const same = (a, b) => difference([a], [b]).length === 0;
 
@@ -115,3 +118,63 @@ export function drawPoints(layers) {
   ];
   return [...canvas.map((row) => row.join("")), caption.join("; ")].join("\n");
 }
+
+/** @typedef {{ input: Record<string, unknown>, answer: unknown }} Call */
+/** @typedef {number | ((input: any) => number)} Outcomes */
+
+/** The most chance that each of the two tests below has of rejecting a right entry. */
+const RISK = 4e-7;
+
+/**
+ * Tests the calls for each input by themselves, with an equal share of the risk for each outcome.
+ * @param {Call[]} calls
+ * @param {Outcomes} outcomes
+ * @param {(answers: unknown[], possible: number, risk: number) => true | string} test
+ * @returns {true | string}
+ */
+function forEachInput(calls, outcomes, test) {
+  const groups = native.groups(calls.map(({ input }) => input));
+  for (const group of groups) {
+    const { input } = calls[group[0]];
+    const possible = typeof outcomes === "function" ? outcomes(input) : outcomes;
+    if (!Number.isInteger(possible) || possible < 1) {
+      throw new TypeError(`the number of outcomes is ${possible}; it must be a whole number from 1`);
+    }
+    const answers = group.map((at) => calls[at].answer);
+    const verdict = test(answers, possible, RISK / groups.length / possible);
+    const given = Object.values(input).map(show).join(", ");
+    if (verdict !== true) return given ? `for ${given}, ${verdict}` : verdict;
+  }
+  return true;
+}
+
+/** @type {(calls: Call[], outcomes: Outcomes, options?: { rarest?: number }) => true | string} */
+export const everyOutcome = (calls, outcomes, { rarest } = {}) =>
+  forEachInput(calls, outcomes, (answers, possible, risk) => {
+    const needed = Math.ceil(Math.log(risk) / Math.log1p(-(rarest ?? 1 / possible)));
+    if (answers.length < needed) {
+      throw new RangeError(`to see all of ${possible} outcomes takes repeat = ${needed} or more`);
+    }
+    const seen = distinct(answers);
+    return seen === possible || `${answers.length} calls gave ${seen} of the ${possible} outcomes`;
+  });
+
+/**
+ * By Chernoff's bound, a share as far from its chance has a probability of at most e^-surprise.
+ * @type {(calls: Call[], outcomes: Outcomes) => true | string}
+ */
+export const evenly = (calls, outcomes) =>
+  forEachInput(calls, outcomes, (answers, possible, risk) => {
+    const total = answers.length;
+    const expected = total / possible;
+    /** @type {(found: number, due: number) => number} */
+    const part = (found, due) => (found === 0 ? 0 : found * Math.log(found / due));
+    /** @type {(times: number) => boolean} */
+    const isOdd = (times) =>
+      part(times, expected) + part(total - times, total - expected) > -Math.log(risk / 2);
+    const groups = native.groups(answers);
+    const odd = groups.find((group) => isOdd(group.length));
+    const due = `in ${total} calls, where about ${Math.round(expected)} are due`;
+    if (odd) return `${show(answers[odd[0]])} came ${odd.length} times ${due}`;
+    return groups.length >= possible || !isOdd(0) || `an outcome never came ${due}`;
+  });

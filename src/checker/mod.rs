@@ -97,6 +97,29 @@ impl Checker {
         }
     }
 
+    /// The rules that a source must meet, and then those that all its answers must meet together.
+    pub fn entry_rules(&self) -> Vec<String> {
+        [&self.script.exports.source_rules[..], &self.script.exports.overall_rules].concat()
+    }
+
+    pub fn has_overall_rules(&self) -> bool {
+        !self.script.exports.overall_rules.is_empty()
+    }
+
+    pub fn check_source(
+        &self,
+        code: &[u8],
+        language: &str,
+        flags: &[String],
+    ) -> Result<Option<Broken>> {
+        self.script.broken_by_source(code, language, flags)
+    }
+
+    /// The first rule that these answers break together, though each is right.
+    pub fn check_overall(&self, calls: &[(Arc<Case>, Value)]) -> Result<Option<Broken>> {
+        self.script.broken_overall(calls)
+    }
+
     fn text_rule(&self, kind: CheckerKind) -> String {
         if self.challenge.leeway.is(Convention::Quine) { quine::RULE } else { text::rule(kind) }
             .to_owned()

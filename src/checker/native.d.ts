@@ -5,6 +5,7 @@ declare module "judge:native" {
   export function difference<T>(items: T[], taken: T[]): T[];
   export function intersection<T>(items: T[], others: T[]): T[];
   export function duplicates<T>(items: T[]): T[];
+  export function groups(items: unknown[]): number[][];
   export function components(points: Point[], diagonal: boolean): Point[][];
   export function cutCells(points: Point[], diagonal: boolean): Point[];
 }

@@ -8,9 +8,11 @@ use anyhow::{Result, anyhow, bail};
 use itertools::Itertools;
 use rquickjs::loader::{BuiltinLoader, BuiltinResolver, ModuleLoader};
 use rquickjs::object::Accessor;
-use rquickjs::{Coerced, Context, Ctx, Exception, Function, Module, Object, Runtime, Value as Js};
+use rquickjs::{
+    Coerced, Context, Ctx, Exception, Function, IntoJs, Module, Object, Runtime, Value as Js,
+};
 
-use super::convert::{input_object, to_js, to_loose};
+use super::convert::{input_object, source_object, to_js, to_loose};
 use super::helpers::Native;
 use super::{Broken, Random};
 use crate::pool::Pool;
@@ -27,7 +29,8 @@ const STACK: usize = 15 << 20;
 /// The global that keeps the module's exports from one call to the next.
 const EXPORTS: &str = "rules.js";
 
-const EXPORT_NAMES: [&str; 5] = ["rules", "requires", "solve", "generate", "draw"];
+const EXPORT_NAMES: [&str; 7] =
+    ["rules", "sourceRules", "overallRules", "requires", "solve", "generate", "draw"];
 
 const NO_OWN_RANDOM: &str = "Math.random = () => {
     throw new Error('Math.random would change the cases from run to run; use the `random` given to generate');
@@ -36,6 +39,8 @@ const NO_OWN_RANDOM: &str = "Math.random = () => {
 #[derive(Default)]
 pub struct Exports {
     pub rules: Vec<String>,
+    pub source_rules: Vec<String>,
+    pub overall_rules: Vec<String>,
     pub requires: Vec<String>,
     pub solve: bool,
     pub generate: bool,
@@ -83,36 +88,58 @@ impl Script {
     }
 
     pub fn unmet(&self, input: &[Value]) -> Result<Option<Broken>> {
-        self.first_broken("requires", &self.exports.requires, input, None, None)
+        self.first_broken("requires", &self.exports.requires, |ctx| {
+            Ok((input_object(ctx, &self.signature, input)?.into_value(), None))
+        })
     }
 
     pub fn broken(&self, case: &Case, answer: &Value) -> Result<Option<Broken>> {
-        let known = case.answer.as_ref().filter(|_| self.signature.is_text());
-        self.first_broken("rules", &self.exports.rules, &case.input, known, Some(answer))
+        self.first_broken("rules", &self.exports.rules, |ctx| {
+            let input = input_object(ctx, &self.signature, &case.input)?;
+            match case.answer.as_ref().filter(|_| self.signature.is_text()) {
+                Some(known) => input.set("answer", to_js(ctx, known)?)?,
+                None if self.expects_answers => {
+                    input.prop("answer", Accessor::new_get(unknown_answer))?
+                }
+                None => {}
+            }
+            Ok((input.into_value(), Some(to_js(ctx, answer)?)))
+        })
     }
 
+    pub fn broken_by_source(
+        &self,
+        code: &[u8],
+        language: &str,
+        flags: &[String],
+    ) -> Result<Option<Broken>> {
+        self.first_broken("sourceRules", &self.exports.source_rules, |ctx| {
+            Ok((source_object(ctx, code, language, flags)?.into_value(), None))
+        })
+    }
+
+    pub fn broken_overall(&self, calls: &[(Arc<Case>, Value)]) -> Result<Option<Broken>> {
+        self.first_broken("overallRules", &self.exports.overall_rules, |ctx| {
+            let call = |(case, answer): &(Arc<Case>, Value)| {
+                let call = Object::new(ctx.clone())?;
+                call.set("input", input_object(ctx, &self.signature, &case.input)?)?;
+                call.set("answer", to_js(ctx, answer)?).map(|()| call)
+            };
+            Ok((calls.iter().map(call).collect::<rquickjs::Result<Vec<_>>>()?.into_js(ctx)?, None))
+        })
+    }
+
+    /// Each rule gets `arguments` of its own, so one that sorts in place cannot mislead the next.
     fn first_broken(
         &self,
         table: &str,
         names: &[String],
-        input: &[Value],
-        known: Option<&Value>,
-        answer: Option<&Value>,
+        arguments: impl for<'js> Fn(&Ctx<'js>) -> rquickjs::Result<(Js<'js>, Option<Js<'js>>)>,
     ) -> Result<Option<Broken>> {
         for name in names {
             let evidence = self.call(&format!("\"{name}\""), |ctx, exports| {
                 let rule: Function = exports.get::<_, Object>(table)?.get(name)?;
-                // Each rule gets its own copy, so one that sorts in place cannot mislead the next.
-                let input = input_object(ctx, &self.signature, input)?;
-                match known {
-                    Some(known) => input.set("answer", to_js(ctx, known)?)?,
-                    None if self.expects_answers && answer.is_some() => {
-                        input.prop("answer", Accessor::new_get(unknown_answer))?
-                    }
-                    None => {}
-                }
-                let result: Js =
-                    rule.call((input, answer.map(|answer| to_js(ctx, answer)).transpose()?))?;
+                let result: Js = rule.call(arguments(ctx)?)?;
                 let evidence = result.as_string().and_then(|text| text.to_string().ok());
                 Ok((result.as_bool() != Some(true))
                     .then(|| clip(&evidence.unwrap_or_default(), 2000)))
@@ -204,7 +231,9 @@ impl Script {
         let absent =
             || EXPORT_NAMES.into_iter().filter(|known| !names.iter().any(|name| name == known));
         for name in names.iter().filter(|name| !EXPORT_NAMES.contains(&name.as_str())) {
-            let slip = |known: &str| strsim::damerau_levenshtein(&name.to_lowercase(), known) <= 2;
+            let slip = |known: &str| {
+                strsim::damerau_levenshtein(&name.to_lowercase(), &known.to_lowercase()) <= 2
+            };
             if name == "default" || absent().any(slip) {
                 bail!("{}: unknown export `{name}`; {}", self.place(name), suggest(name, absent()));
             }
@@ -229,6 +258,8 @@ impl Script {
         };
         Ok(Exports {
             rules: table("rules")?,
+            source_rules: table("sourceRules")?,
+            overall_rules: table("overallRules")?,
             requires: table("requires")?,
             solve: function("solve")?,
             generate: function("generate")?,

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::examiner::{Examiner, Miss, Standing};
 use crate::runner::{Ending, Response};
 use crate::shape::{Calling, Reading, Shape};
-use crate::value::Verdict;
+use crate::value::{Value, Verdict};
 use crate::workspace::Case;
 
 /// A case, and how the entry failed it.
@@ -26,6 +26,8 @@ pub enum Cause {
     Input,
     EarlierCalls,
     Chance,
+    /// No one answer is wrong, but together they break a rule. The case is only the first of them.
+    Overall,
 }
 
 impl Counterexample {
@@ -62,6 +64,8 @@ pub struct Attempt {
     pub slowest: Option<(Arc<Case>, Duration)>,
     /// The most work that a passed case took.
     pub most_work: Duration,
+    /// Each passed call with its answer, if there are overall rules to be given them.
+    pub calls: Vec<(Arc<Case>, Value)>,
     /// Whether the answer is to be printed or left in an argument, and there has been no sign of that.
     silent: bool,
 }
@@ -84,6 +88,10 @@ impl Attempt {
         }
     }
 
+    pub fn failed_overall(&self) -> bool {
+        self.failed.as_ref().is_some_and(|failure| failure.cause == Cause::Overall)
+    }
+
     pub fn ran_long(&self) -> bool {
         self.failed.as_ref().is_some_and(|failure| failure.response.ran_long())
     }
@@ -94,6 +102,7 @@ pub struct Step {
     pub misses: Vec<(Reading, Miss)>,
     /// The readings that have learnt a mark, as they were and as they are.
     taught: Vec<(Reading, Reading)>,
+    answers: Vec<(Reading, Value)>,
     response: Option<Arc<Response>>,
     pub cost: Duration,
     cpu: Duration,
@@ -118,6 +127,13 @@ impl Step {
                 examiner.examine(case, &response, (calling, now)).map(|miss| (reading, miss)),
             );
         }
+        let answer = |&reading: &Reading| {
+            let (answer, _) = examiner.read(case, &response, (calling, reading)).ok()?;
+            let last_term = examiner.leeway.terms(calling, &case.input).and(answer.items().last());
+            Some((reading, last_term.cloned().unwrap_or(answer)))
+        };
+        let kept = readings.iter().filter(|_| examiner.checker.has_overall_rules());
+        let answers = kept.filter_map(answer).collect();
         let shows_sign = match calling.mutated {
             Some(index) => (examiner.read(case, &response, (calling, Reading::default())))
                 .is_ok_and(|(answer, _)| answer != case.input[index]),
@@ -130,6 +146,7 @@ impl Step {
             shows_sign,
             response: (!misses.is_empty()).then_some(response),
             taught,
+            answers,
             misses,
         }
     }
@@ -148,6 +165,7 @@ impl Tally {
             failed: None,
             slowest: None,
             most_work: Duration::ZERO,
+            calls: Vec::new(),
             silent: calling.mutated.is_some()
                 || reading.is_printed()
                     && !reading.truth.is_by_ending()
@@ -170,6 +188,8 @@ impl Tally {
                 attempt.failed = Some(Counterexample { earlier: earlier.to_vec(), ..failure });
                 continue;
             }
+            let answer = step.answers.iter().find(|(reading, _)| *reading == attempt.shape.reading);
+            attempt.calls.extend(answer.map(|(_, answer)| (Arc::clone(case), answer.clone())));
             if let Some((_, now)) =
                 step.taught.iter().find(|(was, _)| *was == attempt.shape.reading)
             {
@@ -180,6 +200,26 @@ impl Tally {
             if attempt.slowest.as_ref().is_none_or(|(_, cpu)| step.cpu > *cpu) {
                 attempt.slowest = Some((Arc::clone(case), step.cpu));
             }
+        }
+    }
+
+    /// Fails each reading whose answers so far break an overall rule.
+    pub fn check_overall(&mut self, examiner: &Examiner) {
+        for attempt in self.0.iter_mut().filter(|it| it.failed.is_none() && !it.calls.is_empty()) {
+            let decision = examiner
+                .checker
+                .check_overall(&attempt.calls)
+                .map_err(|error| format!("{error:#}"));
+            let (case, answer) = attempt.calls[0].clone();
+            attempt.failed =
+                Miss::from_decision(decision, answer, false).map(|miss| Counterexample {
+                    cause: Cause::Overall,
+                    ..Counterexample::new(
+                        &case,
+                        miss,
+                        Arc::new(Response::silent(Ending::Exited(None))),
+                    )
+                });
         }
     }
 

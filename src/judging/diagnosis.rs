@@ -11,9 +11,9 @@ use super::attempt::{Attempt, Cause, Counterexample};
 use super::examiner::Examiner;
 use crate::runner::{Contestant, Fault};
 use crate::sandbox::Budget;
-use crate::shape::Shape;
-use crate::value::Verdict;
+use crate::shape::{Kind, Shape};
 use crate::value::text::clip;
+use crate::value::{Value, Verdict};
 use crate::workspace::Case;
 
 const RULE: &str = "the function is reusable";
@@ -40,7 +40,7 @@ pub fn diagnose(
     examiner: &Examiner,
     attempt: &mut Attempt,
 ) -> Result<Diagnosis> {
-    let Attempt { shape, failed: Some(failure), .. } = attempt else {
+    let Attempt { shape, failed: Some(failure), calls, .. } = attempt else {
         return Ok(Diagnosis::Stands);
     };
     let doctor = Doctor {
@@ -50,6 +50,9 @@ pub fn diagnose(
         case: Arc::clone(&failure.case),
         ran_long: failure.response.ran_long(),
     };
+    if failure.cause == Cause::Overall {
+        return doctor.overall(calls);
+    }
     if failure.response.warm {
         return doctor.warm_run(failure);
     }
@@ -83,6 +86,28 @@ impl Doctor<'_> {
         }
         self.contestant.stop_running_warm();
         Ok(Diagnosis::OnlyWarm)
+    }
+
+    /// A program that draws on its addresses or its hash seed varies only in fresh processes.
+    fn overall(&self, calls: &[(Arc<Case>, Value)]) -> Result<Diagnosis> {
+        let (calling, budget) = (&self.shape.calling, self.contestant.setup.budget());
+        let by_case = calls[1..].iter().into_group_map_by(|(case, _)| Arc::as_ptr(case));
+        let is_steady =
+            by_case.values().all(|calls| calls.iter().map(|(_, answer)| answer).all_equal());
+        if calling.kind == Kind::Program && self.contestant.runs_warm() && is_steady {
+            for (case, warm) in calls.iter().rev().take(WARM_FAILURES) {
+                let fresh = self.contestant.call_afresh(calling, &case.input, budget)?;
+                if self
+                    .examiner
+                    .read(case, &fresh, self.shape.way())
+                    .is_ok_and(|(it, _)| it != *warm)
+                {
+                    self.contestant.stop_running_warm();
+                    return Ok(Diagnosis::OnlyWarm);
+                }
+            }
+        }
+        Ok(Diagnosis::Stands)
     }
 
     fn function(&self, failure: &mut Counterexample) -> Result<()> {

@@ -16,6 +16,9 @@ use crate::workspace::{extension, paths_in};
 /// How many cases have their right answers damaged.
 const DAMAGED_CASES: usize = 24;
 
+/// More repeated calls than this take a program minutes.
+const MANY_CALLS: usize = 5000;
+
 /// How many findings of one kind are worth reading.
 const OF_A_KIND: usize = 5;
 
@@ -85,6 +88,8 @@ impl Audit {
         if !suite.checker.compares() {
             self.damage(suite, &answers, &mut fired);
         }
+        self.overall(suite, &answers, &mut fired)?;
+        self.unfired(&suite.checker.entry_rules(), &fired);
         Ok(())
     }
 
@@ -264,7 +269,33 @@ impl Audit {
             0 => self.warnings.push(format!("the rules let everything through: all {tried} pass")),
             _ => self.checked.push(format!("{tried}, of which {caught} break a rule")),
         }
-        for rule in suite.checker.rules().iter().filter(|rule| !fired.contains(*rule)) {
+        self.unfired(&suite.checker.rules(), fired);
+    }
+
+    /// Gives the overall rules an entry that always has the same right answer.
+    fn overall(
+        &mut self,
+        suite: &Suite,
+        answers: &[Option<Value>],
+        fired: &mut BTreeSet<String>,
+    ) -> Result<()> {
+        let known = suite.cases.iter().cloned().zip(answers.iter().cloned());
+        let round: Option<Vec<_>> = known.map(|(case, answer)| Some((case, answer?))).collect();
+        let repeat = suite.checker.challenge.repeat;
+        if let Some(round) = round.filter(|_| suite.checker.has_overall_rules()) {
+            fired.extend(
+                suite.checker.check_overall(&vec![round; repeat].concat())?.map(|it| it.rule),
+            );
+        }
+        let calls = suite.cases.len() * repeat;
+        if repeat > 1 && calls > MANY_CALLS {
+            self.warnings.push(format!("`repeat` makes {calls} calls, and a board starts a program anew for each; lower `generated`"));
+        }
+        Ok(())
+    }
+
+    fn unfired(&mut self, rules: &[String], fired: &BTreeSet<String>) {
+        for rule in rules.iter().filter(|rule| !fired.contains(*rule)) {
             self.warnings.push(format!(
                 "the rule \"{rule}\" never fires; mend it, or put an entry that breaks it in wrong/"
             ));

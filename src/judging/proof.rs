@@ -196,6 +196,10 @@ impl<'a> Prover<'a> {
             return Ok(sitting.finish());
         };
 
+        let rounds = std::iter::repeat_n(self.cases, suite.checker.challenge.repeat - 1);
+        sitting.face(&rounds.flatten().map(turn).collect_vec())?;
+        sitting.check_overall();
+
         let mut again = self.shuffled(suite);
         let repeats = self.repeats(&sitting, suite, is_program);
         sitting.face(&again.by_ref().take(repeats).map(turn).collect_vec())?;

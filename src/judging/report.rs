@@ -163,6 +163,15 @@ impl Report {
         self.failure = Some(Box::new(Failure { message: fault.message, ..Failure::default() }));
     }
 
+    /// Rejects the entry for breaking a rule that is about no one case.
+    pub(super) fn break_rule(&mut self, mut fault: Fault, rule: Option<String>) {
+        if let Some(rule) = rule.as_ref().filter(|_| fault.message.is_empty()) {
+            fault.message = format!("the entry breaks the rule \"{rule}\"");
+        }
+        self.reject(fault);
+        self.failure.iter_mut().for_each(|failure| failure.rule = rule.clone());
+    }
+
     /// Says that the entry was not handed in as it must be.
     pub(super) fn refuse(&mut self, mistake: &anyhow::Error) {
         self.reject(Fault::new(Verdict::JudgeError, format!("{mistake:#}")));
@@ -185,6 +194,11 @@ impl Report {
         match &attempt.failed {
             Some(failure) if failure.miss.fault.verdict == Verdict::CompileError => {
                 return self.reject(failure.miss.fault.clone());
+            }
+            Some(Counterexample { cause: Cause::Overall, miss, .. }) => {
+                self.break_rule(miss.fault.clone(), miss.rule.clone());
+                let tells = attempt.calls.iter().any(|(case, _)| case.place.is_none());
+                self.failure.iter_mut().for_each(|failure| failure.after_generated = tells);
             }
             Some(failure) => self.record_counterexample(checker, failure, false),
             None => {

@@ -9,7 +9,7 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::Report;
-use super::attempt::Attempt;
+use super::attempt::{Attempt, Cause};
 use super::duel::{Duel, duel};
 use super::examiner::Standing;
 use super::find::{Finder, Proposal, rank};
@@ -26,6 +26,11 @@ const MAX_TIME_OUTS: usize = 3;
 
 /// How many shapes may pass the telling cases and then fail one of them in a duel.
 const MAX_LOST_DUELS: usize = 5;
+
+/// No duel can tell whether a shape broke an overall rule by luck. So any other shape must pass this
+/// many proofs more, and only so many shapes may break one.
+const FURTHER_PROOFS: usize = 2;
+const MAX_OVERALL_FAILURES: usize = 4;
 
 pub struct Search<'a> {
     prover: &'a Prover<'a>,
@@ -47,8 +52,12 @@ impl<'a> Search<'a> {
             if !self.deserves_proof(&proposal)? {
                 continue;
             }
-            let attempt =
-                self.prover.prove(&proposal.calling, &proposal.readings, proposal.extent)?;
+            let prove =
+                || self.prover.prove(&proposal.calling, &proposal.readings, proposal.extent);
+            let mut attempt = prove()?;
+            for _ in 0..if self.overall_failures() > 0 { FURTHER_PROOFS } else { 0 } {
+                attempt = if attempt.failed.is_none() { prove()? } else { break };
+            }
             if attempt.failed.is_none() {
                 report.notes.retain(|note| Some(note) != self.prover.note().as_ref());
                 report.notes.extend(self.prover.note());
@@ -105,11 +114,18 @@ impl<'a> Search<'a> {
         slow.map(|(attempt, _)| attempt)
     }
 
+    fn overall_failures(&self) -> usize {
+        self.refuted.iter().filter(|(attempt, _)| attempt.failed_overall()).count()
+    }
+
     fn record(&mut self, attempt: Attempt, hurried: Option<Proposal>) {
         self.refuted.push((attempt.clone(), hurried.is_some()));
         self.finder.refute(&attempt, hurried);
         self.finder.volatile |= attempt.failed.is_some_and(|failure| failure.miss.fault.volatile);
-        if self.refuted.len() >= MAX_PROOFS || self.time_outs().count() >= MAX_TIME_OUTS {
+        if self.refuted.len() >= MAX_PROOFS
+            || self.overall_failures() >= MAX_OVERALL_FAILURES
+            || self.time_outs().count() >= MAX_TIME_OUTS
+        {
             self.finder.stop(Some("too many of them failed only late"));
         }
     }
@@ -122,7 +138,9 @@ impl<'a> Search<'a> {
             .rev()
             .filter_map(|(attempt, _)| Some((&attempt.shape, attempt.failed.as_ref()?)));
         let last = earlier.find(|(shape, failure)| {
-            shape.calling.kind == calling.kind && !failure.is_structural()
+            shape.calling.kind == calling.kind
+                && !failure.is_structural()
+                && failure.cause != Cause::Overall
         });
         let Some(last) = last.filter(|(shape, _)| shape.calling != *calling) else {
             return Ok(true);

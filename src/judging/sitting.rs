@@ -89,6 +89,10 @@ impl<'a> Sitting<'a> {
         !self.tally.alive().is_empty()
     }
 
+    pub fn check_overall(&mut self) {
+        self.tally.check_overall(self.examiner);
+    }
+
     pub fn finish(self) -> Attempt {
         self.tally.best()
     }

@@ -8,6 +8,7 @@ use bytesize::ByteSize;
 use super::examiner::Examiner;
 use super::{Judge, LazySuite, Report, Suite};
 use crate::cache::Key;
+use crate::checker::Broken;
 use crate::language::Language;
 use crate::runner::{Contestant, Fault, Setup};
 use crate::sandbox::{Sandbox, stack_limit};
@@ -137,6 +138,28 @@ impl Judge<'_> {
 
     /// Makes the entry ready to run and hands it to `work`, or rejects it if it cannot be.
     pub(super) fn with_contestant(
+        &self,
+        submission: &Submission,
+        suite: &Suite,
+        report: &mut Report,
+        work: impl FnOnce(&Contestant, &Examiner, &mut Report) -> Result<()>,
+    ) -> Result<()> {
+        let Submission { source, language, flags, .. } = submission;
+        let objection = || suite.checker.check_source(&source.code, &language.name, flags);
+        match source.refusal.is_none().then(objection) {
+            Some(Ok(Some(Broken { rule, evidence }))) => {
+                report.break_rule(Fault::new(Verdict::WrongAnswer, evidence), Some(rule))
+            }
+            Some(Err(error)) => {
+                report.reject(Fault::new(Verdict::JudgeError, format!("{error:#}")))
+            }
+            _ => return self.with_lawful(submission, suite, report, work),
+        }
+        Ok(())
+    }
+
+    /// Like [`Self::with_contestant`], for a source that meets the rules.
+    fn with_lawful(
         &self,
         submission: &Submission,
         suite: &Suite,

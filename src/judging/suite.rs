@@ -14,6 +14,9 @@ use crate::shape::convention::decision;
 use crate::value::Value;
 use crate::workspace::Case;
 
+/// The most calls that `repeat` may come to. `overallRules` are given them all at once.
+const MAX_REPEATED: usize = 200_000;
+
 /// Never empty, and every case in it is complete.
 pub struct Suite {
     pub checker: Checker,
@@ -81,6 +84,13 @@ impl Suite {
             challenge.id,
             challenge.label("examples.cases"),
             challenge.label("rules.js"),
+        );
+        ensure!(
+            challenge.repeat == 1 || cases.len() * challenge.repeat <= MAX_REPEATED,
+            "{}: {} cases with repeat = {} make more than the limit of {MAX_REPEATED} calls",
+            challenge.label("challenge.toml"),
+            cases.len(),
+            challenge.repeat,
         );
         if challenge.leeway.is(Convention::DecisionProblem) {
             decision::arrange(&mut cases, |case| case.answer.as_ref())

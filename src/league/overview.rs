@@ -86,7 +86,7 @@ impl Overview {
             refuse: challenge.leeway.refuse.iter().copied().map_into().collect(),
             statement: challenge.statement.clone(),
             requires: checker.requirements().to_vec(),
-            rules: checker.rules(),
+            rules: [checker.rules(), checker.entry_rules()].concat(),
             fixed: challenge.cases.len(),
             generated: if checker.can_generate() { challenge.generated } else { 0 },
             limits: LimitsShown {

@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use super::contestant::{Contestant, Setup};
 use super::harness::{Harness, Manner};
+use super::warm::Warm;
 use super::{Ending, Response};
 use crate::sandbox::{Budget, Enough};
 use crate::shape::convention::sequence;
@@ -76,6 +77,10 @@ impl Contestant<'_> {
                 return Ok(Response { cost: response.cost + restart, ..response });
             }
         }
+    }
+
+    pub fn runs_warm(&self) -> bool {
+        self.warm.as_ref().is_some_and(Warm::is_in_use)
     }
 
     /// Gives every later run of a program a fresh process.

@@ -61,7 +61,7 @@ impl<'a> Warm<'a> {
     pub fn run(&self, feed: &Feed, shell: Option<&str>, budget: Budget) -> Result<Option<Outcome>> {
         let suits =
             feed.stdin.len() <= MAX_STDIN && (self.parent.takes_args || feed.args.is_empty());
-        if !suits || self.thrown_away.load(Relaxed) >= PATIENCE {
+        if !suits || !self.is_in_use() {
             return Ok(None);
         }
         // The parent's start and the run each get half, since a fresh process pays for both.
@@ -108,6 +108,10 @@ impl<'a> Warm<'a> {
             self.idle.put_back(session);
         }
         Ok(Some(outcome))
+    }
+
+    pub fn is_in_use(&self) -> bool {
+        self.thrown_away.load(Relaxed) < PATIENCE
     }
 
     pub fn give_up(&self) {

@@ -11,7 +11,7 @@ use serde::Deserialize;
 use toml::Spanned;
 use walkdir::WalkDir;
 
-use super::settings::{CaseCount, LimitsTable};
+use super::settings::{CaseCount, LimitsTable, MAX_CASES};
 use super::toml_file::TomlFile;
 use super::{Case, Limits, Workspace, cases, extension, file_name, pasted, read_text};
 use crate::cache::Key;
@@ -32,6 +32,8 @@ pub struct ChallengeSettings {
     pub exit_zero: bool,
     /// How many cases to generate, if there is a generator.
     pub generated: usize,
+    /// How often each case is called.
+    pub repeat: usize,
 }
 
 pub struct Challenge {
@@ -113,6 +115,7 @@ struct ChallengeFile {
     refuse: Option<Spanned<Words>>,
     exit: Option<Exit>,
     generated: Option<CaseCount>,
+    repeat: Option<Spanned<toml::Value>>,
     checker: Option<Spanned<CheckerSettings>>,
     #[serde(default)]
     limits: LimitsTable,
@@ -152,6 +155,15 @@ impl Workspace {
             }
         };
         let convention = parsed.convention.map(convention).transpose()?;
+        let repeat = |times: Spanned<toml::Value>| {
+            let count = times.get_ref().as_integer().and_then(|count| usize::try_from(count).ok());
+            count.filter(|count| (1..=MAX_CASES).contains(count)).ok_or_else(|| {
+                file.mistake(
+                    times.span(),
+                    format!("`repeat` is a number of calls from 1 to {MAX_CASES}, such as 200"),
+                )
+            })
+        };
         let allow = choices(&file, parsed.allow, &[])?;
         let refuse = choices(&file, parsed.refuse, &allow)?;
         Ok(ChallengeSettings {
@@ -162,6 +174,7 @@ impl Workspace {
             limits: parsed.limits.over(self.settings.limits),
             exit_zero: parsed.exit == Some(Exit::Zero),
             generated: parsed.generated.map_or(self.settings.generated, |count| count.0),
+            repeat: parsed.repeat.map_or(Ok(1), repeat)?,
             folder,
             signature,
         })
