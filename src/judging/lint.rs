@@ -89,6 +89,13 @@ impl Audit {
             self.damage(suite, &answers, &mut fired);
         }
         self.overall(suite, &answers, &mut fired)?;
+        self.unknown_terms(suite);
+        match judge.loopholes(suite, answers.iter().flatten().next()) {
+            Ok(warnings) => self.warnings.extend(warnings),
+            Err(error) => self
+                .warnings
+                .push(format!("the identity and a constant could not be tried: {error:#}")),
+        }
         self.unfired(&suite.checker.entry_rules(), &fired);
         Ok(())
     }
@@ -292,6 +299,17 @@ impl Audit {
             self.warnings.push(format!("`repeat` makes {calls} calls, and a board starts a program anew for each; lower `generated`"));
         }
         Ok(())
+    }
+
+    fn unknown_terms(&mut self, Suite { checker, cases, .. }: &Suite) {
+        let leeway = &checker.challenge.leeway;
+        if !leeway.is(Convention::Sequence) || checker.judges_new_inputs() {
+            return;
+        }
+        let known = cases.iter().filter_map(|case| case.input[0].int()).sorted().dedup();
+        if let Some((_, missing)) = known.zip(leeway.first..).find(|(n, next)| n != next) {
+            self.warnings.push(format!("term {missing} is not known, so a list of terms may have it wrong; add it, or export `solve`"));
+        }
     }
 
     fn unfired(&mut self, rules: &[String], fired: &BTreeSet<String>) {

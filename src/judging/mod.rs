@@ -23,6 +23,7 @@ mod sitting;
 mod submission;
 mod suite;
 mod telling;
+mod trivial;
 mod verify;
 
 use std::sync::Arc;

@@ -25,7 +25,13 @@ pub struct Submission<'a> {
     pinned: Option<Shape>,
 }
 
-impl Submission<'_> {
+impl<'a> Submission<'a> {
+    /// An entry of the judge's own.
+    pub fn of(language: &'a Language, code: &str) -> Self {
+        let source = Source { code: code.into(), ..Source::default() };
+        Submission { language, source, flags: Vec::new(), pinned: None }
+    }
+
     /// Whether its shape is pinned, and has nothing to learn from the suite.
     pub fn is_settled(&self) -> bool {
         self.pinned.as_ref().is_some_and(|shape| shape.reading.unmarked().next().is_none())
