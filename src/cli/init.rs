@@ -9,7 +9,7 @@ use serde_json::json;
 use super::{Options, Status, output};
 use crate::render::shell;
 use crate::value::text::count;
-use crate::workspace::init;
+use crate::workspace::{Contents, init};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -19,11 +19,19 @@ pub struct Arguments {
     /// Also write the bundled entries
     #[arg(long)]
     examples: bool,
+    /// Leave out the bundled challenges
+    #[arg(long, conflicts_with = "examples")]
+    empty: bool,
 }
 
 pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
     let root = options.directory.clone().unwrap_or_default().join(&arguments.folder);
-    let (written, kept) = init(&root, arguments.examples)?;
+    let (contents, next): (_, &[&str]) = match (arguments.empty, arguments.examples) {
+        (true, _) => (Contents::Nothing, &["new", "NAME"]),
+        (_, true) => (Contents::ChallengesAndEntries, &["board"]),
+        _ => (Contents::Challenges, &["show"]),
+    };
+    let (written, kept) = init(&root, contents)?;
     for (file, needs) in [
         (".gitignore", "/.judge/"),
         (".gitattributes", "solutions/** -text"),
@@ -39,12 +47,8 @@ pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
         } else {
             format!(", and left {} as they were", kept.len())
         };
-        let next = shell::command([
-            "judge",
-            "-C",
-            &root.to_string_lossy(),
-            if arguments.examples { "board" } else { "show" },
-        ]);
+        let folder = root.to_string_lossy();
+        let next = shell::command([&["judge", "-C", &folder], next].concat());
         format!("Wrote {}{left}. Try: {next}\n", count(written.len(), "file"))
     };
     options.format.print(&json!({ "written": written, "kept": kept }), text)?;

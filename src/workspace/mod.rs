@@ -26,7 +26,7 @@ pub use author::{identity, tidy_name};
 pub use cases::Case;
 pub use challenge::{Challenge, ChallengeSettings, CheckerKind, CheckerSettings, Words};
 pub use entry::{Entry, Moment, Sidecar};
-pub use scaffold::init;
+pub use scaffold::{Contents, init};
 pub use settings::{Limits, Settings, parse_time};
 use solutions::is_stray;
 pub use solutions::paths_in;

@@ -26,8 +26,16 @@ const FILLED: &str = r#"  "nothing is empty or negative": (input) => {
   },
 "#;
 
+/// What a new league is given of the bundled files.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Contents {
+    Nothing,
+    Challenges,
+    ChallengesAndEntries,
+}
+
 /// Writes a league into `root`. Gives the files that were written, and those that were there already.
-pub fn init(root: &Path, with_entries: bool) -> Result<(Vec<String>, Vec<String>)> {
+pub fn init(root: &Path, contents: Contents) -> Result<(Vec<String>, Vec<String>)> {
     fn gather(top: &str, folder: &Dir<'static>, files: &mut Vec<(String, &'static [u8])>) {
         files.extend(
             folder
@@ -44,8 +52,11 @@ pub fn init(root: &Path, with_entries: bool) -> Result<(Vec<String>, Vec<String>
         ("solutions/.gitkeep", ""),
     ];
     let mut files = fixed.map(|(name, text)| (name.to_owned(), text.as_bytes())).to_vec();
-    gather("cases", &CASES, &mut files);
-    if with_entries {
+    match contents {
+        Contents::Nothing => files.push(("cases/.gitkeep".to_owned(), b"")),
+        _ => gather("cases", &CASES, &mut files),
+    }
+    if contents == Contents::ChallengesAndEntries {
         gather("solutions", &SOLUTIONS, &mut files);
     }
     let (mut written, mut kept) = (Vec::new(), Vec::new());
