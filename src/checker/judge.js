@@ -138,7 +138,9 @@ function forEachInput(calls, outcomes, test) {
     const { input } = calls[group[0]];
     const possible = typeof outcomes === "function" ? outcomes(input) : outcomes;
     if (!Number.isInteger(possible) || possible < 1) {
-      throw new TypeError(`the number of outcomes is ${possible}; it must be a whole number from 1`);
+      throw new TypeError(
+        `the number of outcomes is ${possible}; it must be a whole number from 1`,
+      );
     }
     const answers = group.map((at) => calls[at].answer);
     const verdict = test(answers, possible, RISK / groups.length / possible);

@@ -479,7 +479,11 @@ tuples! {
 }
 
 /// The argument at `index`, or the name of the type that it does not fit.
-pub fn argument<T: Argument>(values: &[Value], index: usize, out: &mut Reply) -> Result<T, &'static str> {
+pub fn argument<T: Argument>(
+    values: &[Value],
+    index: usize,
+    out: &mut Reply,
+) -> Result<T, &'static str> {
     let (taken, loan) = (values.get(index).and_then(T::take), LAST_LOAN.take());
     if let Some((_, kept)) = out.watched.as_mut().filter(|(place, _)| *place == index) {
         *kept = loan;
@@ -547,7 +551,14 @@ fn trial(call: &mut Call, values: &[Value], reply: &mut Reply) -> &'static str {
 pub fn serve(call: &mut Call) {
     // SAFETY: the judge opens descriptor 3 for the harness alone.
     let channel = BufReader::new(unsafe { File::from_raw_fd(3) });
-    let mut reply = Reply { channel, line: String::new(), in_parts: true, watched: None, terms: None, wants_truth: false };
+    let mut reply = Reply {
+        channel,
+        line: String::new(),
+        in_parts: true,
+        watched: None,
+        terms: None,
+        wants_truth: false,
+    };
     reply.send("ready", "\n");
     loop {
         let request = reply.receive();
