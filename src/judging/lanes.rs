@@ -95,6 +95,7 @@ impl Lanes {
             && calling.channel == Channel::Stdin
             && !calling.is_endless()
             && self.reads_stdin == Some(false)
+            && self.firsts.iter().any(|it| (it.kind, it.shell) == (calling.kind, calling.shell))
     }
 
     /// The next callings, which are at most `most`. None if no more are worth trying. When time is

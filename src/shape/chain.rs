@@ -91,7 +91,7 @@ impl Chain {
     /// Whether one of the functions could take a list of `groups` as several arguments.
     pub fn suits_spread(&self, groups: &[Group]) -> bool {
         let has_room = self.stages.iter().zip(groups).any(|(arity, group)| arity.most > group.size);
-        self.may_end(groups) && has_room && self.has_seen(groups)
+        self.may_end(groups) && (has_room || !self.has_seen(groups))
     }
 
     /// The groupings of `count` arguments that suit, likeliest first. Past the functions that have
