@@ -52,6 +52,9 @@ const SHARED: usize = 6;
 /// A shape that passes this many cases, with different answers, shows how long they should take.
 const SETTLED: usize = 5;
 
+/// An entry that is given nothing, and gives this many terms, takes no input.
+const ENDLESS: usize = 3;
+
 /// How many times the rules may run out of time on this entry's answers.
 const SLOW_RULES: usize = 3;
 
@@ -94,6 +97,8 @@ pub struct Finder<'a> {
     scale: Duration,
     /// How many cases of the suite a shape has passed, and the most work that one took.
     settled: Option<(usize, Duration)>,
+    /// Whether the entry has shown itself to be endless, so that no more time would see it end.
+    is_endless: bool,
     /// The calling that failed its trials in the most promising way.
     pub nearest: Option<Attempt>,
     /// Why callings went untried.
@@ -122,6 +127,7 @@ impl<'a> Finder<'a> {
             overtime: Duration::ZERO,
             scale: Duration::ZERO,
             settled: None,
+            is_endless: false,
             nearest: None,
             stopped: None,
             volatile: false,
@@ -176,9 +182,20 @@ impl<'a> Finder<'a> {
         if passed.len() >= SETTLED && !are_alike {
             self.settled = self.settled.max(Some((passed.len(), attempt.most_work)));
         }
+        self.is_endless |= self.telling.0.is_empty() && self.terms_given(attempt) >= ENDLESS;
         self.owed.extend(hurried.map(|proposal| Proposal { extent: Extent::Whole, ..proposal }));
         self.telling.add(attempt, self.prover.cases);
         self.stale.extend(self.ready.drain(..));
+    }
+
+    /// How many terms the failed call of an endless calling gave.
+    fn terms_given(&self, Attempt { shape, failed, .. }: &Attempt) -> usize {
+        let Prover { examiner, cases, .. } = self.prover;
+        let terms = |case: &&Arc<Case>| examiner.leeway.terms(&shape.calling, &case.input);
+        let given = failed.as_ref().filter(|_| shape.calling.is_endless()).and_then(|failure| {
+            examiner.read(cases.iter().max_by_key(terms)?, &failure.response, shape.way()).ok()
+        });
+        given.map_or(0, |(terms, _)| terms.items().len())
     }
 
     /// Counts a call that had this much time, and used it all.
@@ -313,7 +330,10 @@ impl<'a> Finder<'a> {
                 Screened::Failed(attempt) => self.keep_failure(*attempt),
                 Screened::RanLong(cases, trace) => {
                     self.lanes.note(&proposal.calling, trace);
-                    if !cases.iter().any(|case| self.is_far_too_slow(&proposal, case)) {
+                    let never_ends = self.is_endless && !proposal.calling.is_endless();
+                    if !never_ends
+                        && !cases.iter().any(|case| self.is_far_too_slow(&proposal, case))
+                    {
                         self.put_off.push(Proposal { readings, ..proposal });
                     }
                 }
