@@ -12,13 +12,14 @@ use crate::pool::lock;
 pub const STACK: usize = 32 << 20;
 
 pub struct Cores {
+    pub count: usize,
     /// How many more threads may work, besides those that do.
     spare: AtomicIsize,
 }
 
 impl Cores {
     pub fn new(count: usize) -> Self {
-        Cores { spare: AtomicIsize::new(count as isize - 1) }
+        Cores { count, spare: AtomicIsize::new(count as isize - 1) }
     }
 
     /// Calls `step` until it returns false. Before each call, and while `wants_help`, every idle

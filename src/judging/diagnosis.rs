@@ -13,7 +13,7 @@ use crate::runner::{Contestant, Fault};
 use crate::sandbox::Budget;
 use crate::shape::{Kind, Shape};
 use crate::value::text::clip;
-use crate::value::{Value, Verdict};
+use crate::value::{Value, Verdict, fingerprint};
 use crate::workspace::Case;
 
 const RULE: &str = "the function is reusable";
@@ -88,14 +88,17 @@ impl Doctor<'_> {
         Ok(Diagnosis::OnlyWarm)
     }
 
-    /// A program that draws on its addresses or its hash seed varies only in fresh processes.
+    /// A program that draws on its addresses or its hash seed varies only from one warm parent to the
+    /// next, and there is at most one of those for each core.
     fn overall(&self, calls: &[(Arc<Case>, Value)]) -> Result<Diagnosis> {
         let (calling, budget) = (&self.shape.calling, self.contestant.setup.budget());
         let by_case = calls[1..].iter().into_group_map_by(|(case, _)| Arc::as_ptr(case));
-        let is_steady =
-            by_case.values().all(|calls| calls.iter().map(|(_, answer)| answer).all_equal());
+        let is_steady = by_case.values().all(|calls| {
+            let answers = calls.iter().unique_by(|(_, answer)| fingerprint(answer));
+            answers.count() <= self.examiner.cores.count
+        });
         if calling.kind == Kind::Program && self.contestant.runs_warm() && is_steady {
-            for (case, warm) in calls.iter().rev().take(WARM_FAILURES) {
+            for (case, warm) in calls.iter().rev().take(WARM_FAILURES * 2) {
                 let fresh = self.contestant.call_afresh(calling, &case.input, budget)?;
                 if self
                     .examiner
