@@ -12,6 +12,15 @@ impl League {
         self.write(format!("cases/{id}/examples.toml"), tables.collect::<String>())
     }
 
+    /// Adds a challenge with pasted `cases`. `more` goes into its challenge.toml.
+    pub fn pasted(&self, id: &str, signature: &str, more: &str, cases: &str) -> &Self {
+        self.write(
+            format!("cases/{id}/challenge.toml"),
+            format!("signature = \"{signature}\"\n{more}"),
+        );
+        self.write(format!("cases/{id}/examples.cases"), cases)
+    }
+
     /// Adds a typed challenge with only generated cases. `answer` is an expression of the
     /// parameters, and `drawn` gives each of them a value from `r`.
     pub fn generating(&self, id: &str, signature: &str, answer: &str, drawn: &str) -> &Self {

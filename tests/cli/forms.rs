@@ -234,7 +234,7 @@ fn answers_are_liberal_in_form_and_strict_in_value() {
     league.typed("zeros", "(n: int) -> list<int>", &[("n = 101", &format!("{:?}", [0; 101]))]);
     league.expect(
         "zeros",
-        &[("js", "console.log(Array(101).fill(0))", "wrong-answer: cut the list short")],
+        &[("js", "console.log(Array(101).fill(0));process", "wrong-answer: cut the list short")],
     );
 }
 

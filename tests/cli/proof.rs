@@ -231,6 +231,8 @@ fn the_harness_is_not_charged_to_the_entry() {
     // Reading and spelling this list, and starting Ruby, each take longer than the limit.
     let long = format!("{:?}", Vec::from_iter(0..60_000));
     league.typed("same", "(xs: list<int>) -> list<int>", &[(&format!("xs = {long}"), &long)]);
+    let settings = "signature = '(xs: list<int>) -> list<int>'\nrefuse = ['answer=mutated']";
+    league.write("cases/same/challenge.toml", settings);
     league.write("judge.toml", "[limits]\ntime = '30ms'");
     league.expect(
         "same",

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
@@ -14,6 +15,14 @@ pub const JUDGE: &str = env!("CARGO_BIN_EXE_judge");
 pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }
+
+/// The path, with the real Python first. A version manager's stand-in would slow every command.
+static PATH: LazyLock<String> = LazyLock::new(|| {
+    let ask = "import os,sys;print(end=os.path.dirname(sys.executable))";
+    let folder = Ran::of(Command::new("python3").args(["-c", ask])).stdout;
+    let path = std::env::var("PATH").unwrap();
+    if path.split(':').any(|it| it == folder) { path } else { format!("{folder}:{path}") }
+});
 
 pub struct League {
     folder: TempDir,
@@ -92,6 +101,7 @@ impl League {
         let mut command = Command::new(program);
         command.args(arguments).current_dir(&self.root).stdin(Stdio::null());
         command.env("TMPDIR", self.outside("tmp")).env("XDG_STATE_HOME", self.outside("state"));
+        command.env("PATH", &*PATH);
         command.env_remove("JUDGE_SEED").env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR");
         command
     }
@@ -116,10 +126,23 @@ impl League {
         self.json(&[&["check", file, "-c", challenge], more].concat())["reports"][0].take()
     }
 
-    /// Judges a table of extension, code and expectation in one run. An expectation is a verdict,
+    /// Judges a table of extension, code and expectation in one run. An expectation is a verdict or `rejected`,
     /// and after `: ` some text that the report must hold.
     pub fn expect(&self, challenge: &str, table: &[(&str, impl AsRef<str>, impl AsRef<str>)]) {
         self.expect_with(challenge, &[], table);
+    }
+
+    /// Each row's code is accepted, with the text in its report. Its twin, with the one piece of code
+    /// replaced by the other, is not.
+    pub fn expect_twins(&self, challenge: &str, rows: &[(&str, &str, &str, (&str, &str))]) {
+        let both = rows.iter().flat_map(|&(extension, code, text, (right, wrong))| {
+            assert!(code.contains(right), "{code}");
+            [
+                (extension, code.to_owned(), format!("accepted: {text}")),
+                (extension, code.replacen(right, wrong, 1), "rejected".to_owned()),
+            ]
+        });
+        self.expect(challenge, &both.collect::<Vec<_>>());
     }
 
     /// Like [`Self::expect`], with `more` on the command line.
@@ -141,7 +164,9 @@ impl League {
         for ((_, code, expected), report) in table.iter().zip(reports.as_array().unwrap()) {
             let (verdict, text) =
                 expected.as_ref().split_once(": ").unwrap_or((expected.as_ref(), ""));
-            if report["verdict"] != verdict || !report.to_string().contains(text) {
+            let is_rejected = report["verdict"] != "accepted" && report["verdict"] != "judge-error";
+            let is_meant = report["verdict"] == verdict || verdict == "rejected" && is_rejected;
+            if !is_meant || !report.to_string().contains(text) {
                 wrong.push(format!(
                     "{}\n  expected {}\n  got {report:.1500}",
                     code.as_ref(),
