@@ -7,15 +7,15 @@ use crate::support::League;
 #[test]
 fn every_entry_is_accepted_warm_and_cold_alike() {
     let league = League::bundled(&["cases", "solutions"]);
-    league.run(&["check", "solutions"]).says(0, &["40 of 40"]);
+    league.run(&["check", "solutions"]).says(0, &["56 of 56"]);
     // A board starts a process for each call, so it gets only the fixed cases here.
     let board = league.write("judge.toml", "generated = 0").json(&["board"]);
-    assert_eq!(board["challenges"].as_array().unwrap().len(), 5);
+    assert_eq!(board["challenges"].as_array().unwrap().len(), 9);
     for challenge in board["challenges"].as_array().unwrap() {
         assert_eq!(challenge["rejected"], serde_json::json!([]));
         let rows = challenge["ranking"].as_array().unwrap();
         let languages: BTreeSet<_> = rows.iter().map(|row| row["language"].as_str()).collect();
-        assert_eq!((languages.len(), rows.len()), (4, 8), "{}", challenge["id"]);
+        assert_eq!(languages.len(), 4, "{}", challenge["id"]);
     }
 }
 

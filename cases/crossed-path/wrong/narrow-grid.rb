@@ -1,0 +1,1 @@
+->s{[z=0,*s.chars.map{z+=[1,9,-1,-9]["NESW".index _1]}].uniq! ? true:false}

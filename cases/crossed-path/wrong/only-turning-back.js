@@ -1,0 +1,1 @@
+s=>/NS|SN|EW|WE|NESW|NWSE/.test(s)

@@ -1,0 +1,1 @@
+1.step{|i|i.times{p i}}

@@ -1,0 +1,1 @@
+f=a=>a.map?.(f).filter(x=>x.length!=0).reverse()??a

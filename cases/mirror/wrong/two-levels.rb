@@ -1,0 +1,1 @@
+->a{a.reverse.map{_1.reverse rescue _1}}

@@ -1,0 +1,3 @@
+export const sourceRules = {
+  "the source is one line": ({ text }) => !/[\n\r]/.test(text),
+};

@@ -1,0 +1,1 @@
+eval q=%q(puts"eval q=%q(#{q})")

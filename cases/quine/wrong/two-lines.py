@@ -1,0 +1,2 @@
+q='print(end=f"{q=}\\nexec(q)")'
+exec(q)

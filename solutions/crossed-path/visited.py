@@ -1,0 +1,1 @@
+lambda s,z=0:len({z:=z+1j**"NESW".find(c)for c in s}-{0})-len(s)

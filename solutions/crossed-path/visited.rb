@@ -1,0 +1,1 @@
+->s{[z=0i,*s.map{z+=1i**"NESW".index(_1)}].uniq!}

@@ -1,0 +1,1 @@
+|s|s.bytes().fold(vec![0],|mut v,c|{v.insert(0,v[0]+match c{78=>1,83=>-1,69=>99,_=>-99});assert!(!v[1..].contains(&v[0]));v})

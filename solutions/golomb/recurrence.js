@@ -1,0 +1,1 @@
+function*(){for(a=[,i=1];;a[++i]=1+a[i-a[a[i-1]]])yield a[i]}

@@ -1,0 +1,1 @@
+f=lambda n,a=[0,1]:n and f(n-1,a+[1+a[-a[a[-1]]]])or a[-1]

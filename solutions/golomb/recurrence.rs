@@ -1,0 +1,1 @@
+||(1..).scan(vec![0,1],|a,i|{a.push(1+a[i+1-a[a[i]]]);Some(a[i])})

@@ -1,0 +1,1 @@
+f=lambda a:[]==a*0and[*map(f,a),a.reverse()]

@@ -1,0 +1,1 @@
+f=->a{a.reverse!.map(&f)rescue 0}

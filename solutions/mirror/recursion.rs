@@ -1,0 +1,1 @@
+|s|s.chars().rev().map(|c|if c<'['{c}else{(c as u8^6)as _}).collect::<String>()

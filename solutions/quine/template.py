@@ -1,0 +1,1 @@
+q='print(end=f"{q=};exec(q)")';exec(q)

@@ -1,0 +1,1 @@
+fn main(){let s=("fn main(){let s=", ";print!(\"{}{s:?}{}\",s.0,s.1)}");print!("{}{s:?}{}",s.0,s.1)}
