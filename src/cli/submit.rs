@@ -57,6 +57,11 @@ fn describe(submission: &Filed, report: &Report) -> String {
         Some(leader) => gap_to_leader(report.bytes, Some(leader)),
         None => "this is the shortest entry".to_owned(),
     };
+    let filed = if *new { path.clone() } else { format!("already, as {path}") };
+    if submission.late {
+        let rank = "none: the contest has closed, so the entry is listed as late";
+        return field("filed", &filed) + &field("rank", rank) + &field("leader", &leader);
+    }
     let language = title(&report.language);
     let saving = match *saved {
         None => format!("it is {author}'s first in {language}"),
@@ -72,7 +77,6 @@ fn describe(submission: &Filed, report: &Report) -> String {
         rank.unwrap_or_default(),
         language_rank.unwrap_or_default()
     );
-    let filed = if *new { path.clone() } else { format!("already, as {path}") };
     [("filed", &filed), ("rank", &ranks), ("saved", &saving), ("leader", &leader)]
         .map(|(label, text)| field(label, text))
         .concat()

@@ -86,8 +86,8 @@ impl Hunt<'_> {
             self.challenge(prover, &mut attempt)?;
             if attempt.failed.is_none() {
                 report.record(&attempt, contestant, examiner);
-                report.passed = self.suite.cases.len() + self.made as usize;
-                (report.total, report.slowest) = (report.passed, None);
+                report.total = self.suite.cases.len() + self.made as usize;
+                (report.passed, report.slowest) = (Some(report.total), None);
                 report
                     .notes
                     .push(format!("no failure in {}", count(self.made as usize, "fresh case")));
@@ -96,7 +96,7 @@ impl Hunt<'_> {
             search.refute(attempt);
         };
         report.record(&attempt, contestant, examiner);
-        report.passed += self.passed;
+        report.passed = report.passed.map(|passed| passed + self.passed);
         report.total += self.made as usize;
         let Some(first) = attempt.failed.filter(Counterexample::blames_input) else {
             return Ok(None);

@@ -1,7 +1,7 @@
 //! What the judge says of an entry. Its JSON form is the public one, and holds all that is shown.
 
 use itertools::Itertools;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::attempt::{Attempt, Cause, Counterexample};
 use super::examiner::{Examiner, Miss, Standing};
@@ -16,6 +16,8 @@ const MAX_ON_BOARD: usize = 4 << 10;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Report {
+    /// Empty if the report is sealed.
+    #[serde(serialize_with = "null_if_empty", deserialize_with = "empty_if_null")]
     pub path: String,
     pub challenge: String,
     pub language: String,
@@ -26,7 +28,8 @@ pub struct Report {
     pub shape: Option<String>,
     /// The shape in plain words.
     pub called: Option<String>,
-    pub passed: usize,
+    /// Nothing if the report is sealed, and the entry is rejected.
+    pub passed: Option<usize>,
     pub total: usize,
     pub notes: Vec<String>,
     pub failure: Option<Box<Failure>>,
@@ -47,6 +50,14 @@ pub struct Report {
     pub(super) volatile: bool,
 }
 
+fn null_if_empty<S: Serializer>(text: &str, serializer: S) -> Result<S::Ok, S::Error> {
+    Some(text).filter(|text| !text.is_empty()).serialize(serializer)
+}
+
+fn empty_if_null<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    Option::deserialize(deserializer).map(Option::unwrap_or_default)
+}
+
 /// The case that took the most CPU time.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Slowest {
@@ -64,6 +75,9 @@ pub struct Failure {
     /// Whether the same process had been given a generated case, which its answer could tell of.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub after_generated: bool,
+    /// Whether the case is in a secret file, or the same process had been given one that is.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub secret: bool,
     /// Whether the input is smaller than that of the case.
     pub shrunk: bool,
     pub input: Option<Json>,
@@ -107,7 +121,7 @@ impl Report {
             verdict: Verdict::JudgeError,
             shape: None,
             called: None,
-            passed: 0,
+            passed: Some(0),
             total,
             notes: Vec::new(),
             failure: None,
@@ -121,28 +135,6 @@ impl Report {
 
     pub fn is_accepted(&self) -> bool {
         self.verdict == Verdict::Accepted
-    }
-
-    /// Leaves out all that would tell of a generated case, since its seed is secret.
-    pub fn withhold_generated(&mut self) {
-        let tells = |failure: &&mut Failure| failure.generated || failure.after_generated;
-        if let Some(failure) = self.failure.as_deref_mut().filter(tells) {
-            let message = match failure.generated {
-                true if self.verdict == Verdict::JudgeError => {
-                    "it could not be judged on a secret case; `judge check` says why"
-                }
-                true => "the case is secret, so its input is not shown",
-                false => "it had been called on secret cases, so its answer is not shown",
-            };
-            *failure = Failure {
-                case: failure.case.take(),
-                rule: failure.rule.take(),
-                generated: failure.generated,
-                after_generated: failure.after_generated,
-                message: message.to_owned(),
-                ..Failure::default()
-            };
-        }
     }
 
     /// Drops values too large for a board, which holds many reports at once. Their start is still shown.
@@ -198,7 +190,10 @@ impl Report {
             Some(Counterexample { cause: Cause::Overall, miss, .. }) => {
                 self.break_rule(miss.fault.clone(), miss.rule.clone());
                 let tells = attempt.calls.iter().any(|(case, _)| case.place.is_none());
-                self.failure.iter_mut().for_each(|failure| failure.after_generated = tells);
+                let secret = attempt.calls.iter().any(|(case, _)| case.secret);
+                for failure in self.failure.iter_mut() {
+                    (failure.after_generated, failure.secret) = (tells, secret);
+                }
             }
             Some(failure) => self.record_counterexample(checker, failure, false),
             None => {
@@ -214,7 +209,7 @@ impl Report {
         let marks = examiner.marks_in_words(attempt.shape.reading);
         self.called =
             Some([contestant.describe(&attempt.shape)].into_iter().chain(marks).join(", "));
-        self.passed = attempt.passed.min(self.total);
+        self.passed = Some(attempt.passed.min(self.total));
     }
 
     pub(super) fn record_counterexample(
@@ -227,6 +222,7 @@ impl Report {
         if let Some(failure) = &mut self.failure {
             failure.shrunk = shrunk;
             failure.after_generated = found.earlier.iter().any(|case| case.place.is_none());
+            failure.secret |= found.earlier.iter().any(|case| case.secret);
             // The input alone would not fail again.
             failure.shown.typed.take_if(|_| found.cause == Cause::EarlierCalls);
         }
@@ -241,7 +237,7 @@ impl Report {
         answer: Option<Value>,
         response: &Response,
     ) {
-        (self.passed, self.total, self.slowest) = (usize::from(miss.is_none()), 1, None);
+        (self.passed, self.total, self.slowest) = (Some(usize::from(miss.is_none())), 1, None);
         let fault = Fault::new(Verdict::Accepted, "");
         self.fail(
             checker,
@@ -279,6 +275,7 @@ impl Failure {
             case: Some(case.name.clone()),
             generated: case.place.is_none(),
             after_generated: false,
+            secret: case.secret,
             shrunk: false,
             rerun: None,
             input: Some(Json::new(&signature.to_json(&case.input))),

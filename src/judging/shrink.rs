@@ -143,6 +143,7 @@ impl<'a> Prober<'a> {
                 let smaller = Case {
                     name: case.name.clone(),
                     place: case.place.clone(),
+                    secret: case.secret,
                     input,
                     ..Case::default()
                 };

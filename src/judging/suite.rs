@@ -110,8 +110,8 @@ fn quine_case(source: &[u8]) -> Arc<Case> {
     Arc::new(Case {
         name: "its own source".to_owned(),
         place: Some("challenge.toml".to_owned()),
-        example: false,
         input: vec![Value::Text(Vec::new()), Value::List(Vec::new())],
         answer: Some(Value::Text(source.to_vec())),
+        ..Case::default()
     })
 }

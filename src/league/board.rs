@@ -1,19 +1,25 @@
 //! Assembling a board. Challenges are judged side by side, and each one's cases are let go when
 //! it is done, so memory does not grow with the league.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, bail};
 use blake3::Hash;
 use itertools::Itertools;
+use jiff::SignedDuration;
 
+use super::secrecy::Programme;
 use super::shards::{Stamp, entries_hash};
 use super::{League, Overview, Request};
 use crate::judging::{Judge, LazySuite, Suite};
-use crate::ranking::{Board, Measure, Row, Shard, Unranked};
+use crate::ranking::{Board, Heading, Measure, Row, Shard, Unranked};
 use crate::value::Verdict;
-use crate::value::text::suggest;
-use crate::workspace::{Entry, identity};
+use crate::value::text::{count, suggest};
+use crate::workspace::{Contest, Entry, identity};
+
+/// How far ahead of this machine's clock a date may be with no warning.
+const SKEW: SignedDuration = SignedDuration::from_mins(5);
 
 /// Which board is wanted.
 #[derive(Clone, Default)]
@@ -40,7 +46,10 @@ pub struct Edition {
 /// The files that could be entries to one challenge.
 pub(super) struct Shelf {
     pub id: String,
+    pub contest: Option<Contest>,
     paths: Result<Vec<PathBuf>, String>,
+    /// Of the files that are passed over.
+    warnings: Vec<String>,
 }
 
 /// One challenge's part of a board.
@@ -54,9 +63,10 @@ impl League {
     pub fn board(&self, query: &Query, request: &Request) -> Result<Edition> {
         let judge = self.judge(request)?;
         let language = self.language_name(query)?;
-        let mut warnings = self.workspace.misplaced()?;
-        let shelves = self.shelves(&query.challenges, &mut warnings)?;
-        warnings.into_iter().for_each(|warning| request.warn(warning));
+        let programme = self.programme(request)?;
+        let misplaced = self.workspace.misplaced(&programme.ids)?;
+        request.warn_of_files(misplaced, "solutions", programme.is_any_sealed(request));
+        let shelves = self.shelves(&query.challenges, &programme)?;
 
         let paths = || shelves.iter().flat_map(|shelf| shelf.paths.iter().flatten());
         let advance = request.progress(paths().count());
@@ -65,22 +75,25 @@ impl League {
             languages.filter(|it| language.as_ref().is_none_or(|name| *name == it.name));
         let judge_shelf = |shelf: &Shelf| {
             request.cancel.check()?;
-            let mut warnings = Vec::new();
+            let mut warnings = shelf.warnings.clone();
             let mut entries = self.in_play(shelf, language.as_deref(), &mut warnings);
             let of_entries = entries_hash(&entries);
             entries.retain(|entry| query.shard.as_ref().is_none_or(|it| it.holds(&entry.label)));
             advance(shelf.paths.as_ref().map_or(0, Vec::len) - entries.len());
-            let (of_files, part) = match self
-                .public_suite(&judge, &shelf.id, request)
-                .and_then(|suite| self.part((&judge, &suite), shelf, &entries, query, &advance))
-            {
-                Ok((of_files, part)) => (of_files, Ok(part)),
-                Err(error) => {
-                    advance(entries.len());
-                    (self.workspace.challenge_hash(&shelf.id), Err(error))
-                }
-            };
-            Ok((part, warnings, Stamp { of_files, of_entries }))
+            let (of_files, part) =
+                match self.public_suite(&judge, &shelf.id, request).and_then(|suite| {
+                    self.part((&judge, &suite), shelf, &entries, (query, request), &advance)
+                }) {
+                    Ok((of_files, part)) => (of_files, Ok(part)),
+                    Err(error) => {
+                        advance(entries.len());
+                        (
+                            self.workspace.challenge_hash(&shelf.id),
+                            request.discreet(&shelf.id, shelf.contest, Err(error)),
+                        )
+                    }
+                };
+            Ok((part, warnings, Stamp { of_files, of_entries, contest: shelf.contest }))
         };
         let judged = self.with_toolchains(&judge, request, languages, || {
             self.cores.try_map(&shelves, judge_shelf)
@@ -88,19 +101,20 @@ impl League {
         request.cancel.check()?;
 
         let (mut all, mut overviews, mut stamps) = (Unranked::default(), Vec::new(), Vec::new());
-        for (Shelf { id, .. }, (part, warnings, stamp)) in shelves.into_iter().zip(judged) {
-            warnings.into_iter().for_each(|warning| request.warn(warning));
+        for (Shelf { id, contest, .. }, (part, warnings, stamp)) in shelves.into_iter().zip(judged)
+        {
+            request.warn_of_files(warnings, &format!("solutions/{id}"), request.seals(contest));
             stamps.push(stamp);
             match part {
                 Ok(Part { title, rows, overview }) => {
-                    all.challenges.push((id, title));
+                    all.challenges.push(Heading { id, title, contest });
                     all.rows.extend(rows);
                     overviews.extend(overview);
                 }
                 Err(error) => all.broken.push(request.leave_out(id, &error)),
             }
         }
-        let mut edition = Edition { overviews, ..Edition::new(all, query, request) };
+        let mut edition = Edition { overviews, ..Edition::new(all, &programme, query, request) };
         edition.board.shard = query.shard.clone().map(|shard| {
             self.stamped(
                 Shard { named: query.challenges.clone(), language, ..shard },
@@ -117,18 +131,15 @@ impl League {
     }
 
     /// A shelf for each of the challenges with these names, or for all.
-    pub(super) fn shelves(
-        &self,
-        names: &[String],
-        warnings: &mut Vec<String>,
-    ) -> Result<Vec<Shelf>> {
+    pub(super) fn shelves(&self, names: &[String], programme: &Programme) -> Result<Vec<Shelf>> {
         let mut folders = self.workspace.entry_folders()?;
-        let shelf = |id: String| {
-            let paths =
-                self.workspace.entry_paths(&folders.remove(&id).unwrap_or_default(), warnings);
-            Shelf { id, paths: paths.map_err(|error| format!("cannot list its entries: {error}")) }
+        let shelf = |(id, contest): (String, Option<Contest>)| {
+            let (folders, mut warnings) = (folders.remove(&id).unwrap_or_default(), Vec::new());
+            let paths = self.workspace.entry_paths(&folders, &mut warnings);
+            let paths = paths.map_err(|error| format!("cannot list its entries: {error}"));
+            Shelf { id, contest, paths, warnings }
         };
-        Ok(self.workspace.chosen_ids(names)?.into_iter().map(shelf).collect())
+        Ok(programme.chosen(names)?.into_iter().map(shelf).collect())
     }
 
     /// The entries on a shelf that are not withdrawn, in one language or in all.
@@ -156,7 +167,7 @@ impl League {
         request: &Request,
     ) -> Result<LazySuite<'a>> {
         judge.suite(id).or_else(|error| {
-            if !request.keeps_secrets() {
+            if !request.keeps_seed() {
                 return Err(error);
             }
             Suite::new(
@@ -177,12 +188,13 @@ impl League {
         (judge, suite): (&Judge, &LazySuite),
         shelf: &Shelf,
         entries: &[Entry],
-        query: &Query,
+        (query, request): (&Query, &Request),
         advance: &(impl Fn(usize) + Sync),
     ) -> Result<(Hash, Part)> {
         shelf.paths.as_ref().map_err(|problem| anyhow!("{problem}"))?;
-        let make = |most| Overview::new(&suite.get()?.checker, most);
-        let overview = query.for_pages.then(|| Overview::for_page(&self.cache, suite.files, make));
+        let make = |most, is_sealed| Overview::new(&suite.get()?.checker, most, is_sealed);
+        let known_by = (suite.files, request.seals(shelf.contest));
+        let overview = query.for_pages.then(|| Overview::for_page(&self.cache, known_by, make));
         let overview = overview.transpose()?;
         let rows = self.cores.map(entries, |entry| {
             let source = query.for_pages.then(|| shown_source(entry, suite.settings.limits.source));
@@ -200,19 +212,29 @@ pub(super) fn shown_source(entry: &Entry, limit: u64) -> Option<Vec<u8>> {
 
 impl Edition {
     /// Every board is made here, so none can show what its audience may not see.
-    pub(super) fn new(mut all: Unranked, query: &Query, request: &Request) -> Self {
-        all.rows.iter_mut().for_each(|row| request.redact(&mut row.report));
-        let reports = || all.rows.iter().map(|row| &row.report);
-        let errors = reports().filter(|report| report.verdict == Verdict::JudgeError);
-        let warnings = errors.filter_map(|report| {
-            let message = &report.failure.as_ref()?.message;
-            Some(match report.unjudged {
-                true => message.clone(),
-                false => format!("{} is set aside: {message}", report.path),
-            })
-        });
-        warnings.unique().for_each(|warning| request.warn(warning));
-        let is_complete = all.broken.is_empty() && !reports().any(|report| report.unjudged);
+    pub(super) fn new(
+        mut all: Unranked,
+        programme: &Programme,
+        query: &Query,
+        request: &Request,
+    ) -> Self {
+        let contests: HashMap<_, _> =
+            all.challenges.iter().map(|it| (&it.id, it.contest)).collect();
+        let publish = |row: Row| {
+            let contest = contests.get(&row.report.challenge).copied().flatten();
+            request.publish(row, contest)
+        };
+        all.rows = all.rows.into_iter().map(publish).collect();
+        let warnings =
+            all.rows.iter().flat_map(|row| [set_aside(row), ahead_of_time(row, request)]);
+        warnings.flatten().unique().for_each(|warning| request.warn(warning));
+        let is_in_doubt = programme.is_in_doubt && query.challenges.is_empty();
+        if is_in_doubt {
+            programme.report_doubt(request);
+        }
+        let is_complete = all.broken.is_empty()
+            && !is_in_doubt
+            && !all.rows.iter().any(|row| row.report.unjudged);
 
         let authors = || all.rows.iter().map(|row| &row.author).unique();
         if let Some(name) = &query.author
@@ -220,10 +242,42 @@ impl Edition {
         {
             request.warn(format!("no entry is by `{name}`; {}", suggest(name, authors())));
         }
-        let mut board = Board::new(all, query.by);
+        let mut board = Board { opens_next: programme.opens_next, ..Board::new(all, query.by) };
         if let Some(author) = &query.author {
             board.keep_author(&identity(author));
         }
         Edition { board, overviews: Vec::new(), is_complete }
     }
+}
+
+impl Request<'_> {
+    /// Passes on `warnings` that name files in `folder`, or only their number if it `is_sealed`.
+    fn warn_of_files(&self, warnings: Vec<String>, folder: &str, is_sealed: bool) {
+        match is_sealed && !warnings.is_empty() {
+            true => self.warn(format!(
+                "{folder} has {} that the board passes over; `judge check {folder}` names such files",
+                count(warnings.len(), "file")
+            )),
+            false => warnings.into_iter().for_each(|warning| self.warn(warning)),
+        }
+    }
+}
+
+/// The warning for an entry that has no verdict.
+fn set_aside(row: &Row) -> Option<String> {
+    let report = Some(&row.report).filter(|report| report.verdict == Verdict::JudgeError)?;
+    Some(match &report.failure {
+        Some(failure) if report.unjudged => failure.message.clone(),
+        Some(failure) => format!("{} is set aside: {}", report.path, failure.message),
+        None => format!(
+            "{} is set aside; `judge check solutions/{}` says why",
+            row.label(),
+            report.challenge
+        ),
+    })
+}
+
+fn ahead_of_time(row: &Row, request: &Request) -> Option<String> {
+    let date = row.submitted.filter(|date| date.duration_since(request.received) > SKEW)?;
+    Some(format!("{} is dated {date}, which is in the future", row.label()))
 }

@@ -10,23 +10,37 @@ use super::{Audience, Event, League, Overview, Request};
 use crate::judging::{Audit, Failure, Suite, verify};
 use crate::value::Verdict;
 use crate::value::text::suggest;
-use crate::workspace::Case;
+use crate::workspace::{Case, Contest};
 
 impl League {
     /// One challenge, with all its examples.
     pub fn show(&self, name: &str, request: &Request) -> Result<Overview> {
-        Overview::new(&self.checker(&self.workspace.challenge_id(name)?, request)?, usize::MAX)
+        let (id, contest) = self.programme(request)?.chosen(&[name.to_owned()])?.remove(0);
+        self.overview(&id, contest, usize::MAX, request)
+    }
+
+    fn overview(
+        &self,
+        id: &str,
+        contest: Option<Contest>,
+        most_examples: usize,
+        request: &Request,
+    ) -> Result<Overview> {
+        let overview = self
+            .checker(id, request)
+            .and_then(|checker| Overview::new(&checker, most_examples, request.seals(contest)));
+        request.discreet(id, contest, overview).map(|overview| Overview { contest, ..overview })
     }
 
     /// The sound challenges, without their examples, and the ids of the others.
     pub fn list(&self, request: &Request) -> Result<(Vec<Overview>, Vec<String>)> {
-        let ids = self.workspace.challenge_ids()?;
-        let overviews = self.cores.map(&ids, |id| {
+        let ids = self.programme(request)?.chosen(&[])?;
+        let overviews = self.cores.map(&ids, |(id, contest)| {
             request.cancel.check()?;
-            Overview::new(&self.checker(id, request)?, 0)
+            self.overview(id, *contest, 0, request)
         });
         request.cancel.check()?;
-        let sort = |(id, overview): (String, Result<Overview>)| {
+        let sort = |((id, _), overview): ((String, _), Result<Overview>)| {
             overview.map_err(|error| request.leave_out(id, &error))
         };
         Ok(ids.into_iter().zip(overviews).map(sort).partition_result())

@@ -46,7 +46,8 @@ impl League {
         ensure!(!save || request.audience == Audience::Holder, "only an organiser can add a case");
         let (judge, advance) = (self.judge(request)?, request.progress(handins.len()));
         let ids = handins.iter().map(|handin| &handin.challenge).unique().collect_vec();
-        let lacks = |id: &&&String| self.checker(id, request).is_ok_and(|it| !it.can_generate());
+        let checker = |id: &str| self.contest(id, request).and_then(|_| self.checker(id, request));
+        let lacks = |id: &&&String| checker(id).is_ok_and(|it| !it.can_generate());
         let lacking = ids.iter().filter(lacks).collect_vec();
         for id in &lacking {
             let problem = format!(
@@ -90,7 +91,12 @@ impl League {
         let results = self.with_toolchains(judge, request, languages, || {
             self.cores.map(&groups, |(id, places)| {
                 request.cancel.check()?;
-                work(&judge.suite(id)?, &places.iter().map(|&at| &handins[at].entry).collect_vec())
+                let contest = self.contest(id, request)?;
+                let suite = request.discreet(id, contest, judge.suite(id))?;
+                let mut reports =
+                    work(&suite, &places.iter().map(|&at| &handins[at].entry).collect_vec())?;
+                reports.iter_mut().for_each(|report| request.redact(report, contest));
+                anyhow::Ok(reports)
             })
         });
         request.cancel.check()?;
@@ -105,7 +111,6 @@ impl League {
                 Err(error) => places.iter().for_each(|&at| reports[at].give_up(&error)),
             }
         }
-        reports.iter_mut().for_each(|report| request.redact(report));
         Ok(reports)
     }
 }

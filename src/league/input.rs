@@ -78,6 +78,7 @@ pub fn own_case(values: &[Given], checker: &Checker) -> Result<Case> {
         name: "your input".to_owned(),
         place: Some("-i".to_owned()),
         example: false,
+        secret: false,
         input,
         answer,
     })

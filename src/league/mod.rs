@@ -10,6 +10,7 @@ mod doctor;
 mod input;
 mod overview;
 mod rows;
+mod secrecy;
 mod shards;
 mod submit;
 #[cfg(test)]
@@ -67,7 +68,8 @@ pub enum Audience {
 /// What goes with one call.
 pub struct Request<'a> {
     pub audience: Audience,
-    /// When the call was asked for. It dates a submission, however long that waited.
+    /// When the call was asked for. It dates a submission, however long that waited, and tells
+    /// how far a contest has come.
     pub received: Timestamp,
     /// A seed to use in place of the workspace's, and to keep from the public.
     pub secret_seed: Option<&'a str>,
@@ -184,17 +186,6 @@ impl League {
 impl Request<'_> {
     fn warn(&self, message: String) {
         (self.listener)(Event::Warning(message));
-    }
-
-    fn keeps_secrets(&self) -> bool {
-        self.audience == Audience::Public && self.secret_seed.is_some()
-    }
-
-    /// Leaves out of `report` what its audience may not see.
-    fn redact(&self, report: &mut Report) {
-        if self.keeps_secrets() {
-            report.withhold_generated();
-        }
     }
 
     /// Starts on `total` steps. Gives what to call with the number of those that have just been done.

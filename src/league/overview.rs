@@ -13,7 +13,7 @@ use crate::judging::Shown;
 use crate::shape::Convention;
 use crate::value::text::excerpt;
 use crate::value::{Json, Value};
-use crate::workspace::Case;
+use crate::workspace::{Case, Contest};
 
 /// How many examples a challenge's page shows.
 const ON_PAGE: usize = 6;
@@ -28,6 +28,9 @@ pub struct Overview {
     /// The shape choices that it turns on, and off.
     pub allow: Vec<String>,
     pub refuse: Vec<String>,
+    /// Not kept in the cache, since it changes with time.
+    #[serde(skip_deserializing)]
+    pub contest: Option<Contest>,
     pub statement: String,
     pub requires: Vec<String>,
     pub rules: Vec<String>,
@@ -55,9 +58,11 @@ pub struct Example {
 }
 
 impl Overview {
-    /// With at most so many examples, spread evenly from the first to the last.
-    pub(super) fn new(checker: &Checker, most_examples: usize) -> Result<Self> {
+    /// With at most so many examples, spread evenly from the first to the last. If it `is_sealed`, none is secret.
+    pub(super) fn new(checker: &Checker, most_examples: usize, is_sealed: bool) -> Result<Self> {
         let challenge = &checker.challenge;
+        let examples =
+            challenge.examples().filter(|case| !(is_sealed && case.secret)).collect_vec();
         let example = |case: &Case| {
             let answer = checker.right_answer(case)?;
             let picture = checker
@@ -84,6 +89,7 @@ impl Overview {
             convention: challenge.leeway.convention.map(|it| it.about().name.to_owned()),
             allow: challenge.leeway.allow.iter().copied().map_into().collect(),
             refuse: challenge.leeway.refuse.iter().copied().map_into().collect(),
+            contest: None,
             statement: challenge.statement.clone(),
             requires: checker.requirements().to_vec(),
             rules: [checker.rules(), checker.entry_rules()].concat(),
@@ -95,7 +101,7 @@ impl Overview {
                 output: size(limits.output),
                 source: size(limits.source),
             },
-            examples: spread(&challenge.examples().collect::<Vec<_>>(), most_examples)
+            examples: spread(&examples, most_examples)
                 .copied()
                 .map(example)
                 .collect::<Result<_>>()?,
@@ -117,11 +123,12 @@ impl Overview {
     /// The overview for a challenge's page, from the cache if that has the one for these `files`.
     pub(super) fn for_page(
         cache: &Cache,
-        files: Hash,
-        make: impl FnOnce(usize) -> Result<Self>,
+        (files, is_sealed): (Hash, bool),
+        make: impl FnOnce(usize, bool) -> Result<Self>,
     ) -> Result<Self> {
-        let stored = cache.get_or(&Key::new("overview").and(files.as_bytes()), || {
-            let overview = make(ON_PAGE)?;
+        let key = Key::new("overview").and(files.as_bytes()).and([u8::from(is_sealed)]);
+        let stored = cache.get_or(&key, || {
+            let overview = make(ON_PAGE, is_sealed)?;
             let shown: Vec<&Shown> =
                 overview.examples.iter().map(|example| &example.shown).collect();
             Ok(serde_json::to_string(&(&overview, shown))?)

@@ -13,15 +13,15 @@ use crate::workspace::{Entry, identity};
 impl League {
     /// The shortest entry that passes, other than the one handed in.
     pub fn leader(&self, handin: &Handin, request: &Request) -> Result<Option<Row>> {
-        let judge = self.judge(request)?;
-        let (suite, except) =
-            (judge.suite(&handin.challenge)?, handin.entry.path.canonicalize().ok());
+        let (judge, id) = (self.judge(request)?, &handin.challenge);
+        let (contest, except) = (self.contest(id, request)?, handin.entry.path.canonicalize().ok());
+        let suite = request.discreet(id, contest, judge.suite(id))?;
         let others = self.by_size(&suite)?.into_iter().map(|(entry, _)| entry);
         let leader = others
             .filter(|entry| entry.path.canonicalize().ok() != except)
             .map(|entry| self.row(&judge, &suite, &entry))
             .find(|row| row.report.is_accepted());
-        request.cancel.check().map(|()| leader)
+        request.cancel.check().map(|()| leader.map(|row| request.publish(row, contest)))
     }
 
     /// The sizes above that of `report` at which `author` passes in its language, the largest first.
@@ -90,9 +90,11 @@ impl League {
             && entry.language(&self.languages).is_ok_and(|found| found.name == language)
     }
 
-    /// The entries in play on one challenge, each with its size, the shortest first.
+    /// The entries to one challenge that are neither withdrawn nor late, each with its size, the shortest first.
     fn by_size(&self, suite: &LazySuite) -> Result<Vec<(Entry, u64)>> {
-        let entries = self.filed(suite)?.into_iter().filter(|entry| !entry.is_withdrawn());
+        let entries = self.filed(suite)?.into_iter().filter(|entry| {
+            !entry.is_withdrawn() && !suite.settings.schedule.is_late(entry.submitted())
+        });
         let sized = entries.filter_map(|entry| {
             entry.source(suite.settings.limits.source).ok().map(|source| (entry, source.bytes))
         });

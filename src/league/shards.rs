@@ -7,15 +7,17 @@ use anyhow::{Result, anyhow, ensure};
 use blake3::Hash;
 
 use super::board::{Shelf, shown_source};
+use super::secrecy::Programme;
 use super::{Edition, League, Overview, Query, Request};
 use crate::cache::Key;
 use crate::ranking::{Board, Shard, Unranked, merge};
-use crate::workspace::Entry;
+use crate::workspace::{Contest, Entry};
 
 /// Stands for one challenge, and for all the entries to it.
 pub(super) struct Stamp {
     pub of_files: Hash,
     pub of_entries: Hash,
+    pub contest: Option<Contest>,
 }
 
 pub(super) fn entries_hash(entries: &[Entry]) -> Hash {
@@ -35,7 +37,7 @@ pub fn merge_unchecked(
     let (all, _) = merge(shards)?;
     request.warn("there is no workspace here, so the shards may be out of date".to_owned());
     report_broken(&all, request);
-    Ok(Edition::new(all, query, request))
+    Ok(Edition::new(all, &Programme::default(), query, request))
 }
 
 fn report_broken(all: &Unranked, request: &Request) {
@@ -53,8 +55,8 @@ impl League {
         request: &Request,
     ) -> Result<Edition> {
         let (mut all, made) = merge(shards)?;
-        let shelves =
-            self.shelves(&made.named, &mut Vec::new()).map_err(|_| stale("challenges"))?;
+        let programme = self.programme(request)?;
+        let shelves = self.shelves(&made.named, &programme).map_err(|_| stale("challenges"))?;
         let look = |shelf: &Shelf| {
             let entries = self.in_play(shelf, made.language.as_deref(), &mut Vec::new());
             let of_files = self.workspace.challenge_hash(&shelf.id);
@@ -62,14 +64,20 @@ impl League {
             let source = |entry: &Entry| Some((entry.label.clone(), shown_source(entry, limit)?));
             let sources: Vec<_> =
                 entries.iter().filter(|_| query.for_pages).filter_map(source).collect();
-            (Stamp { of_files, of_entries: entries_hash(&entries) }, sources)
+            (
+                Stamp { of_files, of_entries: entries_hash(&entries), contest: shelf.contest },
+                sources,
+            )
         };
         let (stamps, sources): (Vec<_>, Vec<_>) =
             self.cores.map(&shelves, look).into_iter().unzip();
         let stamped =
             |contained| self.stamped(made.clone(), &stamps, self.seed(request), contained);
         let now = stamped(true);
-        ensure!(now.rules == made.rules, stale("challenges, settings or the judge's version"));
+        ensure!(
+            now.rules == made.rules,
+            stale("challenges, settings, the state of a contest or the judge's version")
+        );
         ensure!(now.entries == made.entries, stale("entries"));
         ensure!(
             request.secret_seed.is_none()
@@ -85,13 +93,18 @@ impl League {
         }
 
         let mut overviews = Vec::new();
-        for (Shelf { id, .. }, stamp) in shelves.iter().zip(stamps).filter(|_| query.for_pages) {
+        for (Shelf { id, contest, .. }, stamp) in
+            shelves.iter().zip(stamps).filter(|_| query.for_pages)
+        {
             request.cancel.check()?;
             if all.broken.contains(id) {
                 continue;
             }
-            let make = |most| Overview::new(&self.checker(id, request)?, most);
-            match Overview::for_page(&self.cache, stamp.of_files, make) {
+            let make =
+                |most, is_sealed| Overview::new(&self.checker(id, request)?, most, is_sealed);
+            let overview =
+                Overview::for_page(&self.cache, (stamp.of_files, request.seals(*contest)), make);
+            match request.discreet(id, *contest, overview) {
                 Ok(overview) => overviews.push(overview),
                 Err(error) => all.broken.push(request.leave_out(id.clone(), &error)),
             }
@@ -100,7 +113,7 @@ impl League {
         let mut sources: HashMap<_, _> = sources.into_iter().flatten().collect();
         all.rows.retain(|row| language.as_ref().is_none_or(|name| *name == row.report.language));
         all.rows.iter_mut().for_each(|row| row.source = sources.remove(&row.report.path));
-        Ok(Edition { overviews, ..Edition::new(all, query, request) })
+        Ok(Edition { overviews, ..Edition::new(all, &programme, query, request) })
     }
 
     /// `shard` with the hashes that are the same on two machines exactly when they judge alike.
@@ -117,7 +130,7 @@ impl League {
         let (mut rules, mut entries) =
             (Key::new("rules").and(format!("{settings:?}")), Key::new("board"));
         for stamp in stamps {
-            rules = rules.and(stamp.of_files.as_bytes());
+            rules = rules.and(stamp.of_files.as_bytes()).and(format!("{:?}", stamp.contest));
             entries = entries.and(stamp.of_entries.as_bytes());
         }
         let text = |key: Key| key.hash().to_string();

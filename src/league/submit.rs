@@ -3,14 +3,16 @@
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use jiff::Unit;
+use jiff::{RoundMode, TimestampRound, Unit};
 use serde::Serialize;
 
 use super::{Handin, League, Report, Request};
 use crate::cache::Key;
 use crate::judging::{Judge, LazySuite, Terms};
-use crate::ranking::{Board, Measure, Row, Unranked};
-use crate::workspace::{Entry, Moment, Sidecar, extension, identity, set_withdrawn, tidy_name};
+use crate::ranking::{Board, Heading, Measure, Row, Unranked};
+use crate::workspace::{
+    Contest, Entry, Moment, Sidecar, extension, identity, set_withdrawn, tidy_name,
+};
 
 /// What came of filing an entry.
 #[derive(Serialize)]
@@ -19,6 +21,8 @@ pub struct Filed {
     pub author: String,
     /// False if the author had filed this very entry before.
     pub new: bool,
+    /// Whether it came after the contest closed, and so has no rank.
+    pub late: bool,
     /// Those of the author's best entry in this language, which may be an earlier one.
     pub rank: Option<usize>,
     pub language_rank: Option<usize>,
@@ -38,6 +42,7 @@ struct Filing<'a> {
     suite: &'a LazySuite<'a>,
     request: &'a Request<'a>,
     author: String,
+    contest: Option<Contest>,
 }
 
 impl League {
@@ -50,14 +55,16 @@ impl League {
         request: &Request,
     ) -> Result<(Report, Option<Filed>)> {
         let (author, judge) = (tidy_name(author)?, self.judge(request)?);
-        let suite = judge.suite(challenge)?;
+        let contest = self.contest(challenge, request)?;
+        let suite = request.discreet(challenge, contest, judge.suite(challenge))?;
         let mut report = judge.report(entry, &suite, Terms::CONFIRMED);
         request.cancel.check()?;
-        request.redact(&mut report);
+        request.redact(&mut report, contest);
         if !report.is_accepted() {
             return Ok((report, None));
         }
-        let filing = Filing { league: self, judge: &judge, suite: &suite, request, author };
+        let filing =
+            Filing { league: self, judge: &judge, suite: &suite, request, author, contest };
         let (filed, new) = filing.file(entry, link)?;
         let filed = filing.place(&filed, &report, new)?;
         Ok((report, Some(filed)))
@@ -82,7 +89,7 @@ impl League {
 impl Filing<'_> {
     /// Files the entry, unless the author has already. Tells whether it is new.
     fn file(&self, entry: &Entry, link: Option<&str>) -> Result<(Entry, bool)> {
-        let Filing { league, judge, suite, request, author } = self;
+        let Filing { league, judge, suite, request, author, .. } = self;
         let (language, limit) = (entry.language(&league.languages)?, suite.settings.limits.source);
         let (given, code) = (entry.sidecar.clone().unwrap_or_default(), entry.source(limit)?.code);
         let is_same = |other: &Entry| {
@@ -106,9 +113,12 @@ impl Filing<'_> {
             return Ok((twin, false));
         }
         request.cancel.check()?;
+        // Rounding up could make it late.
+        let to_millisecond =
+            TimestampRound::new().smallest(Unit::Millisecond).mode(RoundMode::Floor);
         let sidecar = Sidecar {
             author: Some(author.clone()),
-            submitted: Some(Moment(request.received.round(Unit::Millisecond)?)),
+            submitted: Some(Moment(request.received.round(to_millisecond)?)),
             language: Some(language.name.clone()),
             link: link.map(str::to_owned).or(given.link.clone()),
             withdrawn: false,
@@ -136,7 +146,7 @@ impl Filing<'_> {
 
     /// Where the filed entry stands. Only the entries that bear on that are judged.
     fn place(self, filed: &Entry, report: &Report, new: bool) -> Result<Filed> {
-        let Filing { league, judge, suite, request, author } = self;
+        let Filing { league, judge, suite, request, author, contest } = self;
         let mut rows = league.some_rows(judge, suite, request, |entry, bytes| {
             entry.label != filed.label
                 && (bytes <= report.bytes || league.is_own(entry, &author, &report.language))
@@ -147,18 +157,21 @@ impl Filing<'_> {
         let passing = || rows.iter().filter(|row| row.report.is_accepted());
         let best_before = passing().filter(is_mine).map(|row| row.report.bytes).min();
         let leader = passing().find(|row| row.report.bytes <= report.bytes).cloned();
+        let late = suite.settings.schedule.is_late(filed.submitted());
 
         rows.push(Row::new(author.clone(), filed, report.clone()));
-        let challenges = vec![(report.challenge.clone(), String::new())];
+        let challenges =
+            vec![Heading { id: report.challenge.clone(), title: String::new(), contest }];
         let board = Board::new(Unranked { challenges, rows, broken: Vec::new() }, Measure::Bytes);
-        let row = board.challenges[0].ranking.iter().find(is_mine);
+        let row = board.challenges[0].ranking.iter().find(is_mine).filter(|_| !late);
         Ok(Filed {
             path: filed.label.clone(),
             rank: row.and_then(|row| row.rank),
             language_rank: row.and_then(|row| row.language_rank),
             saved: best_before.map(|best| best as i64 - report.bytes as i64),
             gap: leader.as_ref().map_or(0, |leader| report.bytes - leader.report.bytes),
-            leader,
+            leader: leader.map(|row| request.publish(row, contest)),
+            late,
             author,
             new,
         })

@@ -98,6 +98,34 @@ fn a_secret_case_is_shown_to_the_holder_and_not_to_the_public() {
 }
 
 #[test]
+fn a_golfer_sees_an_open_challenge_and_no_secret_case_until_it_closes() {
+    let (root, league) = doubling();
+    let write = |name, text| fs::write(root.path().join("cases/double").join(name), text).unwrap();
+    write(
+        "challenge.toml",
+        "signature = '(n: int) -> int'\nopens = 1970-01-02\ncloses = 1970-01-04",
+    );
+    write("secret.cases", "777 -> 1554");
+    let on = |day: i64| Request {
+        audience: Audience::Public,
+        received: Timestamp::from_second((day - 1) * 86_400).unwrap(),
+        ..request()
+    };
+    let said = |code, day| match league.check(&[handin(code)], &[], &on(day)) {
+        Ok(reports) => serde_json::to_string(&reports).unwrap(),
+        Err(error) => error.to_string(),
+    };
+    assert!(said("n=>n*2", 1).starts_with("unknown challenge"));
+    assert!(league.submit(&handin("n=>n*2"), "a", None, &on(1)).is_err());
+    assert!(league.show("double", &on(1)).is_err() && league.list(&on(1)).unwrap().0.is_empty());
+    assert!(said("n=>123456", 3).contains("123456"));
+    // The second keeps the secret input, and gives it as its answer to a later case.
+    for teller in ["n=>n>9?n:n*2", "k=0;n=>n>999&&k?k:(n>9&&n<999?k=n:n)*2"] {
+        assert_eq!([3, 5].map(|day| said(teller, day).contains("777")), [false, true]);
+    }
+}
+
+#[test]
 fn a_call_reports_its_progress_and_the_examples() {
     let (_root, league) = doubling();
     let heard = Mutex::new(Vec::new());

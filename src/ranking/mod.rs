@@ -13,6 +13,8 @@ use unicode_normalization::UnicodeNormalization;
 pub use shards::{Shard, merge};
 pub use standings::Standing;
 
+pub use crate::workspace::{Contest, State};
+
 use crate::judging::Report;
 use crate::workspace::{Entry, identity};
 
@@ -45,11 +47,23 @@ pub struct Row {
 pub struct ChallengeBoard {
     pub id: String,
     pub title: String,
+    #[serde(default)]
+    pub contest: Option<Contest>,
     /// Each author's best passing entry in each language.
     pub ranking: Vec<Row>,
     pub rejected: Vec<Row>,
     /// Passing entries that their authors have bettered or matched.
     pub superseded: Vec<Row>,
+    /// Those that came after the contest closed, whatever their verdicts.
+    #[serde(default)]
+    pub late: Vec<Row>,
+}
+
+/// A challenge, before it has rows.
+pub struct Heading {
+    pub id: String,
+    pub title: String,
+    pub contest: Option<Contest>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -60,6 +74,9 @@ pub struct Board {
     /// The ids of the challenges that are left out, since they are broken or unfinished.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub broken: Vec<String>,
+    /// When the next challenge that is not on the board yet opens.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub opens_next: Option<Timestamp>,
     /// Present if this board has only a share of the entries.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,
@@ -84,30 +101,48 @@ impl Measure {
 impl Row {
     /// A row that has no rank yet.
     pub fn new(author: String, entry: &Entry, report: Report) -> Self {
-        let sidecar = entry.sidecar.clone().unwrap_or_default();
-        let submitted = sidecar.submitted.map(|moment| moment.0);
-        Row {
-            rank: None,
-            language_rank: None,
-            author,
-            submitted,
-            link: sidecar.link,
-            report,
-            source: None,
+        let link = entry.sidecar.as_ref().ok().and_then(|sidecar| sidecar.link.clone());
+        Row { link, ..Row::bare(author, entry.submitted(), report) }
+    }
+
+    pub fn bare(author: String, submitted: Option<Timestamp>, report: Report) -> Self {
+        Row { rank: None, language_rank: None, author, submitted, link: None, report, source: None }
+    }
+
+    /// Whether it has only its author, date, language, size and verdict, since its contest has not closed.
+    pub fn is_sealed(&self) -> bool {
+        self.report.path.is_empty()
+    }
+
+    /// What to call the entry in a message.
+    pub fn label(&self) -> String {
+        match self.is_sealed() {
+            true => format!("an entry by {} to {}", self.author, self.report.challenge),
+            false => self.report.path.clone(),
         }
     }
 
-    /// Earlier entries first, and undated ones last.
-    fn age(&self) -> (bool, Option<Timestamp>, &str) {
-        (self.submitted.is_none(), self.submitted, &self.report.path)
+    /// Earlier entries first, and undated ones last. The rest orders those that are sealed.
+    fn age(&self) -> impl Ord {
+        let Report { path, language, bytes, chars, verdict, .. } = &self.report;
+        (
+            self.submitted.is_none(),
+            self.submitted,
+            path,
+            &self.author,
+            language,
+            bytes,
+            chars,
+            *verdict as u8,
+        )
     }
 }
 
 /// All that a board is made from.
 #[derive(Default)]
 pub struct Unranked {
-    /// The ids and titles of the sound challenges.
-    pub challenges: Vec<(String, String)>,
+    /// The sound challenges.
+    pub challenges: Vec<Heading>,
     pub broken: Vec<String>,
     pub rows: Vec<Row>,
 }
@@ -115,7 +150,7 @@ pub struct Unranked {
 impl Unranked {
     /// Drops what there is of challenges that have turned out to be broken.
     pub fn drop_broken(&mut self) {
-        self.challenges.retain(|(id, _)| !self.broken.contains(id));
+        self.challenges.retain(|heading| !self.broken.contains(&heading.id));
         self.rows.retain(|row| !self.broken.contains(&row.report.challenge));
     }
 }
@@ -133,20 +168,31 @@ impl Board {
             (row.rank, row.language_rank) = (None, None);
         }
         let mut rows = rows.into_iter().into_group_map_by(|row| row.report.challenge.clone());
-        let board = |(id, title): (String, String)| {
-            let rows = rows.remove(&id).unwrap_or_default();
-            ChallengeBoard::new(id, title, rows, by)
+        let board = |heading: Heading| {
+            let rows = rows.remove(&heading.id).unwrap_or_default();
+            ChallengeBoard::new(heading, rows, by)
         };
         let challenges = challenges.into_iter().map(board).collect_vec();
-        Board { by, broken, shard: None, standings: standings::of(&challenges, by), challenges }
+        Board {
+            by,
+            broken,
+            opens_next: None,
+            shard: None,
+            standings: standings::of(&challenges, by),
+            challenges,
+        }
     }
 
     /// Drops every row but those of the author with this [identity]. Ranks stay as they are.
     pub fn keep_author(&mut self, author: &str) {
         self.standings.retain(|standing| identity(&standing.author) == author);
         for challenge in &mut self.challenges {
-            for rows in [&mut challenge.ranking, &mut challenge.rejected, &mut challenge.superseded]
-            {
+            for rows in [
+                &mut challenge.ranking,
+                &mut challenge.rejected,
+                &mut challenge.superseded,
+                &mut challenge.late,
+            ] {
                 rows.retain(|row| identity(&row.author) == author);
             }
         }
@@ -174,7 +220,9 @@ impl ChallengeBoard {
     }
 
     /// `rows` are in order of age.
-    fn new(id: String, title: String, rows: Vec<Row>, by: Measure) -> Self {
+    fn new(Heading { id, title, contest }: Heading, rows: Vec<Row>, by: Measure) -> Self {
+        let is_late = |row: &Row| contest.is_some_and(|it| it.schedule.is_late(row.submitted));
+        let (late, rows): (Vec<Row>, Vec<Row>) = rows.into_iter().partition(is_late);
         let (mut passing, mut rejected): (Vec<Row>, Vec<Row>) =
             rows.into_iter().partition(|row| row.report.is_accepted());
         rejected.sort_by(|a, b| a.report.path.cmp(&b.report.path));
@@ -191,7 +239,7 @@ impl ChallengeBoard {
             row.language_rank =
                 Some(languages.entry(row.report.language.clone()).or_default().next(size));
         }
-        ChallengeBoard { id, title, ranking, rejected, superseded }
+        ChallengeBoard { id, title, contest, ranking, rejected, superseded, late }
     }
 }
 

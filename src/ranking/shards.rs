@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::{Board, Unranked};
+use super::{Board, Heading, Unranked};
 
 /// Share `index` of `count`, from 1.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -85,13 +85,17 @@ pub fn merge(
         all.challenges = board
             .challenges
             .iter()
-            .map(|challenge| (challenge.id.clone(), challenge.title.clone()))
+            .map(|challenge| Heading {
+                id: challenge.id.clone(),
+                title: challenge.title.clone(),
+                contest: challenge.contest,
+            })
             .collect();
         all.rows.extend(
             board
                 .challenges
                 .into_iter()
-                .flat_map(|one| [one.ranking, one.rejected, one.superseded])
+                .flat_map(|one| [one.ranking, one.rejected, one.superseded, one.late])
                 .flatten(),
         );
     }

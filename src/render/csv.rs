@@ -1,4 +1,4 @@
-//! A board as one table for a spreadsheet: a line for each ranked or rejected entry.
+//! A board as one table for a spreadsheet: a line for each ranked, rejected or late entry.
 
 use anyhow::Result;
 
@@ -24,11 +24,15 @@ const COLUMNS: [&str; 12] = [
 pub fn board(board: &Board) -> Result<String> {
     let mut table = csv::Writer::from_writer(Vec::new());
     table.write_record(COLUMNS)?;
-    for row in board
-        .challenges
-        .iter()
-        .flat_map(|challenge| challenge.ranking.iter().chain(&challenge.rejected))
-    {
+    let rows = board.challenges.iter().flat_map(|challenge| {
+        let in_time = challenge.ranking.iter().chain(&challenge.rejected);
+        let late = challenge
+            .late
+            .iter()
+            .map(|row| (row, "late: it came after the contest closed".to_owned()));
+        in_time.map(|row| (row, reason(&row.report))).chain(late)
+    });
+    for (row, reason) in rows {
         let (report, rank) = (&row.report, |rank: Option<usize>| {
             rank.map(|rank| rank.to_string()).unwrap_or_default()
         });
@@ -44,7 +48,7 @@ pub fn board(board: &Board) -> Result<String> {
             row.submitted.map(|time| time.to_string()).unwrap_or_default(),
             text(report.shape.as_deref().unwrap_or_default()),
             text(&report.path),
-            text(&reason(report)),
+            text(&reason),
         ])?;
     }
     Ok(String::from_utf8(table.into_inner()?)?)

@@ -2,7 +2,9 @@
 
 use itertools::Itertools;
 
-use super::{language_label, left_out, reason, verdict_label};
+use super::{
+    contest_in_words, language_label, left_out, reason, to_come, unranked_label, verdict_label,
+};
 use crate::judging::Report;
 use crate::ranking::{Board, ChallengeBoard, Measure};
 use crate::value::text::{count, from_bytes, is_invisible, one_line, visible};
@@ -52,6 +54,7 @@ pub fn board(board: &Board) -> String {
         .into_iter()
         .chain(challenges)
         .chain(left_out(&board.broken).map(|note| escape(&note) + "\n"))
+        .chain(to_come(board).map(|note| note + "\n"))
         .join("\n")
 }
 
@@ -69,16 +72,16 @@ fn challenge(challenge: &ChallengeBoard, by: Measure) -> String {
     });
     let size = if by == Measure::Bytes { ">Bytes" } else { ">Chars" };
     let mut parts = vec![format!("## {}\n", escape(&challenge.title))];
+    parts.extend(challenge.contest.map(|contest| contest_in_words(contest) + "\n"));
     parts.push(match challenge.ranking.is_empty() {
         true => "No accepted entry.\n".to_owned(),
         false => table([">Rank", "Author", size, "Language", ">In language"], ranked),
     });
-    if !challenge.rejected.is_empty() {
-        let rejected = challenge
-            .rejected
+    for (heading, rows) in [("Rejected", &challenge.rejected), ("Late", &challenge.late)] {
+        let cells = rows
             .iter()
-            .map(|row| [row.report.path.clone(), verdict_label(&row.report), reason(&row.report)]);
-        parts.push(table(["Rejected", "Verdict", "Reason"], rejected));
+            .map(|row| [unranked_label(row), verdict_label(&row.report), reason(&row.report)]);
+        parts.extend((!rows.is_empty()).then(|| table([heading, "Verdict", "Reason"], cells)));
     }
     parts.join("\n")
 }

@@ -9,9 +9,12 @@ pub mod markdown;
 pub mod shell;
 pub mod terminal;
 
+use jiff::Timestamp;
+
 use crate::judging::Report;
 use crate::language::title;
-use crate::value::text::{clip, lines};
+use crate::ranking::{Board, Contest, Row, State};
+use crate::value::text::{clip, count, lines};
 
 /// The language with its flags, as golfers write it: `Ruby -n`.
 pub fn language_label(report: &Report) -> String {
@@ -31,6 +34,48 @@ fn verdict_label(report: &Report) -> String {
 fn left_out(broken: &[String]) -> Option<String> {
     (!broken.is_empty())
         .then(|| format!("Left out as broken or unfinished: {}.", broken.join(", ")))
+}
+
+fn moment(time: Timestamp) -> String {
+    time.strftime(if time.as_second() % 60 == 0 { "%F %H:%M UTC" } else { "%F %T UTC" }).to_string()
+}
+
+/// A contest's state and times, in sentences.
+fn contest_in_words(Contest { state, schedule }: Contest) -> String {
+    let (opens, closes) = (schedule.opens.map(moment), schedule.closes.map(moment));
+    let from = opens.as_ref().map_or(String::new(), |opens| format!(" from {opens}"));
+    match (state, closes) {
+        (State::Upcoming, None) => format!("The contest will be open{from}."),
+        (State::Upcoming, Some(closes)) => {
+            format!("The contest will be open{from} until {closes}.")
+        }
+        (State::Closed, Some(closes)) => {
+            format!("The contest is closed. It ran{from} until {closes}.")
+        }
+        (_, Some(closes)) => {
+            format!("The contest is open{from} until {closes}. Sources are hidden until it closes.")
+        }
+        (_, None) => format!("The contest is open{from}."),
+    }
+}
+
+/// What a board says of the challenges that have not opened, if there are any.
+fn to_come(board: &Board) -> Option<String> {
+    let which = if board.challenges.is_empty() { "first" } else { "next" };
+    board.opens_next.map(|time| format!("The {which} challenge opens at {}.", moment(time)))
+}
+
+/// An entry that has no rank: its file, unless that is sealed or it has passed.
+fn unranked_label(row: &Row) -> String {
+    match row.is_sealed() || row.report.is_accepted() {
+        true => format!(
+            "{}, {}, {}",
+            row.author,
+            language_label(&row.report),
+            count(row.report.bytes as usize, "byte")
+        ),
+        false => row.report.path.clone(),
+    }
 }
 
 /// Why an entry was rejected, in one line.

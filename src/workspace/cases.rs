@@ -16,7 +16,8 @@ use super::settings::MAX_CASES;
 use super::toml_file::TomlFile;
 use super::written::{Written, take_lists};
 use super::{
-    Workspace, ensure_plain, extension, is_hidden, pasted, read_bytes, read_text, text_of,
+    Workspace, ensure_plain, extension, is_hidden, is_secret, pasted, read_bytes, read_text,
+    text_of,
 };
 use crate::value::text::{clean, clip, has_utf16_mark, suggest};
 use crate::value::{Dialect, Signature, Type, Value};
@@ -28,6 +29,8 @@ pub struct Case {
     pub place: Option<String>,
     /// Whether it is in a file or folder whose name starts with `example` or `sample`.
     pub example: bool,
+    /// Whether it is in one whose name starts with `secret`.
+    pub secret: bool,
     /// One value for each parameter.
     pub input: Vec<Value>,
     pub answer: Option<Value>,
@@ -103,6 +106,7 @@ pub fn load(
             name: name(path),
             place: Some(label.clone()),
             example: example(path),
+            secret: is_secret(path.strip_prefix(folder).unwrap_or(path)),
             ..Case::default()
         };
         match extension(path).as_str() {
@@ -178,7 +182,7 @@ fn from_tables(file: &TomlFile, blank: &Case, signature: &Signature) -> Result<V
                 .join(", ");
             let name = if varied.is_empty() { name.clone() } else { format!("{name} ({varied})") };
             let place = Some(file.place(span.clone()));
-            cases.push(Case { name, place, example: blank.example, input, answer });
+            cases.push(Case { name, place, input, answer, ..*blank });
         }
     }
     Ok(cases)

@@ -13,7 +13,9 @@ use walkdir::WalkDir;
 
 use super::settings::{CaseCount, LimitsTable, MAX_CASES};
 use super::toml_file::TomlFile;
-use super::{Case, Limits, Workspace, cases, extension, file_name, pasted, read_text};
+use super::{
+    Case, Limits, Moment, Schedule, Workspace, cases, extension, file_name, pasted, read_text,
+};
 use crate::cache::Key;
 use crate::shape::{Choice, Convention, Leeway};
 use crate::value::Signature;
@@ -34,6 +36,7 @@ pub struct ChallengeSettings {
     pub generated: usize,
     /// How often each case is called.
     pub repeat: usize,
+    pub schedule: Schedule,
 }
 
 pub struct Challenge {
@@ -114,6 +117,8 @@ struct ChallengeFile {
     allow: Option<Spanned<Words>>,
     refuse: Option<Spanned<Words>>,
     exit: Option<Exit>,
+    opens: Option<Spanned<Moment>>,
+    closes: Option<Spanned<Moment>>,
     generated: Option<CaseCount>,
     repeat: Option<Spanned<toml::Value>>,
     checker: Option<Spanned<CheckerSettings>>,
@@ -122,6 +127,11 @@ struct ChallengeFile {
 }
 
 impl Workspace {
+    pub(super) fn settings_path(&self, id: &str) -> PathBuf {
+        let folder = self.cases().join(id);
+        find(&folder, "challenge.toml").unwrap_or_else(|| folder.join("challenge.toml"))
+    }
+
     /// The settings of the challenge with exactly this `id`.
     pub fn challenge_settings(&self, id: &str) -> Result<ChallengeSettings> {
         let folder = self.cases().join(id);
@@ -130,7 +140,7 @@ impl Workspace {
             folder.exists() || !id.contains("\\x"),
             "the name of the folder cases/{id} is not UTF-8; rename it"
         );
-        let path = find(&folder, "challenge.toml").unwrap_or_else(|| folder.join("challenge.toml"));
+        let path = self.settings_path(id);
         let label = self.label(&path);
         ensure!(path.exists(), "{label} is missing; it holds the challenge's title and signature");
         let file = TomlFile::read(&path, &label)?;
@@ -175,6 +185,7 @@ impl Workspace {
             exit_zero: parsed.exit == Some(Exit::Zero),
             generated: parsed.generated.map_or(self.settings.generated, |count| count.0),
             repeat: parsed.repeat.map_or(Ok(1), repeat)?,
+            schedule: self.settings.schedule.with(&file, parsed.opens, parsed.closes)?,
             folder,
             signature,
         })

@@ -116,6 +116,10 @@ impl Entry {
         known
     }
 
+    pub fn submitted(&self) -> Option<Timestamp> {
+        self.sidecar.as_ref().ok()?.submitted.map(|moment| moment.0)
+    }
+
     pub fn is_withdrawn(&self) -> bool {
         self.sidecar.as_ref().is_ok_and(|sidecar| sidecar.withdrawn)
     }

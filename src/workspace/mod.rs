@@ -8,6 +8,7 @@ mod challenge;
 mod entry;
 mod pasted;
 mod scaffold;
+mod schedule;
 mod settings;
 mod solutions;
 mod source;
@@ -27,6 +28,7 @@ pub use cases::Case;
 pub use challenge::{Challenge, ChallengeSettings, CheckerKind, CheckerSettings, Words};
 pub use entry::{Entry, Moment, Sidecar};
 pub use scaffold::{Contents, init};
+pub use schedule::{Contest, Schedule, State};
 pub use settings::{Limits, Settings, parse_time};
 use solutions::is_stray;
 pub use solutions::paths_in;
@@ -103,9 +105,7 @@ impl Workspace {
 
     /// The challenges that `names` asks for: all of them when it is empty.
     pub fn chosen_ids(&self, names: &[String]) -> Result<Vec<String>> {
-        let known = self.challenge_ids()?;
-        let ids: Vec<String> = names.iter().map(|name| meant_id(name, &known)).try_collect()?;
-        Ok(if ids.is_empty() { known } else { ids.into_iter().unique().collect() })
+        chosen_ids(names, self.challenge_ids()?)
     }
 
     /// What no entry may read: the workspace, wherever its links lead, and the history of it.
@@ -117,6 +117,12 @@ impl Workspace {
         paths.extend(self.root.ancestors().map(|folder| folder.join(".git")));
         paths
     }
+}
+
+/// Those of the `known` challenges that `names` asks for: all of them when it is empty.
+pub fn chosen_ids(names: &[String], known: Vec<String>) -> Result<Vec<String>> {
+    let ids: Vec<String> = names.iter().map(|name| meant_id(name, &known)).try_collect()?;
+    Ok(if ids.is_empty() { known } else { ids.into_iter().unique().collect() })
 }
 
 fn meant_id(name: &str, known: &[String]) -> Result<String> {
@@ -158,6 +164,11 @@ fn file_name(path: &Path) -> String {
 fn is_hidden(path: &Path) -> bool {
     let name = file_name(path);
     name.starts_with('.') || ["__MACOSX", "__pycache__", "node_modules"].contains(&name.as_str())
+}
+
+/// Whether a file within a challenge's folder, or a folder on the way to it, is named as secret.
+fn is_secret(within: &Path) -> bool {
+    within.iter().any(|part| text_of(part).to_lowercase().starts_with("secret"))
 }
 
 /// The extension in lower case, so that `ENTRY.RB` is read like `entry.rb`.

@@ -9,6 +9,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::toml_file::TomlFile;
+use super::{Moment, Schedule};
 use crate::language::LanguageSettings;
 
 pub struct Settings {
@@ -18,6 +19,8 @@ pub struct Settings {
     /// The most bytes that the cache may hold.
     pub cache: u64,
     pub limits: Limits,
+    /// For every challenge that has no times of its own.
+    pub schedule: Schedule,
     pub languages: BTreeMap<String, LanguageSettings>,
 }
 
@@ -46,6 +49,7 @@ impl Default for Settings {
             generated: 100,
             cache: 512 << 20,
             limits,
+            schedule: Schedule::default(),
             languages: BTreeMap::new(),
         }
     }
@@ -57,6 +61,8 @@ struct SettingsFile {
     seed: Option<Seed>,
     generated: Option<CaseCount>,
     cache: Option<Size>,
+    opens: Option<Spanned<Moment>>,
+    closes: Option<Spanned<Moment>>,
     #[serde(default)]
     limits: LimitsTable,
     #[serde(default)]
@@ -105,6 +111,7 @@ impl Settings {
             generated: parsed.generated.map_or(default.generated, |count| count.0),
             cache: parsed.cache.map_or(default.cache, |size| size.0),
             limits: parsed.limits.over(default.limits),
+            schedule: default.schedule.with(&file, parsed.opens, parsed.closes)?,
             languages,
         })
     }

@@ -83,8 +83,8 @@ impl Workspace {
         Entry::read(path.to_owned(), self.label(path), limit)
     }
 
-    /// A warning for each thing in `solutions/` that belongs to no challenge.
-    pub fn misplaced(&self) -> Result<Vec<String>> {
+    /// A warning for each thing in `solutions/` that belongs to no challenge. It may suggest one of `public`.
+    pub fn misplaced(&self, public: &[String]) -> Result<Vec<String>> {
         let known = self.challenge_ids()?;
         let mut warnings = Vec::new();
         for path in
@@ -95,7 +95,7 @@ impl Workspace {
                 continue;
             } else if path.is_dir() {
                 warnings
-                    .push(format!("{label} is for no known challenge; {}", suggest(&name, &known)));
+                    .push(format!("{label} is for no known challenge; {}", suggest(&name, public)));
             } else if !is_stray(&path) {
                 warnings.push(format!(
                     "{label} is passed over; an entry goes in solutions/<challenge>/"

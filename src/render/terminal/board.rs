@@ -5,14 +5,15 @@ use itertools::Itertools;
 use super::{BOLD, DIM, PLAIN, Table, missing, paint, verdict_of};
 use crate::language::title;
 use crate::ranking::{Board, ChallengeBoard, Measure, Row};
-use crate::render::{language_label, reason};
+use crate::render::{contest_in_words, language_label, reason, to_come, unranked_label};
 use crate::value::text::count;
 
 pub fn board(board: &Board) -> String {
     let challenges = board.challenges.iter().map(|one| challenge(one, board.by));
     challenges
         .chain(standings(board))
-        .chain(missing(board.challenges.len(), &board.broken))
+        .chain(missing(board.challenges.len() + board.opens_next.iter().len(), &board.broken))
+        .chain(to_come(board).map(|note| note + "\n"))
         .join("\n")
 }
 
@@ -33,6 +34,7 @@ fn challenge(challenge: &ChallengeBoard, by: Measure) -> String {
         paint(BOLD, &challenge.title),
         paint(DIM, format!("({})", challenge.id))
     );
+    out.extend(challenge.contest.map(|contest| format!("  {}\n", contest_in_words(contest))));
     let mut table = Table::new(&[
         ">rank",
         &format!(">{}s", by.noun()),
@@ -61,14 +63,17 @@ fn challenge(challenge: &ChallengeBoard, by: Measure) -> String {
     } else {
         table.render()
     };
-    for row in &challenge.rejected {
-        let report = &row.report;
-        let verdict = verdict_of(report);
-        out += &format!(
-            "  {verdict}: {}\n      {}\n",
-            paint(PLAIN, &report.path),
-            paint(DIM, reason(report))
-        );
+    for (lead, rows) in [("", &challenge.rejected), ("late, ", &challenge.late)] {
+        for row in rows {
+            out += &format!(
+                "  {lead}{}: {}\n",
+                verdict_of(&row.report),
+                paint(PLAIN, unranked_label(row))
+            );
+            if row.report.failure.is_some() {
+                out += &format!("      {}\n", paint(DIM, reason(&row.report)));
+            }
+        }
     }
     out
 }

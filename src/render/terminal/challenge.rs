@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::report::input;
 use super::{BOLD, DIM, PLAIN, Table, field, missing, paint};
 use crate::league::Overview;
+use crate::render::contest_in_words;
 use crate::value::text::visible;
 
 /// How many examples are printed.
@@ -49,6 +50,7 @@ pub fn challenge(challenge: &Overview) -> String {
     };
     let mut facts = field("signature", &signature(challenge));
     facts.extend(challenge.leeway_in_words().iter().map(|sentence| field("entries", sentence)));
+    facts.extend(challenge.contest.map(|contest| field("contest", &contest_in_words(contest))));
     if !challenge.requires.is_empty() {
         facts += &field("requires", &numbered(&challenge.requires));
     }

@@ -72,7 +72,7 @@ pub fn read(text: &str, blank: &Case, signature: &Signature) -> Result<Vec<Case>
         }
         let Pasted { input, answer } = if signature.is_text() { as_texts(pasted) } else { pasted };
         let name = format!("{}#{}", blank.name, cases.len() + 1);
-        cases.push(Case { name, place: Some(place), example: blank.example, input, answer });
+        cases.push(Case { name, place: Some(place), input, answer, ..*blank });
     }
     match unanswered.filter(|_| cases.iter().any(|case| case.answer.is_some())) {
         Some(mistake) => Err(mistake),

@@ -1,0 +1,149 @@
+//! What the public may not see: a challenge that has not opened, the entries and secret cases of one
+//! that has not closed, and the cases of a secret seed.
+
+use anyhow::{Result, anyhow};
+use jiff::Timestamp;
+
+use super::{Audience, Event, League, Report, Request};
+use crate::judging::Failure;
+use crate::ranking::Row;
+use crate::value::Verdict;
+use crate::workspace::{Contest, State, chosen_ids};
+
+/// The challenges that an audience may know of.
+#[derive(Default)]
+pub(super) struct Programme {
+    pub ids: Vec<String>,
+    /// In the same order.
+    contests: Vec<Option<Contest>>,
+    /// When the next of the others opens.
+    pub opens_next: Option<Timestamp>,
+    /// Whether one is left out because its times cannot be read.
+    pub is_in_doubt: bool,
+}
+
+impl Programme {
+    /// Those that `names` asks for, or all. One that has not opened is as unknown as a misspelt one.
+    pub fn chosen(&self, names: &[String]) -> Result<Vec<(String, Option<Contest>)>> {
+        let ids = chosen_ids(names, self.ids.clone()).map_err(|error| match self.opens_next {
+            Some(time) => anyhow!("{error}\nmore will open at {time}"),
+            None => error,
+        })?;
+        let contest =
+            |id: &String| self.ids.binary_search(id).ok().and_then(|at| self.contests[at]);
+        Ok(ids.into_iter().map(|id| (id.clone(), contest(&id))).collect())
+    }
+
+    pub fn is_any_sealed(&self, request: &Request) -> bool {
+        self.contests.iter().any(|&contest| request.seals(contest))
+    }
+
+    pub fn report_doubt(&self, request: &Request) {
+        let message = "a challenge is left out, and not named, since its challenge.toml is broken and may set a time; `judge lint` says more";
+        (request.listener)(Event::Broken(message.to_owned()));
+    }
+}
+
+impl League {
+    pub(super) fn programme(&self, request: &Request) -> Result<Programme> {
+        let (mut programme, is_public) =
+            (Programme::default(), request.audience == Audience::Public);
+        let mut openings = Vec::new();
+        for id in self.workspace.challenge_ids()? {
+            match self.workspace.schedule(&id).map(|schedule| schedule.at(request.received)) {
+                None if is_public => programme.is_in_doubt = true,
+                Some(Some(Contest { state: State::Upcoming, schedule })) if is_public => {
+                    openings.extend(schedule.opens)
+                }
+                contest => {
+                    programme.ids.push(id);
+                    programme.contests.push(contest.flatten());
+                }
+            }
+        }
+        Ok(Programme { opens_next: openings.into_iter().min(), ..programme })
+    }
+
+    /// The contest of the challenge with exactly this `id`, if the audience may know of that challenge.
+    pub(super) fn contest(&self, id: &str, request: &Request) -> Result<Option<Contest>> {
+        let contest = self.workspace.schedule(id).map(|schedule| schedule.at(request.received));
+        let is_open = contest.is_some_and(|it| it.is_none_or(|it| it.state != State::Upcoming));
+        match is_open || request.audience == Audience::Holder {
+            true => Ok(contest.flatten()),
+            false => Ok(self.programme(request)?.chosen(&[id.to_owned()])?.remove(0).1),
+        }
+    }
+}
+
+impl Request<'_> {
+    pub(super) fn keeps_seed(&self) -> bool {
+        self.audience == Audience::Public && self.secret_seed.is_some()
+    }
+
+    pub(super) fn seals(&self, contest: Option<Contest>) -> bool {
+        self.audience == Audience::Public && contest.is_some_and(Contest::is_sealed)
+    }
+
+    /// `result`, with an error that cannot quote a secret case of the challenge `id`.
+    pub(super) fn discreet<T>(
+        &self,
+        id: &str,
+        contest: Option<Contest>,
+        result: Result<T>,
+    ) -> Result<T> {
+        result.map_err(|error| match self.seals(contest) {
+            true => anyhow!("the reason may quote a secret case; `judge lint {id}` gives it"),
+            false => error,
+        })
+    }
+
+    /// Leaves out of a golfer's own `report` all that would tell of a case that they may not see.
+    pub(super) fn redact(&self, report: &mut Report, contest: Option<Contest>) {
+        let is_sealed = self.seals(contest);
+        report.slowest.take_if(|_| is_sealed);
+        let Some(failure) = report.failure.as_deref_mut() else { return };
+        let is_secret = is_sealed
+            && (failure.secret || report.verdict == Verdict::JudgeError && !report.refused);
+        if !(is_secret || self.keeps_seed() && (failure.generated || failure.after_generated)) {
+            return;
+        }
+        let message = match (is_secret, failure.generated) {
+            (true, _) | (_, true) if report.verdict == Verdict::JudgeError => {
+                "it could not be judged on a secret case; `judge check` says why"
+            }
+            (true, _) => {
+                "it failed on or after a secret case, so nothing more is shown until the contest closes"
+            }
+            (_, true) => "the case is secret, so its input is not shown",
+            _ => "it had been called on secret cases, so its answer is not shown",
+        };
+        // The words for a shape may quote a value that the entry gave.
+        report.called = None;
+        *failure = Failure {
+            case: failure.case.take().filter(|_| !is_secret),
+            rule: failure.rule.take(),
+            generated: failure.generated,
+            after_generated: failure.after_generated,
+            secret: failure.secret,
+            message: message.to_owned(),
+            ..Failure::default()
+        };
+    }
+
+    /// Leaves out of anybody's `row` what may not be published. A sealed one is made anew from the
+    /// few facts that may, so that no field is published by being forgotten.
+    pub(super) fn publish(&self, mut row: Row, contest: Option<Contest>) -> Row {
+        if !self.seals(contest) {
+            self.redact(&mut row.report, contest);
+            return row;
+        }
+        let Row { author, submitted, report, .. } = row;
+        let mut sealed = Report::blank("", &report.challenge, report.total);
+        sealed.passed = report.passed.filter(|_| report.is_accepted());
+        (sealed.language, sealed.bytes, sealed.chars) =
+            (report.language, report.bytes, report.chars);
+        (sealed.verdict, sealed.unjudged, sealed.refused) =
+            (report.verdict, report.unjudged, report.refused);
+        Row::bare(author, submitted, sealed)
+    }
+}
