@@ -186,6 +186,12 @@ impl<'a> Parser<'a> {
         loop {
             match self.next() {
                 None => return Err(format!("a closing {quote} is missing")),
+                // In a post, as in `"\_/"`, such a backslash stands for itself.
+                Some('\\')
+                    if self.style != Style::Printed && self.rest.starts_with(is_unescaped) =>
+                {
+                    text.push('\\')
+                }
                 Some('\\') => text.push(self.escape().ok_or("a string has a broken escape")?),
                 Some(c) if !self.closes(quote, c) => text.push(c),
                 // Node breaks a long string into quoted lines with `+` between them.
@@ -240,6 +246,10 @@ impl<'a> Parser<'a> {
         self.rest = chars.as_str();
         next
     }
+}
+
+fn is_unescaped(c: char) -> bool {
+    !c.is_ascii_alphanumeric() && c != '\\' && !is_quote(c)
 }
 
 fn is_blank(c: char, style: Style) -> bool {

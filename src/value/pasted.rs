@@ -3,10 +3,17 @@
 use itertools::Itertools;
 
 use super::literal::{Style, after_quoted, is_quote, parse_as};
+use super::text::clip;
 use super::{Dialect, Loose, Type, Value};
 
 /// Every value of type `ty` that `text` could stand for. There is at least one.
 pub fn read_pasted(text: &str, ty: &Type) -> Result<Vec<Value>, String> {
+    if is_bare(text, ty) && holds_quoted(text) {
+        return Err(format!(
+            "`{}` can be read as it stands, or as only the part in quotes; put all of a string in quotes, and nothing beside it",
+            clip(text, 60)
+        ));
+    }
     if is_bare(text, ty) {
         return Ok(vec![settled(Loose::Word(text.to_owned()), ty).fit(ty, DIALECT)?]);
     }
@@ -32,6 +39,14 @@ const DIALECT: Dialect = Dialect { number_as_bool: true, ..Dialect::WRITTEN };
 /// Whether `text` starts with a string or a character that has no quotes.
 pub fn is_bare(text: &str, ty: &Type) -> bool {
     ty.is_textual() && !text.starts_with(is_quote)
+}
+
+/// Whether a quoted string starts somewhere in `text`, other than within a word.
+fn holds_quoted(text: &str) -> bool {
+    let starts = text
+        .char_indices()
+        .filter(|&(at, c)| is_quote(c) && !text[..at].ends_with(char::is_alphanumeric));
+    starts.unique_by(|&(_, c)| c).any(|(at, _)| after_quoted(&text[at..]).is_some())
 }
 
 /// The places in `text` where a value of type `ty` that starts it could end.
@@ -82,12 +97,24 @@ fn settled(loose: Loose, ty: &Type) -> Loose {
     match (loose, ty) {
         (word, Type::Maybe(_)) if word.is_none(DIALECT) => word,
         (word @ Loose::Word(_), Type::Maybe(inner) | Type::Ragged(inner)) => settled(word, inner),
+        (Loose::Word(word), Type::Bool) if word == "T" || word == "F" => Loose::Bool(word == "T"),
         (Loose::Word(word), Type::Bool) => truth_of(&word).map_or(Loose::Word(word), Loose::Bool),
         (Loose::Word(word), _) if ty.is_textual() || ty.item() == Some(&Type::Char) => {
             Loose::String(word)
         }
         (Loose::Word(word), _) => Loose::Word(word.replace('−', "-")),
         (Loose::List(items), _) => Loose::List(each(items)),
+        // Some languages write a list in braces.
+        (Loose::Set(items), _)
+            if matches!(ty.present(), Type::List(_) | Type::Tuple(_) | Type::Ragged(_)) =>
+        {
+            Loose::List(each(items))
+        }
+        (Loose::Map(none), _)
+            if none.is_empty() && matches!(ty.present(), Type::List(_) | Type::Ragged(_)) =>
+        {
+            Loose::List(none)
+        }
         (Loose::Set(items), _) => Loose::Set(each(items)),
         (Loose::Map(entries), _) => Loose::Map(each(entries)),
         (other, _) => other,

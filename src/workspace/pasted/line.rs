@@ -27,7 +27,7 @@ pub enum Gap {
     Narrow,
     /// A colon, an equals sign, or any blanks.
     Slight,
-    /// The end of the line, or a comment.
+    /// The end of the line, a last comma or semicolon, or a comment.
     End,
 }
 
@@ -91,7 +91,14 @@ impl<'a> Line<'a> {
             }
         }
         // The arguments may also be in one pair of brackets, as in a call.
-        let called = self.text.strip_prefix('f').filter(|rest| rest.starts_with('('));
+        let rest = self.text.trim_start_matches(|c: char| c.is_ascii_alphabetic() || c == '_');
+        let name = &self.text[..self.text.len() - rest.len()];
+        // A bare string may look like a call, so only `f` makes one of that.
+        let is_string = parameters
+            .first()
+            .is_some_and(|first| is_bare(rest.get(1..).unwrap_or_default(), &first.ty));
+        let called = (rest.starts_with('(') && (name == "f" || !name.is_empty() && !is_string))
+            .then_some(rest);
         let listed =
             (parameters.len() > 1 && self.text.starts_with(['(', '['])).then_some(self.text);
         if let Some(text) = called.or(listed) {
@@ -109,9 +116,24 @@ impl<'a> Line<'a> {
     /// The rows of values with which `text` can fill `slots`.
     fn walk(&mut self, slots: &[Slot], text: &str) -> Vec<Vec<Value>> {
         let Some((slot, later)) = slots.split_first() else { return vec![Vec::new()] };
-        let named =
-            text.strip_prefix(slot.name).and_then(|rest| rest.trim_start().strip_prefix('='));
-        let text = named.filter(|rest| !rest.starts_with(['>', '='])).map_or(text, str::trim_start);
+        let named = |name: &str| {
+            let rest = text.strip_prefix(name)?.trim_start().strip_prefix('=')?;
+            (!rest.starts_with(['>', '='])).then(|| rest.trim_start())
+        };
+        let is_argument = self.signature.names().contains(slot.name);
+        if let Some(other) = self
+            .signature
+            .names()
+            .find(|&name| is_argument && name != slot.name && named(name).is_some())
+        {
+            let problem = format!(
+                "`{other}` stands where `{}` should; give the arguments in the signature's order",
+                slot.name
+            );
+            self.problem = Some((usize::MAX, problem));
+            return Vec::new();
+        }
+        let text = named(slot.name).unwrap_or(text);
         let (is_bare, mut rows) = (is_bare(text, slot.ty), Vec::new());
         for end in possible_ends(text, slot.ty) {
             let (written, rest) = text.split_at(end);
@@ -121,7 +143,7 @@ impl<'a> Line<'a> {
             // No value ends within a gap.
             let within = match slot.gap {
                 Gap::Arrow => written.ends_with(['-', '=']) && rest.starts_with(['-', '=']),
-                Gap::End => is_bare && rest.trim_start().starts_with('('),
+                Gap::End => is_bare && rest.trim_start().starts_with(['(', ',', ';']),
                 _ => written.ends_with([',', '|']) && end > 1,
             };
             let is_word = slot.ty.is_scalar() && !is_bare;
@@ -167,14 +189,15 @@ fn after(text: &str, gap: Gap) -> Option<&str> {
         Gap::Column => bar.or(wide),
         Gap::Wide => rest.strip_prefix(',').or(bar).or(wide),
         Gap::Narrow => rest.strip_prefix(',').or(bar).or(spaced),
-        Gap::Slight => rest.strip_prefix([':', '=']).or(spaced),
-        Gap::End => (rest.is_empty() || spaced.is_some_and(is_remark)).then_some(""),
+        Gap::Slight => rest.strip_prefix("==").or(rest.strip_prefix([':', '='])).or(spaced),
+        Gap::End => (["", ",", ";"].contains(&rest) || spaced.is_some_and(is_remark)).then_some(""),
     };
     found.map(str::trim_start)
 }
 
 fn is_remark(text: &str) -> bool {
-    let is_aside =
-        text.starts_with('(') && text.ends_with(')') && text.contains(char::is_alphabetic);
+    let is_aside = text.starts_with('(')
+        && text.ends_with(')')
+        && text.contains(|c: char| c.is_alphabetic() || "*+^=".contains(c));
     is_aside || text.starts_with('#') || text.starts_with("//")
 }

@@ -2,6 +2,7 @@
 //!
 //! A line is never guessed at. One that can be read in two ways is refused, with both.
 
+mod layout;
 mod line;
 
 use anyhow::{Result, anyhow};
@@ -9,9 +10,10 @@ use itertools::Itertools;
 
 use super::Case;
 use super::settings::MAX_CASES;
-use crate::value::pasted::truth_of;
+use crate::value::pasted::{read_pasted, truth_of};
 use crate::value::text::clip;
 use crate::value::{Parameter, Signature, Type, Value};
+use layout::{Logical, is_ruler, logical_lines};
 use line::{Gap, Line, Pasted, has_arrow};
 
 /// Words that name the cases, and words that may stand around those in a heading.
@@ -34,6 +36,7 @@ const FILLERS: [&str; 14] = [
     "out",
 ];
 
+const TWO_WAYS: &str = "this line can be read in two ways";
 const ADVICE: &str = "put each string in quotes, and each list in brackets";
 
 enum Meaning {
@@ -48,31 +51,31 @@ pub fn read(text: &str, blank: &Case, signature: &Signature) -> Result<Vec<Case>
     // A line of a text challenge holds its stdin and its output.
     let stdin = Parameter { name: "stdin".to_owned(), ty: Type::String };
     let lines = Signature { parameters: vec![stdin], answer: Type::String };
-    let mut reader =
-        Reader { signature: if signature.is_text() { &lines } else { signature }, class: None };
+    let mut reader = Reader {
+        signature: if signature.is_text() { &lines } else { signature },
+        class: None,
+        is_at_ruler: false,
+    };
     let (mut cases, mut unanswered) = (Vec::new(), None);
-    for (line, number) in text.lines().zip(1..) {
+    for line in logical_lines(text) {
+        let number = line.number;
         let place = format!("{}:{number}", blank.place.as_deref().unwrap_or_default());
-        let mistake =
-            |problem: &str| anyhow!("{place}: {problem}\n{number:>5} | {}", clip(line, 120));
-        let pasted = match reader.meaning(line.trim()).map_err(|problem| mistake(&problem))? {
-            Meaning::Case(_) if cases.len() == MAX_CASES => {
+        let mistake = |problem: &str| {
+            anyhow!("{place}: {problem}\n{number:>5} | {}", clip(line.written, 120))
+        };
+        for pasted in reader.cases(&line, cases.is_empty()).map_err(|problem| mistake(&problem))? {
+            if cases.len() == MAX_CASES {
                 return Err(mistake(&format!("a file has at most {MAX_CASES} cases")));
             }
-            Meaning::Case(pasted) => pasted,
-            Meaning::Heading(class) => {
-                reader.class = class;
-                continue;
+            if pasted.answer.is_none() {
+                unanswered
+                    .get_or_insert_with(|| mistake("this line has no answer, though others have"));
             }
-            Meaning::Nothing => continue,
-        };
-        if pasted.answer.is_none() {
-            unanswered
-                .get_or_insert_with(|| mistake("this line has no answer, though others have"));
+            let Pasted { input, answer } =
+                if signature.is_text() { as_texts(pasted) } else { pasted };
+            let name = format!("{}#{}", blank.name, cases.len() + 1);
+            cases.push(Case { name, place: Some(place.clone()), input, answer, ..*blank });
         }
-        let Pasted { input, answer } = if signature.is_text() { as_texts(pasted) } else { pasted };
-        let name = format!("{}#{}", blank.name, cases.len() + 1);
-        cases.push(Case { name, place: Some(place), input, answer, ..*blank });
     }
     match unanswered.filter(|_| cases.iter().any(|case| case.answer.is_some())) {
         Some(mistake) => Err(mistake),
@@ -103,9 +106,61 @@ struct Reader<'a> {
     signature: &'a Signature,
     /// The answer that the last heading gave.
     class: Option<bool>,
+    /// Whether the next line is the ruler under a table's heading.
+    is_at_ruler: bool,
 }
 
 impl Reader<'_> {
+    /// The cases on a line. Only the line before the first case can head a table.
+    fn cases(
+        &mut self,
+        Logical { text, ruler, .. }: &Logical,
+        is_first: bool,
+    ) -> Result<Vec<Pasted>, String> {
+        if std::mem::take(&mut self.is_at_ruler) {
+            return Ok(Vec::new());
+        }
+        let (title, rest) = text.split_once(':').unwrap_or_default();
+        let titled = heading(title, &[]).flatten().filter(|_| self.signature.answer == Type::Bool);
+        if let Some(cases) = self.numbers(rest, titled).or_else(|| self.numbers(text, self.class)) {
+            self.class = titled.or(self.class);
+            return Ok(cases);
+        }
+        let has_words =
+            text.contains(char::is_alphabetic) && !text.contains(['"', '“']) && !has_arrow(text);
+        match (self.meaning(text), ruler.filter(|_| is_first && has_words)) {
+            (Ok(Meaning::Heading(class)), _) => self.class = class,
+            (Ok(Meaning::Nothing), _) | (Err(_), Some(_)) => {}
+            (Ok(Meaning::Case(_)), Some(ruler)) if ruler.contains(['|', ' ', '+']) => {}
+            (Ok(Meaning::Case(case)), Some(_)) => {
+                return Err(two_ways("a heading", &self.in_words(&case)));
+            }
+            (Ok(Meaning::Case(case)), None) => return Ok(vec![case]),
+            (Err(problem), None) => return Err(problem),
+        }
+        self.is_at_ruler = ruler.is_some() && is_first && has_words;
+        Ok(Vec::new())
+    }
+
+    /// The cases of one `class` in a row of numbers, where each input is a number.
+    fn numbers(&self, text: &str, class: Option<bool>) -> Option<Vec<Pasted>> {
+        let ty = &self.signature.parameters.iter().exactly_one().ok()?.ty;
+        let (answer, parts) = (Value::Bool(class?), text.trim().split(',').collect_vec());
+        let may_be_thousands = parts.len() > 1
+            && parts[1..].iter().all(|part| part.len() == 3 && !part.starts_with(' '));
+        // A number and a 1 or a 0 may be a case with its answer.
+        if !matches!(ty, Type::Int | Type::BigInt)
+            || may_be_thousands
+            || parts.len() < 2 && self.case(text.trim()).is_ok()
+        {
+            return None;
+        }
+        let list = read_pasted(text.trim(), &Type::list(ty.clone())).ok()?.pop()?;
+        let case =
+            |number: &Value| Pasted { input: vec![number.clone()], answer: Some(answer.clone()) };
+        Some(list.items().iter().map(case).collect_vec()).filter(|cases| !cases.is_empty())
+    }
+
     fn meaning(&self, text: &str) -> Result<Meaning, String> {
         let is_fence =
             ["```", "~~~", "<pre>", "</pre>", "</code>"].iter().any(|it| text.starts_with(it));
@@ -116,7 +171,9 @@ impl Reader<'_> {
         let title = heading(text, &self.signature.names().collect_vec());
         let unmarked = text.strip_prefix("//").unwrap_or(text.trim_start_matches('#'));
         let is_marked = unmarked != text;
-        let is_ruler = text.len() > 2 && text.chars().all(|c| "-=*_|:+ ".contains(c));
+        let is_ruler = is_ruler(text);
+        let is_bare = !text.starts_with(['"', '\'', '“', '‘', '`']);
+        let class_word = self.class_word(text).filter(|_| is_bare && !has_arrow(text));
         let is_label = text.trim_end_matches('*').ends_with(':') && !has_arrow(text);
         let in_words = |case: &Pasted| self.in_words(case);
         // A single plain word, such as `test`, is a likelier string than it is a heading.
@@ -133,6 +190,27 @@ impl Reader<'_> {
                 }
             }
             (Some(None), case) if is_titled || case.is_err() => Ok(Meaning::Heading(None)),
+            _ if self.is_formula(text) => Ok(Meaning::Heading(None)),
+            (_, Ok(case)) if class_word.is_some() && self.class.is_some() && !is_marked => {
+                Err(two_ways("a heading", &in_words(&case)))
+            }
+            (_, Err(_))
+                if class_word.is_some_and(|(_, is_sure)| is_sure)
+                    && !is_marked
+                    && !text.contains(|c: char| c.is_ascii_digit()) =>
+            {
+                Ok(Meaning::Heading(class_word.map(|(class, _)| class)))
+            }
+            (_, Ok(case))
+                if is_marked && has_arrow(text) && self.signature.takes(&Type::String) =>
+            {
+                Err(two_ways("a comment", &in_words(&case)))
+            }
+            (_, Err(problem))
+                if is_marked && self.is_drawn(text) && problem.starts_with(TWO_WAYS) =>
+            {
+                Err(problem)
+            }
             // `# ` starts a comment, but `###` may be a string.
             (_, case)
                 if is_marked
@@ -142,17 +220,42 @@ impl Reader<'_> {
             }
             (_, Ok(case)) if is_marked => Err(two_ways("a comment", &in_words(&case))),
             (_, Ok(case)) if is_label => Err(two_ways("a heading", &in_words(&case))),
-            (_, Ok(case)) if is_ruler && case.answer.is_none() => Ok(Meaning::Nothing),
+            (_, Ok(case)) if is_ruler && (case.answer.is_none() || text.contains("- | -")) => {
+                Ok(Meaning::Nothing)
+            }
             (_, Ok(case)) if is_ruler && !has_arrow(text) => {
                 Err(two_ways("a ruler", &in_words(&case)))
             }
             (_, Ok(case)) => Ok(Meaning::Case(case)),
-            _ if is_ruler => Ok(Meaning::Nothing),
+            _ if is_ruler || text == "..." || text == "…" => Ok(Meaning::Nothing),
             _ if is_label || text.starts_with("**") && text.ends_with("**") => {
                 Ok(Meaning::Heading(None))
             }
             (_, Err(problem)) => Err(problem),
         }
+    }
+
+    /// The answer that a line's first word names, as a heading's would, and whether it can mean nothing else.
+    fn class_word(&self, text: &str) -> Option<(bool, bool)> {
+        let is_capital = text.trim_start_matches(['*', '_']).starts_with(char::is_uppercase);
+        match words(text).next().filter(|_| self.signature.answer == Type::Bool)?.as_str() {
+            "truthy" => Some((true, true)),
+            "falsy" | "falsey" => Some((false, true)),
+            "true" | "valid" if is_capital => Some((true, false)),
+            "false" | "invalid" if is_capital => Some((false, false)),
+            _ => None,
+        }
+    }
+
+    /// Whether it is a heading such as `n -> f(n)`.
+    fn is_formula(&self, text: &str) -> bool {
+        let names = self.signature.names().join(",");
+        let tight = text.replace(char::is_whitespace, "");
+        let call = tight
+            .strip_prefix(&names)
+            .map(|rest| rest.trim_start_matches(|c: char| !c.is_alphabetic()));
+        call.and_then(|call| call.strip_suffix(&format!("({names})")))
+            .is_some_and(|name| name.len() == 1)
     }
 
     /// Whether a line that starts like a comment goes on with no word, as `# . # -> 2` does.
@@ -179,7 +282,7 @@ impl Reader<'_> {
         let text = in_table.filter(|row| row.contains(" | ")).map_or(text, str::trim);
         let gaps: &[&[Gap]] = match self.class {
             Some(_) => &[&[Gap::Arrow], &[Gap::End]],
-            None if has_arrow(text) && !text.contains(['"', '{', '“']) => &[&[Gap::Arrow]],
+            None if has_arrow(&outside_quotes(text)) && !text.contains('{') => &[&[Gap::Arrow]],
             None => &[&[Gap::Arrow], &[Gap::Column], &[Gap::End, Gap::Slight]],
         };
         let (mut line, mut problem) = (Line::new(text, self.signature), None);
@@ -218,8 +321,13 @@ impl Reader<'_> {
     }
 }
 
+/// `text` less what stands between double quotes.
+fn outside_quotes(text: &str) -> String {
+    text.replace("\\\\", "").replace("\\\"", "").split(['"', '“', '”']).step_by(2).join(" ")
+}
+
 fn two_ways(one: &str, other: &str) -> String {
-    format!("this line can be read in two ways, as {one} or as {other}; {ADVICE}")
+    format!("{TWO_WAYS}, as {one} or as {other}; {ADVICE}")
 }
 
 fn words(text: &str) -> impl Iterator<Item = String> {
