@@ -135,19 +135,7 @@ impl<'a> Examiner<'a> {
         response: &Response,
         (calling, reading): Way,
     ) -> Result<(Value, bool), String> {
-        self.read_as_taught(
-            case,
-            response,
-            (calling, self.taught(case, response, (calling, reading))),
-        )
-    }
-
-    fn read_as_taught(
-        &self,
-        case: &Case,
-        response: &Response,
-        way: Way,
-    ) -> Result<(Value, bool), String> {
+        let way = (calling, self.taught(case, response, (calling, reading)));
         self.leeway.read(&self.said(response), way, &self.checker.challenge.signature, &case.input)
     }
 
@@ -164,8 +152,16 @@ impl<'a> Examiner<'a> {
     pub fn taught(&self, case: &Case, response: &Response, (calling, mut reading): Way) -> Reading {
         let Some(at) = self.teaches(case, reading) else { return reading };
         let Some((mark, words)) = self.said(response).mark(reading) else { return reading };
-        let is_taken =
-            self.read_as_taught(case, response, (calling, reading)).is_ok_and(|(answer, _)| {
+        // `false` may stand for 0, but it is not that value.
+        let said = Said {
+            dialect: Dialect { bool_as_number: false, ..self.dialect },
+            ..self.said(response)
+        };
+        let signature = &self.checker.challenge.signature;
+        let is_taken = self
+            .leeway
+            .read(&said, (calling, reading), signature, &case.input)
+            .is_ok_and(|(answer, _)| {
                 self.cases.iter().any(|other| self.decide(other, &answer) == Ok(None))
             });
         if !is_taken && !reading.marks.contains(&Some(mark)) {

@@ -1,5 +1,6 @@
 //! What an entry said in one call, read as an answer.
 
+use bstr::ByteSlice;
 use itertools::iproduct;
 
 use super::{Absence, Calling, Kind, Reading, Source, Truth};
@@ -30,7 +31,7 @@ impl Said<'_> {
     /// The mark of the value that `reading` looks at, and that value in words.
     pub fn mark(&self, reading: Reading) -> Option<(Mark, String)> {
         if reading.is_printed() {
-            let text = self.stdout.trim_ascii_end();
+            let text = self.stdout.trim_end_with(|c| c == '\n' || c == '\r');
             let start = clip(&from_bytes(&text[..text.len().min(200)]), 40);
             let words = if text.is_empty() { "no output".to_owned() } else { format!("`{start}`") };
             return Some((blake3::hash(text), words));

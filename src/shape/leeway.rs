@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::convention::{ascii_art, decision, sequence};
 use super::list::Variant;
-use super::{Calling, Choice, Convention, Reading, Said, Strings, Way};
+use super::{Calling, Choice, Convention, Reading, Said, Shell, Strings, Way};
 use crate::value::{Dialect, Loose, Signature, Type, Value};
 
 #[derive(Clone, Debug, Default)]
@@ -90,7 +90,10 @@ impl Leeway {
         input: &[Value],
     ) -> Result<(Value, bool), String> {
         let codes = (calling.strings == Strings::Codes).then_some(calling.codes);
-        let said = &Said { dialect: Dialect { codes, ..said.dialect }, ..*said };
+        // `alert` shows a text, and the newline after it is only the judge's.
+        let is_alert = self.is(Convention::Quine) && calling.shell == Shell::Browser;
+        let stdout = said.stdout.strip_suffix(b"\n").filter(|_| is_alert).unwrap_or(said.stdout);
+        let said = &Said { dialect: Dialect { codes, ..said.dialect }, stdout, ..*said };
         let exact = reading.meaning(said).map(Ok).or_else(|| match self.convention? {
             Convention::DecisionProblem => decision::read(said, reading),
             Convention::AsciiArt => Some(ascii_art::read(said, reading, &signature.answer)),

@@ -129,7 +129,7 @@ impl Loose {
             }
             // Most languages print an empty set and an empty map alike.
             (Type::Set(_), Loose::Map(entries)) if entries.is_empty() => Ok(Value::Set(Vec::new())),
-            (Type::Map(entry), Loose::List(pairs)) => {
+            (Type::Map(entry), Loose::List(pairs) | Loose::Set(pairs)) => {
                 distinct(Value::Map(each(pairs, &|pair| pair.fit_parts(entry, dialect))?))
             }
             (Type::Map(entry), Loose::Map(entries)) => {

@@ -93,6 +93,12 @@ fn none_may_be_a_throw_or_a_value_that_is_no_answer() {
     league.pasted("find", "(xs: list<int>, t: int) -> int?", "", cases).expect_twins(
         "find",
         &[
+            (
+                "js",
+                "(a,t)=>a.includes(t)&&a.indexOf(t)",
+                "`false` for none",
+                ("a.indexOf(t)", "a.indexOf(t)>0"),
+            ),
             ("rb", "->a,t{a.index t}", "function", ("index t", "index(t)||0")),
             (
                 "js",
@@ -119,6 +125,11 @@ fn none_may_be_a_throw_or_a_value_that_is_no_answer() {
                 ("unwrap()", "unwrap_or(1)"),
             ),
         ],
+    );
+    league.pasted("second", "(s: string) -> char?", "", "\"a b\" -> \" \"\nabc -> b\na -> None");
+    league.expect_twins(
+        "second",
+        &[("py", "print(input()[1:2])", "no output for none", ("[1:2]", "[1:2].strip()"))],
     );
     // One choice holds for all the cases.
     league.expect("find", &[("js", "(a,t)=>a[0]?(i=a.indexOf(t))<0?null:i:-1", "wrong-answer")]);

@@ -75,6 +75,11 @@ fn a_sequence_may_be_given_by_term_by_list_or_for_ever() {
         &[
             // Nothing comes after the last term that is needed, and none of it fills a buffer.
             ("py", "for i in range(10):print(2*i+3)\nwhile 1:0", "accepted"),
+            (
+                "rb",
+                "->{Class.new{include Enumerable;def each(&b)=3.step(by:2,&b)}.new}",
+                "accepted",
+            ),
             ("rb", "10.times{puts _1*2+3};sleep", "accepted"),
             ("py", "for i in range(999):print(2*i+3+(i==5))", "wrong-answer: term 6, for n = 7"),
             ("js", "i=1;function*f(){for(;;)yield i+=2}", "rejected"),
@@ -134,6 +139,8 @@ fn a_quine_cannot_read_its_own_file() {
         &[
             ("js", "console.log=s=>process.stdout.write(s);(f=_=>console.log(`console.log=${console.log};(f=${f})()`))()", "accepted"),
             ("pl", "$_=q(print\"\\$_=q($_);eval\");eval", "accepted"),
+            ("js", "(f=_=>alert(`(f=${f})()`))()", "accepted: shell=browser"),
+            ("js", "(f=_=>alert(`(f=${f})()\\n`))()", "wrong-answer"),
             ("py", with_newline, "wrong-answer: pass --raw"),
             ("py", "print(end=open('entry.py').read())", "rejected"),
             ("py", "print(end=open(0).read())", "rejected"),

@@ -76,6 +76,7 @@ fn maps() {
             ("js", "o=>{r={};for(k in o)r[o[k]]=k;return r}", "accepted: map=object"),
             ("js", "a=>a.map(p=>p.reverse())", "accepted: map=pairs"),
             ("rb", ":invert.to_proc", "accepted"),
+            ("py", "lambda m:{(m[k],k)for k in m}", "accepted"),
             ("py", "print({v:k for k,v in eval(input()).items()})", "accepted"),
             ("rs", "|m|m.keys().map(|&k|(m[k],k)).collect::<Vec<_>>()", "accepted: HashMap"),
             (

@@ -262,7 +262,7 @@ Class.new(BasicObject) do
 
   def first_terms(terms, count)
     reply("unfit #{note("a list, where the terms must have no end")}") if Array === terms
-    Enumerator === terms || Range === terms ? terms.first(count) : terms
+    Enumerable === terms && !terms.respond_to?(:length) ? terms.first(count) : terms
   end
 
   # One call in a copy of this process. The copy writes its reply, and this one ends the line.
