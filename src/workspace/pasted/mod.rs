@@ -149,9 +149,10 @@ impl Reader<'_> {
         let may_be_thousands = parts.len() > 1
             && parts[1..].iter().all(|part| part.len() == 3 && !part.starts_with(' '));
         // A number and a 1 or a 0 may be a case with its answer.
+        let may_have_answer = matches!(text.split_whitespace().collect_vec()[..], [_, "0" | "1"]);
         if !matches!(ty, Type::Int | Type::BigInt)
             || may_be_thousands
-            || parts.len() < 2 && self.case(text.trim()).is_ok()
+            || parts.len() < 2 && (may_have_answer || self.case(text.trim()).is_ok())
         {
             return None;
         }

@@ -72,7 +72,7 @@ fn cases_are_read_as_they_are_posted() {
         ("(xs: list<int>) -> bool", "{1,2} -> T\n{} -> F", "[1, 2] true; [] false"),
         (
             "(n: int) -> bool",
-            "Truthy: 1, 2\n4 8 16\nFalsy ones (not powers)\n3,5\n7 0",
+            "Truthy: 1, 2\n4 8 16\nFalsy ones (not powers)\n3,5\n7",
             "1 true; 2 true; 4 true; 8 true; 16 true; 3 false; 5 false; 7 false",
         ),
         (WORDS, "hello world    dlrow olleh", r#""hello world" "dlrow olleh""#),
@@ -127,6 +127,7 @@ fn a_line_is_never_guessed_at() {
         (TEST, "Truthy:\naba\nFalsy ones\nab", "a.cases:3"),
         (TEST, "Truthy:\naba\nInvalid\nab", "a.cases:3"),
         ("(n: int) -> bool", "Truthy:\n1,024", "a.cases:2"),
+        ("(n: int) -> bool", "Falsy:\n7 0", "a.cases:2"),
         (WORDS, "#a -> b", "as a comment or as"),
         (WORDS, "# . # -> b", "as a comment or as"),
         (WORDS, "a -> b\nsome prose", "a.cases:2"),
