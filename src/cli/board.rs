@@ -11,7 +11,7 @@ use super::output::{self, Format};
 use super::{Options, Status, site};
 use crate::league::{self, Audience, Edition, Query, Request};
 use crate::ranking::{Board, Measure, Shard};
-use crate::render::{csv, html, markdown, terminal};
+use crate::render::{csv, markdown, terminal};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -49,7 +49,7 @@ pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
         ));
     }
     if let Some(folder) = &arguments.html {
-        site::publish(folder, html::site(&board, &overviews))?;
+        site::publish(folder, &board, &overviews)?;
     }
     match options.format {
         Format::Markdown => output::print(&markdown::board(&board))?,

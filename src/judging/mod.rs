@@ -18,6 +18,7 @@ mod proof;
 mod recall;
 mod report;
 mod search;
+mod shown;
 mod shrink;
 mod sitting;
 mod submission;
@@ -34,7 +35,8 @@ pub use cores::{Cores, STACK};
 pub use fuzz::Fuzzed;
 pub use lazy_suite::LazySuite;
 pub use lint::Audit;
-pub use report::{Failure, Report, Shown, Slowest};
+pub use report::{Failure, Report, Slowest};
+pub use shown::Shown;
 pub use suite::Suite;
 pub use verify::verify;
 

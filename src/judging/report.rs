@@ -3,11 +3,11 @@
 use itertools::Itertools;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::Shown;
 use super::attempt::{Attempt, Cause, Counterexample};
 use super::examiner::{Examiner, Miss, Standing};
 use crate::checker::Checker;
-use crate::runner::{Contestant, Ending, Fault, Response};
-use crate::value::text::{excerpt, from_bytes, lines};
+use crate::runner::{Contestant, Fault, Response};
 use crate::value::{Json, Value, Verdict, typed};
 use crate::workspace::Case;
 
@@ -89,24 +89,6 @@ pub struct Failure {
     /// The command that runs the entry on this input again.
     pub rerun: Option<String>,
     pub shown: Shown,
-}
-
-/// The parts of a failure as text, cut to a length that a person can take in.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Shown {
-    /// Each argument's name and value.
-    pub input: Vec<(String, String)>,
-    /// The arguments as `-i` takes them, unless they are too long to type.
-    pub typed: Option<Vec<String>>,
-    pub answer: Option<String>,
-    pub expected: Option<String>,
-    /// Whether answers other than the expected one may be right too.
-    pub others_possible: bool,
-    pub picture: Option<String>,
-    pub diff: Option<String>,
-    /// What was printed, where that is not shown as the answer.
-    pub stdout: Option<String>,
-    pub stderr: Option<String>,
 }
 
 impl Report {
@@ -271,6 +253,12 @@ impl Failure {
             _ => fault.message,
         };
         let signature = &checker.challenge.signature;
+        let mut shown = Shown::of_case(checker, &case.input, expected.as_ref(), picture);
+        shown.typed = typed(&case.input, signature);
+        if let Some(answer) = &answer {
+            shown.add_answer(answer);
+            shown.diff = checker.diff(case, answer);
+        }
         Failure {
             case: Some(case.name.clone()),
             generated: case.place.is_none(),
@@ -281,53 +269,9 @@ impl Failure {
             input: Some(Json::new(&signature.to_json(&case.input))),
             answer: answer.as_ref().map(|answer| Json::new(&answer.to_json())),
             expected: expected.as_ref().map(|answer| Json::new(&answer.to_json())),
-            shown: Shown {
-                typed: typed(&case.input, signature),
-                answer: answer.as_ref().map(Value::shown),
-                expected: expected.as_ref().map(Value::shown),
-                picture: picture.map(|picture| excerpt(&picture, 70, 160)),
-                diff: answer.and_then(|answer| checker.diff(case, &answer)),
-                ..Shown::of_input(checker, &case.input)
-            },
+            shown,
             rule,
             message,
         }
-    }
-}
-
-impl Shown {
-    /// What to call the expected answer.
-    pub fn expected_label(&self) -> &'static str {
-        if self.others_possible { "reference" } else { "expected" }
-    }
-
-    pub fn of_input(checker: &Checker, input: &[Value]) -> Self {
-        let signature = &checker.challenge.signature;
-        let given = |(name, value): &(&str, &Value)| {
-            !(signature.is_text() && *name == "args" && value.items().is_empty())
-        };
-        let input = signature
-            .names()
-            .zip(input)
-            .filter(given)
-            .map(|(name, value)| (name.to_owned(), value.shown()));
-        Shown { input: input.collect(), others_possible: !checker.compares(), ..Shown::default() }
-    }
-
-    fn add_streams(&mut self, response: &Response) {
-        let text = |bytes: &[u8]| Some(from_bytes(bytes)).filter(|text| !text.trim().is_empty());
-        let is_answer = self.answer.is_some() && !matches!(response.ending, Ending::Returned(_));
-        self.stdout =
-            text(&response.stdout).filter(|_| !is_answer).map(|text| excerpt(&text, 12, 160));
-        // Some runtimes name the error first and some last.
-        self.stderr = text(&response.stderr).map(|text| {
-            let all: Vec<&str> = lines(text.trim_matches('\n')).collect();
-            let kept = if all.len() > 12 {
-                [&all[..7], &["…"], &all[all.len() - 4..]].concat()
-            } else {
-                all
-            };
-            excerpt(&kept.join("\n"), 12, 160)
-        });
     }
 }

@@ -115,6 +115,7 @@ impl League {
             }
         }
         let mut edition = Edition { overviews, ..Edition::new(all, &programme, query, request) };
+        edition.board.scope.language = language.clone();
         edition.board.shard = query.shard.clone().map(|shard| {
             self.stamped(
                 Shard { named: query.challenges.clone(), language, ..shard },
@@ -195,7 +196,7 @@ impl League {
         let make = |most, is_sealed| Overview::new(&suite.get()?.checker, most, is_sealed);
         let known_by = (suite.files, request.seals(shelf.contest));
         let overview = query.for_pages.then(|| Overview::for_page(&self.cache, known_by, make));
-        let overview = overview.transpose()?;
+        let overview = overview.transpose()?.map(|it| self.illustrated(it, request));
         let rows = self.cores.map(entries, |entry| {
             let source = query.for_pages.then(|| shown_source(entry, suite.settings.limits.source));
             let row = Row { source: source.flatten(), ..self.row(judge, suite, entry) };
@@ -243,6 +244,12 @@ impl Edition {
             request.warn(format!("no entry is by `{name}`; {}", suggest(name, authors())));
         }
         let mut board = Board { opens_next: programme.opens_next, ..Board::new(all, query.by) };
+        if query.for_pages {
+            board.rank_each_language();
+        }
+        board.scope.author = query.author.clone();
+        board.scope.other_challenges =
+            programme.ids.len().saturating_sub(board.challenges.len() + board.broken.len());
         if let Some(author) = &query.author {
             board.keep_author(&identity(author));
         }

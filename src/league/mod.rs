@@ -12,6 +12,7 @@ mod overview;
 mod rows;
 mod secrecy;
 mod shards;
+pub mod statement;
 mod submit;
 #[cfg(test)]
 mod tests;
@@ -25,12 +26,13 @@ use jiff::Timestamp;
 pub use board::{Edition, Query};
 pub use doctor::{Findings, Protection};
 pub use input::Given;
-pub use overview::Overview;
+pub use overview::{Example, Overview};
 pub use shards::merge_unchecked;
 pub use submit::Filed;
 
 pub use crate::judging::{Examples, Report, STACK};
 pub use crate::sandbox::Cancel;
+pub use crate::workspace::Picture;
 
 use crate::cache::{self, Cache};
 use crate::checker::Checker;

@@ -1,5 +1,7 @@
 //! A challenge as golfers are shown it, in any format.
 
+use std::collections::HashMap;
+
 use anyhow::Result;
 use blake3::Hash;
 use bytesize::ByteSize;
@@ -11,12 +13,11 @@ use crate::cache::{Cache, Key};
 use crate::checker::Checker;
 use crate::judging::Shown;
 use crate::shape::Convention;
-use crate::value::text::excerpt;
-use crate::value::{Json, Value};
-use crate::workspace::{Case, Contest};
+use crate::value::Json;
+use crate::workspace::{Case, Contest, Picture};
 
-/// How many examples a challenge's page shows.
-const ON_PAGE: usize = 6;
+/// How many examples a challenge's page holds.
+const ON_PAGE: usize = 30;
 
 #[derive(Serialize, Deserialize)]
 pub struct Overview {
@@ -37,7 +38,12 @@ pub struct Overview {
     pub fixed: usize,
     pub generated: usize,
     pub limits: LimitsShown,
+    /// How many examples there are, which may be more than are given.
+    pub example_count: usize,
     pub examples: Vec<Example>,
+    /// For a page, by their paths as the statement has them.
+    #[serde(skip)]
+    pub pictures: HashMap<String, Picture>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -65,18 +71,12 @@ impl Overview {
             challenge.examples().filter(|case| !(is_sealed && case.secret)).collect_vec();
         let example = |case: &Case| {
             let answer = checker.right_answer(case)?;
-            let picture = checker
-                .draw(&case.input, answer.as_ref())?
-                .map(|picture| excerpt(&picture, 70, 160));
+            let picture = checker.draw(&case.input, answer.as_ref())?;
             Ok(Example {
                 name: case.name.clone(),
                 input: Json::new(&challenge.signature.to_json(&case.input)),
                 answer: answer.as_ref().map(|answer| Json::new(&answer.to_json())),
-                shown: Shown {
-                    expected: answer.as_ref().map(Value::shown),
-                    picture,
-                    ..Shown::of_input(checker, &case.input)
-                },
+                shown: Shown::of_case(checker, &case.input, answer.as_ref(), picture),
             })
         };
         let (limits, size) = (challenge.limits, |bytes| ByteSize(bytes).to_string());
@@ -101,18 +101,13 @@ impl Overview {
                 output: size(limits.output),
                 source: size(limits.source),
             },
+            example_count: examples.len(),
+            pictures: HashMap::new(),
             examples: spread(&examples, most_examples)
                 .copied()
                 .map(example)
                 .collect::<Result<_>>()?,
         })
-    }
-
-    /// The statement without a heading that only repeats the title.
-    pub fn prose(&self) -> &str {
-        let (first, rest) =
-            self.statement.trim().split_once('\n').unwrap_or((self.statement.trim(), ""));
-        if first.starts_with("# ") { rest.trim() } else { self.statement.trim() }
     }
 
     /// At most `most` examples, spread evenly from the first to the last.

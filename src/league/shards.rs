@@ -105,7 +105,7 @@ impl League {
             let overview =
                 Overview::for_page(&self.cache, (stamp.of_files, request.seals(*contest)), make);
             match request.discreet(id, *contest, overview) {
-                Ok(overview) => overviews.push(overview),
+                Ok(overview) => overviews.push(self.illustrated(overview, request)),
                 Err(error) => all.broken.push(request.leave_out(id.clone(), &error)),
             }
         }
@@ -113,7 +113,9 @@ impl League {
         let mut sources: HashMap<_, _> = sources.into_iter().flatten().collect();
         all.rows.retain(|row| language.as_ref().is_none_or(|name| *name == row.report.language));
         all.rows.iter_mut().for_each(|row| row.source = sources.remove(&row.report.path));
-        Ok(Edition { overviews, ..Edition::new(all, &programme, query, request) })
+        let mut edition = Edition { overviews, ..Edition::new(all, &programme, query, request) };
+        edition.board.scope.language = language.or(made.language);
+        Ok(edition)
     }
 
     /// `shard` with the hashes that are the same on two machines exactly when they judge alike.

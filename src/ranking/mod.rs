@@ -1,9 +1,10 @@
 //! From reports to ranks and standings. Pure: the same rows give the same board in any order.
 
+mod records;
 mod shards;
 mod standings;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use itertools::Itertools;
 use jiff::Timestamp;
@@ -11,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
 pub use shards::{Shard, merge};
-pub use standings::Standing;
+pub use standings::{Standing, points};
 
 pub use crate::workspace::{Contest, State};
 
@@ -41,6 +42,11 @@ pub struct Row {
     /// The code that was judged, if it is to be shown.
     #[serde(skip)]
     pub source: Option<Vec<u8>>,
+    /// Whether it was the shortest when it came: of all, and in its language.
+    #[serde(skip)]
+    pub is_record: bool,
+    #[serde(skip)]
+    pub is_language_record: bool,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -57,6 +63,9 @@ pub struct ChallengeBoard {
     /// Those that came after the contest closed, whatever their verdicts.
     #[serde(default)]
     pub late: Vec<Row>,
+    /// The shortest size in each language, whoever's rows are kept.
+    #[serde(skip)]
+    shortest: BTreeMap<String, u64>,
 }
 
 /// A challenge, before it has rows.
@@ -71,6 +80,11 @@ pub struct Board {
     pub by: Measure,
     pub challenges: Vec<ChallengeBoard>,
     pub standings: Vec<Standing>,
+    /// The standings within each language, if they have been asked for.
+    #[serde(skip)]
+    pub by_language: BTreeMap<String, Vec<Standing>>,
+    #[serde(skip)]
+    pub scope: Scope,
     /// The ids of the challenges that are left out, since they are broken or unfinished.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub broken: Vec<String>,
@@ -80,6 +94,15 @@ pub struct Board {
     /// Present if this board has only a share of the entries.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,
+}
+
+/// The part of a league that a board is narrowed to.
+#[derive(Debug, Default)]
+pub struct Scope {
+    pub author: Option<String>,
+    pub language: Option<String>,
+    /// How many challenges were not asked for.
+    pub other_challenges: usize,
 }
 
 impl Measure {
@@ -106,12 +129,32 @@ impl Row {
     }
 
     pub fn bare(author: String, submitted: Option<Timestamp>, report: Report) -> Self {
-        Row { rank: None, language_rank: None, author, submitted, link: None, report, source: None }
+        Row {
+            rank: None,
+            language_rank: None,
+            author,
+            submitted,
+            link: None,
+            report,
+            source: None,
+            is_record: false,
+            is_language_record: false,
+        }
     }
 
     /// Whether it has only its author, date, language, size and verdict, since its contest has not closed.
     pub fn is_sealed(&self) -> bool {
         self.report.path.is_empty()
+    }
+
+    /// Whether it is in this language. Every row is if there is none.
+    pub fn is_in(&self, language: Option<&str>) -> bool {
+        language.is_none_or(|name| name == self.report.language)
+    }
+
+    /// Its rank within a language, or among all.
+    pub fn rank_in(&self, language: Option<&str>) -> Option<usize> {
+        if language.is_some() { self.language_rank } else { self.rank }
     }
 
     /// What to call the entry in a message.
@@ -173,19 +216,24 @@ impl Board {
             ChallengeBoard::new(heading, rows, by)
         };
         let challenges = challenges.into_iter().map(board).collect_vec();
-        Board {
-            by,
-            broken,
-            opens_next: None,
-            shard: None,
-            standings: standings::of(&challenges, by),
-            challenges,
-        }
+        let (by_language, scope, opens_next, shard) = Default::default();
+        let standings = standings::of(&challenges, by, None);
+        Board { by, challenges, standings, by_language, scope, broken, opens_next, shard }
+    }
+
+    pub fn rank_each_language(&mut self) {
+        let languages =
+            self.challenges.iter().flat_map(|it| it.rows()).map(|row| &row.report.language);
+        let ranked =
+            |name: &String| (name.clone(), standings::of(&self.challenges, self.by, Some(name)));
+        self.by_language = languages.filter(|name| !name.is_empty()).unique().map(ranked).collect();
     }
 
     /// Drops every row but those of the author with this [identity]. Ranks stay as they are.
     pub fn keep_author(&mut self, author: &str) {
-        self.standings.retain(|standing| identity(&standing.author) == author);
+        for standings in self.by_language.values_mut().chain([&mut self.standings]) {
+            standings.retain(|standing| identity(&standing.author) == author);
+        }
         for challenge in &mut self.challenges {
             for rows in [
                 &mut challenge.ranking,
@@ -200,23 +248,13 @@ impl Board {
 }
 
 impl ChallengeBoard {
-    /// The dated, passing entries that were each the shortest when they came, the earliest first.
-    pub fn records(&self, by: Measure) -> Vec<(Timestamp, &Row)> {
-        let dated = self
-            .ranking
-            .iter()
-            .chain(&self.superseded)
-            .filter_map(|row| Some((row.submitted?, row)));
-        let mut record = u64::MAX;
-        let in_order = dated.sorted_by_key(|(time, row)| (*time, by.of(&row.report)));
-        in_order
-            .filter(|(_, row)| {
-                by.of(&row.report) < record && {
-                    record = by.of(&row.report);
-                    true
-                }
-            })
-            .collect()
+    pub fn rows(&self) -> impl Iterator<Item = &Row> {
+        [&self.ranking, &self.superseded, &self.rejected, &self.late].into_iter().flatten()
+    }
+
+    /// The size that leads, in one language or in all.
+    pub fn shortest(&self, language: Option<&str>) -> Option<u64> {
+        language.map_or(self.shortest.values().min(), |name| self.shortest.get(name)).copied()
     }
 
     /// `rows` are in order of age.
@@ -226,6 +264,7 @@ impl ChallengeBoard {
         let (mut passing, mut rejected): (Vec<Row>, Vec<Row>) =
             rows.into_iter().partition(|row| row.report.is_accepted());
         rejected.sort_by(|a, b| a.report.path.cmp(&b.report.path));
+        records::mark(&mut passing, by);
         passing.sort_by_key(|row| by.of(&row.report));
         let mut seen = std::collections::HashSet::new();
         let first = |row: &Row| seen.insert((row.author.clone(), row.report.language.clone()));
@@ -233,13 +272,15 @@ impl ChallengeBoard {
 
         let (mut overall, mut languages) =
             (Ranker::default(), HashMap::<String, Ranker<u64>>::new());
+        let mut shortest = BTreeMap::new();
         for row in &mut ranking {
             let size = by.of(&row.report);
+            shortest.entry(row.report.language.clone()).or_insert(size);
             row.rank = Some(overall.next(size));
             row.language_rank =
                 Some(languages.entry(row.report.language.clone()).or_default().next(size));
         }
-        ChallengeBoard { id, title, contest, ranking, rejected, superseded, late }
+        ChallengeBoard { id, title, contest, ranking, rejected, superseded, late, shortest }
     }
 }
 

@@ -20,21 +20,29 @@ pub struct Standing {
     pub bronze: usize,
 }
 
-/// An author scores once on each challenge, with their best row: 1000 × the shortest size ÷ its size.
-pub fn of(challenges: &[ChallengeBoard], by: Measure) -> Vec<Standing> {
+fn exact_points(shortest: u64, size: u64) -> BigRational {
+    BigRational::new((u128::from(shortest) * 1000).into(), size.max(1).into())
+}
+
+/// What an entry of this `size` scores.
+pub fn points(shortest: u64, size: u64) -> f64 {
+    exact_points(shortest, size).to_f64().unwrap_or_default()
+}
+
+/// In one language or in all. An author scores once on each challenge, with their best row.
+pub fn of(challenges: &[ChallengeBoard], by: Measure, language: Option<&str>) -> Vec<Standing> {
     let mut authors: BTreeMap<&str, (BigRational, Standing)> = BTreeMap::new();
     for challenge in challenges {
-        for row in challenge.ranking.iter().unique_by(|row| &row.author) {
+        let shortest = challenge.shortest(language).unwrap_or_default();
+        let rows = challenge.ranking.iter().filter(|row| row.is_in(language));
+        for row in rows.unique_by(|row| &row.author) {
             let (points, standing) = authors.entry(&row.author).or_default();
-            let shortest = by.of(&challenge.ranking[0].report);
-            *points += BigRational::new(
-                (u128::from(shortest) * 1000).into(),
-                by.of(&row.report).max(1).into(),
-            );
+            let rank = row.rank_in(language);
+            *points += exact_points(shortest, by.of(&row.report));
             standing.solved += 1;
-            standing.gold += usize::from(row.rank == Some(1));
-            standing.silver += usize::from(row.rank == Some(2));
-            standing.bronze += usize::from(row.rank == Some(3));
+            standing.gold += usize::from(rank == Some(1));
+            standing.silver += usize::from(rank == Some(2));
+            standing.bronze += usize::from(rank == Some(3));
         }
     }
     let mut ranker = Ranker::default();

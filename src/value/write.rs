@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value as Tree;
 use serde_json::value::RawValue;
 
-use super::text::{excerpt, from_bytes};
+use super::text::from_bytes;
 use super::{Form, Signature, Value};
 
 /// The literal that messages show, such as `[(0, 0), (1, 1)]`.
@@ -50,12 +50,13 @@ impl Value {
         }
     }
 
-    /// The value as a report shows it: grids and texts as their lines, and nothing at great length.
-    pub fn shown(&self) -> String {
+    /// The value for people, with grids and texts as their lines. Also gives the lines and columns
+    /// that a report cuts it to.
+    pub fn in_full(&self) -> (String, (usize, usize)) {
         match self {
-            Value::Grid(rows) if !rows.is_empty() => excerpt(&rows.join("\n"), 30, 120),
-            Value::Text(bytes) if !bytes.is_empty() => excerpt(&from_bytes(bytes), 12, 120),
-            _ => excerpt(&self.to_string(), 1, 600),
+            Value::Grid(rows) if !rows.is_empty() => (rows.join("\n"), (30, 120)),
+            Value::Text(bytes) if !bytes.is_empty() => (from_bytes(bytes), (12, 120)),
+            _ => (self.to_string(), (1, 600)),
         }
     }
 

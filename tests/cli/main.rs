@@ -2,10 +2,12 @@
 
 mod authoring;
 mod awkward;
+mod browser;
 mod bundled;
 mod checkers;
 mod choices;
 mod commands;
+mod contests;
 mod conventions;
 mod entry_rules;
 mod faults;

@@ -1,165 +1,120 @@
 //! The static site, in a real browser.
 
 use std::fs;
-use std::io::{BufRead, BufReader, Write};
-use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 
-use serde_json::{Value, json};
+use serde_json::json;
+use walkdir::WalkDir;
 
+use crate::browser::Browser;
 use crate::league::dated_league;
 use crate::support::{League, Ran};
 
-/// Headless Chromium, driven over its DevTools pipe.
-struct Browser {
-    process: Child,
-    requests: ChildStdin,
-    replies: BufReader<ChildStdout>,
-    session: Value,
-    /// Every address that a page has asked for.
-    fetched: Vec<String>,
+const FITS: &str = "document.documentElement.scrollWidth <= innerWidth";
+const OPEN_ALL: &str = "document.querySelectorAll('details').forEach(one => one.open = true)";
+
+/// A GIF of one pixel.
+const PIXEL: &[u8] =
+    b"GIF89a\x01\0\x01\0\x80\0\0\0\0\0\xff\xff\xff,\0\0\0\0\x01\0\x01\0\0\x02\x02D\x01\0;";
+
+fn page(league: &League, path: &str) -> String {
+    fs::read_to_string(league.root.join("site").join(path)).unwrap()
 }
 
-impl Browser {
-    fn start(league: &League) -> Self {
-        let program = ["chromium", "chromium-browser", "google-chrome"]
-            .iter()
-            .find_map(|name| which::which(name).ok());
-        let mut command = Command::new("sh");
-        command
-            .args(["-c", "exec \"$0\" \"$@\" 3<&0 4>&1 >/dev/null 2>&1"])
-            .arg(program.expect("Chromium is missing; run scripts/test"));
-        command.args([
-            "--headless",
-            "--disable-gpu",
-            "--disable-quic",
-            "--no-first-run",
-            "--disable-sync",
-            "--remote-debugging-pipe",
-        ]);
-        command.args(["--disable-background-networking", "--disable-component-update"]);
-        command.arg(format!("--user-data-dir={}", league.outside("browser").display()));
-        command.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
-        let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let (requests, replies) =
-            (process.stdin.take().unwrap(), BufReader::new(process.stdout.take().unwrap()));
-        let mut browser =
-            Browser { process, requests, replies, session: Value::Null, fetched: Vec::new() };
-        let target =
-            browser.call("Target.createTarget", json!({"url": "about:blank"}))["targetId"].take();
-        browser.session = browser.call("Target.attachToTarget", json!({"targetId": target, "flatten": true}))["sessionId"].take();
-        browser.call("Network.enable", json!({}));
-        browser
-    }
-
-    fn call(&mut self, method: &str, params: Value) -> Value {
-        let mut request = json!({"id": 1, "method": method, "params": params});
-        if !self.session.is_null() {
-            request["sessionId"] = self.session.clone();
-        }
-        write!(self.requests, "{request}\0").unwrap();
-        loop {
-            let mut bytes = Vec::new();
-            self.replies.read_until(0, &mut bytes).unwrap();
-            let mut message: Value =
-                serde_json::from_slice(bytes.strip_suffix(b"\0").expect("Chromium has stopped"))
-                    .unwrap();
-            self.fetched.extend(message["params"]["request"]["url"].as_str().map(str::to_owned));
-            if message["id"] == 1 {
-                return message["result"].take();
-            }
-        }
-    }
-
-    fn eval(&mut self, expression: &str) -> Value {
-        self.call("Runtime.evaluate", json!({"expression": expression, "returnByValue": true}))["result"]["value"].take()
-    }
-
-    fn await_page(&mut self, end: &str) {
-        let loaded =
-            format!("location.href.endsWith('{end}') && document.readyState == 'complete'");
-        crate::support::eventually(end, || self.eval(&loaded) == true);
-    }
-
-    fn press(&mut self, key: &str, code: u8) {
-        for kind in ["keyDown", "keyUp"] {
-            let text = if key == "Enter" { "\r" } else { "" };
-            self.call(
-                "Input.dispatchKeyEvent",
-                json!({"type": kind, "key": key, "windowsVirtualKeyCode": code, "text": text}),
-            );
-        }
-    }
-
-    fn tab_to(&mut self, selector: &str) {
-        let reached = (0..40).any(|_| {
-            self.press("Tab", 9);
-            self.eval(&format!("document.activeElement.matches({selector:?})")) == true
-        });
-        assert!(reached, "the keyboard cannot reach {selector}");
-    }
+fn files(league: &League) -> Vec<String> {
+    let site = league.root.join("site");
+    let found =
+        WalkDir::new(&site).sort_by_file_name().into_iter().map(|it| it.unwrap().into_path());
+    found
+        .filter(|path| path.is_file())
+        .map(|path| path.strip_prefix(&site).unwrap().display().to_string())
+        .collect()
 }
 
-impl Drop for Browser {
-    fn drop(&mut self) {
-        let _ = write!(self.requests, "{}\0", json!({"id": 2, "method": "Browser.close"}));
-        let _ = self.process.wait();
+/// Every link and picture within the site leads to a file, and to an anchor that is there once.
+#[track_caller]
+fn assert_no_dead_link(league: &League) {
+    for name in files(league).iter().filter(|name| name.ends_with(".html") || *name == "feed.xml") {
+        let text = page(league, name);
+        let addresses = [" href=\"", " src=\""].into_iter().flat_map(|key| text.split(key).skip(1));
+        for address in
+            addresses.map(|rest| rest.split('"').next().unwrap()).filter(|it| !it.contains(':'))
+        {
+            let (path, anchor) = address.split_once('#').unwrap_or((address, ""));
+            let path = percent_encoding::percent_decode_str(path).decode_utf8().unwrap();
+            let here = league.root.join("site").join(name);
+            let target = fs::read(if path.is_empty() { here } else { here.with_file_name(&*path) });
+            let target = target.unwrap_or_else(|_| panic!("{name} links to {address}"));
+            let found =
+                String::from_utf8_lossy(&target).matches(&format!(" id=\"{anchor}\"")).count();
+            assert!(anchor.is_empty() || found == 1, "{name} links to {address}");
+        }
     }
 }
 
 #[test]
 fn the_site_works_by_keyboard_on_a_phone_with_no_requests() {
     let league = dated_league();
-    let markup = "<img src=x onerror=alert(1)></pre><script>alert(1)</script>";
-    league.write(
-        "cases/odd/README.md",
-        format!(
-            "Is it **odd**?\n\n{markup}\n\n![picture](picture.png) [link](javascript:alert(1))"
-        ),
-    );
-    league.write(
-        "solutions/odd/late.js.toml",
-        format!("author = '{markup}'\nlink = 'javascript:alert(1)'"),
-    );
-    league.write("solutions/odd/wrong.js", format!("n=>{{throw'{markup}{}'}}", "x".repeat(300)));
+    let markup = "<img src=x onerror=alert(1)></pre></textarea><script>alert(1)</script>";
+    league
+        .write("cases/odd/README.md", format!("Is it **odd**?\n\n{markup}\n\n![far](https://example.org/a.png) [link](javascript:alert(1))"))
+        .write("solutions/odd/late.js.toml", format!("author = '{markup}'\nlink = 'javascript:alert(1)'"))
+        .write("solutions/odd/a-long-name.js", format!("n=>{{throw'{markup}{}'}}", "x".repeat(300)))
+        .write("solutions/odd/early/zero.rb", "->n{0}")
+        .write("solutions/odd/early.rb.toml", "link = 'example.org/a/1'");
     league.run(&["board", "--html", "site"]).says(0, &[]);
+    assert_no_dead_link(&league);
 
     let mut browser = Browser::start(&league);
-    browser.call(
-        "Emulation.setDeviceMetricsOverride",
-        json!({"width": 360, "height": 700, "deviceScaleFactor": 1, "mobile": false}),
-    );
-    let site = format!("file://{}/site", league.root.display());
-    browser.call("Page.navigate", json!({"url": format!("{site}/index.html")}));
-    browser.await_page("index.html");
-    let fits = "document.documentElement.scrollWidth <= innerWidth";
-    assert_eq!(browser.eval(fits), true);
-    browser.tab_to("a[href$='odd.html']");
-    browser.press("Enter", 13);
-    browser.await_page("odd.html");
-
-    let rows = "[...document.querySelectorAll('.board summary')].filter(s => s.checkVisibility()).map(s => s.innerText.split(/\\s+/).join(' '))";
-    assert_eq!(browser.eval(rows).as_array().unwrap().len(), 5);
-    browser.tab_to("#language-all");
-    browser.press("ArrowLeft", 37);
-    assert_eq!(browser.eval(rows), json!(["1 early Ruby 9 bytes"]));
-    browser.tab_to("summary");
-    browser.press("Enter", 13);
-    assert_eq!(browser.eval("document.querySelector('[open] .source').innerText"), "->n{n[0]}");
+    browser.open(&league, "index.html");
+    assert_eq!(browser.eval(FITS), true);
+    let leaders = browser.texts("li:has([href$='odd.html']) .leaders")[0].take();
+    assert_eq!(leaders, format!("early, JavaScript; a-undated, JavaScript; {markup}, JavaScript"));
+    browser.follow("[href$='odd.html#rejected']", "#rejected");
+    assert_eq!(browser.texts(":target + ol .who"), json!(["a-long-name JavaScript", "early Ruby"]));
     assert_eq!(
-        browser.eval(
-            "[...document.querySelectorAll('.plot circle')].map(dot => parseInt(dot.textContent))"
-        ),
-        json!([10, 9, 6])
+        browser.eval("document.querySelector(':target + ol .who bdi').getClientRects().length"),
+        1
     );
-
-    browser.eval("document.querySelectorAll('details').forEach(one => one.open = true)");
-    assert_eq!(browser.eval(fits), true);
+    assert_eq!(browser.texts(".ranking .line").as_array().unwrap().len(), 5);
+    browser.eval(OPEN_ALL);
+    assert_eq!(browser.eval(FITS), true);
     assert_eq!(
         browser.eval("document.querySelectorAll('img, script, [href^=javascript]').length"),
         0
     );
     assert!(
         browser.eval("document.body.textContent").as_str().unwrap().matches(markup).count() >= 4
+    );
+
+    browser.follow(".filter [href$='ruby.html']", "odd/ruby.html");
+    assert_eq!(
+        browser.texts(".line"),
+        json!(["1 early Ruby 9 bytes", "wrong-answer early Ruby 6 bytes"])
+    );
+    assert_eq!(
+        browser.eval("document.querySelector('[rel~=nofollow]').href"),
+        "https://example.org/a/1"
+    );
+    browser.tab_to("summary");
+    browser.press("Enter", 13);
+    assert_eq!(browser.texts(".source .constant"), json!(["0"]));
+    browser.tab_to(".source textarea");
+    browser.select_all();
+    assert_eq!(browser.eval("`${getSelection()}`"), "->n{n[0]}");
+
+    browser.follow("[href$='golfers/early.html']", "early.html");
+    assert_eq!(
+        browser.texts(".results tbody tr"),
+        json!(["1 odd Rank 1 in JavaScript 6 0 1000.0", "5 odd Rank 1 in Ruby 9 +3 –"])
+    );
+    assert_eq!(browser.texts("#earlier + ol .line"), json!(["odd JavaScript 10 bytes"]));
+    assert_eq!(browser.texts("#rejected + ol .line"), json!(["wrong-answer odd Ruby 6 bytes"]));
+    assert_eq!(browser.texts("#unsolved + ul li").as_array().unwrap().len(), 7);
+    assert_eq!(browser.eval(FITS), true);
+    browser.follow("[href$='languages/ruby.html']", "ruby.html");
+    assert_eq!(
+        browser.texts(".standings tbody tr"),
+        json!(["1 early 1 gold 1000.0 1", "1 late 1 gold 1000.0 1"])
     );
 
     let backgrounds = ["light", "dark"].map(|scheme| {
@@ -173,9 +128,150 @@ fn the_site_works_by_keyboard_on_a_phone_with_no_requests() {
             .unwrap()
     });
     assert!(backgrounds[0] > 200 && backgrounds[1] < 50);
+    assert!(
+        browser.fetched.iter().all(|url| url.starts_with("file://") && url.ends_with(".html")),
+        "{:?}",
+        browser.fetched
+    );
+}
+
+#[test]
+fn a_page_shows_sources_statements_and_values_as_they_are() {
+    let league = League::new();
+    let row = "#".repeat(150);
+    let (control, stray) =
+        ("\ng=>g.length//\u{1}\u{1b}\u{85}\u{202e}\t&lt;", b"g=>g.length//\xff\0\r ");
+    let statement = format!(
+        "# Background\n\n![a](art/a%20b.gif) ![b](./b.svg) ![c](../other/c.gif) [d](examples.cases) [next](../other/README.md#how-so) [up](#background)\n\n|{row}|\n|-|\n|1|"
+    );
+    league
+        .pasted(
+            "rows",
+            "(g: grid) -> int",
+            "",
+            &format!("[{}] -> 40\n[a] -> 1", [&*row; 40].join(", ")),
+        )
+        .write("cases/rows/README.md", statement)
+        .write("cases/rows/art/a b.gif", PIXEL)
+        .write("cases/rows/unused.gif", PIXEL)
+        .write("cases/rows/b.svg", "<svg xmlns='http://www.w3.org/2000/svg' width='2' height='2'/>")
+        .pasted("other", "(n: int) -> int", "title = 'The other'", "1 -> 1")
+        .write("cases/other/README.md", "The *Other*\n===\n## How so?")
+        .write("cases/other/c.gif", PIXEL)
+        .write("solutions/rows/control.js", control)
+        .write("solutions/rows/stray.js", stray);
+    league.run(&["board", "--html", "site"]).says(0, &["c.gif is not published"]);
+    assert_no_dead_link(&league);
+    let own: Vec<_> = files(&league)
+        .into_iter()
+        .filter_map(|it| Some(it.strip_prefix("challenges/rows/")?.to_owned()))
+        .collect();
     assert_eq!(
-        browser.fetched,
-        [format!("{site}/index.html"), format!("{site}/challenges/odd.html")]
+        own,
+        [
+            "control-javascript-26.txt",
+            "javascript.html",
+            "pictures/art/a b.gif",
+            "stray-javascript-17.txt"
+        ]
+    );
+    assert_eq!(
+        fs::read(league.root.join("site/challenges/rows/stray-javascript-17.txt")).unwrap(),
+        stray
+    );
+
+    let mut browser = Browser::start(&league);
+    browser.open(&league, "challenges/rows.html");
+    assert_eq!(browser.eval("[...document.images].map(it => it.naturalWidth)"), json!([1, 2]));
+    assert_eq!(browser.texts(".statement :is(h3, a)"), json!(["Background", "next", "up"]));
+    assert_eq!(browser.texts(".cut summary"), json!(["This is cut. Show 40 lines"]));
+    browser.eval(OPEN_ALL);
+    assert_eq!(browser.texts(".cut pre"), json!([vec![row; 40].join(" ")]));
+    let lines = "new Set([...document.querySelector('.cut [open] code').getClientRects()].map(it => it.top)).size";
+    assert_eq!([browser.eval(lines), browser.eval(FITS)], [json!(40), json!(true)]);
+    let labels = browser
+        .eval("[...document.querySelectorAll('.byte')].map(it => it.dataset.label).join(' ')");
+    assert_eq!(labels, "FF 00 0D 01 1B U+0085 U+202E");
+    let copied = "(getSelection().selectAllChildren(document.querySelector('pre:has(+ textarea)')), `${getSelection()}`)";
+    assert_eq!(browser.eval(copied), control);
+    assert_eq!(
+        browser.eval("[...document.querySelectorAll('textarea')].map(it => it.value)"),
+        json!([control])
+    );
+    browser.follow(".statement a", "other.html#task-how-so");
+    assert_eq!(browser.texts(".statement h3"), json!(["How so?"]));
+
+    let feed = format!(
+        "new DOMParser().parseFromString({:?}, 'text/xml').documentElement.outerHTML",
+        page(&league, "feed.xml")
+    );
+    assert!(
+        browser
+            .eval(&feed)
+            .as_str()
+            .is_some_and(|xml| xml.starts_with("<feed") && !xml.contains("parsererror"))
+    );
+}
+
+#[test]
+fn the_records_agree_with_the_board() {
+    let league = League::new();
+    league.pasted("t", "(n: int) -> int", "", "1 -> 1\n2 -> 2");
+    let enter = |name: &str, size: usize, date: &str| {
+        league.write(format!("solutions/t/{name}.js"), format!("n=>n{}", ";".repeat(size - 4)));
+        league.write(format!("solutions/t/{name}.js.toml"), date);
+    };
+    let records = || {
+        league.run(&["board", "--html", "site"]).says(0, &[]);
+        assert_no_dead_link(&league);
+        [("challenges/t.html", "r=\"4\"><title>"), ("feed.xml", "<title>t: ")].map(
+            |(file, start)| {
+                page(&league, file)
+                    .split(start)
+                    .skip(1)
+                    .map(|rest| rest.split(' ').next().unwrap())
+                    .collect::<Vec<_>>()
+                    .join(" ")
+            },
+        )
+    };
+    for (name, size, day) in [("a/1", 43, 1), ("b", 31, 2), ("c", 35, 3), ("a/2", 22, 4)] {
+        enter(name, size, &format!("submitted = 2025-01-0{day}"));
+    }
+    assert_eq!(records(), ["43 31 22", "22 31 43"]);
+    for (undated, expected) in [(20, ["20", ""]), (22, ["22", "22"]), (33, ["33 31 22", "22 31"])] {
+        enter("undated", undated, "");
+        assert_eq!(records(), expected);
+    }
+}
+
+#[test]
+fn a_narrowed_site_says_what_it_leaves_out() {
+    let league = dated_league();
+    for (more, said) in [
+        (&["--author", "early"][..], "No entry by <bdi>early</bdi> is ranked."),
+        (&["--lang", "ruby"], "Other languages are left out"),
+        (&["odd"], "It leaves out 7 other challenges"),
+        (&[], "No entry is ranked."),
+    ] {
+        league.run(&[&["board", "--html", "site"], more].concat()).says(0, &[]);
+        assert_no_dead_link(&league);
+        assert!(page(&league, "index.html").contains(said), "{more:?}");
+        for name in files(&league).iter().filter(|name| name.ends_with(".html")) {
+            assert_eq!(
+                page(&league, name).contains("only a part of the league"),
+                !more.is_empty(),
+                "{name}"
+            );
+        }
+    }
+    league.run(&["board", "--html", "site", "--author", "短い"]).says(0, &[]);
+    let golfers: Vec<_> = files(&league)
+        .into_iter()
+        .filter(|it| it.starts_with("golfers") && it.ends_with("html"))
+        .collect();
+    assert!(
+        matches!(&golfers[..], [only] if page(&league, only).contains(">+2</td><td class=\"number\">750.0"))
     );
 }
 

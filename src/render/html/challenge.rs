@@ -1,81 +1,108 @@
-//! A challenge's page.
+//! A challenge's page, for all languages or for one.
 
 use itertools::Itertools;
-use maud::{Markup, PreEscaped, html};
+use maud::{Markup, html};
 
-use super::{entry, name, plot, statement};
-use crate::language::title;
-use crate::league::Overview;
-use crate::ranking::{ChallengeBoard, Measure};
+use super::entry::{self, Place};
+use super::parts::{self, folded, heading, name};
+use super::{Page, address, languages_of, plot, statement, values};
+use crate::league::{Example, Overview};
+use crate::ranking::ChallengeBoard;
+use crate::value::text::count;
 
-pub fn page(board: &ChallengeBoard, overview: &Overview, by: Measure) -> Markup {
-    html! {
+/// How many examples are in sight.
+const EXAMPLES: usize = 6;
+
+pub fn page(page: Page, board: &ChallengeBoard, overview: &Overview) -> String {
+    let [ranked, rejected, late] = [&board.ranking, &board.rejected, &board.late]
+        .map(|rows| rows.iter().filter(|row| row.is_in(page.language)).collect_vec());
+    let sections = [
+        ("board", "Board", true),
+        ("task", "Task", true),
+        ("examples", "Examples", !overview.examples.is_empty()),
+        ("rejected", "Rejected", !rejected.is_empty()),
+        ("late", "Late", !late.is_empty()),
+    ];
+    let content = html! {
         h1 { (name(&board.title)) }
         p.lead { code { (overview.signature.as_deref().unwrap_or("text in, text out")) } }
+        nav.sections aria-label="On this page" {
+            @for (id, text, _) in sections.iter().filter(|it| it.2) { a href={ "#" (id) } { (text) } }
+        }
+        @if let Some(contest) = board.contest { (parts::contest(contest)) }
+        (page.filter(languages_of(board), |language| address::challenge(&board.id, language)))
         div.columns {
             section {
-                h2 { "Board" }
-                (ranking(board, by))
-                h2 { "The record over time" }
-                (plot::record(board, by))
-            }
-            section {
-                h2 { "The task" }
-                div.statement { (statement::render(overview.prose())) }
-                @for sentence in overview.leeway_in_words() { p { (sentence) } }
-                h3 { "An answer is right when" }
-                ol { @for rule in &overview.rules { li { (name(rule)) } } }
-                @if !overview.requires.is_empty() {
-                    h3 { "In every input" }
-                    ul { @for requirement in &overview.requires { li { (name(requirement)) } } }
+                (heading("board", "Board"))
+                @if ranked.is_empty() {
+                    p.empty { "No entry" (page.narrowing()) " is ranked." }
+                } @else {
+                    div.ranking { (entry::list(page, &ranked, Place::Challenge)) }
+                    (heading("record", "The record over time"))
+                    (plot::record(page, board))
                 }
-                p.quiet { (overview.fixed) " fixed and " (overview.generated) " generated cases, with " (overview.limits_in_words()) "." }
             }
+            section { (heading("task", "The task")) (task(page, overview)) }
         }
-        @if !overview.examples.is_empty() {
-            h2 { "Examples" }
+        @if !overview.examples.is_empty() { (heading("examples", "Examples")) (examples(overview)) }
+        @if !rejected.is_empty() {
+            (heading("rejected", "Rejected entries"))
+            (entry::list(page, &rejected, Place::Challenge))
+        }
+        @if !late.is_empty() {
+            (heading("late", "Late entries"))
+            p.lead { "These are dated after the close, so they have no rank." }
+            (entry::list(page, &late, Place::Challenge))
+        }
+        (neighbours(page, board))
+    };
+    page.framed(&board.title, content)
+}
+
+fn task(page: Page, overview: &Overview) -> Markup {
+    html! {
+        div.statement { (statement::render(page, overview)) }
+        @for sentence in overview.leeway_in_words() { p { (sentence) } }
+        h3 { "An answer is right when" }
+        ol { @for rule in &overview.rules { li { (name(rule)) } } }
+        @if !overview.requires.is_empty() {
+            h3 { "In every input" }
+            ul { @for requirement in &overview.requires { li { (name(requirement)) } } }
+        }
+        p.quiet { (overview.fixed) " fixed and " (overview.generated) " generated cases, with " (overview.limits_in_words()) "." }
+    }
+}
+
+fn examples(overview: &Overview) -> Markup {
+    let mut all = overview.some_examples(EXAMPLES).collect_vec();
+    let others =
+        overview.examples.iter().filter(|&it| all.iter().all(|&other| !std::ptr::eq(it, other)));
+    all.extend(others.collect_vec());
+    let list = |some: &[&Example]| {
+        html! {
             div.examples {
-                @for example in &overview.examples {
-                    article { h3 { (name(&example.name)) } dl { (entry::shown(&example.shown)) } }
-                }
+                @for example in some { article { h3 { (name(&example.name)) } dl { (values::shown(&example.shown)) } } }
             }
         }
-        @if !board.rejected.is_empty() {
-            h2 { "Rejected entries" }
-            ul.entries { @for row in &board.rejected { li { (entry::rejected(row, by)) } } }
+    };
+    html! {
+        (folded(&all, EXAMPLES, "example", list))
+        @if overview.example_count > all.len() {
+            p.quiet {
+                "This page leaves out " (count(overview.example_count - all.len(), "example")) ". "
+                code { "judge show " (name(&overview.id)) " --format json" } " lists them all."
+            }
         }
     }
 }
 
-/// Radio buttons and a style sheet do the filtering, so it needs no script and works by keyboard.
-fn ranking(board: &ChallengeBoard, by: Measure) -> Markup {
-    let languages =
-        board.ranking.iter().map(|row| &row.report.language).sorted().dedup().collect_vec();
-    let filters = (0..languages.len()).map(|n| {
-        format!(".board:has(#language-{n}:checked) li:not(.language-{n}){{display:none}}")
-    });
+fn neighbours(page: Page, board: &ChallengeBoard) -> Markup {
+    let all = &page.site.board.challenges;
+    let at = all.iter().position(|one| one.id == board.id).unwrap_or_default();
     html! {
-        @if board.ranking.is_empty() {
-            p.empty { "No entry is accepted yet." }
-        } @else {
-            style { (PreEscaped(filters.collect::<String>())) }
-            div.board {
-                fieldset {
-                    legend { "Language" }
-                    input #language-all type="radio" name="language" checked;
-                    label for="language-all" { "All" }
-                    @for (n, language) in languages.iter().enumerate() {
-                        input id={ "language-" (n) } type="radio" name="language";
-                        label for={ "language-" (n) } { (name(title(language))) }
-                    }
-                }
-                ol.entries {
-                    @for row in &board.ranking {
-                        @let n = languages.iter().position(|language| **language == row.report.language).unwrap_or_default();
-                        li class={ "language-" (n) } { (entry::ranked(row, by)) }
-                    }
-                }
-            }
+        nav.neighbours aria-label="Other challenges" {
+            @if let Some(one) = all[..at].last() { a rel="prev" href=(page.to_challenge(one)) { "← " (name(&one.title)) } }
+            @if let Some(one) = all.get(at + 1) { a rel="next" href=(page.to_challenge(one)) { (name(&one.title)) " →" } }
         }
     }
 }

@@ -1,84 +1,96 @@
 //! One entry: a line that opens to show its source, how it was called, and any counterexample.
 
-use itertools::Itertools;
 use maud::{Markup, html};
 
-use super::{name, rank, safe_address};
-use crate::judging::Shown;
-use crate::ranking::{Measure, Row};
+use super::parts::{folded, name, rank, time};
+use super::{Page, address, source, values};
+use crate::ranking::Row;
 use crate::render::{language_label, verdict_label};
-use crate::value::text::{from_bytes, visible};
 
-pub fn ranked(row: &Row, by: Measure) -> Markup {
-    let ranks = html! {
-        span.overall { (rank(row.rank.unwrap_or_default())) }
-        span.in-language { (rank(row.language_rank.unwrap_or_default())) }
-    };
-    html! { details { (summary(ranks, row, by)) dl { (about(row)) } } }
+/// How many entries of a list are in sight.
+const IN_SIGHT: usize = 20;
+
+/// The kind of page that a list is on. A row names the golfer or the challenge, whichever the page is not about.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Place {
+    Challenge,
+    Golfer,
 }
 
-pub fn rejected(row: &Row, by: Measure) -> Markup {
+pub fn list(page: Page, rows: &[&Row], place: Place) -> Markup {
+    folded(
+        rows,
+        IN_SIGHT,
+        "entry",
+        |some| html! { ol.entries { @for row in some { (entry(page, row, place)) } } },
+    )
+}
+
+fn entry(page: Page, row: &Row, place: Place) -> Markup {
+    let anchor = match place {
+        Place::Challenge => page.site.anchor(row).to_owned(),
+        Place::Golfer => address::at_golfer(row, page.site.anchor(row)),
+    };
     html! {
-        details {
-            (summary(html! { span.verdict { (verdict_label(&row.report)) } }, row, by))
-            dl {
-                @if let Some(failure) = &row.report.failure {
-                    @if let Some(case) = &failure.case { dt { "case" } dd { (name(case)) @if failure.shrunk { ", shrunk" } } }
-                    @if let Some(rule) = &failure.rule { dt { "breaks" } dd { strong { (name(rule)) } } }
-                    (block("because", Some(&failure.message)))
-                    (shown(&failure.shown))
+        li id=(anchor) {
+            @if row.is_sealed() {
+                div.line { (line(page, row, place)) }
+            } @else {
+                details {
+                    summary.line { (line(page, row, place)) }
+                    dl { (failure(row)) (about(page, row, &anchor)) }
                 }
-                (about(row))
             }
         }
     }
 }
 
-fn summary(lead: Markup, row: &Row, by: Measure) -> Markup {
+fn line(page: Page, row: &Row, place: Place) -> Markup {
+    let board = page.site.board;
+    let challenge = || board.challenges.iter().find(|one| one.id == row.report.challenge);
+    let size = board.by.of(&row.report);
     html! {
-        summary {
-            (lead)
-            span.who { strong { (name(&row.author)) } " " span.quiet { (name(&language_label(&row.report))) } }
-            span.size { (by.of(&row.report)) " " span.quiet { (by.noun()) "s" } }
+        @if let Some(place) = row.rank_in(page.language) { (rank(place)) }
+        @if !row.report.is_accepted() { span.verdict { (verdict_label(&row.report)) } }
+        span.who {
+            strong {
+                @match (place == Place::Golfer).then(challenge).flatten() {
+                    Some(one) => a href=(page.to_challenge(one)) { (name(&one.title)) },
+                    None => (page.golfer(&row.author)),
+                }
+            }
+            " " span.quiet { (name(&language_label(&row.report))) }
+        }
+        span.size { (size) " " span.quiet { (board.by.noun()) @if size != 1 { "s" } } }
+    }
+}
+
+fn failure(row: &Row) -> Markup {
+    html! {
+        @if let Some(failure) = &row.report.failure {
+            @if let Some(case) = &failure.case { dt { "case" } dd { (name(case)) @if failure.shrunk { ", shrunk" } } }
+            @if let Some(rule) = &failure.rule { dt { "breaks" } dd { strong { (name(rule)) } } }
+            dt { "because" } dd { (values::prose(&failure.message)) }
+            (values::shown(&failure.shown))
         }
     }
 }
 
-fn about(row: &Row) -> Markup {
+fn about(page: Page, row: &Row, anchor: &str) -> Markup {
     html! {
-        @if let Some(code) = &row.source {
-            dt { "source" }
-            // A browser drops a newline that directly follows `<pre>`, but not one within `<code>`.
-            dd { pre.source { code { (from_bytes(code).split('\t').map(visible).join("\t")) } } }
+        @if let Some(code) = &row.source { dt { "source" } dd { (source::block(page, row, code)) } }
+        @if let Some(shape) = &row.report.shape {
+            dt { "shape" }
+            dd { code { (name(shape)) } @if let Some(called) = &row.report.called { ": " (name(called)) } }
         }
-        @if let (Some(called), Some(shape)) = (&row.report.called, &row.report.shape) {
-            dt { "shape" } dd { code { (name(shape)) } ": " (name(called)) }
-        }
-        dt { "file" } dd { (name(&row.report.path)) }
-        @if let Some(time) = row.submitted { dt { "submitted" } dd { (time.strftime("%Y-%m-%d %H:%M UTC")) } }
+        dt { "file" } dd { (name(&row.report.path)) " · " a href={ "#" (anchor) } { "Link to this entry" } }
+        @if let Some(submitted) = row.submitted { dt { "submitted" } dd { (time(submitted)) } }
         @if let Some(link) = &row.link {
             dt { "link" }
-            dd { @match safe_address(link) {
+            dd { @match address::outward(link) {
                 Some(address) => a href=(address) rel="nofollow noreferrer" { (name(link)) },
                 None => (name(link)),
             } }
         }
     }
-}
-
-/// The terms of an example or a counterexample.
-pub fn shown(shown: &Shown) -> Markup {
-    html! {
-        @for (parameter, value) in &shown.input { (block(parameter, Some(value))) }
-        (block("answer", shown.answer.as_ref()))
-        (block(shown.expected_label(), shown.expected.as_ref()))
-        (block("diff", shown.diff.as_ref()))
-        @if let Some(picture) = &shown.picture { dt { "picture" } dd { pre.picture tabindex="0" { code { (visible(picture)) } } } }
-        (block("stdout", shown.stdout.as_ref()))
-        (block("stderr", shown.stderr.as_ref()))
-    }
-}
-
-fn block(term: &str, text: Option<&String>) -> Markup {
-    html! { @if let Some(text) = text { dt { (name(term)) } dd { pre { code { (visible(text)) } } } } }
 }

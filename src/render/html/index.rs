@@ -1,58 +1,134 @@
-//! The front page: the standings, and each challenge's leader.
+//! The front page, for all languages or for one: the standings, recent records and the challenges.
 
+use itertools::Itertools;
 use maud::{Markup, html};
 
-use super::{address, name, rank};
-use crate::ranking::Board;
-use crate::render::{language_label, left_out};
-use crate::value::text::count;
+use super::feed::{Record, recent};
+use super::parts::{self, folded, heading, medals, name, rank};
+use super::{FEED, Page, address};
+use crate::language::title;
+use crate::ranking::{ChallengeBoard, Contest, Standing};
+use crate::render::{language_label, left_out, to_come};
 
-pub fn page(board: &Board) -> Markup {
+/// How many golfers and records are in sight, and how many tied leaders a card names.
+const GOLFERS: usize = 12;
+const RECORDS: usize = 6;
+const LEADERS: usize = 4;
+
+/// More challenges than this are rows, and not cards.
+const CARDS: usize = 24;
+
+pub fn page(page: Page) -> String {
+    let board = page.site.board;
+    let all = page.language.map_or(&board.standings, |name| &board.by_language[name]);
+    let shared = board.challenges.iter().map(|one| one.contest).all_equal_value().ok().flatten();
+    let (records, is_long) = (recent(page), board.challenges.len() > CARDS);
+    let content = html! {
+        h1 #standings { "Standings" @if let Some(language) = page.language { " in " (name(title(language))) } }
+        p.lead {
+            "On each challenge, a golfer scores 1000 × the shortest size ÷ their own best size, in " (board.by.noun()) "s."
+            @if page.language.is_some() { " Only entries in this language count here." }
+        }
+        @if let Some(contest) = shared { (parts::contest(contest)) }
+        @if let Some(note) = to_come(board) { p.notice { (note) } }
+        (page.filter(board.by_language.keys().map(String::as_str).collect(), address::standings))
+        div.columns.front {
+            section {
+                @if all.is_empty() {
+                    p.empty { "No entry" (page.narrowing()) " is ranked." }
+                } @else {
+                    (folded(all, GOLFERS, "golfer", |some| standings(page, some)))
+                }
+            }
+            section {
+                (heading("records", "Recent records"))
+                @if records.is_empty() {
+                    p.empty { "No dated entry" (page.narrowing()) " has set a record." }
+                } @else {
+                    (folded(&records, RECORDS, "record", |some| html! { ol.records { @for it in some { (record(page, it)) } } }))
+                }
+                p.quiet { a href=(page.to(FEED)) { "Atom feed" } " of the overall records" }
+            }
+        }
+        (heading("challenges", "Challenges"))
+        @if let Some(note) = left_out(&board.broken) { p.quiet { (name(&note)) } }
+        @if board.challenges.is_empty() { p.empty { "There is none to show yet." } }
+        ul.cards[!is_long].rows[is_long && !board.challenges.is_empty()] {
+            @for one in &board.challenges { (card(page, one, one.contest.filter(|_| shared.is_none()))) }
+        }
+    };
+    page.framed("Standings", content)
+}
+
+fn standings(page: Page, rows: &[Standing]) -> Markup {
     html! {
-        h1 { "Standings" }
-        p.lead { "On each challenge, an author scores 1000 × the shortest size ÷ their own best size, in " (board.by.noun()) "s." }
-        @if board.standings.is_empty() {
-            p.empty { "No entry is accepted yet." }
-        } @else {
-            table.standings {
-                thead { tr {
-                    th scope="col" { "Rank" }
-                    th scope="col" { "Author" }
-                    th.number scope="col" { "Points" }
-                    th.number.wide scope="col" { "Solved" }
-                    th scope="col" { "Medals" }
-                } }
-                tbody {
-                    @for row in &board.standings {
-                        tr {
-                            td { (rank(row.rank)) }
-                            th scope="row" { (name(&row.author)) }
-                            td.number { (format!("{:.1}", row.points)) }
-                            td.number.wide { (row.solved) }
-                            td {
-                                @for (medal, won) in [("gold", row.gold), ("silver", row.silver), ("bronze", row.bronze)] {
-                                    @if won > 0 { span class={ "medal " (medal) } { (won) " " (medal) } " " }
-                                }
-                            }
-                        }
+        table.board.standings {
+            thead { tr {
+                th scope="col" { "Rank" }
+                th scope="col" { "Golfer" }
+                th.number scope="col" { "Points" }
+                th.number scope="col" { "Solved" }
+                th.wide scope="col" { "Medals" }
+            } }
+            tbody {
+                @for row in rows {
+                    tr {
+                        td { (rank(row.rank)) }
+                        th scope="row" { (page.golfer(&row.author)) div.narrow { (medals(row)) } }
+                        td.number { (format!("{:.1}", row.points)) }
+                        td.number { (row.solved) }
+                        td.wide { (medals(row)) }
                     }
                 }
             }
         }
-        h2 { "Challenges" }
-        @if let Some(note) = left_out(&board.broken) { p.quiet { (name(&note)) } }
-        ul.cards {
-            @for challenge in &board.challenges {
-                li { a href={ "challenges/" (address(&challenge.id)) } {
-                    strong { (name(&challenge.title)) }
-                    @if let Some(leader) = challenge.ranking.first() {
-                        span.record { (count(board.by.of(&leader.report) as usize, board.by.noun())) }
-                        span { (name(&leader.author)) ", " (name(&language_label(&leader.report))) }
-                    } @else {
-                        span { "Nobody has solved it yet." }
+    }
+}
+
+fn record(page: Page, Record { challenge, row, time, saved }: &Record) -> Markup {
+    html! {
+        li {
+            a href=(page.to_row(row)) { (name(&challenge.title)) ", " (page.size(page.site.board.by.of(&row.report))) }
+            @if let Some(saved) = saved { " " span.saved { "−" (saved) } }
+            div.quiet { (page.golfer(&row.author)) ", " (name(&language_label(&row.report))) ", " (parts::time(*time)) }
+        }
+    }
+}
+
+fn card(page: Page, one: &ChallengeBoard, contest: Option<Contest>) -> Markup {
+    let (link, language) = (page.to_challenge(one), page.language);
+    let [ranked, rejected, late] = [&one.ranking, &one.rejected, &one.late]
+        .map(|rows| rows.iter().filter(|row| row.is_in(language)).collect_vec());
+    let best = ranked.first().and_then(|row| row.rank_in(language));
+    let leaders = ranked.iter().take_while(|row| row.rank_in(language) == best).collect_vec();
+    html! {
+        li {
+            a.title href=(link) { (name(&one.title)) }
+            @if let Some(leader) = leaders.first() {
+                span.record { (page.size(page.site.board.by.of(&leader.report))) }
+                span.leaders {
+                    @for (index, row) in leaders.iter().take(LEADERS).enumerate() {
+                        @if index > 0 { "; " }
+                        (page.golfer(&row.author)) ", " (name(&language_label(&row.report)))
                     }
-                    span.quiet { (challenge.ranking.len()) " ranked, " (challenge.rejected.len()) " rejected" }
-                } }
+                    @if leaders.len() > LEADERS { "; " a href={ (link) "#board" } { (leaders.len() - LEADERS) " more tied" } }
+                    @if let Some(rank) = best.filter(|&rank| rank > 1) { ", at rank " (rank) }
+                }
+            } @else {
+                span.record { "–" }
+                span.leaders { "No entry" (page.narrowing()) " is ranked." }
+            }
+            span.counts {
+                a href={ (link) "#board" } { (ranked.len()) " ranked" }
+                @for (rows, word) in [(rejected, "rejected"), (late, "late")] {
+                    @if !rows.is_empty() { ", " a href={ (link) "#" (word) } { (rows.len()) " " (word) } }
+                }
+                @if let Some(contest) = contest {
+                    div {
+                        (parts::state(contest))
+                        @if let Some(closes) = contest.schedule.closes.filter(|_| contest.is_sealed()) { " until " (parts::time(closes)) }
+                    }
+                }
             }
         }
     }

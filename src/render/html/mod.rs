@@ -1,102 +1,111 @@
-//! The board as a static site. It has no script and makes no request, so it works from `file://`.
+//! The board as a static site. It has no script and asks nothing of any host, so it works from `file://`.
 
+mod address;
 mod challenge;
+mod colour;
 mod entry;
+mod feed;
+mod frame;
+mod golfer;
 mod index;
+mod parts;
 mod plot;
+mod source;
 mod statement;
+mod values;
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use std::cell::RefCell;
+use std::collections::{BTreeMap, HashMap};
+use std::path::Path;
 
-use crate::league::Overview;
-use crate::ranking::Board;
-use crate::value::text::one_line;
+use anyhow::Result;
+use itertools::Itertools;
+use maud::Markup;
 
-const POLICY: &str =
-    "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'";
+pub use address::{FEED, FOLDERS, FRONT};
+pub use frame::is_older_page;
 
-/// The site's first page, and the folder of all its others.
-pub const FRONT: &str = "index.html";
-pub const PAGES: &str = "challenges";
+use crate::league::{Overview, Picture};
+use crate::ranking::{Board, ChallengeBoard, Row};
 
-const TITLE_END: &str = " · Code golf";
+/// What one file of a site holds.
+pub enum Content<'a> {
+    Bytes(&'a [u8]),
+    CopyOf(&'a Path),
+}
 
-const IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
-
-/// Each page's path and text, made as it is asked for. `overviews` are in the order of the board's challenges.
-pub fn site<'a>(
+/// A board, with what its pages look up.
+struct Site<'a> {
     board: &'a Board,
-    overviews: &'a [Overview],
-) -> impl Iterator<Item = (String, String)> {
-    let pages = board.challenges.iter().zip(overviews).map(move |(one, overview)| {
-        (
-            format!("{PAGES}/{}.html", one.id),
-            page(&one.title, Some(&one.id), board, challenge::page(one, overview, board.by)),
-        )
-    });
-    [(FRONT.to_owned(), page("Standings", None, board, index::page(board)))]
-        .into_iter()
-        .chain(pages)
+    /// Each row's name among those of its challenge. It tells nothing that a sealed row does not.
+    anchors: HashMap<*const Row, String>,
+    /// The sources of the pages in hand, since a row is on its language's page too.
+    sources: RefCell<HashMap<*const Row, Markup>>,
 }
 
-/// Whether `text` is the page that some release of the judge wrote for the challenge `id`.
-pub fn is_page_of(id: &str, text: &str) -> bool {
-    text.contains(&format!("{TITLE_END}</title>"))
-        && text.contains(&format!(r#"<a href="./{}" aria-current="page">"#, address(id)))
+/// Where a page is, and the language that it is narrowed to.
+#[derive(Clone, Copy)]
+struct Page<'a> {
+    site: &'a Site<'a>,
+    path: &'a str,
+    language: Option<&'a str>,
 }
 
-/// The file of a challenge's page, as an address.
-fn address(id: &str) -> String {
-    format!("{}.html", utf8_percent_encode(id, IN_PATH))
-}
-
-/// A page, which is the standings unless it is that of the `current` challenge.
-fn page(title: &str, current: Option<&str>, board: &Board, content: Markup) -> String {
-    let (home, challenges) =
-        if current.is_some() { ("../index.html", "./") } else { ("index.html", "challenges/") };
-    let page = html! {
-        (DOCTYPE)
-        html lang="en" {
-            head {
-                meta charset="utf-8";
-                meta name="viewport" content="width=device-width, initial-scale=1";
-                meta http-equiv="Content-Security-Policy" content=(POLICY);
-                link rel="icon" href="data:,";
-                title { (one_line(title)) (TITLE_END) }
-                style { (PreEscaped(include_str!("style.css"))) }
-            }
-            body {
-                a.skip href="#content" { "Skip to the content" }
-                nav aria-label="Pages" {
-                    a href=(home) aria-current=[current.is_none().then_some("page")] { "Standings" }
-                    @for one in &board.challenges {
-                        a href={ (challenges) (address(&one.id)) } aria-current=[(current == Some(&one.id)).then_some("page")] {
-                            (name(&one.title))
-                        }
-                    }
-                }
-                main #content { (content) }
+/// Hands `write` each file's path and content. `overviews` are in the order of the board's challenges.
+pub fn site(
+    board: &Board,
+    overviews: &[Overview],
+    write: &mut dyn FnMut(&str, Content) -> Result<()>,
+) -> Result<()> {
+    let anchors = board.challenges.iter().flat_map(|one| address::anchors(one, board.by)).collect();
+    let site = Site { board, anchors, sources: RefCell::default() };
+    let mut golfers: BTreeMap<&str, Vec<(&ChallengeBoard, &Row)>> = BTreeMap::new();
+    for (one, overview) in board.challenges.iter().zip(overviews) {
+        for language in [None].into_iter().chain(languages_of(one).into_iter().map(Some)) {
+            let path = address::challenge(&one.id, language);
+            let page = challenge::page(Page { site: &site, path: &path, language }, one, overview);
+            write(&path, Content::Bytes(page.as_bytes()))?;
+        }
+        site.sources.borrow_mut().clear();
+        for row in one.rows() {
+            golfers.entry(&row.author).or_default().push((one, row));
+            if let Some(code) = &row.source {
+                write(&address::raw(row, site.anchor(row)), Content::Bytes(code))?;
             }
         }
-    };
-    page.into_string() + "\n"
+        for picture in overview.pictures.values() {
+            if let Picture::File { name, path } = picture {
+                write(&address::picture(&one.id, name), Content::CopyOf(path))?;
+            }
+        }
+    }
+    for (author, rows) in golfers {
+        let path = address::golfer(author);
+        let page = golfer::page(Page { site: &site, path: &path, language: None }, author, &rows);
+        write(&path, Content::Bytes(page.as_bytes()))?;
+        site.sources.borrow_mut().clear();
+    }
+    for language in [None].into_iter().chain(board.by_language.keys().map(|name| Some(&**name))) {
+        let path = address::standings(language);
+        write(
+            &path,
+            Content::Bytes(index::page(Page { site: &site, path: &path, language }).as_bytes()),
+        )?;
+    }
+    write(
+        FEED,
+        Content::Bytes(feed::atom(Page { site: &site, path: FEED, language: None }).as_bytes()),
+    )
 }
 
-/// Anybody's name, kept from changing the direction of the text around it.
-fn name(text: &str) -> Markup {
-    html! { bdi { (one_line(text)) } }
+impl Site<'_> {
+    fn anchor(&self, row: &Row) -> &str {
+        &self.anchors[&std::ptr::from_ref(row)]
+    }
 }
 
-fn rank(rank: usize) -> Markup {
-    let medal = ["gold", "silver", "bronze"].get(rank.wrapping_sub(1));
-    html! { span class={ "rank " (medal.unwrap_or(&"")) } { (rank) } }
-}
-
-/// `address`, if following it can only lead to a web page or a mail.
-fn safe_address(address: &str) -> Option<&str> {
-    let scheme = address.split_once(':').map(|(scheme, _)| scheme.to_lowercase());
-    let is_relative = !address.split(['/', '?', '#']).next().unwrap_or_default().contains(':');
-    (is_relative || matches!(scheme.as_deref(), Some("http" | "https" | "mailto")))
-        .then_some(address)
+/// The languages in which a challenge has a page.
+fn languages_of(challenge: &ChallengeBoard) -> Vec<&str> {
+    let all = challenge.rows().map(|row| &*row.report.language);
+    all.filter(|name| !name.is_empty()).unique().sorted().collect()
 }

@@ -1,34 +1,124 @@
-//! A statement's Markdown as HTML that can run nothing and load nothing.
+//! A statement's Markdown as HTML that runs nothing, loads only its own pictures, and has no dead link.
 
+use std::collections::HashMap;
+
+use itertools::Itertools;
 use maud::{Markup, PreEscaped};
-use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
+use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, percent_encode};
+use pulldown_cmark::{Event, HeadingLevel, LinkType, Tag, TagEnd};
 
-use super::safe_address;
+use super::{Page, address};
+use crate::league::statement::{local_path, parse};
+use crate::league::{Overview, Picture};
 
-pub fn render(markdown: &str) -> Markup {
+pub fn render(page: Page, overview: &Overview) -> Markup {
     // The page's own headings come above the statement's.
     let lowered = |level: HeadingLevel| level.max(HeadingLevel::H3);
-    let events = Parser::new_ext(markdown, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH)
-        .map(|event| match event {
-            Event::Html(text) | Event::InlineHtml(text) => Event::Text(text),
-            Event::Start(Tag::HtmlBlock) => Event::Start(Tag::Paragraph),
-            Event::End(TagEnd::HtmlBlock) => Event::End(TagEnd::Paragraph),
-            // An image would be a request, so it becomes a link to itself.
-            Event::Start(
-                Tag::Link { link_type, dest_url, title, id }
-                | Tag::Image { link_type, dest_url, title, id },
-            ) => {
-                let dest_url = safe_address(&dest_url).unwrap_or("#").to_owned().into();
-                Event::Start(Tag::Link { link_type, dest_url, title, id })
+    let all = parse(overview.prose()).collect_vec();
+    let (mut events, mut ends, mut headings) = (Vec::new(), Vec::new(), HashMap::new());
+    for (at, event) in all.iter().cloned().enumerate() {
+        match event {
+            Event::Html(text) | Event::InlineHtml(text) => events.push(Event::Text(text)),
+            Event::Start(Tag::HtmlBlock) => events.push(Event::Start(Tag::Paragraph)),
+            Event::End(TagEnd::HtmlBlock) => events.push(Event::End(TagEnd::Paragraph)),
+            Event::Start(tag @ (Tag::Link { .. } | Tag::Image { .. })) => {
+                let tag = redirected(page, overview, tag);
+                ends.push(tag.as_ref().map(Tag::to_end));
+                events.extend(tag.map(Event::Start));
             }
-            Event::End(TagEnd::Image) => Event::End(TagEnd::Link),
-            Event::Start(Tag::Heading { level, id, classes, attrs }) => {
-                Event::Start(Tag::Heading { level: lowered(level), id, classes, attrs })
+            Event::End(TagEnd::Link | TagEnd::Image) => {
+                events.extend(ends.pop().flatten().map(Event::End))
             }
-            Event::End(TagEnd::Heading(level)) => Event::End(TagEnd::Heading(lowered(level))),
-            other => other,
-        });
+            Event::Start(Tag::Heading { level, classes, attrs, .. }) => {
+                let id = anchor(&heading_text(&all[at..]));
+                let before = *headings.entry(id.clone()).and_modify(|n| *n += 1).or_insert(0);
+                let id = Some(if before > 0 { format!("{id}-{before}") } else { id }.into());
+                events.push(Event::Start(Tag::Heading {
+                    level: lowered(level),
+                    id,
+                    classes,
+                    attrs,
+                }));
+            }
+            Event::End(TagEnd::Heading(level)) => {
+                events.push(Event::End(TagEnd::Heading(lowered(level))))
+            }
+            Event::Start(Tag::Table(_)) => {
+                events.extend([Event::Html(r#"<div class="scroll" tabindex="0">"#.into()), event])
+            }
+            Event::End(TagEnd::Table) => events.extend([event, Event::Html("</div>".into())]),
+            other => events.push(other),
+        }
+    }
     let mut html = String::new();
-    pulldown_cmark::html::push_html(&mut html, events);
+    pulldown_cmark::html::push_html(&mut html, events.into_iter());
     PreEscaped(html)
+}
+
+fn heading_text(events: &[Event]) -> String {
+    let inner = events.iter().take_while(|it| !matches!(it, Event::End(TagEnd::Heading(_))));
+    inner
+        .filter_map(|it| {
+            if let Event::Text(text) | Event::Code(text) = it { Some(&**text) } else { None }
+        })
+        .collect()
+}
+
+/// A heading's anchor as GitHub makes it, kept apart from the page's own.
+fn anchor(heading: &str) -> String {
+    let kept = heading
+        .to_lowercase()
+        .replace(' ', "-")
+        .replace(|c: char| !c.is_alphanumeric() && !"-_".contains(c), "");
+    format!("task-{kept}")
+}
+
+/// A link or an image with its address on the site. Nothing if it has none, which leaves its text.
+fn redirected<'a>(page: Page, overview: &Overview, tag: Tag<'a>) -> Option<Tag<'a>> {
+    let is_image = matches!(tag, Tag::Image { .. });
+    let (Tag::Link { link_type, dest_url, title, id }
+    | Tag::Image { link_type, dest_url, title, id }) = tag
+    else {
+        return None;
+    };
+    let path = local_path(&dest_url);
+    let picture = path.as_ref().and_then(|path| overview.pictures.get(path));
+    let dest_url = match (picture, &path) {
+        _ if link_type == LinkType::Email => dest_url.to_string(),
+        (Some(Picture::File { name, .. }), _) => page.to(&address::picture(&overview.id, name)),
+        (Some(Picture::Svg(bytes)), _) if is_image => {
+            format!("data:image/svg+xml,{}", percent_encode(bytes, NON_ALPHANUMERIC))
+        }
+        (_, Some(path)) if !path.starts_with("www.") => {
+            let fragment = dest_url
+                .split_once('#')
+                .map(|(_, it)| anchor(&percent_decode_str(it).decode_utf8_lossy()));
+            other_statement(page, &overview.id, path)?
+                + &fragment.map_or(String::new(), |it| format!("#{it}"))
+        }
+        _ => address::outward(&dest_url)?,
+    }
+    .into();
+    // An image on another host would be a request to it, so that becomes a link.
+    Some(match is_image && picture.is_some() {
+        true => Tag::Image { link_type, dest_url, title, id },
+        false => Tag::Link { link_type, dest_url, title, id },
+    })
+}
+
+/// The page for `path`, if that leads from the folder of the challenge `id` to a challenge on the site.
+fn other_statement(page: Page, id: &str, path: &str) -> Option<String> {
+    if path.is_empty() {
+        return Some(String::new());
+    }
+    let mut parts = if path.starts_with('/') { Vec::new() } else { vec!["cases", id] };
+    for part in path.split('/').filter(|part| !["", "."].contains(part)) {
+        match part {
+            ".." => parts.truncate(parts.len().checked_sub(1)?),
+            _ => parts.push(part),
+        }
+    }
+    parts.pop_if(|last| last.eq_ignore_ascii_case("README.md"));
+    let ["cases", other] = parts[..] else { return None };
+    page.site.board.challenges.iter().find(|one| one.id == other).map(|one| page.to_challenge(one))
 }
