@@ -15,14 +15,16 @@ const GOLFERS: usize = 12;
 const RECORDS: usize = 6;
 const LEADERS: usize = 4;
 
-/// More challenges than this are rows, and not cards.
+/// More challenges than this are rows, and not cards. Those come in groups that open.
 const CARDS: usize = 24;
+const GROUP: usize = 25;
 
 pub fn page(page: Page) -> String {
     let board = page.site.board;
     let all = page.language.map_or(&board.standings, |name| &board.by_language[name]);
     let shared = board.challenges.iter().map(|one| one.contest).all_equal_value().ok().flatten();
-    let (records, is_long) = (recent(page), board.challenges.len() > CARDS);
+    let records = recent(page);
+    let cards = |some: &[ChallengeBoard]| html! { @for one in some { (card(page, one, one.contest.filter(|_| shared.is_none()))) } };
     let content = html! {
         h1 #standings { "Standings" @if let Some(language) = page.language { " in " (name(title(language))) } }
         p.lead {
@@ -53,8 +55,15 @@ pub fn page(page: Page) -> String {
         (heading("challenges", "Challenges"))
         @if let Some(note) = left_out(&board.broken) { p.quiet { (name(&note)) } }
         @if board.challenges.is_empty() { p.empty { "There is none to show yet." } }
-        ul.cards[!is_long].rows[is_long && !board.challenges.is_empty()] {
-            @for one in &board.challenges { (card(page, one, one.contest.filter(|_| shared.is_none()))) }
+        @if board.challenges.len() <= CARDS {
+            ul.cards { (cards(&board.challenges)) }
+        } @else {
+            @for (index, some) in board.challenges.chunks(GROUP).enumerate() {
+                details.more open[index == 0] {
+                    summary { (name(&some[0].title)) @if let [_, .., last] = some { " … " (name(&last.title)) } }
+                    ul.rows { (cards(some)) }
+                }
+            }
         }
     };
     page.framed("Standings", content)

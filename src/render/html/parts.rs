@@ -42,7 +42,7 @@ pub fn state(contest: Contest) -> Markup {
 }
 
 pub fn contest(contest: Contest) -> Markup {
-    html! { p.notice { (state(contest)) " " (contest_in_words(contest)) } }
+    html! { p.notice { (contest_in_words(contest)) } }
 }
 
 /// The `list` of the first `shown` items, and one of the rest that opens. A few more are not worth a fold.
