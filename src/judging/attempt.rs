@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::examiner::{Examiner, Miss, Standing};
 use crate::runner::{Ending, Response};
-use crate::shape::{Calling, Reading, Shape};
+use crate::shape::{Calling, Mark, Reading, Shape};
 use crate::value::{Value, Verdict};
 use crate::workspace::Case;
 
@@ -68,6 +68,8 @@ pub struct Attempt {
     pub calls: Vec<(Arc<Case>, Value)>,
     /// Whether the answer is to be printed or left in an argument, and there has been no sign of that.
     silent: bool,
+    /// While a mark is still to be learnt, the value that each passed call gave.
+    given: Vec<(Mark, Arc<Case>)>,
 }
 
 impl Attempt {
@@ -88,6 +90,21 @@ impl Attempt {
         }
     }
 
+    /// Takes up a mark that `response` has shown. It holds for the earlier calls too: a `false` that
+    /// was read as 0 meant none all along.
+    fn learn(&mut self, examiner: &Examiner, now: Reading, response: &Arc<Response>) {
+        self.shape.reading = now;
+        let mark = examiner.mark(response, now);
+        let alike = self.given.iter().enumerate().filter(|(_, (given, _))| Some(*given) == mark);
+        for (at, (_, case)) in alike {
+            if let Some(miss) = examiner.examine(case, response, self.shape.way()) {
+                self.failed = Some(Counterexample::new(case, miss, Arc::clone(response)));
+                self.passed = at;
+                return;
+            }
+        }
+    }
+
     pub fn failed_overall(&self) -> bool {
         self.failed.as_ref().is_some_and(|failure| failure.cause == Cause::Overall)
     }
@@ -97,11 +114,13 @@ impl Attempt {
     }
 }
 
-/// One call, examined under some readings. The response is kept only if one of them fails it.
+/// One call, examined under some readings. The response is kept only if one fails it or learns from it.
 pub struct Step {
     pub misses: Vec<(Reading, Miss)>,
     /// The readings that have learnt a mark, as they were and as they are.
     taught: Vec<(Reading, Reading)>,
+    /// The value that it gave, for the readings that have a mark still to learn.
+    given: Vec<(Reading, Mark)>,
     answers: Vec<(Reading, Value)>,
     response: Option<Arc<Response>>,
     pub cost: Duration,
@@ -134,6 +153,8 @@ impl Step {
         };
         let kept = readings.iter().filter(|_| examiner.checker.has_overall_rules());
         let answers = kept.filter_map(answer).collect();
+        let learning = readings.iter().filter(|reading| reading.unmarked().next().is_some());
+        let given = learning.filter_map(|&it| Some((it, examiner.mark(&response, it)?))).collect();
         let shows_sign = match calling.mutated {
             Some(index) => (examiner.read(case, &response, (calling, Reading::default())))
                 .is_ok_and(|(answer, _)| answer != case.input[index]),
@@ -144,8 +165,9 @@ impl Step {
             cpu: response.cpu,
             work: response.work,
             shows_sign,
-            response: (!misses.is_empty()).then_some(response),
+            response: (!misses.is_empty() || !taught.is_empty()).then_some(response),
             taught,
+            given,
             answers,
             misses,
         }
@@ -166,6 +188,7 @@ impl Tally {
             slowest: None,
             most_work: Duration::ZERO,
             calls: Vec::new(),
+            given: Vec::new(),
             silent: calling.mutated.is_some()
                 || reading.is_printed()
                     && !reading.truth.is_by_ending()
@@ -179,7 +202,13 @@ impl Tally {
         alive.map(|attempt| attempt.shape.reading).collect()
     }
 
-    pub fn count(&mut self, case: &Arc<Case>, step: Step, earlier: &[Arc<Case>]) {
+    pub fn count(
+        &mut self,
+        examiner: &Examiner,
+        case: &Arc<Case>,
+        step: Step,
+        earlier: &[Arc<Case>],
+    ) {
         for attempt in self.0.iter_mut().filter(|attempt| attempt.failed.is_none()) {
             attempt.silent &= !step.shows_sign;
             let miss = step.misses.iter().find(|(reading, _)| *reading == attempt.shape.reading);
@@ -190,10 +219,15 @@ impl Tally {
             }
             let answer = step.answers.iter().find(|(reading, _)| *reading == attempt.shape.reading);
             attempt.calls.extend(answer.map(|(_, answer)| (Arc::clone(case), answer.clone())));
-            if let Some((_, now)) =
-                step.taught.iter().find(|(was, _)| *was == attempt.shape.reading)
-            {
-                attempt.shape.reading = *now;
+            let reading = attempt.shape.reading;
+            let given = step.given.iter().find(|(it, _)| *it == reading);
+            attempt.given.extend(given.map(|(_, mark)| (*mark, Arc::clone(case))));
+            let taught = step.taught.iter().find(|(was, _)| *was == reading);
+            if let Some(((_, now), response)) = taught.zip(step.response.as_ref()) {
+                attempt.learn(examiner, *now, response);
+                if attempt.failed.is_some() {
+                    continue;
+                }
             }
             attempt.passed += 1;
             attempt.most_work = attempt.most_work.max(step.work);

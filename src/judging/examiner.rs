@@ -139,6 +139,11 @@ impl<'a> Examiner<'a> {
         self.leeway.read(&self.said(response), way, &self.checker.challenge.signature, &case.input)
     }
 
+    /// What stands for the value in `response` that `reading` looks at.
+    pub fn mark(&self, response: &Response, reading: Reading) -> Option<Mark> {
+        self.said(response).mark(reading).map(|(mark, _)| mark)
+    }
+
     /// Which mark of `reading` an answer to `case` would show, if one is still wanting.
     pub fn teaches(&self, case: &Case, reading: Reading) -> Option<usize> {
         reading

@@ -366,11 +366,15 @@ impl<'a> Finder<'a> {
 pub fn rank(contestant: &Contestant, attempt: &Attempt, passed: usize) -> impl Ord + use<> {
     let standing = attempt.progress().1;
     let left_stdin = attempt.failed.as_ref().is_some_and(|failure| failure.response.stdin_unread);
+    // A program that has read its input is in its own shape, even if it prints nothing.
+    let (calling, failure) = (&attempt.shape.calling, attempt.failed.as_ref());
+    let took_stdin = (calling.kind, calling.channel) == (Kind::Program, Channel::Stdin)
+        && failure.is_some_and(|failure| !failure.response.warm && !left_stdin);
     let looks_elsewhere = left_stdin && contestant.names_arguments() == Some(true);
     (
         passed,
-        standing > Standing::Unlikely,
-        contestant.is_plausible(&attempt.shape.calling) && !looks_elsewhere,
+        standing > Standing::Unlikely || took_stdin,
+        contestant.is_plausible(calling) && !looks_elsewhere,
         standing,
     )
 }
@@ -400,6 +404,7 @@ fn trials(
             lost += response.cost;
         }
         tally.count(
+            examiner,
             case,
             Step::new(examiner, case, response, (&proposal.calling, &tally.alive())),
             &[],

@@ -44,6 +44,7 @@ pub fn near_miss(prover: &Prover, telling: &[Arc<Case>]) -> Result<Option<String
                         let response = contestant.trial(&calling, &case.input, BRIEF)?;
                         setbacks += usize::from(response.ran_long());
                         tally.count(
+                            examiner,
                             case,
                             Step::new(examiner, case, response, (&calling, &alive)),
                             &[],

@@ -135,7 +135,7 @@ impl<'a> Sitting<'a> {
                 Arc::clone(&response),
                 (self.calling, &self.tally.alive()),
             );
-            self.tally.count(turn.case, step, earlier);
+            self.tally.count(self.examiner, turn.case, step, earlier);
         }
         Ok(())
     }
@@ -170,7 +170,7 @@ impl<'a> Sitting<'a> {
         };
         for Helped { index, step, earlier } in counted.into_iter().sorted_by_key(|it| it.index) {
             (self.calls, self.cost) = (self.calls + 1, self.cost + step.cost);
-            self.tally.count(turns[index].case, step, &earlier);
+            self.tally.count(self.examiner, turns[index].case, step, &earlier);
         }
         Ok(())
     }
@@ -182,7 +182,7 @@ impl<'a> Sitting<'a> {
             let step =
                 Step::new(self.examiner, turn.case, response, (self.calling, &self.tally.alive()));
             (self.calls, self.cost) = (self.calls + 1, self.cost + step.cost);
-            self.tally.count(turn.case, step, earlier);
+            self.tally.count(self.examiner, turn.case, step, earlier);
         }
         Ok(())
     }
@@ -262,7 +262,7 @@ impl<'a> Sitting<'a> {
         let steps = examiner.cores.try_map(&turns.iter().enumerate().collect_vec(), step)?;
         for (turn, step) in turns.iter().zip(steps.into_iter().map_while(|step| step)) {
             (self.calls, self.cost) = (self.calls + 1, self.cost + step.cost);
-            self.tally.count(turn.case, step, &[]);
+            self.tally.count(self.examiner, turn.case, step, &[]);
         }
         Ok(())
     }

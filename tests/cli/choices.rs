@@ -139,6 +139,24 @@ fn none_may_be_a_throw_or_a_value_that_is_no_answer() {
 }
 
 #[test]
+fn the_value_for_none_holds_for_the_cases_before_it() {
+    let league = League::new();
+    league.pasted("half", "(n: int) -> int?", "", "0 -> 0\n2 -> 1\n4 -> 2\n3 -> null\n5 -> null");
+    let false_for_both = "lambda n:n>0 and(n%2<1 and n//2)";
+    for (code, more, passed) in [
+        (false_for_both, &[][..], 3),
+        (false_for_both, &["--shape", "function none=value"], 0),
+        ("n=int(input())\nif n%2<1 and n:print(n//2)", &[], 0),
+    ] {
+        let report = league.check("half", "a.py", code, more);
+        assert_eq!(report["verdict"], "wrong-answer", "{report}");
+        assert_eq!(report["passed"], passed, "{report}");
+        assert!(!report.to_string().contains("vary"), "{report}");
+    }
+    league.expect("half", &[("py", "lambda n:n%2<1 and n//2", "`False` for none")]);
+}
+
+#[test]
 fn javascript_may_be_written_for_a_shell() {
     let league = League::new();
     league
