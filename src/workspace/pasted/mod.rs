@@ -2,6 +2,7 @@
 //!
 //! A line is never guessed at. One that can be read in two ways is refused, with both.
 
+mod doubt;
 mod layout;
 mod line;
 
@@ -54,6 +55,7 @@ pub fn read(text: &str, blank: &Case, signature: &Signature) -> Result<Vec<Case>
     let mut reader = Reader {
         signature: if signature.is_text() { &lines } else { signature },
         class: None,
+        class_headings: Vec::new(),
         is_at_ruler: false,
     };
     let (mut cases, mut unanswered) = (Vec::new(), None);
@@ -106,6 +108,8 @@ struct Reader<'a> {
     signature: &'a Signature,
     /// The answer that the last heading gave.
     class: Option<bool>,
+    /// The headings so far that gave answers.
+    class_headings: Vec<String>,
     /// Whether the next line is the ruler under a table's heading.
     is_at_ruler: bool,
 }
@@ -128,8 +132,13 @@ impl Reader<'_> {
         }
         let has_words =
             text.contains(char::is_alphabetic) && !text.contains(['"', '“']) && !has_arrow(text);
-        match (self.meaning(text), ruler.filter(|_| is_first && has_words)) {
-            (Ok(Meaning::Heading(class)), _) => self.class = class,
+        let (meaning, ruler) = (self.meaning(text), ruler.filter(|_| is_first && has_words));
+        self.rule_out_doubt(text, &meaning, is_first, ruler.is_some())?;
+        match (meaning, ruler) {
+            (Ok(Meaning::Heading(class)), _) => {
+                self.class = class;
+                self.class_headings.extend(class.map(|_| text.clone()));
+            }
             (Ok(Meaning::Nothing), _) | (Err(_), Some(_)) => {}
             (Ok(Meaning::Case(_)), Some(ruler)) if ruler.contains(['|', ' ', '+']) => {}
             (Ok(Meaning::Case(case)), Some(_)) => {
@@ -138,7 +147,7 @@ impl Reader<'_> {
             (Ok(Meaning::Case(case)), None) => return Ok(vec![case]),
             (Err(problem), None) => return Err(problem),
         }
-        self.is_at_ruler = ruler.is_some() && is_first && has_words;
+        self.is_at_ruler = ruler.is_some();
         Ok(Vec::new())
     }
 
@@ -266,21 +275,11 @@ impl Reader<'_> {
             && !start.contains(|c: char| c.is_alphanumeric() || c == '"')
     }
 
-    /// To pass over a comment that was meant as a heading would give the cases after it the wrong answer.
-    fn comment(&self, text: &str) -> Result<Meaning, String> {
-        let named = words(text).filter(|word| word.len() > 3).filter_map(|word| truth_of(&word));
-        match (named.dedup().exactly_one(), self.class) {
-            (Ok(named), Some(class)) if named != class && !has_arrow(text) => Err(format!(
-                "this line can be read as a comment, or as a heading for cases that are {named}; reword it"
-            )),
-            _ => Ok(Meaning::Nothing),
-        }
-    }
-
     /// The one case that `text` is. An arrow outweighs any other gap before an answer.
     fn case(&self, text: &str) -> Result<Pasted, String> {
         let in_table = text.strip_prefix("| ").and_then(|row| row.strip_suffix(" |"));
-        let text = in_table.filter(|row| row.contains(" | ")).map_or(text, str::trim);
+        let row = in_table.filter(|row| row.contains(" | ")).map(|row| row.replace("\\|", "|"));
+        let text = row.as_deref().map_or(text, str::trim);
         let gaps: &[&[Gap]] = match self.class {
             Some(_) => &[&[Gap::Arrow], &[Gap::End]],
             None if has_arrow(&outside_quotes(text)) && !text.contains('{') => &[&[Gap::Arrow]],
