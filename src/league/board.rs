@@ -78,6 +78,11 @@ impl League {
             let mut warnings = shelf.warnings.clone();
             let mut entries = self.in_play(shelf, language.as_deref(), &mut warnings);
             let of_entries = entries_hash(&entries);
+            if request.seals(shelf.contest) {
+                // The author would come from the file's name, which is not public yet.
+                warnings.extend(entries.iter().filter_map(|entry| entry.sidecar.clone().err()));
+                entries.retain(|entry| entry.sidecar.is_ok());
+            }
             entries.retain(|entry| query.shard.as_ref().is_none_or(|it| it.holds(&entry.label)));
             advance(shelf.paths.as_ref().map_or(0, Vec::len) - entries.len());
             let (of_files, part) =

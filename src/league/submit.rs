@@ -63,6 +63,10 @@ impl League {
         if !report.is_accepted() {
             return Ok((report, None));
         }
+        if let Some(opens) = suite.settings.schedule.opens.filter(|&it| request.received < it) {
+            request
+                .warn(format!("{challenge} opens at {opens}; this entry will be ranked from then"));
+        }
         let filing =
             Filing { league: self, judge: &judge, suite: &suite, request, author, contest };
         let (filed, new) = filing.file(entry, link)?;
@@ -97,9 +101,17 @@ impl Filing<'_> {
                 && other.sidecar.as_ref().is_ok_and(|it| it.flags.0 == given.flags.0)
                 && other.source(limit).is_ok_and(|source| source.code == code)
         };
+        let schedule = suite.settings.schedule;
+        let is_late = schedule.is_late(Some(request.received));
+        // To bring it back would change the result of a contest that has closed.
+        let stays_out =
+            |other: &Entry| is_late && other.is_withdrawn() && !schedule.is_late(other.submitted());
         // A twin that is pinned to a shape in which it fails is no twin.
-        let serves =
-            |other: &Entry| is_same(other) && league.row(judge, suite, other).report.is_accepted();
+        let serves = |other: &Entry| {
+            is_same(other)
+                && !stays_out(other)
+                && league.row(judge, suite, other).report.is_accepted()
+        };
         if let Some(twin) = league.filed(suite)?.into_iter().find(serves) {
             if link.is_some() {
                 request.warn(format!(
@@ -127,7 +139,8 @@ impl Filing<'_> {
         // The name comes from the content, so equal submissions meet in one file and others never do.
         let facts =
             format!("{:?}", (identity(author), &language.name, &sidecar.flags.0, &sidecar.shape));
-        let hash = Key::new("entry").and(&code).and(facts).hash().to_hex();
+        let kind = if is_late { "late entry" } else { "entry" };
+        let hash = Key::new(kind).and(&code).and(facts).hash().to_hex();
         let own = extension(&entry.path);
         let extension =
             language.extensions.iter().find(|known| **known == own).or(language.extensions.first());

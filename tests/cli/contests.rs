@@ -49,8 +49,10 @@ fn no_marker_is_published_until_the_contest_closes() {
         .write("solutions/echo/compiler.js", "zzcompiler(")
         .write("solutions/echo/sidecar.js", "s=>s")
         .write("solutions/echo/sidecar.js.toml", "shape = 'zzsidecar'")
+        .write("solutions/echo/zzauthorless.js", "s=>s")
+        .write("solutions/echo/zzauthorless.js.toml", "author = 'a")
         .write("solutions/echo/right/zzstray.xyz", "");
-    let markers = "zzcase esaczz zzfile zzsource zzlink zzshape -rjson zzoutput zzstderr zzthrown zzcompiler zzsidecar zzstray";
+    let markers = "zzcase esaczz zzfile zzsource zzlink zzshape -rjson zzoutput zzstderr zzthrown zzcompiler zzsidecar zzstray zzauthorless";
     let found =
         |all: &str| markers.split(' ').filter(|it| all.contains(it)).collect::<Vec<_>>().join(" ");
 
@@ -161,4 +163,23 @@ fn a_challenge_takes_each_time_that_it_lacks_from_the_league() {
     assert_eq!(league.json(&["show", "echo"])["contest"], contest);
     timed(&league, "opens = 2022-01-01");
     league.run(&["lint"]).says(1, &["challenge.toml:2", "must be after `opens`"]);
+}
+
+#[test]
+fn a_withdrawn_entry_comes_back_late_after_the_close() {
+    let league = League::new();
+    league.write("cases/echo/a.cases", "ab -> ab\nc -> c").write("echo.js", "s=>s");
+    let submit = ["submit", "echo.js", "--author", "a"];
+    timed(&league, &format!("opens = {FUTURE}"));
+    league.run(&submit).says(0, &["will be ranked from then"]);
+    let path = league.json(&submit)["submission"]["path"].as_str().unwrap().to_owned();
+    league.write(format!("{path}.toml"), "submitted = 2019-01-01");
+    timed(&league, &format!("closes = {PAST}"));
+    assert_eq!(league.json(&submit)["submission"]["rank"], 1);
+    league.run(&["withdraw", &path]).says(0, &[]);
+    for new in [true, false] {
+        let filed = league.json(&submit)["submission"].take();
+        assert_eq!(json!([filed["late"], filed["new"], filed["rank"]]), json!([true, new, null]));
+    }
+    assert_eq!(league.json(&["board"])["challenges"][0]["ranking"], json!([]));
 }
