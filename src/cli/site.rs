@@ -59,6 +59,7 @@ fn prepare(folder: &Path, stage: &Path, board: &Board, overviews: &[Overview]) -
         };
         write().context(name.to_owned())
     })?;
+    let has_lists = fs::read_to_string(folder.join(html::FEED)).is_ok_and(|it| html::is_feed(&it));
     for top in html::FOLDERS {
         let own = written.iter().filter_map(|name| name.strip_prefix(top)?.strip_prefix('/'));
         fs::create_dir_all(stage.join(top))?;
@@ -66,17 +67,24 @@ fn prepare(folder: &Path, stage: &Path, board: &Board, overviews: &[Overview]) -
             stage.join(top).join(OWN_FILES),
             serde_json::to_string_pretty(&own.sorted().dedup().collect_vec())?,
         )?;
-        keep_others(&folder.join(top), &stage.join(top))?;
+        keep_others(&folder.join(top), &stage.join(top), has_lists)?;
     }
     Ok(())
 }
 
 /// Gives the `new` folder all that is in the `old` one and is not the judge's.
-fn keep_others(old: &Path, new: &Path) -> Result<()> {
+fn keep_others(old: &Path, new: &Path, had_list: bool) -> Result<()> {
     let Ok(found) = old.symlink_metadata() else { return Ok(()) };
     ensure!(found.is_dir(), "{} is not a plain folder, and is in the way", old.display());
     let listed: Vec<PathBuf> = match fs::read(old.join(OWN_FILES)) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {
+            ensure!(
+                !had_list,
+                "{OWN_FILES} is missing, so files that are no longer public could stay; delete {}",
+                old.display()
+            );
+            Vec::new()
+        }
         list => serde_json::from_slice(&list?)
             .with_context(|| format!("its {OWN_FILES} is damaged; delete {}", old.display()))?,
     };

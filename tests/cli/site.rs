@@ -142,7 +142,7 @@ fn a_page_shows_sources_statements_and_values_as_they_are() {
     let (control, stray) =
         ("\ng=>g.length//\u{1}\u{1b}\u{85}\u{202e}\t&lt;", b"g=>g.length//\xff\0\r ");
     let statement = format!(
-        "# Background\n\n![a](art/a%20b.gif) ![b](./b.svg) ![c](../other/c.gif) [d](examples.cases) [next](../other/README.md#how-so) [up](#background)\n\n|{row}|\n|-|\n|1|"
+        "# Background\n\n![a](art/a%20b.gif) ![b](./b.svg) ![c](../other/c.gif) [d](examples.cases) [next](../other/README.md#how-so) [up](#background) [top](#top) [gone](../other/#gone)\n\n|{row}|\n|-|\n|1|"
     );
     league
         .pasted(
@@ -183,7 +183,10 @@ fn a_page_shows_sources_statements_and_values_as_they_are() {
     let mut browser = Browser::start(&league);
     browser.open(&league, "challenges/rows.html");
     assert_eq!(browser.eval("[...document.images].map(it => it.naturalWidth)"), json!([1, 2]));
-    assert_eq!(browser.texts(".statement :is(h3, a)"), json!(["Background", "next", "up"]));
+    assert_eq!(
+        browser.texts(".statement :is(h3, a)"),
+        json!(["Background", "next", "up", "top", "gone"])
+    );
     assert_eq!(browser.texts(".cut summary"), json!(["This is cut. Show 40 lines"]));
     browser.eval(OPEN_ALL);
     assert_eq!(browser.texts(".cut pre"), json!([vec![row; 40].join(" ")]));
@@ -242,6 +245,9 @@ fn the_records_agree_with_the_board() {
     for (undated, expected) in [(20, ["20", ""]), (22, ["22", "22"]), (33, ["33 31 22", "22 31"])] {
         enter("undated", undated, "");
         assert_eq!(records(), expected);
+        assert!(
+            page(&league, "challenges/t.html").contains(&format!("{undated} bytes has no date"))
+        );
     }
 }
 
@@ -300,4 +306,16 @@ fn a_secret_seed_keeps_generated_inputs_out_of_every_format() {
             }
         }
     }
+}
+
+#[test]
+fn a_site_that_has_lost_its_list_of_files_is_not_written_over() {
+    let league = League::new();
+    league.pasted("t", "(n: int) -> int", "", "1 -> 1").write("solutions/t/a.js", "n=>n");
+    let publish = || league.run(&["board", "--html", "site"]);
+    publish().says(0, &[]);
+    fs::remove_file(league.root.join("site/challenges/judge-files.json")).unwrap();
+    publish().says(2, &["judge-files.json is missing", "delete site/challenges"]);
+    fs::remove_dir_all(league.root.join("site/challenges")).unwrap();
+    publish().says(0, &[]);
 }

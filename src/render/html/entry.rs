@@ -6,6 +6,7 @@ use super::parts::{folded, name, rank, time};
 use super::{Page, address, source, values};
 use crate::ranking::Row;
 use crate::render::{language_label, verdict_label};
+use crate::value::Verdict;
 
 /// How many entries of a list are in sight.
 const IN_SIGHT: usize = 20;
@@ -61,7 +62,9 @@ fn line(page: Page, row: &Row, place: Place) -> Markup {
             }
             " " span.quiet { (name(&language_label(&row.report))) }
         }
-        span.size { (size) " " span.quiet { (board.by.noun()) @if size != 1 { "s" } } }
+        @if size > 0 || row.report.verdict != Verdict::JudgeError {
+            span.size { (size) " " span.quiet { (board.by.noun()) @if size != 1 { "s" } } }
+        }
     }
 }
 
@@ -76,6 +79,13 @@ fn failure(row: &Row) -> Markup {
     }
 }
 
+/// A name that is written from right to left must not turn its neighbours round.
+fn path(path: &str) -> Markup {
+    html! { span dir="ltr" { @for part in path.split_inclusive('/') {
+        (name(part.trim_end_matches('/'))) @if part.ends_with('/') { "/" }
+    } } }
+}
+
 fn about(page: Page, row: &Row, anchor: &str) -> Markup {
     html! {
         @if let Some(code) = &row.source { dt { "source" } dd { (source::block(page, row, code)) } }
@@ -83,7 +93,7 @@ fn about(page: Page, row: &Row, anchor: &str) -> Markup {
             dt { "shape" }
             dd { code { (name(shape)) } @if let Some(called) = &row.report.called { ": " (name(called)) } }
         }
-        dt { "file" } dd { (name(&row.report.path)) " · " a href={ "#" (anchor) } { "Link to this entry" } }
+        dt { "file" } dd { (path(&row.report.path)) " · " a href={ "#" (anchor) } { "Link to this entry" } }
         @if let Some(submitted) = row.submitted { dt { "submitted" } dd { (time(submitted)) } }
         @if let Some(link) = &row.link {
             dt { "link" }

@@ -12,6 +12,7 @@ use crate::render::language_label;
 use crate::value::text::one_line;
 
 const MOST: usize = 50;
+const TITLE: &str = "Code golf records";
 
 pub struct Record<'a> {
     pub challenge: &'a ChallengeBoard,
@@ -45,6 +46,11 @@ pub fn recent(page: Page<'_>) -> Vec<Record<'_>> {
     all(page).take(MOST).collect()
 }
 
+/// Whether `text` is a feed that the judge wrote.
+pub fn is_feed(text: &str) -> bool {
+    text.contains(&format!("</id><title>{TITLE}"))
+}
+
 /// Its links are relative, since the site does not know its own address.
 pub fn atom(page: Page) -> String {
     let (records, board) = (recent(page), page.site.board);
@@ -62,7 +68,7 @@ pub fn atom(page: Page) -> String {
     let feed = html! {
         feed xmlns="http://www.w3.org/2005/Atom" {
             id { (urn(&format!("{first:?}{scope}"))) }
-            title { "Code golf records" (text(&scope)) @if board.scope.other_challenges > 0 { ", on some of the challenges" } }
+            title { (TITLE) (text(&scope)) @if board.scope.other_challenges > 0 { ", on some of the challenges" } }
             updated { (records.first().map_or(Timestamp::UNIX_EPOCH, |record| record.time)) }
             link rel="self" href=(FEED) {}
             link href=(FRONT) {}

@@ -63,7 +63,7 @@ pub fn page(page: Page, author: &str, rows: &[(&ChallengeBoard, &Row)]) -> Strin
                 ul.names { @for one in some { li { a href=(page.to_challenge(one)) { (name(&one.title)) } } } }
             }))
         }
-        @for (id, text) in [("earlier", "Earlier entries"), ("rejected", "Rejected entries"), ("late", "Late entries")] {
+        @for (id, text) in [("earlier", "Earlier or longer entries"), ("rejected", "Rejected entries"), ("late", "Late entries")] {
             @if let Some(rows) = unranked.get(id) { (heading(id, text)) (entry::list(page, rows, Place::Golfer)) }
         }
     };

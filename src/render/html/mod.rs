@@ -15,7 +15,7 @@ mod statement;
 mod values;
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
 use anyhow::Result;
@@ -23,6 +23,7 @@ use itertools::Itertools;
 use maud::Markup;
 
 pub use address::{FEED, FOLDERS, FRONT};
+pub use feed::is_feed;
 pub use frame::is_older_page;
 
 use crate::league::{Overview, Picture};
@@ -39,6 +40,8 @@ struct Site<'a> {
     board: &'a Board,
     /// Each row's name among those of its challenge. It tells nothing that a sealed row does not.
     anchors: HashMap<*const Row, String>,
+    /// The anchors in each challenge's statement.
+    headings: HashMap<&'a str, HashSet<String>>,
     /// The sources of the pages in hand, since a row is on its language's page too.
     sources: RefCell<HashMap<*const Row, Markup>>,
 }
@@ -58,7 +61,9 @@ pub fn site(
     write: &mut dyn FnMut(&str, Content) -> Result<()>,
 ) -> Result<()> {
     let anchors = board.challenges.iter().flat_map(|one| address::anchors(one, board.by)).collect();
-    let site = Site { board, anchors, sources: RefCell::default() };
+    let headings =
+        overviews.iter().map(|it| (&*it.id, HashSet::from_iter(statement::anchors(it)))).collect();
+    let site = Site { board, anchors, headings, sources: RefCell::default() };
     let mut golfers: BTreeMap<&str, Vec<(&ChallengeBoard, &Row)>> = BTreeMap::new();
     for (one, overview) in board.challenges.iter().zip(overviews) {
         for language in [None].into_iter().chain(languages_of(one).into_iter().map(Some)) {

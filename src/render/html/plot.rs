@@ -20,6 +20,9 @@ const UNDATED: f64 = 96.0;
 pub fn record(page: Page, board: &ChallengeBoard) -> Markup {
     let records = board.records(page.language);
     let size = |row: &Row| page.site.board.by.of(&row.report);
+    let undated = board.rows().filter(|row| {
+        row.is_in(page.language) && row.report.is_accepted() && row.submitted.is_none()
+    });
     let when = |row: &Row| {
         row.submitted.map_or("no date".to_owned(), |time| time.strftime("%F").to_string())
     };
@@ -40,8 +43,8 @@ pub fn record(page: Page, board: &ChallengeBoard) -> Markup {
                     }
                 } }
             }
-            @if let Some(first) = records.first().filter(|row| row.submitted.is_none()) {
-                p.quiet { "The entry of " (page.size(size(first))) " has no date. It may have come first, so entries above that size are not counted as records." }
+            @if let Some(undated) = undated.map(size).min() {
+                p.quiet { "An entry of " (page.size(undated)) " has no date. It may have come first, so entries above that size are not counted as records." }
             }
         }
     }

@@ -31,6 +31,7 @@ pub fn block(page: Page, row: &Row, code: &[u8]) -> Markup {
                 " · Each box is an unprintable byte or character, by its number in hexadecimal."
             }
             @if copyable.is_none() { " A browser cannot copy this source exactly, so download it." }
+            @if copyable.is_some_and(|text| text.ends_with('\n')) { " The source ends with a newline, which a copy may lose." }
         }
     }
 }

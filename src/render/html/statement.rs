@@ -10,13 +10,13 @@ use pulldown_cmark::{Event, HeadingLevel, LinkType, Tag, TagEnd};
 use super::{Page, address};
 use crate::league::statement::{local_path, parse};
 use crate::league::{Overview, Picture};
+use crate::ranking::ChallengeBoard;
 
 pub fn render(page: Page, overview: &Overview) -> Markup {
     // The page's own headings come above the statement's.
     let lowered = |level: HeadingLevel| level.max(HeadingLevel::H3);
-    let all = parse(overview.prose()).collect_vec();
-    let (mut events, mut ends, mut headings) = (Vec::new(), Vec::new(), HashMap::new());
-    for (at, event) in all.iter().cloned().enumerate() {
+    let (mut events, mut ends, mut ids) = (Vec::new(), Vec::new(), anchors(overview).into_iter());
+    for event in parse(overview.prose()) {
         match event {
             Event::Html(text) | Event::InlineHtml(text) => events.push(Event::Text(text)),
             Event::Start(Tag::HtmlBlock) => events.push(Event::Start(Tag::Paragraph)),
@@ -30,9 +30,7 @@ pub fn render(page: Page, overview: &Overview) -> Markup {
                 events.extend(ends.pop().flatten().map(Event::End))
             }
             Event::Start(Tag::Heading { level, classes, attrs, .. }) => {
-                let id = anchor(&heading_text(&all[at..]));
-                let before = *headings.entry(id.clone()).and_modify(|n| *n += 1).or_insert(0);
-                let id = Some(if before > 0 { format!("{id}-{before}") } else { id }.into());
+                let id = ids.next().map(Into::into);
                 events.push(Event::Start(Tag::Heading {
                     level: lowered(level),
                     id,
@@ -53,6 +51,20 @@ pub fn render(page: Page, overview: &Overview) -> Markup {
     let mut html = String::new();
     pulldown_cmark::html::push_html(&mut html, events.into_iter());
     PreEscaped(html)
+}
+
+/// The anchors of a statement's headings, in order.
+pub fn anchors(overview: &Overview) -> Vec<String> {
+    let (all, mut seen) = (parse(overview.prose()).collect_vec(), HashMap::new());
+    let numbered = |at: usize| {
+        let id = anchor(&heading_text(&all[at..]));
+        let before = *seen.entry(id.clone()).and_modify(|n| *n += 1).or_insert(0);
+        if before > 0 { format!("{id}-{before}") } else { id }
+    };
+    all.iter()
+        .positions(|it| matches!(it, Event::Start(Tag::Heading { .. })))
+        .map(numbered)
+        .collect()
 }
 
 fn heading_text(events: &[Event]) -> String {
@@ -90,11 +102,13 @@ fn redirected<'a>(page: Page, overview: &Overview, tag: Tag<'a>) -> Option<Tag<'
             format!("data:image/svg+xml,{}", percent_encode(bytes, NON_ALPHANUMERIC))
         }
         (_, Some(path)) if !path.starts_with("www.") => {
+            let other = other_statement(page, &overview.id, path)?;
             let fragment = dest_url
                 .split_once('#')
-                .map(|(_, it)| anchor(&percent_decode_str(it).decode_utf8_lossy()));
-            other_statement(page, &overview.id, path)?
-                + &fragment.map_or(String::new(), |it| format!("#{it}"))
+                .map(|(_, it)| anchor(&percent_decode_str(it).decode_utf8_lossy()))
+                .filter(|it| page.site.headings[&*other.id].contains(it));
+            let file = if path.is_empty() { String::new() } else { page.to_challenge(other) };
+            format!("{file}#{}", fragment.unwrap_or_default())
         }
         _ => address::outward(&dest_url)?,
     }
@@ -106,11 +120,8 @@ fn redirected<'a>(page: Page, overview: &Overview, tag: Tag<'a>) -> Option<Tag<'
     })
 }
 
-/// The page for `path`, if that leads from the folder of the challenge `id` to a challenge on the site.
-fn other_statement(page: Page, id: &str, path: &str) -> Option<String> {
-    if path.is_empty() {
-        return Some(String::new());
-    }
+/// The challenge on the site that `path` leads to, from the folder of the challenge `id`.
+fn other_statement<'a>(page: Page<'a>, id: &str, path: &str) -> Option<&'a ChallengeBoard> {
     let mut parts = if path.starts_with('/') { Vec::new() } else { vec!["cases", id] };
     for part in path.split('/').filter(|part| !["", "."].contains(part)) {
         match part {
@@ -120,5 +131,5 @@ fn other_statement(page: Page, id: &str, path: &str) -> Option<String> {
     }
     parts.pop_if(|last| last.eq_ignore_ascii_case("README.md"));
     let ["cases", other] = parts[..] else { return None };
-    page.site.board.challenges.iter().find(|one| one.id == other).map(|one| page.to_challenge(one))
+    page.site.board.challenges.iter().find(|one| one.id == other)
 }
