@@ -6,7 +6,7 @@ use std::process::Stdio;
 
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
-use crate::support::{League, eventually};
+use crate::support::{JUDGE, League, eventually};
 
 const SPIN: &str = "import os,signal,time\ndef spin(s):\n t=time.process_time()\n while time.process_time()-t<s:0\n";
 
@@ -191,8 +191,10 @@ fn nothing_outlives_its_run() {
         |judge| kill_process_group(judge, Signal::KILL),
     ];
     for end in ends {
+        // A shell's background job would hand down an ignored SIGINT.
+        let heeding = "$SIG{INT} = 'DEFAULT'; exec @ARGV";
         let mut judge = league
-            .command(&["check", "a.py", "-c", "long"])
+            .command_of("perl", &["-e", heeding, JUDGE, "check", "a.py", "-c", "long"])
             .process_group(0)
             .stdout(Stdio::null())
             .spawn()
