@@ -153,7 +153,7 @@ fn the_value_for_none_holds_for_the_cases_before_it() {
         assert_eq!(report["passed"], passed, "{report}");
         assert!(!report.to_string().contains("vary"), "{report}");
     }
-    league.expect("half", &[("py", "lambda n:n%2<1 and n//2", "`False` for none")]);
+    league.expect("half", &[("py", "lambda n:n%2<1 and n//2", "accepted: `false` for none")]);
 }
 
 #[test]
