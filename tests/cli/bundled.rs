@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use crate::support::League;
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn every_entry_is_accepted_warm_and_cold_alike() {
     let league = League::bundled(&["cases", "solutions"]);
     league.run(&["check", "solutions"]).says(0, &["56 of 56"]);
@@ -20,6 +21,7 @@ fn every_entry_is_accepted_warm_and_cold_alike() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn every_rule_stops_a_wrong_entry() {
     let league = League::bundled(&["cases"]);
     for challenge in league.json(&["show"])["challenges"].as_array().unwrap() {
