@@ -80,6 +80,8 @@ def bundled(_: Path) -> None:
     for path in sorted(REPOSITORY.glob("cases/*/wrong/*")):
         searched = check(REPOSITORY, 1, str(path))
         shape = json.loads(searched())["reports"][0]["shape"]
+        if shape is None:  # It broke a rule on its source, and never ran.
+            continue
         slow, quick = medians(searched, check(REPOSITORY, 1, str(path), "--shape", shape), rounds=3)
         ratios[path.name] = slow / quick
     median, worst = statistics.median(ratios.values()), max(ratios, key=lambda name: ratios[name])
