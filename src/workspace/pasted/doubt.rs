@@ -19,6 +19,7 @@ impl Reader<'_> {
     ) -> Result<(), String> {
         let is_bare = !text.contains(['"', '“']);
         let has = |word: &str| words(text).contains(word);
+        let names_input = text.starts_with("Input ") || has("input") && has("output");
         match meaning {
             Ok(Meaning::Nothing) => Ok(()),
             _ if is_bare && self.heads_both_classes(text) => Err(
@@ -30,10 +31,10 @@ impl Reader<'_> {
             }
             Ok(Meaning::Heading(_)) => self.check_order(text),
             _ if heads_table => self.check_order(text),
-            Ok(Meaning::Case(case)) if is_first && is_bare && has("input") && has("output") => {
+            Ok(Meaning::Case(case)) if is_first && is_bare && names_input => {
                 Err(two_ways("a heading", &self.in_words(case)))
             }
-            Ok(Meaning::Case(case)) => match after_number(text).map(|rest| self.case(rest)) {
+            Ok(Meaning::Case(case)) => match after_item_mark(text).map(|rest| self.case(rest)) {
                 Some(Ok(item)) => Err(two_ways(&self.in_words(case), &self.in_words(&item))),
                 _ => Ok(()),
             },
@@ -43,16 +44,15 @@ impl Reader<'_> {
 
     /// To pass over a comment that was meant as a heading would give the cases after it the wrong answer.
     pub(super) fn comment(&self, text: &str) -> Result<Meaning, String> {
-        let Some(class) = self.class.filter(|_| !has_arrow(text)) else {
-            return Ok(Meaning::Nothing);
-        };
-        let is_negated = words(text).any(|word| word == "not" || word == "non");
-        let named = words(text).filter_map(|word| class_named(&word)).dedup().exactly_one().ok();
+        let Some(class) = self.class else { return Ok(Meaning::Nothing) };
+        // With an arrow, it is a case that was put aside, unless it starts like a heading.
+        let words = words(text).take(if has_arrow(text) { 1 } else { usize::MAX }).collect_vec();
+        let named = classes_named(&words);
         let (own, above) = (marker(text), self.class_headings.last().map_or("", |it| marker(it)));
         let is_subheading = !above.is_empty() && own != above && own.starts_with(above);
         let is_like_heading = own == above || own.starts_with("##") && !is_subheading;
-        let has_words = text.contains(char::is_alphabetic);
-        match named.map_or(is_like_heading && has_words, |named| (named != is_negated) != class) {
+        let is_prose = text.contains(char::is_alphabetic) && !has_arrow(text);
+        match named.contains(&!class) || named.is_empty() && is_like_heading && is_prose {
             true => Err(format!(
                 "this line can be read as a comment, or as a heading for cases that are {}; reword or remove it",
                 !class
@@ -66,6 +66,7 @@ impl Reader<'_> {
         self.signature.answer == Type::Bool
             && !self.signature.takes(&Type::Bool)
             && !has_arrow(text)
+            && has_columns(text)
             && self.class.is_none()
             && text.starts_with(|c: char| c.is_uppercase() || "|*#".contains(c))
             && words(text).next().is_some_and(|word| truth_of(&word).is_some())
@@ -82,23 +83,50 @@ impl Reader<'_> {
 
     fn check_order(&self, heading: &str) -> Result<(), String> {
         let names = self.signature.names().collect_vec();
-        let parts = heading.split(|c: char| !c.is_alphanumeric() && c != '_');
-        let named = parts.filter(|part| names.contains(part)).unique().collect_vec();
-        match named.len() == names.len() && named != names {
-            true => Err(format!(
+        let parts = heading.split(|c: char| !c.is_alphanumeric() && c != '_').collect_vec();
+        let is_row = has_columns(heading);
+        let name = |part: &&str| {
+            let alike = || names.iter().find(|it| is_row && it.eq_ignore_ascii_case(part));
+            names.iter().find(|it| *it == part).or_else(alike).copied()
+        };
+        let named = parts.iter().filter_map(name).unique().collect_vec();
+        if named.len() == names.len() && named != names {
+            return Err(format!(
                 "this heading has the inputs as {}, but they are read in the signature's order: {}",
                 named.join(", "),
                 names.join(", ")
-            )),
+            ));
+        }
+        let is_among =
+            |known: &[&str], part: &str| known.contains(&part.to_lowercase().trim_end_matches('s'));
+        let input =
+            parts.iter().position(|it| name(it).is_some() || is_among(&["input", "in"], it));
+        let answer = parts
+            .iter()
+            .position(|it| is_among(&["output", "out", "result", "answer", "expected"], it));
+        match is_row && answer.zip(input).is_some_and(|(answer, input)| answer < input) {
+            true => {
+                Err("this heading has the answer first, but it is read after the inputs".to_owned())
+            }
             false => Ok(()),
         }
     }
 }
 
-/// What follows the number of an item in a list.
-fn after_number(text: &str) -> Option<&str> {
-    let rest = text.trim_start_matches(|c: char| c.is_ascii_digit());
-    rest.strip_prefix(". ").or(rest.strip_prefix(") ")).filter(|_| rest != text).map(str::trim)
+fn has_columns(text: &str) -> bool {
+    text.contains(['|', '\t']) || text.contains("  ") || has_arrow(text)
+}
+
+/// What follows the number or the bullet of an item in a list.
+pub(super) fn after_item_mark(text: &str) -> Option<&str> {
+    let rest = match text.trim_start_matches(|c: char| c.is_ascii_digit()) {
+        rest if rest != text => rest.strip_prefix(['.', ')'])?,
+        // Signs alone are more likely a drawing.
+        _ => text.strip_prefix(['-', '*', '•']).filter(|rest| {
+            rest.trim_start().starts_with(|c: char| c.is_alphanumeric() || "\"“[".contains(c))
+        })?,
+    };
+    rest.starts_with(char::is_whitespace).then(|| rest.trim())
 }
 
 /// The signs that start a comment or a Markdown heading.
@@ -106,8 +134,28 @@ fn marker(text: &str) -> &str {
     &text[..text.len() - text.trim_start_matches(['#', '/']).len()]
 }
 
+/// Each class that the words may name. A denial further back may or may not bear on a word.
+fn classes_named(words: &[String]) -> Vec<bool> {
+    if let [word] = words
+        && let Some(class) = truth_of(word)
+    {
+        return vec![class];
+    }
+    // "aren't" comes as "aren" and "t".
+    let denies =
+        |word: &String| ["not", "non", "no", "none", "never", "t"].contains(&word.as_str());
+    let denial = words.iter().position(denies).unwrap_or(usize::MAX);
+    let named = |(at, word): (usize, &String)| match class_named(word) {
+        Some(class) if at <= denial => vec![class],
+        Some(class) if at == denial + 1 => vec![!class],
+        Some(_) => vec![true, false],
+        None => Vec::new(),
+    };
+    words.iter().enumerate().flat_map(named).collect()
+}
+
 fn class_named(word: &str) -> Option<bool> {
     let starts = |stems: &[&str]| stems.iter().any(|stem| word.starts_with(stem));
     let is_true = starts(&["true", "truth", "valid", "pass", "accept"]);
-    (is_true || starts(&["fals", "invalid", "fail", "reject"])).then_some(is_true)
+    (is_true || starts(&["fals", "untru", "invalid", "fail", "reject"])).then_some(is_true)
 }

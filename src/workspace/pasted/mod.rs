@@ -161,6 +161,7 @@ impl Reader<'_> {
         let may_have_answer = matches!(text.split_whitespace().collect_vec()[..], [_, "0" | "1"]);
         if !matches!(ty, Type::Int | Type::BigInt)
             || may_be_thousands
+            || doubt::after_item_mark(text.trim()).is_some()
             || parts.len() < 2 && (may_have_answer || self.case(text.trim()).is_ok())
         {
             return None;
