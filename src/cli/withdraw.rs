@@ -21,7 +21,7 @@ pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
     let label = league.withdraw(&locate(&arguments.file, &league.workspace)?)?;
     let text = || {
         format!(
-            "{} is off the board. The file is kept, and submitting it again brings it back.\n",
+            "{} is off the board. The file is kept. Submitting it again brings it back, but as a late entry once a contest has closed.\n",
             one_line(&label)
         )
     };
