@@ -319,3 +319,15 @@ fn a_site_that_has_lost_its_list_of_files_is_not_written_over() {
     fs::remove_dir_all(league.root.join("site/challenges")).unwrap();
     publish().says(0, &[]);
 }
+
+#[test]
+fn headings_that_are_alike_get_anchors_of_their_own() {
+    let league = League::new();
+    league.pasted("same", "(n: int) -> int", "", "1 -> 1");
+    league.write("cases/same/README.md", "# Same\n## Notes\n## Notes\n## Notes 1\n## Notes");
+    league.run(&["board", "--html", "site"]).says(0, &[]);
+    let html = page(&league, "challenges/same.html");
+    for id in ["notes", "notes-1", "notes-1-1", "notes-2"] {
+        assert_eq!(html.matches(&format!("id=\"task-{id}\"")).count(), 1, "{id}");
+    }
+}

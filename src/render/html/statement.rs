@@ -58,8 +58,13 @@ pub fn anchors(overview: &Overview) -> Vec<String> {
     let (all, mut seen) = (parse(overview.prose()).collect_vec(), HashMap::new());
     let numbered = |at: usize| {
         let id = anchor(&heading_text(&all[at..]));
-        let before = *seen.entry(id.clone()).and_modify(|n| *n += 1).or_insert(0);
-        if before > 0 { format!("{id}-{before}") } else { id }
+        let mut free = id.clone();
+        while seen.contains_key(&free) {
+            let before = seen.entry(id.clone()).and_modify(|n| *n += 1).or_insert(0);
+            free = format!("{id}-{before}");
+        }
+        seen.insert(free.clone(), 0);
+        free
     };
     all.iter()
         .positions(|it| matches!(it, Event::Start(Tag::Heading { .. })))
