@@ -14,6 +14,9 @@ use crate::workspace::Case;
 /// The most bytes of JSON that a board keeps of one value.
 const MAX_ON_BOARD: usize = 4 << 10;
 
+/// In the words for a shape, only what follows this quotes the entry's answers.
+const BEFORE_MARKS: &str = ", giving ";
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Report {
     /// Empty if the report is sealed.
@@ -119,6 +122,13 @@ impl Report {
         self.verdict == Verdict::Accepted
     }
 
+    /// Drops the values that the entry gave for yes, no and none. It may have made them from any case.
+    pub fn withhold_marks(&mut self) {
+        if let Some(called) = &mut self.called {
+            called.truncate(called.find(BEFORE_MARKS).unwrap_or(called.len()));
+        }
+    }
+
     /// Drops values too large for a board, which holds many reports at once. Their start is still shown.
     /// Also drops the time, so that a board is the same from run to run.
     pub fn lighten(&mut self) {
@@ -189,8 +199,9 @@ impl Report {
         }
         self.shape = Some(attempt.shape.name(&checker.challenge.signature));
         let marks = examiner.marks_in_words(attempt.shape.reading);
+        let marks = (!marks.is_empty()).then(|| marks.join(", "));
         self.called =
-            Some([contestant.describe(&attempt.shape)].into_iter().chain(marks).join(", "));
+            Some([contestant.describe(&attempt.shape)].into_iter().chain(marks).join(BEFORE_MARKS));
         self.passed = Some(attempt.passed.min(self.total));
     }
 

@@ -101,6 +101,9 @@ impl Request<'_> {
     pub(super) fn redact(&self, report: &mut Report, contest: Option<Contest>) {
         let is_sealed = self.seals(contest);
         report.slowest.take_if(|_| is_sealed);
+        if is_sealed || self.keeps_seed() {
+            report.withhold_marks();
+        }
         let Some(failure) = report.failure.as_deref_mut() else { return };
         let is_secret = is_sealed
             && (failure.secret || report.verdict == Verdict::JudgeError && !report.refused);
@@ -117,8 +120,6 @@ impl Request<'_> {
             (_, true) => "the case is secret, so its input is not shown",
             _ => "it had been called on secret cases, so its answer is not shown",
         };
-        // The words for a shape may quote a value that the entry gave.
-        report.called = None;
         *failure = Failure {
             case: failure.case.take().filter(|_| !is_secret),
             rule: failure.rule.take(),

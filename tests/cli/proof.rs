@@ -181,6 +181,27 @@ fn a_secret_case_does_not_show_through_a_later_call() {
 }
 
 #[test]
+fn the_value_for_none_is_withheld_under_a_secret_seed() {
+    let league = League::new();
+    league
+        .pasted("small", "(n: int) -> int?", "", "1 -> 1")
+        .write(
+            "cases/small/rules.js",
+            "export const generate=r=>({n:r.int(1e8,9e8)}),solve=({n})=>n<9?n:null",
+        )
+        .write("solutions/small/a.py", "lambda n:n if n<9 else'zz'");
+    let row = |more: &[&str]| {
+        league.json(&[&["board"], more].concat())["challenges"][0]["ranking"][0].take()
+    };
+    assert_has(&row(&[])["called"], "\"zz");
+    // The second comes from the cache.
+    for secret in [row(&["--seed", "hush"]), row(&["--seed", "hush"])] {
+        assert_eq!(secret["called"], "called as a function f(n)");
+        assert!(!secret.to_string().contains("zz"), "{secret}");
+    }
+}
+
+#[test]
 fn what_is_ranked_or_filed_has_passed_every_case_in_a_fresh_process() {
     let league = adding(1, 12);
     league.write("cases/add/examples.toml", "[[case]]\neach.a = [1, 2, 3, 4, 5, 0]");
