@@ -36,10 +36,6 @@ pub struct Definition {
 }
 
 impl Definition {
-    pub fn is_data(&self) -> bool {
-        self.sort == Sort::Value && !is_anonymous(&self.name)
-    }
-
     /// The value that the source ends with, which a harness offers if it has no other name.
     pub fn last_value() -> Self {
         Definition { name: LAST.to_owned(), sort: Sort::Value, at: None, uses: Names::new() }
@@ -53,6 +49,8 @@ pub struct Outline {
     /// Whether the top level does more than define things, and the names that it uses for that.
     pub runs: bool,
     pub used: Names,
+    /// Whether it declares a variable that is not among the definitions.
+    pub declares: bool,
     /// Every name in the code. Comments have none.
     pub words: Names,
 }
@@ -98,6 +96,12 @@ impl Outline {
 
     pub fn mentions(&self, names: &[&str]) -> bool {
         names.iter().any(|&name| self.words.contains(name))
+    }
+
+    /// Whether the top level may make data, which one call might leave for the next.
+    pub fn keeps_data(&self) -> bool {
+        let is_data = |it: &Definition| it.sort == Sort::Value && !is_anonymous(&it.name);
+        self.runs || self.declares || self.definitions.iter().any(is_data)
     }
 
     /// Whether the source uses one of these names, and does not define it.

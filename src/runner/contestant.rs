@@ -9,7 +9,7 @@ use super::rust::RustFunction;
 use super::warm::{Parent, Warm};
 use super::{Ending, Fault, Outliners, Response, command, interpreted, rust};
 use crate::cache::Cache;
-use crate::language::outline::{Choice, Definition, Outline};
+use crate::language::outline::{Choice, Outline};
 use crate::language::{Engine, Interpreter, Language, Toolchain};
 use crate::pool::{Pool, lock};
 use crate::sandbox::{Budget, Job, Sandbox};
@@ -263,9 +263,8 @@ impl<'a> Contestant<'a> {
         self.ready.outline.mentions(self.setup.language.signs().chance)
     }
 
-    /// Whether the source has data at its top level, which one call might leave for the next.
     pub fn keeps_data(&self) -> bool {
-        self.ready.outline.definitions.iter().any(Definition::is_data)
+        self.ready.outline.keeps_data()
     }
 
     /// Why the entry could not be called at all.

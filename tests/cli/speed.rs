@@ -421,3 +421,26 @@ fn a_slow_function_is_shared_among_cores_and_fares_as_on_one() {
         assert!(alone == shared || wrong.contains("seen"), "{alone}\n{shared}");
     }
 }
+
+#[test]
+fn a_slow_function_with_top_level_data_meets_every_case_in_one_process() {
+    let league = League::new();
+    league.pasted(
+        "same",
+        "(n: int) -> int",
+        "",
+        &(0..30).map(|n| format!("{n} -> {n}")).join("\n"),
+    );
+    let slow = "for i in 0..20000000{std::hint::black_box(i);}";
+    for (file, code) in [
+        ("a.py", "k:list=[]\ndef f(n):sum(range(9**6*3));k.append(n);return n*(len(k)<28)"),
+        ("a.rb", "a,b=0,0\nf=->n{(1..4e5).each{};(a+=1)<28?n:0}"),
+        ("a.js", "var k;f=n=>{for(let i=0;i<2e7;i++);return n*((k=-~k)<28)}"),
+        ("a.rs", &format!("|n:i64|unsafe{{static mut K:i64=0;{slow}K+=1;n*(K<28)as i64}}")),
+        ("b.rs", &format!("let mut k=0;move|n:i64|{{{slow}k+=1;n*(k<28)as i64}}")),
+    ] {
+        let report = league.check("same", file, code, &["--shape", "function", "-j", "3"]);
+        assert_eq!(report["verdict"], "wrong-answer", "{code}");
+        assert_eq!(report["passed"], 27, "{code}");
+    }
+}

@@ -135,6 +135,7 @@ impl Reader<'_> {
 
     fn assign(&mut self, target: Option<Node>, value: Option<Node>, depth: usize) {
         self.ends_in_value = false;
+        self.outline.declares |= value.is_none();
         let (Some(target), Some(value)) = (target, value.map(without_parentheses)) else { return };
         if value.kind() == "assignment_expression" {
             self.statement(value, depth + 1);

@@ -42,6 +42,8 @@ pub struct Function {
     /// In order of offset.
     pub glue: Vec<(usize, Glue)>,
     pub parameters: Parameters,
+    /// Whether a top-level statement works out something other than a function that it spells out.
+    pub runs: bool,
 }
 
 pub struct Parsed {
@@ -128,6 +130,7 @@ struct Defined {
 struct Body {
     defined: Vec<Defined>,
     glue: Vec<(usize, Glue)>,
+    runs: bool,
 }
 
 fn function(
@@ -140,7 +143,7 @@ fn function(
         let end = TokenTree::Punct(proc_macro2::Punct::new(';', proc_macro2::Spacing::Alone));
         Body::parse.parse2(tokens.into_iter().chain([end]).collect())
     };
-    let Ok(Body { defined, mut glue }) =
+    let Ok(Body { defined, mut glue, runs }) =
         read(tokens.clone()).or_else(|_| read(in_first_edition(tokens.clone())))
     else {
         return Ok(Some((as_one_block(source), Choice::default())));
@@ -170,7 +173,7 @@ fn function(
     glue.sort_by_key(|(at, _)| *at);
     let variable = choice.name.clone().unwrap_or_else(|| ANONYMOUS.to_owned());
     let parameters = parameters.clone().unwrap_or_default();
-    Ok(Some((Function { variable, glue, parameters }, choice)))
+    Ok(Some((Function { variable, glue, parameters, runs }, choice)))
 }
 
 /// For a source that `syn` cannot read. Rustc then says what is wrong with it, if anything is.
@@ -182,6 +185,7 @@ fn as_one_block(source: &str) -> Function {
         variable: ANONYMOUS.to_owned(),
         glue: glue.collect(),
         parameters: Parameters::default(),
+        runs: true,
     }
 }
 
@@ -234,6 +238,7 @@ impl Body {
             }
         }
         let value: Expr = input.parse()?;
+        self.runs |= !matches!(value, Expr::Closure(_) | Expr::Path(_));
         let span = syn::spanned::Spanned::span(&value).byte_range();
         let name = match &pattern {
             Some(Pat::Ident(binding)) => Some(binding.ident.to_string()),

@@ -28,7 +28,9 @@ pub fn prepare(setup: &Setup) -> Result<Result<Ready, Fault>> {
         Ok(parsed) => parsed,
         Err(problem) => return refusal(problem),
     };
-    let outline = Outline { words: parsed.words, ..Outline::default() };
+    let declares =
+        parsed.words.contains("static") || parsed.function.as_ref().is_some_and(|(it, _)| it.runs);
+    let outline = Outline { words: parsed.words, declares, ..Outline::default() };
     match parsed.function {
         Some(_) if setup.signature.is_text() => {
             return refusal("a text challenge takes a full program, with `fn main`".to_owned());
