@@ -45,13 +45,15 @@ impl Reader<'_> {
     /// To pass over a comment that was meant as a heading would give the cases after it the wrong answer.
     pub(super) fn comment(&self, text: &str) -> Result<Meaning, String> {
         let Some(class) = self.class else { return Ok(Meaning::Nothing) };
-        // With an arrow, it is a case that was put aside, unless it starts like a heading.
-        let words = words(text).take(if has_arrow(text) { 1 } else { usize::MAX }).collect_vec();
-        let named = classes_named(&words);
         let (own, above) = (marker(text), self.class_headings.last().map_or("", |it| marker(it)));
+        let unclassed = Reader { class: None, class_headings: Vec::new(), ..*self };
+        if has_arrow(text) && unclassed.case(text[own.len()..].trim()).is_ok() {
+            return Ok(Meaning::Nothing);
+        }
+        let named = classes_named(&words(text).collect_vec());
         let is_subheading = !above.is_empty() && own != above && own.starts_with(above);
         let is_like_heading = own == above || own.starts_with("##") && !is_subheading;
-        let is_prose = text.contains(char::is_alphabetic) && !has_arrow(text);
+        let is_prose = text.contains(char::is_alphabetic);
         match named.contains(&!class) || named.is_empty() && is_like_heading && is_prose {
             true => Err(format!(
                 "this line can be read as a comment, or as a heading for cases that are {}; reword or remove it",
@@ -62,7 +64,6 @@ impl Reader<'_> {
     }
 
     fn heads_both_classes(&self, text: &str) -> bool {
-        let classes = words(text).filter(|word| word.len() > 3).filter_map(|word| truth_of(&word));
         self.signature.answer == Type::Bool
             && !self.signature.takes(&Type::Bool)
             && !has_arrow(text)
@@ -70,7 +71,7 @@ impl Reader<'_> {
             && self.class.is_none()
             && text.starts_with(|c: char| c.is_uppercase() || "|*#".contains(c))
             && words(text).next().is_some_and(|word| truth_of(&word).is_some())
-            && classes.unique().count() == 2
+            && names_both_classes(text)
     }
 
     /// Under a heading, a bare `false` is surely another only if it answers a bare `true`.
@@ -84,7 +85,7 @@ impl Reader<'_> {
     fn check_order(&self, heading: &str) -> Result<(), String> {
         let names = self.signature.names().collect_vec();
         let parts = heading.split(|c: char| !c.is_alphanumeric() && c != '_').collect_vec();
-        let is_row = has_columns(heading);
+        let is_row = has_columns(heading) || words(heading).count() == names.len() + 1;
         let name = |part: &&str| {
             let alike = || names.iter().find(|it| is_row && it.eq_ignore_ascii_case(part));
             names.iter().find(|it| *it == part).or_else(alike).copied()
@@ -99,12 +100,20 @@ impl Reader<'_> {
         }
         let is_among =
             |known: &[&str], part: &str| known.contains(&part.to_lowercase().trim_end_matches('s'));
-        let input =
-            parts.iter().position(|it| name(it).is_some() || is_among(&["input", "in"], it));
+        let is_input = |part: &&str| name(part).is_some() || is_among(&["input", "in"], part);
+        let input = parts.iter().position(is_input);
         let answer = parts
             .iter()
             .position(|it| is_among(&["output", "out", "result", "answer", "expected"], it));
-        match is_row && answer.zip(input).is_some_and(|(answer, input)| answer < input) {
+        let columns = heading.split(['|', '\t', '>', '→']).flat_map(|it| it.split("  "));
+        let columns = columns.map(|it| it.trim_matches([' ', '-', '=', '*', '`', '$']));
+        let ends_in_input = matches!(
+            &columns.filter(|it| !it.is_empty()).collect_vec()[..],
+            [first, .., last] if is_input(last) && !is_input(first)
+        );
+        match ends_in_input
+            || is_row && answer.zip(input).is_some_and(|(answer, input)| answer < input)
+        {
             true => {
                 Err("this heading has the answer first, but it is read after the inputs".to_owned())
             }
@@ -113,17 +122,23 @@ impl Reader<'_> {
     }
 }
 
+pub(super) fn names_both_classes(text: &str) -> bool {
+    let classes = words(text).filter(|word| word.len() > 3).filter_map(|word| truth_of(&word));
+    classes.unique().count() == 2
+}
+
 fn has_columns(text: &str) -> bool {
     text.contains(['|', '\t']) || text.contains("  ") || has_arrow(text)
 }
 
 /// What follows the number or the bullet of an item in a list.
 pub(super) fn after_item_mark(text: &str) -> Option<&str> {
-    let rest = match text.trim_start_matches(|c: char| c.is_ascii_digit()) {
-        rest if rest != text => rest.strip_prefix(['.', ')'])?,
-        // Signs alone are more likely a drawing.
-        _ => text.strip_prefix(['-', '*', '•']).filter(|rest| {
-            rest.trim_start().starts_with(|c: char| c.is_alphanumeric() || "\"“[".contains(c))
+    let numbered = text.strip_prefix('(').unwrap_or(text);
+    let rest = match numbered.trim_start_matches(|c: char| c.is_ascii_digit()) {
+        rest if rest != numbered => rest.strip_prefix(['.', ')'])?,
+        // Other signs are more likely a drawing.
+        _ => text.strip_prefix(['-', '*', '+', '•']).filter(|rest| {
+            rest.trim_start().starts_with(|c: char| c.is_alphanumeric() || "\"“'`[({<".contains(c))
         })?,
     };
     rest.starts_with(char::is_whitespace).then(|| rest.trim())
@@ -151,7 +166,16 @@ fn classes_named(words: &[String]) -> Vec<bool> {
         Some(_) => vec![true, false],
         None => Vec::new(),
     };
-    words.iter().enumerate().flat_map(named).collect()
+    let mut classes = words.iter().enumerate().flat_map(named).collect_vec();
+    // "Not prime" names a class in the challenge's own words, and "should return 0" by a digit.
+    if classes.is_empty() && words.first().is_some_and(|word| word == "not" || word == "non") {
+        classes.push(false);
+    }
+    let gives = |word: &str| ["return", "output", "give"].iter().any(|it| word.starts_with(it));
+    let given = words.iter().tuple_windows().filter(|(verb, _)| gives(verb));
+    let digits = given.filter(|(_, word)| ["0", "1"].contains(&word.as_str()));
+    classes.extend(digits.map(|(_, digit)| digit == "1"));
+    classes
 }
 
 fn class_named(word: &str) -> Option<bool> {
