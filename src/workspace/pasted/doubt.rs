@@ -3,7 +3,7 @@
 
 use itertools::Itertools;
 
-use super::line::has_arrow;
+use super::line::{ARROWS, has_arrow};
 use super::{Meaning, Reader, two_ways, words};
 use crate::value::Type;
 use crate::value::pasted::truth_of;
@@ -105,8 +105,8 @@ impl Reader<'_> {
         let answer = parts
             .iter()
             .position(|it| is_among(&["output", "out", "result", "answer", "expected"], it));
-        let columns = heading.split(['|', '\t', '>', '→']).flat_map(|it| it.split("  "));
-        let columns = columns.map(|it| it.trim_matches([' ', '-', '=', '*', '`', '$']));
+        let columns =
+            columns(heading).into_iter().map(|it| it.trim_matches([' ', '-', '=', '*', '`', '$']));
         let ends_in_input = matches!(
             &columns.filter(|it| !it.is_empty()).collect_vec()[..],
             [first, .., last] if is_input(last) && !is_input(first)
@@ -127,8 +127,14 @@ pub(super) fn names_both_classes(text: &str) -> bool {
     classes.unique().count() == 2
 }
 
+/// The parts of `text` between bars, tabs, wide gaps and arrows. Some may be blank.
+fn columns(text: &str) -> Vec<&str> {
+    let gaps = ["|", "\t", "  "].into_iter().chain(ARROWS);
+    gaps.fold(vec![text], |parts, gap| parts.into_iter().flat_map(|it| it.split(gap)).collect())
+}
+
 fn has_columns(text: &str) -> bool {
-    text.contains(['|', '\t']) || text.contains("  ") || has_arrow(text)
+    columns(text).len() > 1
 }
 
 /// What follows the number or the bullet of an item in a list.

@@ -9,7 +9,7 @@ use crate::value::pasted::{is_bare, possible_ends, read_pasted};
 use crate::value::{Signature, Type, Value};
 
 /// The longer of two that start alike comes first.
-const ARROWS: [&str; 10] = ["--->", "-->", "->", "==>", "=>", "→", "⟶", "⇒", "↦", "➞"];
+pub const ARROWS: [&str; 10] = ["--->", "-->", "->", "==>", "=>", "→", "⟶", "⇒", "↦", "➞"];
 
 /// The work that a line may take, for each of its bytes and at the least.
 const WORK_PER_BYTE: usize = 50;

@@ -186,6 +186,7 @@ fn a_line_is_never_guessed_at() {
         ("(n: int) -> bool", "Truthy:\n2\n# Should return 0\n4", "a.cases:3"),
         ("(n: int) -> int", "f(n) | n\n--|--\n4 | 2", "the answer first"),
         ("(n: int) -> int", "| Square | n |\n|--|--|\n| 4 | 2 |", "the answer first"),
+        ("(n: int) -> int", "Value ⇒ n\n4 ⇒ 2", "the answer first"),
         ("(n: int) -> int", "Output Input\n4 2", "the answer first"),
         ("(n: int) -> int", "Output: Input\n4: 2", "the answer first"),
         (PAIR, "B A Output\nx y 3", "the signature's order: a, b"),
