@@ -249,10 +249,10 @@ impl Reader<'_> {
     /// The answer that a line's first word names, as a heading's would, and whether it can mean nothing else.
     fn class_word(&self, text: &str) -> Option<(bool, bool)> {
         let is_capital = text.trim_start_matches(['*', '_']).starts_with(char::is_uppercase);
-        let is_sure = !doubt::names_both_classes(text);
+        let is_sure = || !doubt::names_both_classes(text);
         match words(text).next().filter(|_| self.signature.answer == Type::Bool)?.as_str() {
-            "truthy" => Some((true, is_sure)),
-            "falsy" | "falsey" => Some((false, is_sure)),
+            "truthy" => Some((true, is_sure())),
+            "falsy" | "falsey" => Some((false, is_sure())),
             "true" | "valid" if is_capital => Some((true, false)),
             "false" | "invalid" if is_capital => Some((false, false)),
             _ => None,
