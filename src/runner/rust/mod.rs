@@ -28,9 +28,12 @@ pub fn prepare(setup: &Setup) -> Result<Result<Ready, Fault>> {
         Ok(parsed) => parsed,
         Err(problem) => return refusal(problem),
     };
-    let declares =
-        parsed.words.contains("static") || parsed.function.as_ref().is_some_and(|(it, _)| it.runs);
-    let outline = Outline { words: parsed.words, declares, ..Outline::default() };
+    let outline = Outline {
+        runs: parsed.function.as_ref().is_some_and(|(function, _)| function.runs),
+        declares: parsed.words.contains("static"),
+        words: parsed.words,
+        ..Outline::default()
+    };
     match parsed.function {
         Some(_) if setup.signature.is_text() => {
             return refusal("a text challenge takes a full program, with `fn main`".to_owned());
