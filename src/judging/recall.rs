@@ -40,7 +40,8 @@ impl Judge<'_> {
         if report.verdict != Verdict::JudgeError
             && (is_sure || matches!(basis, Basis::TimeOut { .. }))
         {
-            self.cache.put(key, &postcard::to_stdvec(&(basis, serde_json::to_string(report)?))?);
+            let kept = (basis, serde_json::to_string(report)?, report.marks_at);
+            self.cache.put(key, &postcard::to_stdvec(&kept)?);
         }
         Ok(())
     }
@@ -53,7 +54,9 @@ impl Judge<'_> {
         terms: Terms,
     ) -> Result<Option<Report>> {
         let kept = self.cache.get(key).and_then(|bytes| postcard::from_bytes(&bytes).ok());
-        let Some((basis, json)): Option<(Basis, String)> = kept else { return Ok(None) };
+        let Some((basis, json, marks_at)): Option<(Basis, String, usize)> = kept else {
+            return Ok(None);
+        };
         let holds = match basis {
             Basis::Firm => true,
             Basis::WarmRuns => !terms.confirm,
@@ -61,7 +64,8 @@ impl Judge<'_> {
                 terms.spare_search && self.runs_long(submission, suite, &shape, &inputs)?
             }
         };
-        Ok(holds.then(|| serde_json::from_str(&json).ok()).flatten())
+        let report = holds.then(|| serde_json::from_str(&json).ok()).flatten();
+        Ok(report.map(|report| Report { marks_at, ..report }))
     }
 
     fn runs_long(

@@ -14,9 +14,6 @@ use crate::workspace::Case;
 /// The most bytes of JSON that a board keeps of one value.
 const MAX_ON_BOARD: usize = 4 << 10;
 
-/// In the words for a shape, only what follows this quotes the entry's answers.
-const BEFORE_MARKS: &str = ", giving ";
-
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Report {
     /// Empty if the report is sealed.
@@ -31,6 +28,9 @@ pub struct Report {
     pub shape: Option<String>,
     /// The shape in plain words.
     pub called: Option<String>,
+    /// Where in `called` the words that quote the entry's own values start.
+    #[serde(skip)]
+    pub(super) marks_at: usize,
     /// Nothing if the report is sealed, and the entry is rejected.
     pub passed: Option<usize>,
     pub total: usize,
@@ -106,6 +106,7 @@ impl Report {
             verdict: Verdict::JudgeError,
             shape: None,
             called: None,
+            marks_at: 0,
             passed: Some(0),
             total,
             notes: Vec::new(),
@@ -125,7 +126,7 @@ impl Report {
     /// Drops the values that the entry gave for yes, no and none. It may have made them from any case.
     pub fn withhold_marks(&mut self) {
         if let Some(called) = &mut self.called {
-            called.truncate(called.find(BEFORE_MARKS).unwrap_or(called.len()));
+            called.truncate(self.marks_at);
         }
     }
 
@@ -199,9 +200,9 @@ impl Report {
         }
         self.shape = Some(attempt.shape.name(&checker.challenge.signature));
         let marks = examiner.marks_in_words(attempt.shape.reading);
-        let marks = (!marks.is_empty()).then(|| marks.join(", "));
-        self.called =
-            Some([contestant.describe(&attempt.shape)].into_iter().chain(marks).join(BEFORE_MARKS));
+        let described = contestant.describe(&attempt.shape);
+        self.marks_at = described.len();
+        self.called = Some([described].into_iter().chain(marks).join(", "));
         self.passed = Some(attempt.passed.min(self.total));
     }
 

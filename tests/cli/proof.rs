@@ -202,6 +202,16 @@ fn the_value_for_none_is_withheld_under_a_secret_seed() {
 }
 
 #[test]
+fn a_secret_seed_keeps_the_words_that_quote_no_answer() {
+    let league = League::new();
+    league
+        .pasted("even", "(n: int) -> int", "convention = 'sequence'", "1 -> 2\n2 -> 4\n3 -> 6")
+        .write("solutions/even/a.rb", "1.step{p _1*2}");
+    let board = league.json(&["board", "--seed", "hush"]);
+    assert_has(&board["challenges"][0]["ranking"][0]["called"], "giving the terms for ever");
+}
+
+#[test]
 fn what_is_ranked_or_filed_has_passed_every_case_in_a_fresh_process() {
     let league = adding(1, 12);
     league.write("cases/add/examples.toml", "[[case]]\neach.a = [1, 2, 3, 4, 5, 0]");
