@@ -9,6 +9,9 @@ use super::{BuiltIn, Engine, Interpreter, Outliner, Shells, Signs};
 use crate::shape::list::Options;
 use crate::shape::{Kind, Shell};
 
+/// The megabytes that node itself and its young objects take.
+const BESIDE_HEAP: u64 = 56;
+
 pub(super) const JAVASCRIPT: BuiltIn = BuiltIn {
     name: "javascript",
     title: "JavaScript",
@@ -30,6 +33,7 @@ pub(super) const JAVASCRIPT: BuiltIn = BuiltIn {
         harness: (include_str!("harness.js"), &[]),
         parent: (include_str!("parent.js"), &["judge/parent.js"]),
         options: |megabytes, stack| {
+            let heap = (megabytes * 7 / 8).min(megabytes.saturating_sub(BESIDE_HEAP)).max(16);
             vec![
                 // V8 takes this on trust, and crashes if the stack ends sooner.
                 format!(
@@ -37,7 +41,7 @@ pub(super) const JAVASCRIPT: BuiltIn = BuiltIn {
                     ((megabytes / 4).clamp(1, 128) << 10).min(stack / 4 * 3)
                 ),
                 // Without bounds of its own, V8 lets garbage pile up past the memory limit.
-                format!("--max-old-space-size={}", (megabytes * 7 / 8).max(16)),
+                format!("--max-old-space-size={heap}"),
                 format!("--max-semi-space-size={}", (megabytes / 32).clamp(1, 16)),
                 "--require=./judge/preload.js".to_owned(),
             ]
