@@ -14,6 +14,13 @@ script = ObjectSpace.each_object(File).find { |file| !file.closed? && file.path 
 script &&= IO.for_fd(script.fileno, autoclose: false)
 position = script&.sysseek(0, IO::SEEK_CUR)
 
+# From Ruby 3.2, the modules that add hints to an error load a parser, which can take longer than a
+# trial has. A failure is shown as a fresh process gives it, with the hints.
+ObjectSpace.each_object(Module) do |owner|
+  adds_hints = !owner.is_a?(Class) && owner.method_defined?(:detailed_message, false)
+  owner.remove_method(:detailed_message) if adds_hints
+end
+
 channel.write("ready\n")
 loop do
   # Reading by lines would count them in $., which the entry can see.
