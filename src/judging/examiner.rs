@@ -39,6 +39,8 @@ pub struct Miss {
     pub rule: Option<String>,
     pub answer: Option<Value>,
     pub standing: Standing,
+    /// Whether the fault quotes another case, which is secret.
+    pub tells_secret: bool,
 }
 
 /// What the checker made of an answer.
@@ -61,7 +63,7 @@ pub struct Examiner<'a> {
 
 impl Miss {
     pub fn new(fault: Fault, standing: Standing) -> Self {
-        Miss { fault, rule: None, answer: None, standing }
+        Miss { fault, rule: None, answer: None, standing, tells_secret: false }
     }
 
     /// The miss, if any, for the checker's decision on a readable answer.
@@ -83,6 +85,7 @@ impl Miss {
             rule,
             answer: Some(answer),
             standing: Standing::Readable,
+            tells_secret: false,
         })
     }
 
@@ -207,14 +210,13 @@ impl<'a> Examiner<'a> {
             Ok(read) => read,
             Err(problem) => return Some(Miss::unreadable(problem)),
         };
-        let decision = match self.leeway.terms(way.0, &case.input) {
-            Some(wanted) => self
-                .checker
-                .check_terms(answer.items(), wanted)
-                .map_err(|error| format!("{error:#}")),
-            None => self.decide(case, &answer),
+        let terms = |wanted| self.checker.check_terms(answer.items(), wanted);
+        let (decision, tells_secret) = match self.leeway.terms(way.0, &case.input).map(terms) {
+            Some(Ok((broken, is_secret))) => (Ok(broken), is_secret),
+            Some(Err(error)) => (Err(format!("{error:#}")), false),
+            None => (self.decide(case, &answer), false),
         };
-        Miss::from_decision(decision, answer, rounded)
+        Miss::from_decision(decision, answer, rounded).map(|miss| Miss { tells_secret, ..miss })
     }
 
     fn examine_whole(&self, case: &Case, response: &Response, way: Way) -> Option<Miss> {

@@ -78,7 +78,7 @@ pub struct Failure {
     /// Whether the same process had been given a generated case, which its answer could tell of.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub after_generated: bool,
-    /// Whether the case is in a secret file, or the same process had been given one that is.
+    /// Whether the case is in a secret file, or the failure could tell of one that is.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub secret: bool,
     /// Whether the input is smaller than that of the case.
@@ -254,7 +254,7 @@ impl Report {
 
 impl Failure {
     pub(super) fn new(checker: &Checker, case: &Case, miss: Miss) -> Self {
-        let Miss { fault, rule, answer, .. } = miss;
+        let Miss { fault, rule, answer, tells_secret, .. } = miss;
         // The verdict stands without these, so their failures are only mentioned.
         let expected = checker.right_answer(case).ok().flatten();
         let picture = checker
@@ -275,7 +275,7 @@ impl Failure {
             case: Some(case.name.clone()),
             generated: case.place.is_none(),
             after_generated: false,
-            secret: case.secret,
+            secret: case.secret || tells_secret,
             shrunk: false,
             rerun: None,
             input: Some(Json::new(&signature.to_json(&case.input))),

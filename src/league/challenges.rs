@@ -69,7 +69,7 @@ impl League {
         ensure!(request.audience == Audience::Holder, "only an organiser can verify an answer");
         let mut checker = self.checker(&self.workspace.challenge_id(challenge)?, request)?;
         let case = match case {
-            None => Arc::new(own_case(input, &checker)?),
+            None => Arc::new(own_case(input, &checker, false)?),
             Some(name) if name.starts_with("generated #") => {
                 let suite = Suite::new(checker, self.seed(request), &self.cores, None)?;
                 checker = suite.checker;

@@ -22,8 +22,9 @@ impl League {
         let tell = |examples| (request.listener)(Event::Examples(examples));
         let terms = Terms { listener: request.examples_first.then_some(&tell), ..Terms::default() };
         self.by_challenge(&judge, handins, request, |suite, entries| {
-            let own =
-                (!input.is_empty()).then(|| own_case(input, &suite.get()?.checker)).transpose()?;
+            let is_sealed = request.seals(suite.settings.schedule.at(request.received));
+            let own = || own_case(input, &suite.get()?.checker, is_sealed);
+            let own = (!input.is_empty()).then(own).transpose()?;
             Ok(self.cores.map(entries, |entry| {
                 let report = match &own {
                     Some(case) => judge.try_case(entry, suite, case),

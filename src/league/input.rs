@@ -27,7 +27,8 @@ impl Given {
 }
 
 /// The case for these values. A text challenge takes its stdin, then its arguments.
-pub fn own_case(values: &[Given], checker: &Checker) -> Result<Case> {
+/// If the challenge `is_sealed`, no secret case lends its answer.
+pub fn own_case(values: &[Given], checker: &Checker, is_sealed: bool) -> Result<Case> {
     let challenge = &checker.challenge;
     let signature = &challenge.signature;
     ensure!(
@@ -67,7 +68,7 @@ pub fn own_case(values: &[Given], checker: &Checker) -> Result<Case> {
     let answer = challenge
         .cases
         .iter()
-        .find(|case| case.input == input)
+        .find(|case| case.input == input && !(is_sealed && case.secret))
         .and_then(|case| case.answer.clone());
     if let Some(broken) = checker.unmet(&input)? {
         bail!("the input does not meet the requirement {broken}");

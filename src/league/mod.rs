@@ -61,15 +61,17 @@ pub struct League {
 
 /// Who will see a result.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Audience {
+pub enum Audience<'a> {
     /// Whoever holds the workspace, from whom nothing is kept.
     Holder,
+    /// The author of this name, who sees what the public does, and their own entries.
+    Golfer(&'a str),
     Public,
 }
 
 /// What goes with one call.
 pub struct Request<'a> {
-    pub audience: Audience,
+    pub audience: Audience<'a>,
     /// When the call was asked for. It dates a submission, however long that waited, and tells
     /// how far a contest has come.
     pub received: Timestamp,

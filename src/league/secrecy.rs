@@ -5,10 +5,10 @@ use anyhow::{Result, anyhow};
 use jiff::Timestamp;
 
 use super::{Audience, Event, League, Report, Request};
-use crate::judging::Failure;
+use crate::judging::{Failure, Shown};
 use crate::ranking::Row;
 use crate::value::Verdict;
-use crate::workspace::{Contest, State, chosen_ids};
+use crate::workspace::{Contest, Schedule, State, chosen_ids, identity};
 
 /// The challenges that an audience may know of.
 #[derive(Default)]
@@ -23,6 +23,25 @@ pub(super) struct Programme {
 }
 
 impl Programme {
+    /// Of challenges in order, each with its schedule if that can be read.
+    pub fn new(all: impl Iterator<Item = (String, Option<Schedule>)>, request: &Request) -> Self {
+        let (mut programme, is_public) = (Programme::default(), request.is_public());
+        let mut openings = Vec::new();
+        for (id, schedule) in all {
+            match schedule.map(|schedule| schedule.at(request.received)) {
+                None if is_public => programme.is_in_doubt = true,
+                Some(Some(Contest { state: State::Upcoming, schedule })) if is_public => {
+                    openings.extend(schedule.opens)
+                }
+                contest => {
+                    programme.ids.push(id);
+                    programme.contests.push(contest.flatten());
+                }
+            }
+        }
+        Programme { opens_next: openings.into_iter().min(), ..programme }
+    }
+
     /// Those that `names` asks for, or all. One that has not opened is as unknown as a misspelt one.
     pub fn chosen(&self, names: &[String]) -> Result<Vec<(String, Option<Contest>)>> {
         let ids = chosen_ids(names, self.ids.clone()).map_err(|error| match self.opens_next {
@@ -46,22 +65,8 @@ impl Programme {
 
 impl League {
     pub(super) fn programme(&self, request: &Request) -> Result<Programme> {
-        let (mut programme, is_public) =
-            (Programme::default(), request.audience == Audience::Public);
-        let mut openings = Vec::new();
-        for id in self.workspace.challenge_ids()? {
-            match self.workspace.schedule(&id).map(|schedule| schedule.at(request.received)) {
-                None if is_public => programme.is_in_doubt = true,
-                Some(Some(Contest { state: State::Upcoming, schedule })) if is_public => {
-                    openings.extend(schedule.opens)
-                }
-                contest => {
-                    programme.ids.push(id);
-                    programme.contests.push(contest.flatten());
-                }
-            }
-        }
-        Ok(Programme { opens_next: openings.into_iter().min(), ..programme })
+        let ids = self.workspace.challenge_ids()?;
+        Ok(Programme::new(ids.iter().map(|id| (id.clone(), self.workspace.schedule(id))), request))
     }
 
     /// The contest of the challenge with exactly this `id`, if the audience may know of that challenge.
@@ -76,12 +81,16 @@ impl League {
 }
 
 impl Request<'_> {
+    fn is_public(&self) -> bool {
+        self.audience != Audience::Holder
+    }
+
     pub(super) fn keeps_seed(&self) -> bool {
-        self.audience == Audience::Public && self.secret_seed.is_some()
+        self.is_public() && self.secret_seed.is_some()
     }
 
     pub(super) fn seals(&self, contest: Option<Contest>) -> bool {
-        self.audience == Audience::Public && contest.is_some_and(Contest::is_sealed)
+        self.is_public() && contest.is_some_and(Contest::is_sealed)
     }
 
     /// `result`, with an error that cannot quote a secret case of the challenge `id`.
@@ -99,18 +108,27 @@ impl Request<'_> {
 
     /// Leaves out of a golfer's own `report` all that would tell of a case that they may not see.
     pub(super) fn redact(&self, report: &mut Report, contest: Option<Contest>) {
-        let is_sealed = self.seals(contest);
+        self.withhold(report, contest, matches!(self.audience, Audience::Golfer(_)));
+    }
+
+    /// If the report `is_own`, it keeps a generated input, whatever the seed.
+    fn withhold(&self, report: &mut Report, contest: Option<Contest>, is_own: bool) {
+        let (is_sealed, keeps_seed) = (self.seals(contest), self.keeps_seed() && !is_own);
         report.slowest.take_if(|_| is_sealed);
-        if is_sealed || self.keeps_seed() {
+        if is_sealed || keeps_seed {
             report.withhold_marks();
         }
         let Some(failure) = report.failure.as_deref_mut() else { return };
         let is_secret = is_sealed
             && (failure.secret || report.verdict == Verdict::JudgeError && !report.refused);
-        if !(is_secret || self.keeps_seed() && (failure.generated || failure.after_generated)) {
+        if !(is_secret || keeps_seed && (failure.generated || failure.after_generated)) {
             return;
         }
+        let keeps_input = is_own && failure.generated && report.verdict != Verdict::JudgeError;
         let message = match (is_secret, failure.generated) {
+            _ if keeps_input => {
+                "its answer could tell of a secret case, so only the input is shown; run that input by itself to see more"
+            }
             (true, _) | (_, true) if report.verdict == Verdict::JudgeError => {
                 "it could not be judged on a secret case; `judge check` says why"
             }
@@ -120,8 +138,14 @@ impl Request<'_> {
             (_, true) => "the case is secret, so its input is not shown",
             _ => "it had been called on secret cases, so its answer is not shown",
         };
+        let Shown { input, typed, .. } = std::mem::take(&mut failure.shown);
+        let shown =
+            if keeps_input { Shown { input, typed, ..Shown::default() } } else { Shown::default() };
         *failure = Failure {
-            case: failure.case.take().filter(|_| !is_secret),
+            input: failure.input.take().filter(|_| keeps_input),
+            shrunk: failure.shrunk && keeps_input,
+            shown,
+            case: failure.case.take().filter(|_| !is_secret || keeps_input),
             rule: failure.rule.take(),
             generated: failure.generated,
             after_generated: failure.after_generated,
@@ -134,8 +158,9 @@ impl Request<'_> {
     /// Leaves out of anybody's `row` what may not be published. A sealed one is made anew from the
     /// few facts that may, so that no field is published by being forgotten.
     pub(super) fn publish(&self, mut row: Row, contest: Option<Contest>) -> Row {
-        if !self.seals(contest) {
-            self.redact(&mut row.report, contest);
+        let is_own = matches!(self.audience, Audience::Golfer(name) if identity(name) == identity(&row.author));
+        if is_own || !self.seals(contest) {
+            self.withhold(&mut row.report, contest, is_own);
             return row;
         }
         let Row { author, submitted, report, .. } = row;

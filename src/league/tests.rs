@@ -87,14 +87,17 @@ fn a_cancelled_call_ends_files_nothing_and_leaves_the_others_alone() {
 }
 
 #[test]
-fn a_secret_case_is_shown_to_the_holder_and_not_to_the_public() {
+fn a_case_of_a_secret_seed_is_shown_to_the_holder_and_the_author_and_not_to_the_public() {
     let (_root, league) = doubling();
     let shows_input = |audience| {
         let request = Request { audience, secret_seed: Some("secret"), ..request() };
         let mut reports = league.check(&[handin("n=>n>999?0:n*2")], &[], &request).unwrap();
         reports.remove(0).failure.unwrap().input.is_some()
     };
-    assert_eq!([Audience::Holder, Audience::Public].map(shows_input), [true, false]);
+    assert_eq!(
+        [Audience::Holder, Audience::Golfer("a"), Audience::Public].map(shows_input),
+        [true, true, false]
+    );
 }
 
 #[test]
@@ -122,6 +125,28 @@ fn a_golfer_sees_an_open_challenge_and_no_secret_case_until_it_closes() {
     // The second keeps the secret input, and gives it as its answer to a later case.
     for teller in ["n=>n>9?n:n*2", "k=0;n=>n>999&&k?k:(n>9&&n<999?k=n:n)*2"] {
         assert_eq!([3, 5].map(|day| said(teller, day).contains("777")), [false, true]);
+    }
+}
+
+#[test]
+fn a_secret_term_is_told_neither_by_a_list_of_terms_nor_by_an_own_input() {
+    let (root, league) = doubling();
+    let folder = root.path().join("cases/terms");
+    fs::create_dir(&folder).unwrap();
+    let settings = "signature = '(n: int) -> int'\nconvention = 'sequence'\ncloses = 1970-01-04";
+    for (name, text) in
+        [("challenge.toml", settings), ("a.cases", "3 -> 3\n1 -> 1"), ("secret.cases", "2 -> 777")]
+    {
+        fs::write(folder.join(name), text).unwrap();
+    }
+    for (code, input) in [("n=>[1,2,3].slice(0,n)", None), ("n=>n", Some("2"))] {
+        let tells = |audience| {
+            let handin = Handin { challenge: "terms".to_owned(), ..handin(code) };
+            let input = Vec::from_iter(input.map(|text| Given::Typed(text.into())));
+            let reports = league.check(&[handin], &input, &Request { audience, ..request() });
+            format!("{reports:?}").contains("777")
+        };
+        assert_eq!([Audience::Holder, Audience::Golfer("a")].map(tells), [true, false], "{code}");
     }
 }
 
