@@ -61,16 +61,13 @@ pub fn slug(name: &str) -> String {
 }
 
 /// A name for each row, of its author, language and size.
-pub fn anchors(
-    challenge: &ChallengeBoard,
-    by: Measure,
-) -> impl Iterator<Item = (*const Row, String)> {
+pub fn anchors(challenge: &ChallengeBoard, by: Measure) -> impl Iterator<Item = (usize, String)> {
     let mut taken: HashMap<String, usize> = HashMap::new();
     challenge.rows().map(move |row| {
         let name =
             format!("{}-{}-{}", slug(&row.author), slug(&row.report.language), by.of(&row.report));
         let number = *taken.entry(name.clone()).and_modify(|n| *n += 1).or_insert(1);
-        (std::ptr::from_ref(row), if number > 1 { format!("{name}_{number}") } else { name })
+        (std::ptr::from_ref(row).addr(), if number > 1 { format!("{name}_{number}") } else { name })
     })
 }
 

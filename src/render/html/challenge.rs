@@ -5,46 +5,79 @@ use maud::{Markup, html};
 
 use super::entry::{self, Place};
 use super::parts::{self, folded, heading, name};
-use super::{Page, address, languages_of, plot, statement, values};
+use super::{Page, Sheet, address, languages_of, plot, statement, values};
 use crate::league::{Example, Overview};
-use crate::ranking::ChallengeBoard;
+use crate::ranking::{ChallengeBoard, Row};
 use crate::value::text::count;
 
 /// How many examples are in sight.
 const EXAMPLES: usize = 6;
 
-pub fn page(page: Page, board: &ChallengeBoard, overview: &Overview) -> String {
-    let [ranked, rejected, late] = [&board.ranking, &board.rejected, &board.late]
-        .map(|rows| rows.iter().filter(|row| row.is_in(page.language)).collect_vec());
+pub fn page(page: Page, board: &ChallengeBoard, overview: &Overview) -> Sheet {
+    let is_any = |rows: &[Row]| rows.iter().any(|row| row.is_in(page.language));
     let sections = [
         ("board", "Board", true),
         ("task", "Task", true),
         ("examples", "Examples", !overview.examples.is_empty()),
-        ("rejected", "Rejected", !rejected.is_empty()),
-        ("late", "Late", !late.is_empty()),
+        ("rejected", "Rejected", is_any(&board.rejected)),
+        ("late", "Late", is_any(&board.late)),
     ];
     let content = html! {
-        h1 { (name(&board.title)) }
-        p.lead { code { (overview.signature.as_deref().unwrap_or("text in, text out")) } }
+        (title(overview))
         nav.sections aria-label="On this page" {
             @for (id, text, _) in sections.iter().filter(|it| it.2) { a href={ "#" (id) } { (text) } }
         }
         @if let Some(contest) = board.contest { (parts::contest(contest)) }
-        (page.filter(languages_of(board), |language| address::challenge(&board.id, language)))
+        (filter(page, board))
         div.columns {
-            section {
-                (heading("board", "Board"))
-                @if ranked.is_empty() {
-                    p.empty { "No entry" (page.narrowing()) " is ranked." }
-                } @else {
-                    div.ranking { (entry::list(page, &ranked, Place::Challenge)) }
-                    (heading("record", "The record over time"))
-                    (plot::record(page, board))
-                }
-            }
+            section { (heading("board", "Board")) (ranking(page, board)) (record(page, board)) }
             section { (heading("task", "The task")) (task(page, overview)) }
         }
         @if !overview.examples.is_empty() { (heading("examples", "Examples")) (examples(overview)) }
+        (unranked(page, board))
+        (neighbours(page, board))
+    };
+    page.sheet(&board.title, content)
+}
+
+pub fn title(overview: &Overview) -> Markup {
+    html! {
+        h1 { (name(&overview.title)) }
+        p.lead { code { (overview.signature.as_deref().unwrap_or("text in, text out")) } }
+    }
+}
+
+pub fn filter(page: Page, board: &ChallengeBoard) -> Markup {
+    page.filter(languages_of(board), |language| address::challenge(&board.id, language))
+}
+
+fn shown<'a>(page: Page, rows: &'a [Row]) -> Vec<&'a Row> {
+    rows.iter().filter(|row| row.is_in(page.language)).collect()
+}
+
+pub fn ranking(page: Page, board: &ChallengeBoard) -> Markup {
+    let ranked = shown(page, &board.ranking);
+    html! {
+        @if ranked.is_empty() {
+            p.empty { "No entry" (page.narrowing()) " is ranked." }
+        } @else {
+            div.ranking { (entry::list(page, &ranked, Place::Challenge)) }
+        }
+    }
+}
+
+pub fn record(page: Page, board: &ChallengeBoard) -> Markup {
+    html! {
+        @if !shown(page, &board.ranking).is_empty() {
+            (heading("record", "The record over time"))
+            (plot::record(page, board))
+        }
+    }
+}
+
+pub fn unranked(page: Page, board: &ChallengeBoard) -> Markup {
+    let (rejected, late) = (shown(page, &board.rejected), shown(page, &board.late));
+    html! {
         @if !rejected.is_empty() {
             (heading("rejected", "Rejected entries"))
             (entry::list(page, &rejected, Place::Challenge))
@@ -54,12 +87,10 @@ pub fn page(page: Page, board: &ChallengeBoard, overview: &Overview) -> String {
             p.lead { "These are dated after the close, so they have no rank." }
             (entry::list(page, &late, Place::Challenge))
         }
-        (neighbours(page, board))
-    };
-    page.framed(&board.title, content)
+    }
 }
 
-fn task(page: Page, overview: &Overview) -> Markup {
+pub fn task(page: Page, overview: &Overview) -> Markup {
     html! {
         div.statement { (statement::render(page, overview)) }
         @for sentence in overview.leeway_in_words() { p { (sentence) } }
@@ -73,7 +104,7 @@ fn task(page: Page, overview: &Overview) -> Markup {
     }
 }
 
-fn examples(overview: &Overview) -> Markup {
+pub fn examples(overview: &Overview) -> Markup {
     let mut all = overview.some_examples(EXAMPLES).collect_vec();
     let others =
         overview.examples.iter().filter(|&it| all.iter().all(|&other| !std::ptr::eq(it, other)));
@@ -96,7 +127,7 @@ fn examples(overview: &Overview) -> Markup {
     }
 }
 
-fn neighbours(page: Page, board: &ChallengeBoard) -> Markup {
+pub fn neighbours(page: Page, board: &ChallengeBoard) -> Markup {
     let all = &page.site.board.challenges;
     let at = all.iter().position(|one| one.id == board.id).unwrap_or_default();
     html! {

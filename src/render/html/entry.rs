@@ -4,6 +4,7 @@ use maud::{Markup, html};
 
 use super::parts::{folded, name, rank, time};
 use super::{Page, address, source, values};
+use crate::judging::Failure;
 use crate::ranking::Row;
 use crate::render::{language_label, verdict_label};
 use crate::value::Verdict;
@@ -39,7 +40,7 @@ fn entry(page: Page, row: &Row, place: Place) -> Markup {
             } @else {
                 details {
                     summary.line { (line(page, row, place)) }
-                    dl { (failure(row)) (about(page, row, &anchor)) }
+                    dl { @if let Some(it) = &row.report.failure { (failure(it)) } (about(page, row, &anchor)) }
                 }
             }
         }
@@ -68,14 +69,12 @@ fn line(page: Page, row: &Row, place: Place) -> Markup {
     }
 }
 
-fn failure(row: &Row) -> Markup {
+pub fn failure(failure: &Failure) -> Markup {
     html! {
-        @if let Some(failure) = &row.report.failure {
-            @if let Some(case) = &failure.case { dt { "case" } dd { (name(case)) @if failure.shrunk { ", shrunk" } } }
-            @if let Some(rule) = &failure.rule { dt { "breaks" } dd { strong { (name(rule)) } } }
-            dt { "because" } dd { (values::prose(&failure.message)) }
-            (values::shown(&failure.shown))
-        }
+        @if let Some(case) = &failure.case { dt { "case" } dd { (name(case)) @if failure.shrunk { ", shrunk" } } }
+        @if let Some(rule) = &failure.rule { dt { "breaks" } dd { strong { (name(rule)) } } }
+        @if !failure.message.is_empty() { dt { "because" } dd { (values::prose(&failure.message)) } }
+        (values::shown(&failure.shown))
     }
 }
 

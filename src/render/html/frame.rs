@@ -3,7 +3,7 @@
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::parts::name;
-use super::{FEED, Page, address};
+use super::{FEED, Page, Sheet, address};
 use crate::language::title;
 use crate::ranking::{Board, Scope};
 use crate::value::text::{count, one_line};
@@ -21,9 +21,13 @@ pub fn is_older_page(id: &str, text: &str) -> bool {
 }
 
 impl Page<'_> {
-    pub fn framed(self, heading: &str, content: Markup) -> String {
-        let front = self.to(&address::standings(self.language));
+    pub fn sheet(self, heading: &str, content: Markup) -> Sheet {
         let language = self.language.map(|name| format!(" in {}", title(name))).unwrap_or_default();
+        Sheet { heading: one_line(heading) + &one_line(&language), content }
+    }
+
+    pub fn framed(self, Sheet { heading, content }: Sheet) -> String {
+        let front = self.to(&address::standings(self.language));
         let page = html! {
             (DOCTYPE)
             html lang="en" {
@@ -33,7 +37,7 @@ impl Page<'_> {
                     meta http-equiv="Content-Security-Policy" content=(POLICY);
                     link rel="icon" href="data:,";
                     link rel="alternate" type="application/atom+xml" title="Records" href=(self.to(FEED));
-                    title { (one_line(heading)) (one_line(&language)) (TITLE_END) }
+                    title { (heading) (TITLE_END) }
                     style { (PreEscaped(include_str!("style.css"))) }
                 }
                 body {

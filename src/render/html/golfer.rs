@@ -7,7 +7,7 @@ use maud::{Markup, html};
 
 use super::entry::{self, Place};
 use super::parts::{folded, heading, medals, name, rank};
-use super::{Page, address};
+use super::{Page, Sheet, address};
 use crate::language::title;
 use crate::ranking::{ChallengeBoard, Row, Standing, points};
 use crate::render::language_label;
@@ -17,7 +17,7 @@ use crate::value::text::count;
 const IN_SIGHT: usize = 30;
 
 /// `rows` are all the author's, by challenge, and the best first.
-pub fn page(page: Page, author: &str, rows: &[(&ChallengeBoard, &Row)]) -> String {
+pub fn page(page: Page, author: &str, rows: &[(&ChallengeBoard, &Row)]) -> Sheet {
     let board = page.site.board;
     let own = |all: &[Standing]| all.iter().position(|standing| standing.author == author);
     // Only the best entry to a challenge scores.
@@ -67,7 +67,7 @@ pub fn page(page: Page, author: &str, rows: &[(&ChallengeBoard, &Row)]) -> Strin
             @if let Some(rows) = unranked.get(id) { (heading(id, text)) (entry::list(page, rows, Place::Golfer)) }
         }
     };
-    page.framed(author, content)
+    page.sheet(author, content)
 }
 
 fn results(page: Page, rows: &[(&ChallengeBoard, &Row, bool)]) -> Markup {

@@ -5,7 +5,7 @@ use maud::{Markup, html};
 
 use super::feed::{Record, recent};
 use super::parts::{self, folded, heading, medals, name, rank};
-use super::{FEED, Page, address};
+use super::{FEED, Page, Sheet, address};
 use crate::language::title;
 use crate::ranking::{ChallengeBoard, Contest, Standing};
 use crate::render::{language_label, left_out, to_come};
@@ -19,7 +19,7 @@ const LEADERS: usize = 4;
 const CARDS: usize = 24;
 const GROUP: usize = 25;
 
-pub fn page(page: Page) -> String {
+pub fn page(page: Page) -> Sheet {
     let board = page.site.board;
     let all = page.language.map_or(&board.standings, |name| &board.by_language[name]);
     let shared = board.challenges.iter().map(|one| one.contest).all_equal_value().ok().flatten();
@@ -66,7 +66,7 @@ pub fn page(page: Page) -> String {
             }
         }
     };
-    page.framed("Standings", content)
+    page.sheet("Standings", content)
 }
 
 fn standings(page: Page, rows: &[Standing]) -> Markup {

@@ -14,7 +14,6 @@ mod source;
 mod statement;
 mod values;
 
-use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
@@ -25,6 +24,7 @@ use maud::Markup;
 pub use address::{FEED, FOLDERS, FRONT};
 pub use feed::is_feed;
 pub use frame::is_older_page;
+pub use source::Colours;
 
 use crate::league::{Overview, Picture};
 use crate::ranking::{Board, ChallengeBoard, Row};
@@ -38,12 +38,22 @@ pub enum Content<'a> {
 /// A board, with what its pages look up.
 struct Site<'a> {
     board: &'a Board,
-    /// Each row's name among those of its challenge. It tells nothing that a sealed row does not.
-    anchors: HashMap<*const Row, String>,
+    names: &'a Names,
+    colours: &'a Colours,
+}
+
+/// The anchors of one board, which must stay where it is in memory while they are used.
+pub struct Names {
+    /// Each row's name among those of its challenge, by its address. It tells nothing that a sealed row does not.
+    anchors: HashMap<usize, String>,
     /// The anchors in each challenge's statement.
-    headings: HashMap<&'a str, HashSet<String>>,
-    /// The sources of the pages in hand, since a row is on its language's page too.
-    sources: RefCell<HashMap<*const Row, Markup>>,
+    headings: HashMap<String, HashSet<String>>,
+}
+
+/// A page, less what every page has around it.
+pub struct Sheet {
+    pub heading: String,
+    pub content: Markup,
 }
 
 /// Where a page is, and the language that it is narrowed to.
@@ -60,18 +70,18 @@ pub fn site(
     overviews: &[Overview],
     write: &mut dyn FnMut(&str, Content) -> Result<()>,
 ) -> Result<()> {
-    let anchors = board.challenges.iter().flat_map(|one| address::anchors(one, board.by)).collect();
-    let headings =
-        overviews.iter().map(|it| (&*it.id, HashSet::from_iter(statement::anchors(it)))).collect();
-    let site = Site { board, anchors, headings, sources: RefCell::default() };
+    let site = Site { board, names: &Names::new(board, overviews), colours: &Colours::default() };
+    let at = |path| Page { site: &site, path, language: None };
     let mut golfers: BTreeMap<&str, Vec<(&ChallengeBoard, &Row)>> = BTreeMap::new();
     for (one, overview) in board.challenges.iter().zip(overviews) {
         for language in [None].into_iter().chain(languages_of(one).into_iter().map(Some)) {
             let path = address::challenge(&one.id, language);
-            let page = challenge::page(Page { site: &site, path: &path, language }, one, overview);
-            write(&path, Content::Bytes(page.as_bytes()))?;
+            let page = Page { site: &site, path: &path, language };
+            write(
+                &path,
+                Content::Bytes(page.framed(challenge::page(page, one, overview)).as_bytes()),
+            )?;
         }
-        site.sources.borrow_mut().clear();
         for row in one.rows() {
             golfers.entry(&row.author).or_default().push((one, row));
             if let Some(code) = &row.source {
@@ -86,26 +96,34 @@ pub fn site(
     }
     for (author, rows) in golfers {
         let path = address::golfer(author);
-        let page = golfer::page(Page { site: &site, path: &path, language: None }, author, &rows);
-        write(&path, Content::Bytes(page.as_bytes()))?;
-        site.sources.borrow_mut().clear();
+        let page = Page { site: &site, path: &path, language: None };
+        write(&path, Content::Bytes(page.framed(golfer::page(page, author, &rows)).as_bytes()))?;
     }
     for language in [None].into_iter().chain(board.by_language.keys().map(|name| Some(&**name))) {
         let path = address::standings(language);
-        write(
-            &path,
-            Content::Bytes(index::page(Page { site: &site, path: &path, language }).as_bytes()),
-        )?;
+        let page = Page { site: &site, path: &path, language };
+        write(&path, Content::Bytes(page.framed(index::page(page)).as_bytes()))?;
     }
-    write(
-        FEED,
-        Content::Bytes(feed::atom(Page { site: &site, path: FEED, language: None }).as_bytes()),
-    )
+    write(FEED, Content::Bytes(feed::atom(at(FEED)).as_bytes()))
+}
+
+impl Names {
+    pub fn new<'a>(board: &Board, overviews: impl IntoIterator<Item = &'a Overview>) -> Self {
+        let headings = |it: &Overview| (it.id.clone(), HashSet::from_iter(statement::anchors(it)));
+        Names {
+            anchors: board
+                .challenges
+                .iter()
+                .flat_map(|one| address::anchors(one, board.by))
+                .collect(),
+            headings: overviews.into_iter().map(headings).collect(),
+        }
+    }
 }
 
 impl Site<'_> {
     fn anchor(&self, row: &Row) -> &str {
-        &self.anchors[&std::ptr::from_ref(row)]
+        &self.names.anchors[&std::ptr::from_ref(row).addr()]
     }
 }
 

@@ -37,7 +37,11 @@ pub fn heading(id: &str, text: &str) -> Markup {
 }
 
 pub fn state(contest: Contest) -> Markup {
-    let word = if contest.state == State::Closed { "Closed" } else { "Open" };
+    let word = match contest.state {
+        State::Upcoming => "Not open yet",
+        State::Open => "Open",
+        State::Closed => "Closed",
+    };
     html! { span.state.open[contest.state == State::Open] { (word) } }
 }
 

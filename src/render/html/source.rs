@@ -1,21 +1,47 @@
 //! An entry's source: coloured, with its unprintable bytes marked, and with ways to take it exactly.
 
+use std::collections::HashMap;
 use std::fmt::Write;
 use std::path::Path;
+use std::sync::Mutex;
 
 use maud::{Markup, PreEscaped, Render, html};
 
 use super::{Page, address, colour};
+use crate::pool::lock;
 use crate::ranking::Row;
 use crate::value::text::is_invisible;
+
+/// The most bytes of coloured sources that are kept.
+const MAX_KEPT: usize = 32 << 20;
+
+/// Sources that have been coloured, since that is slow and each is on several pages.
+#[derive(Default)]
+pub struct Colours(Mutex<(HashMap<blake3::Hash, Markup>, usize)>);
+
+impl Colours {
+    pub(super) fn of(&self, code: &[u8], language: &str, file: &Path) -> Markup {
+        let grammar = format!("{:?}", (language, file.extension()));
+        let key = blake3::keyed_hash(blake3::hash(grammar.as_bytes()).as_bytes(), code);
+        let kept = lock(&self.0).0.get(&key).cloned();
+        kept.unwrap_or_else(|| {
+            let (made, mut kept) = (coloured(code, language, file), lock(&self.0));
+            if kept.1 > MAX_KEPT {
+                *kept = Default::default();
+            }
+            kept.1 += made.0.len();
+            kept.0.insert(key, made.clone());
+            made
+        })
+    }
+}
 
 pub fn block(page: Page, row: &Row, code: &[u8]) -> Markup {
     let file = Path::new(&row.report.path);
     let text = str::from_utf8(code).ok();
     // Browsers drop or change these when they are copied.
     let copyable = text.filter(|text| !text.contains(['\0', '\r', '\u{a0}']));
-    let mut sources = page.site.sources.borrow_mut();
-    let shown = sources.entry(row).or_insert_with(|| coloured(code, &row.report.language, file));
+    let shown = page.site.colours.of(code, &row.report.language, file);
     html! {
         div.source {
             // A browser drops a newline that directly follows `<pre>` or `<textarea>`, but not one within `<code>`.

@@ -111,7 +111,7 @@ fn redirected<'a>(page: Page, overview: &Overview, tag: Tag<'a>) -> Option<Tag<'
             let fragment = dest_url
                 .split_once('#')
                 .map(|(_, it)| anchor(&percent_decode_str(it).decode_utf8_lossy()))
-                .filter(|it| page.site.headings[&*other.id].contains(it));
+                .filter(|it| page.site.names.headings[&*other.id].contains(it));
             let file = if path.is_empty() { String::new() } else { page.to_challenge(other) };
             format!("{file}#{}", fragment.unwrap_or_default())
         }
