@@ -1,0 +1,61 @@
+// Any bytes as a string, and back. A byte that is no part of UTF-8 becomes a lone surrogate, which
+// no decoded character can be.
+
+const STAND_IN = 0xdc00;
+
+/** Finds the stand-ins, and no half of a whole character. */
+const STAND_INS = /([\udc00-\udcff])/u;
+
+export function standIn(byte: number): string {
+  return String.fromCharCode(STAND_IN + byte);
+}
+
+function strictly(bytes: Uint8Array): string | undefined {
+  try {
+    return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
+  } catch {
+    return undefined;
+  }
+}
+
+export function decode(bytes: Uint8Array): string {
+  let text = strictly(bytes);
+  if (text !== undefined) return text;
+  text = "";
+  for (let at = 0; at < bytes.length; ) {
+    const first = bytes[at];
+    const length = first < 0xc0 ? 1 : first < 0xe0 ? 2 : first < 0xf0 ? 3 : 4;
+    const character = strictly(bytes.subarray(at, at + length));
+    text += character ?? standIn(first);
+    at += character === undefined ? 1 : length;
+  }
+  return text;
+}
+
+export function encode(text: string): Uint8Array<ArrayBuffer> {
+  const encoder = new TextEncoder();
+  const bytesOf = (part: string, at: number): number[] =>
+    at % 2 ? [part.charCodeAt(0) - STAND_IN] : [...encoder.encode(part)];
+  return Uint8Array.from(text.split(STAND_INS).flatMap(bytesOf));
+}
+
+export function toBase64(text: string): string {
+  return btoa(Array.from(encode(text), (byte) => String.fromCharCode(byte)).join(""));
+}
+
+export function fromBase64(base64: string): string {
+  return decode(Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0)));
+}
+
+/** The size as the judge counts it. Unless `raw`, that is without a BOM, CRLF's CRs and final newlines. */
+export function measure(text: string, raw: boolean): { bytes: number; chars: number } {
+  const bytes = encode(text);
+  let code = strictly(bytes);
+  if (code === undefined) return { bytes: bytes.length, chars: bytes.length };
+  if (!raw) {
+    code = code.replace(/^\ufeff/, "");
+    if (!/(?<!\r)\n/.test(code)) code = code.replaceAll("\r\n", "\n");
+    code = code.replace(/(?<!\n)\n+$/, "");
+  }
+  return { bytes: encode(code).length, chars: [...code].length };
+}

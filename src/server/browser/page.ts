@@ -1,0 +1,6 @@
+// What every page starts with.
+
+import { keepUp } from "./live.js";
+
+void keepUp();
+if (document.getElementById("entry")) await import("./play.js");
