@@ -131,6 +131,14 @@ impl Judge<'_> {
         })
     }
 
+    /// The report on an entry that is not run, since the golfer has made this `mistake`.
+    pub fn refusal(&self, entry: &Entry, lazy: &LazySuite, mistake: anyhow::Error) -> Report {
+        self.with_entry(entry, lazy, |_, report| {
+            report.refuse(&mistake);
+            Ok(())
+        })
+    }
+
     /// Judges `entry` on one case of the golfer's own, in the shape that does best on the suite.
     pub fn try_case(&self, entry: &Entry, lazy: &LazySuite, case: &Case) -> Report {
         self.with_entry(entry, lazy, |submission, report| {

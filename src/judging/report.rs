@@ -30,7 +30,7 @@ pub struct Report {
     pub called: Option<String>,
     /// Where in `called` the words that quote the entry's own values start.
     #[serde(skip)]
-    pub(super) marks_at: usize,
+    pub marks_at: usize,
     /// Nothing if the report is sealed, and the entry is rejected.
     pub passed: Option<usize>,
     pub total: usize,
@@ -50,7 +50,7 @@ pub struct Report {
     pub slowest: Option<Slowest>,
     /// The verdict might not repeat, so it is not to be kept.
     #[serde(skip)]
-    pub(super) volatile: bool,
+    pub volatile: bool,
 }
 
 fn null_if_empty<S: Serializer>(text: &str, serializer: S) -> Result<S::Ok, S::Error> {

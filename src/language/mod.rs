@@ -198,12 +198,16 @@ impl Language {
         self.built_in.map_or(&[], |language| language.falsy)
     }
 
-    /// Refuses a flag that is not on the allow-list. One-letter flags may be joined, as in `-pl`.
-    pub fn check_flags(&self, flags: &[String]) -> Result<()> {
-        let allowed: Vec<&str> = match &self.settings.flags {
+    pub fn allowed_flags(&self) -> Vec<&str> {
+        match &self.settings.flags {
             Some(listed) => listed.iter().map(String::as_str).collect(),
             None => self.built_in.map_or(&[][..], |language| language.flags).to_vec(),
-        };
+        }
+    }
+
+    /// Refuses a flag that is not on the allow-list. One-letter flags may be joined, as in `-pl`.
+    pub fn check_flags(&self, flags: &[String]) -> Result<()> {
+        let allowed = self.allowed_flags();
         let joined = |flag: &str| {
             let letters = flag.strip_prefix('-').filter(|letters| !letters.is_empty());
             let known =

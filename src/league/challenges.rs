@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 use itertools::Itertools;
+use serde::Serialize;
 
 use super::input::{Given, own_case};
 use super::{Audience, Event, League, Overview, Request};
@@ -11,6 +12,15 @@ use crate::judging::{Audit, Failure, Suite, verify};
 use crate::value::Verdict;
 use crate::value::text::suggest;
 use crate::workspace::{Case, Contest};
+
+#[derive(Serialize)]
+pub struct List {
+    /// The sound ones, without their examples.
+    pub challenges: Vec<Overview>,
+    /// The ids of the others.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub broken: Vec<String>,
+}
 
 impl League {
     /// One challenge, with all its examples.
@@ -32,8 +42,7 @@ impl League {
         request.discreet(id, contest, overview).map(|overview| Overview { contest, ..overview })
     }
 
-    /// The sound challenges, without their examples, and the ids of the others.
-    pub fn list(&self, request: &Request) -> Result<(Vec<Overview>, Vec<String>)> {
+    pub fn list(&self, request: &Request) -> Result<List> {
         let ids = self.programme(request)?.chosen(&[])?;
         let overviews = self.cores.map(&ids, |(id, contest)| {
             request.cancel.check()?;
@@ -43,7 +52,8 @@ impl League {
         let sort = |((id, _), overview): ((String, _), Result<Overview>)| {
             overview.map_err(|error| request.leave_out(id, &error))
         };
-        Ok(ids.into_iter().zip(overviews).map(sort).partition_result())
+        let (challenges, broken) = ids.into_iter().zip(overviews).map(sort).partition_result();
+        Ok(List { challenges, broken })
     }
 
     /// Audits the challenges with these names, or all.

@@ -18,7 +18,7 @@ pub enum Given {
 
 impl Given {
     /// A file loses its BOM and CRs unless it must be `exact`.
-    pub(super) fn text(&self, exact: bool) -> Vec<u8> {
+    pub fn text(&self, exact: bool) -> Vec<u8> {
         match self {
             Given::Saved(bytes) if !exact => clean(bytes),
             Given::Typed(bytes) | Given::Saved(bytes) => bytes.clone(),

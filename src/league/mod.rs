@@ -6,8 +6,11 @@
 mod board;
 mod challenges;
 mod check;
+mod current;
 mod doctor;
 mod input;
+pub mod live;
+mod order;
 mod overview;
 mod rows;
 mod secrecy;
@@ -17,6 +20,7 @@ mod submit;
 #[cfg(test)]
 mod tests;
 
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
@@ -24,8 +28,11 @@ use anyhow::{Result, anyhow};
 use jiff::Timestamp;
 
 pub use board::{Edition, Query};
+pub use challenges::List;
+pub use current::Current;
 pub use doctor::{Findings, Protection};
 pub use input::Given;
+pub use order::{Grounds, Order, Post, Purpose, Ruling};
 pub use overview::{Example, Overview};
 pub use shards::merge_unchecked;
 pub use submit::Filed;
@@ -55,6 +62,8 @@ pub struct League {
     cores: Cores,
     cache: Cache,
     contained: bool,
+    /// What no entry may read, besides the workspace.
+    private: Vec<PathBuf>,
     /// Made when it is first needed, so that what runs nothing works on any kernel.
     sandbox: OnceLock<Result<Sandbox, String>>,
 }
@@ -115,6 +124,7 @@ impl League {
                 Cache::default()
             },
             contained: resources.contained,
+            private: Vec::new(),
             sandbox: OnceLock::new(),
             workspace,
         }
@@ -131,7 +141,8 @@ impl League {
             true => {
                 let hidden =
                     self.workspace.private_paths().into_iter().chain(cache::state_folder());
-                Sandbox::contained(hidden).map_err(|error| format!("{error:#}"))
+                Sandbox::contained(hidden.chain(self.private.clone()))
+                    .map_err(|error| format!("{error:#}"))
             }
             false => Ok(Sandbox::open()),
         };

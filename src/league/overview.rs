@@ -19,7 +19,7 @@ use crate::workspace::{Case, Contest, Picture};
 /// How many examples a challenge's page holds.
 const ON_PAGE: usize = 30;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Overview {
     pub id: String,
     pub title: String,
@@ -46,7 +46,7 @@ pub struct Overview {
     pub pictures: HashMap<String, Picture>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct LimitsShown {
     time: String,
     memory: String,
@@ -54,7 +54,7 @@ pub struct LimitsShown {
     source: String,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Example {
     pub name: String,
     input: Json,
@@ -108,6 +108,11 @@ impl Overview {
                 .map(example)
                 .collect::<Result<_>>()?,
         })
+    }
+
+    /// As a list of challenges has it: in this `contest`, and with no examples.
+    pub fn listed(&self, contest: Option<Contest>) -> Self {
+        Overview { contest, examples: Vec::new(), pictures: HashMap::new(), ..self.clone() }
     }
 
     /// At most `most` examples, spread evenly from the first to the last.

@@ -1,5 +1,6 @@
 //! The entries under `solutions/`, judged into the rows of a board.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -38,6 +39,15 @@ impl League {
             })?;
         let passing = longer.iter().filter(|row| row.report.is_accepted());
         Ok(passing.map(|row| row.report.bytes).rev().dedup().collect())
+    }
+
+    /// The name of everyone who has an entry, withdrawn or not.
+    pub fn authors(&self) -> Result<BTreeSet<String>> {
+        let folders = self.workspace.entry_folders()?.into_values().flatten().collect_vec();
+        let paths = self.workspace.entry_paths(&folders, &mut Vec::new())?;
+        let entries = paths.iter().map(|path| self.workspace.entry(path, 0));
+        let entries = entries.filter(|file| file.is_entry(&self.languages, &mut Vec::new()));
+        Ok(entries.map(|entry| self.workspace.author_of(&entry)).collect())
     }
 
     /// Reads the files at `paths`, and keeps those that are entries.

@@ -85,6 +85,10 @@ impl Request<'_> {
         self.audience != Audience::Holder
     }
 
+    pub(super) fn is_by(&self, author: &str) -> bool {
+        matches!(self.audience, Audience::Golfer(name) if identity(name) == identity(author))
+    }
+
     pub(super) fn keeps_seed(&self) -> bool {
         self.is_public() && self.secret_seed.is_some()
     }
@@ -158,7 +162,7 @@ impl Request<'_> {
     /// Leaves out of anybody's `row` what may not be published. A sealed one is made anew from the
     /// few facts that may, so that no field is published by being forgotten.
     pub(super) fn publish(&self, mut row: Row, contest: Option<Contest>) -> Row {
-        let is_own = matches!(self.audience, Audience::Golfer(name) if identity(name) == identity(&row.author));
+        let is_own = self.is_by(&row.author);
         if is_own || !self.seals(contest) {
             self.withhold(&mut row.report, contest, is_own);
             return row;

@@ -4,18 +4,18 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use jiff::{RoundMode, TimestampRound, Unit};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Handin, League, Report, Request};
 use crate::cache::Key;
-use crate::judging::{Judge, LazySuite, Terms};
+use crate::judging::Terms;
 use crate::ranking::{Board, Heading, Measure, Row, Unranked};
 use crate::workspace::{
-    Contest, Entry, Moment, Sidecar, extension, identity, set_withdrawn, tidy_name,
+    ChallengeSettings, Entry, Moment, Sidecar, extension, identity, set_withdrawn, tidy_name,
 };
 
 /// What came of filing an entry.
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub struct Filed {
     pub path: String,
     pub author: String,
@@ -36,13 +36,11 @@ pub struct Filed {
 }
 
 /// One submission on its way.
-struct Filing<'a> {
-    league: &'a League,
-    judge: &'a Judge<'a>,
-    suite: &'a LazySuite<'a>,
-    request: &'a Request<'a>,
-    author: String,
-    contest: Option<Contest>,
+pub(super) struct Filing<'a> {
+    pub league: &'a League,
+    pub settings: &'a ChallengeSettings,
+    pub request: &'a Request<'a>,
+    pub author: String,
 }
 
 impl League {
@@ -67,10 +65,15 @@ impl League {
             request
                 .warn(format!("{challenge} opens at {opens}; this entry will be ranked from then"));
         }
-        let filing =
-            Filing { league: self, judge: &judge, suite: &suite, request, author, contest };
-        let (filed, new) = filing.file(entry, link)?;
-        let filed = filing.place(&filed, &report, new)?;
+        let filing = Filing { league: self, settings: &suite.settings, request, author };
+        let passes = |other: &Entry| self.row(&judge, &suite, other).report.is_accepted();
+        let (filed, new) = filing.file(entry, link, self.filed(&suite)?, passes)?;
+        // Only the entries that bear on its place are judged.
+        let rows = self.some_rows(&judge, &suite, request, |other, bytes| {
+            other.label != filed.label
+                && (bytes <= report.bytes || self.is_own(other, &filing.author, &report.language))
+        })?;
+        let filed = filing.place(&filed, &report, new, rows);
         Ok((report, Some(filed)))
     }
 
@@ -91,28 +94,43 @@ impl League {
 }
 
 impl Filing<'_> {
-    /// Files the entry, unless the author has already. Tells whether it is new.
-    fn file(&self, entry: &Entry, link: Option<&str>) -> Result<(Entry, bool)> {
-        let Filing { league, judge, suite, request, author, .. } = self;
-        let (language, limit) = (entry.language(&league.languages)?, suite.settings.limits.source);
+    /// Files the entry, unless it is among `others` by this author and `passes` there. Tells whether it is new.
+    pub fn file(
+        &self,
+        entry: &Entry,
+        link: Option<&str>,
+        others: Vec<Entry>,
+        passes: impl Fn(&Entry) -> bool,
+    ) -> Result<(Entry, bool)> {
+        let Filing { league, settings, request, author } = self;
+        let (language, limit) = (entry.language(&league.languages)?, settings.limits.source);
         let (given, code) = (entry.sidecar.clone().unwrap_or_default(), entry.source(limit)?.code);
         let is_same = |other: &Entry| {
             league.is_own(other, author, &language.name)
                 && other.sidecar.as_ref().is_ok_and(|it| it.flags.0 == given.flags.0)
                 && other.source(limit).is_ok_and(|source| source.code == code)
         };
-        let schedule = suite.settings.schedule;
+        let schedule = settings.schedule;
         let is_late = schedule.is_late(Some(request.received));
         // To bring it back would change the result of a contest that has closed.
         let stays_out =
             |other: &Entry| is_late && other.is_withdrawn() && !schedule.is_late(other.submitted());
-        // A twin that is pinned to a shape in which it fails is no twin.
+        // A twin that is pinned to a shape in which it fails is no twin. Nor is a late one, to an entry in time.
         let serves = |other: &Entry| {
             is_same(other)
                 && !stays_out(other)
-                && league.row(judge, suite, other).report.is_accepted()
+                && (is_late || !schedule.is_late(other.submitted()))
+                && passes(other)
         };
-        if let Some(twin) = league.filed(suite)?.into_iter().find(serves) {
+        // Rounding up could make it late.
+        let to_microsecond =
+            TimestampRound::new().smallest(Unit::Microsecond).mode(RoundMode::Floor);
+        let submitted = request.received.round(to_microsecond)?;
+        if let Some(twin) = others.into_iter().find(serves) {
+            // This very request filed it, and was cut off before it could say so.
+            if twin.submitted() == Some(submitted) {
+                return Ok((twin, true));
+            }
             if link.is_some() {
                 request.warn(format!(
                     "the entry is filed already, so the link is not used; `link` in {}.toml sets it",
@@ -125,12 +143,9 @@ impl Filing<'_> {
             return Ok((twin, false));
         }
         request.cancel.check()?;
-        // Rounding up could make it late.
-        let to_millisecond =
-            TimestampRound::new().smallest(Unit::Millisecond).mode(RoundMode::Floor);
         let sidecar = Sidecar {
             author: Some(author.clone()),
-            submitted: Some(Moment(request.received.round(to_millisecond)?)),
+            submitted: Some(Moment(submitted)),
             language: Some(language.name.clone()),
             link: link.map(str::to_owned).or(given.link.clone()),
             withdrawn: false,
@@ -147,7 +162,7 @@ impl Filing<'_> {
         let name =
             format!("{}-{}.{}", code.len(), &hash[..12], extension.map_or("entry", String::as_str));
         let (path, new) =
-            league.workspace.file_entry(&suite.settings.id, &name, entry.saved()?, &sidecar)?;
+            league.workspace.file_entry(&settings.id, &name, entry.saved()?, &sidecar)?;
         let filed = league.workspace.entry(&path, limit);
         ensure!(
             is_same(&filed),
@@ -157,27 +172,25 @@ impl Filing<'_> {
         Ok((filed, new))
     }
 
-    /// Where the filed entry stands. Only the entries that bear on that are judged.
-    fn place(self, filed: &Entry, report: &Report, new: bool) -> Result<Filed> {
-        let Filing { league, judge, suite, request, author, contest } = self;
-        let mut rows = league.some_rows(judge, suite, request, |entry, bytes| {
-            entry.label != filed.label
-                && (bytes <= report.bytes || league.is_own(entry, &author, &report.language))
-        })?;
+    /// Where the filed entry stands among `rows`: those in time that are no longer, and the author's own.
+    pub fn place(self, filed: &Entry, report: &Report, new: bool, mut rows: Vec<Row>) -> Filed {
+        let Filing { settings, request, author, .. } = self;
+        let contest = settings.schedule.at(request.received);
+        rows.sort_by_key(|row| row.report.bytes);
         let is_mine = |row: &&Row| {
             identity(&row.author) == identity(&author) && row.report.language == report.language
         };
         let passing = || rows.iter().filter(|row| row.report.is_accepted());
         let best_before = passing().filter(is_mine).map(|row| row.report.bytes).min();
         let leader = passing().find(|row| row.report.bytes <= report.bytes).cloned();
-        let late = suite.settings.schedule.is_late(filed.submitted());
+        let late = settings.schedule.is_late(filed.submitted());
 
         rows.push(Row::new(author.clone(), filed, report.clone()));
         let challenges =
             vec![Heading { id: report.challenge.clone(), title: String::new(), contest }];
         let board = Board::new(Unranked { challenges, rows, broken: Vec::new() }, Measure::Bytes);
         let row = board.challenges[0].ranking.iter().find(is_mine).filter(|_| !late);
-        Ok(Filed {
+        Filed {
             path: filed.label.clone(),
             rank: row.and_then(|row| row.rank),
             language_rank: row.and_then(|row| row.language_rank),
@@ -187,6 +200,6 @@ impl Filing<'_> {
             late,
             author,
             new,
-        })
+        }
     }
 }

@@ -224,15 +224,21 @@ impl Workspace {
     /// Stands for every file of a challenge, sound or not, and for the settings that it inherits.
     pub fn challenge_hash(&self, id: &str) -> Hash {
         let folder = self.cases().join(id);
-        let command = self.challenge_settings(id).ok().and_then(|it| it.checker.command);
-        let named = command.into_iter().flat_map(|words| words.0).map(|word| folder.join(word));
         let inherited = (id, self.settings.limits, self.settings.generated);
         let mut key = Key::new("challenge").and(format!("{inherited:?}"));
-        for path in files_in(&folder).into_iter().chain(named.filter(|path| path.exists())) {
+        for path in self.challenge_files(id) {
             let name = path.strip_prefix(&folder).unwrap_or(&path);
             key = key.and(name.as_os_str().as_encoded_bytes()).and_file(&path);
         }
         key.hash()
+    }
+
+    /// The files in a challenge's folder, and those that its checker's command names.
+    pub fn challenge_files(&self, id: &str) -> Vec<PathBuf> {
+        let folder = self.cases().join(id);
+        let command = self.challenge_settings(id).ok().and_then(|it| it.checker.command);
+        let named = command.into_iter().flat_map(|words| words.0).map(|word| folder.join(word));
+        files_in(&folder).into_iter().chain(named.filter(|path| path.exists())).collect()
     }
 }
 

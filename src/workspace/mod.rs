@@ -31,12 +31,13 @@ pub use entry::{Entry, Moment, Sidecar};
 pub use picture::{Picture, is_picture};
 pub use scaffold::{Contents, init};
 pub use schedule::{Contest, Schedule, State};
-pub use settings::{Limits, Settings, parse_time};
+pub use settings::{Limits, Settings, Signup, parse_time};
 use solutions::is_stray;
 pub use solutions::paths_in;
 pub use source::Source;
 pub use store::set_withdrawn;
 
+use crate::cache::Key;
 use crate::language::Languages;
 use crate::value::text::{clean, from_bytes, suggest};
 
@@ -60,8 +61,26 @@ impl Workspace {
                 std::path::absolute(folder)?.display()
             );
         };
+        Self::at(root)
+    }
+
+    fn at(root: PathBuf) -> Result<Self> {
         let settings = Settings::load(&root.join(SETTINGS_FILE), SETTINGS_FILE)?;
         Ok(Workspace { root, settings })
+    }
+
+    /// This workspace with its settings as they are now.
+    pub fn reread(&self) -> Result<Self> {
+        Self::at(self.root.clone())
+    }
+
+    pub fn settings_hash(&self) -> blake3::Hash {
+        Key::new("settings").and_file(&self.root.join(SETTINGS_FILE)).hash()
+    }
+
+    /// Where a server keeps its accounts and jobs, unless it is told of another place.
+    pub fn server_data(&self) -> PathBuf {
+        self.root.join(".league")
     }
 
     pub fn root_above(folder: &Path) -> Result<Option<PathBuf>> {
@@ -112,7 +131,7 @@ impl Workspace {
 
     /// What no entry may read: the workspace, wherever its links lead, and the history of it.
     pub fn private_paths(&self) -> Vec<PathBuf> {
-        let mut paths = vec![self.root.clone(), self.cases(), self.solutions()];
+        let mut paths = vec![self.root.clone(), self.cases(), self.solutions(), self.server_data()];
         let challenges = self.challenge_ids().unwrap_or_default();
         paths
             .extend(challenges.iter().map(|id| self.cases().join(id)).filter(|it| it.is_symlink()));

@@ -8,6 +8,7 @@ use super::{Workspace, extension, read_bytes, text_of};
 
 const EXTENSIONS: [&str; 7] = ["png", "jpg", "jpeg", "gif", "webp", "avif", "svg"];
 
+#[derive(Clone)]
 pub enum Picture {
     /// With its path within the challenge's folder.
     File { name: String, path: PathBuf },

@@ -14,7 +14,7 @@ use crate::value::{Signature, Type, Value};
 static CASES: Dir = include_dir!("$CARGO_MANIFEST_DIR/cases");
 static SOLUTIONS: Dir = include_dir!("$CARGO_MANIFEST_DIR/solutions");
 
-const GITIGNORE: &str = "# The judge's cache, and its half-written files.\n/.judge/\n.judge-*\n";
+const GITIGNORE: &str = "# The judge's cache, and its half-written files.\n/.judge/\n.judge-*\n# The server's accounts and jobs.\n/.league/\n";
 const GITATTRIBUTES: &str =
     "# Every byte counts, so git must not convert line ends.\nsolutions/** -text\ncases/** -text\n";
 

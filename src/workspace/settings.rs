@@ -1,4 +1,4 @@
-//! `judge.toml`: the seed, the limits and the languages.
+//! `judge.toml`: the seed, the limits, the languages and the server.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -22,6 +22,40 @@ pub struct Settings {
     /// For every challenge that has no times of its own.
     pub schedule: Schedule,
     pub languages: BTreeMap<String, LanguageSettings>,
+    pub server: ServerSettings,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a [server] table")]
+pub struct ServerSettings {
+    pub title: Option<String>,
+    #[serde(default)]
+    pub signup: Signup,
+}
+
+/// Who may make an account.
+#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
+#[serde(try_from = "String")]
+pub enum Signup {
+    #[default]
+    Invite,
+    Open,
+    Closed,
+}
+
+impl TryFrom<String> for Signup {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        match &*text.trim().to_lowercase() {
+            "invite" => Ok(Signup::Invite),
+            "open" => Ok(Signup::Open),
+            "closed" => Ok(Signup::Closed),
+            _ => {
+                Err(format!(r#"`{text}` is no way to sign up; write "invite", "open" or "closed""#))
+            }
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -51,6 +85,7 @@ impl Default for Settings {
             limits,
             schedule: Schedule::default(),
             languages: BTreeMap::new(),
+            server: ServerSettings::default(),
         }
     }
 }
@@ -67,6 +102,8 @@ struct SettingsFile {
     limits: LimitsTable,
     #[serde(default)]
     languages: BTreeMap<Spanned<String>, LanguageSettings>,
+    #[serde(default)]
+    server: ServerSettings,
 }
 
 #[derive(Default, Deserialize)]
@@ -113,6 +150,7 @@ impl Settings {
             limits: parsed.limits.over(default.limits),
             schedule: default.schedule.with(&file, parsed.opens, parsed.closes)?,
             languages,
+            server: parsed.server,
         })
     }
 }

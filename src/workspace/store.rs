@@ -86,6 +86,10 @@ impl Workspace {
         let entry = Draft::new(&path, saved)?;
         beside.publish()?;
         let is_new = entry.publish()?;
+        // The names must outlast a power cut too. Not every file system can sync a folder.
+        for folder in path.ancestors().skip(1).take(4) {
+            let _ = fs::File::open(folder).and_then(|folder| folder.sync_all());
+        }
         Ok((path, is_new))
     }
 }

@@ -1,0 +1,154 @@
+//! The entries one by one, for their authors, and the state of the challenges, for an organiser.
+
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+use itertools::Itertools;
+use jiff::Timestamp;
+use serde::Serialize;
+
+use super::{Held, Live, Refusal, Shelved};
+use crate::judging::Audit;
+use crate::league::{Audience, Post, Request};
+use crate::pool::lock;
+use crate::value::Verdict;
+use crate::workspace::{Contest, identity, set_withdrawn};
+
+/// An entry that is filed.
+#[derive(Serialize)]
+pub struct Kept {
+    pub path: String,
+    pub author: String,
+    pub submitted: Option<Timestamp>,
+    pub bytes: u64,
+    /// Nothing until it has been judged.
+    pub verdict: Option<Verdict>,
+    pub withdrawn: bool,
+    pub late: bool,
+    /// Nothing if its files are faulty.
+    #[serde(skip)]
+    pub post: Option<Post>,
+}
+
+pub struct Survey {
+    /// Why the workspace cannot be read as it is now.
+    pub problem: Option<String>,
+    pub challenges: Vec<Condition>,
+}
+
+pub struct Condition {
+    pub id: String,
+    pub contest: Option<Contest>,
+    /// Its title, or why it is broken.
+    pub title: Result<String, String>,
+    /// Nothing until it has been made.
+    pub audit: Option<Arc<Audit>>,
+    pub warnings: Vec<String>,
+    pub entries: usize,
+    pub judging: usize,
+}
+
+impl Live {
+    /// The entries to one challenge that are by `author`, or all for the holder if there is none. The latest come first.
+    pub fn entries(
+        &self,
+        name: &str,
+        author: Option<&str>,
+        request: &Request,
+    ) -> Result<Vec<Kept>, Refusal> {
+        let (league, state) = (self.current.league(), lock(&self.state));
+        let held = &state.challenges[&state.find(name, request)?.0];
+        let settings = &held.sound(name)?.settings;
+        let is_wanted = |it: &&Arc<Shelved>| match author {
+            Some(author) => identity(author) == identity(&it.author),
+            None => request.audience == Audience::Holder,
+        };
+        let kept = |it: &Arc<Shelved>| Kept {
+            path: it.entry.label.clone(),
+            author: it.author.clone(),
+            submitted: it.entry.submitted(),
+            bytes: it.entry.source(settings.limits.source).map_or(0, |source| source.bytes),
+            verdict: held.verdicts.get(&it.content).map(|found| found.report.verdict),
+            withdrawn: it.entry.is_withdrawn(),
+            late: settings.schedule.is_late(it.entry.submitted()),
+            post: Post::of(&it.entry, &league, settings.limits.source),
+        };
+        let all = held.entries.values().filter(is_wanted).map(kept);
+        Ok(all.sorted_by_key(|it| std::cmp::Reverse(it.submitted)).collect())
+    }
+
+    /// Takes the entry with this `label` off the board of the challenge `id`, or puts it back.
+    pub fn set_withdrawn(
+        &self,
+        id: &str,
+        label: &str,
+        withdrawn: bool,
+        request: &Request,
+    ) -> Result<()> {
+        ensure!(request.audience == Audience::Holder, "only an organiser can withdraw an entry");
+        let _turn = lock(&self.shelving);
+        let found =
+            lock(&self.state).challenges.get(id).and_then(|it| it.entries.get(label).cloned());
+        let found = found.ok_or_else(|| anyhow::anyhow!("there is no entry {label}"))?;
+        set_withdrawn(&found.entry.path, label, withdrawn)?;
+        self.reshelve(&self.current.league(), id)
+    }
+
+    /// The state of every challenge. Those that have no audit are given one soon.
+    pub fn survey(&self, request: &Request) -> Result<Survey> {
+        ensure!(request.audience == Audience::Holder, "only an organiser can see an audit");
+        let mut state = lock(&self.state);
+        let condition = |(id, held): (&String, &mut Held)| {
+            held.wants_audit = true;
+            Condition {
+                id: id.clone(),
+                contest: held.schedule.and_then(|it| it.at(request.received)),
+                title: held
+                    .loaded
+                    .as_ref()
+                    .map(|it| it.settings.title.clone())
+                    .map_err(String::clone),
+                audit: held.audit.clone(),
+                warnings: held.warnings.clone(),
+                entries: held.entries.len(),
+                judging: held.pending().count(),
+            }
+        };
+        let challenges = state.challenges.iter_mut().map(condition).collect();
+        Ok(Survey { problem: state.problem.clone(), challenges })
+    }
+
+    /// How many challenges are broken or have errors, counting broken settings as one.
+    pub fn troubles(&self) -> usize {
+        let state = lock(&self.state);
+        let is_faulty = |it: &&Held| {
+            it.loaded.is_err() || it.audit.as_ref().is_some_and(|it| !it.errors.is_empty())
+        };
+        state.challenges.values().filter(is_faulty).count() + usize::from(state.problem.is_some())
+    }
+
+    /// Audits a challenge that has changed or was asked about, if there is one.
+    pub fn audit_next(&self) -> Option<Arc<Audit>> {
+        let is_due = |(_, held): &(&String, &Held)| {
+            held.wants_audit && held.audit.is_none() && held.loaded.is_ok()
+        };
+        let (id, cancel) = lock(&self.state)
+            .challenges
+            .iter()
+            .find(is_due)
+            .map(|(id, it)| (id.clone(), it.cancel.clone()))?;
+        let request =
+            Request { cancel, ..self.current.request(Audience::Holder, Timestamp::now()) };
+        let failed = |error| Audit {
+            id: id.clone(),
+            errors: vec![format!("{error:#}")],
+            ..Audit::default()
+        };
+        let audit =
+            Arc::new(self.current.league().judge(&request).map_or_else(failed, |it| it.lint(&id)));
+        let mut state = lock(&self.state);
+        request.cancel.check().ok()?;
+        state.challenges.get_mut(&id)?.audit = Some(audit.clone());
+        Some(audit)
+    }
+}

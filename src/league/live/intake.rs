@@ -1,0 +1,205 @@
+//! A golfer's post, from the moment that it is received to what they are told of it.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow};
+use bytesize::ByteSize;
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use super::{Held, Live, Loaded, Shelved};
+use crate::league::submit::Filing;
+use crate::league::{Filed, Grounds, Order, Post, Purpose, Report, Request};
+use crate::pool::lock;
+use crate::workspace::{Entry, identity};
+
+/// How long a rank waits for the workers' verdicts that bear on it.
+const PATIENCE: Duration = Duration::from_secs(10);
+
+/// What a golfer wants done with a post.
+pub enum Wish {
+    /// On every case, or on this input of their own.
+    Check(Vec<String>),
+    /// If `only_better`, a post that does not beat the golfer's best in its language is only checked.
+    Submit { link: Option<String>, only_better: bool },
+}
+
+/// Why a call is turned down at once.
+#[derive(Debug)]
+pub enum Refusal {
+    Unknown(String),
+    Mistake(String),
+    TooLarge(String),
+    Broken(String),
+}
+
+/// The fields of `judge check` or `judge submit`.
+#[derive(Serialize, Deserialize)]
+pub struct Outcome {
+    pub reports: Vec<Report>,
+    /// Only of a submit.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub submission: Option<Option<Filed>>,
+}
+
+impl Order {
+    /// The outcome of a check that could not be judged, for a reason that its author may read.
+    pub fn given_up(&self, why: &str) -> Outcome {
+        let mut report = Report::blank("entry", &self.challenge, 0);
+        report.language = self.post.language.clone();
+        report.give_up(&anyhow!("{why}"));
+        Outcome { reports: vec![report], submission: None }
+    }
+}
+
+impl Held {
+    pub(super) fn sound(&self, id: &str) -> Result<&Loaded, Refusal> {
+        let broken =
+            format!("`{id}` is broken or unfinished; try again when its organiser has mended it");
+        self.loaded.as_deref().map_err(|_| Refusal::Broken(broken))
+    }
+}
+
+impl Live {
+    /// The most bytes that an entry to the challenge with this name may have.
+    pub fn source_limit(&self, name: &str, request: &Request) -> Result<u64, Refusal> {
+        let state = lock(&self.state);
+        let (id, _) = state.find(name, request)?;
+        Ok(state.challenges[&id].sound(&id)?.settings.limits.source)
+    }
+
+    /// The order for a post by `author`. This reads no file and runs nothing.
+    pub fn admit(
+        &self,
+        (name, author): (&str, &str),
+        mut post: Post,
+        wish: Wish,
+        request: &Request,
+    ) -> Result<Order, Refusal> {
+        let (league, state) = (self.current.league(), lock(&self.state));
+        let (challenge, contest) = state.find(name, request)?;
+        let held = &state.challenges[&challenge];
+        let settings = &held.sound(&challenge)?.settings;
+        let mistake = |error: anyhow::Error| Refusal::Mistake(format!("{error:#}"));
+        post.language = league.languages.named(&post.language).map_err(mistake)?.name.clone();
+        if state.offers.iter().all(|offer| offer.name != post.language) {
+            let offered = state.offers.iter().map(|offer| &offer.name).join(", ");
+            return Err(mistake(anyhow!("this server has no {}; it has {offered}", post.language)));
+        }
+        let limit = settings.limits.source;
+        let bytes = post.entry(&league).source(limit).map_err(mistake)?.bytes;
+        if bytes > limit {
+            let limit = ByteSize(limit);
+            return Err(Refusal::TooLarge(format!(
+                "the entry is larger than the source limit of {limit}"
+            )));
+        }
+        let (author, is_late) =
+            (identity(author), settings.schedule.is_late(Some(request.received)));
+        let is_as_good = |it: &Arc<Shelved>| {
+            let report = held.verdicts.get(&it.content).map(|found| &found.report);
+            report.is_some_and(|it| {
+                it.is_accepted() && it.bytes <= bytes && it.language == post.language
+            }) && identity(&it.author) == author
+                && !it.entry.is_withdrawn()
+                && !held.is_pending(it)
+                && (is_late || !settings.schedule.is_late(it.entry.submitted()))
+        };
+        let purpose = match wish {
+            Wish::Check(input) if input.is_empty() => Purpose::Check,
+            Wish::Check(input) => Purpose::Try { input, is_sealed: request.seals(contest) },
+            Wish::Submit { only_better: true, .. } if held.entries.values().any(is_as_good) => {
+                Purpose::Check
+            }
+            Wish::Submit { link, .. } => Purpose::File { link },
+        };
+        Ok(Order { challenge, post, purpose })
+    }
+
+    /// Files the post if it was to be and has passed, and withholds what `author` may not see.
+    /// A second call for the same order and request files nothing more.
+    pub fn conclude(
+        &self,
+        (order, author): (&Order, &str),
+        (mut report, grounds): (Report, Grounds),
+        request: &Request,
+    ) -> Result<Outcome> {
+        let id = &order.challenge;
+        let schedule = lock(&self.state).challenges.get(id).and_then(|held| held.schedule);
+        let contest =
+            schedule.with_context(|| format!("`{id}` is broken or gone"))?.at(request.received);
+        let submission = match &order.purpose {
+            Purpose::File { link } if report.is_accepted() => Some(Some(self.file(
+                (order, author),
+                link.as_deref(),
+                (&report, grounds),
+                request,
+            )?)),
+            Purpose::File { .. } => Some(None),
+            _ => None,
+        };
+        request.redact(&mut report, contest);
+        Ok(Outcome { reports: vec![report], submission })
+    }
+
+    fn file(
+        &self,
+        (order, author): (&Order, &str),
+        link: Option<&str>,
+        (report, grounds): (&Report, Grounds),
+        request: &Request,
+    ) -> Result<Filed> {
+        let (league, id) = (self.current.league(), &order.challenge);
+        let gone = || format!("`{id}` is broken or gone");
+        let settings = &self.loaded(id).with_context(gone)?.settings.clone();
+        let filing = Filing { league: &league, settings, request, author: author.to_owned() };
+        let (content, who) = (order.post.hash(), identity(author));
+        let is_own = |it: &Shelved| identity(&it.author) == who;
+
+        let turn = lock(&self.shelving);
+        self.reshelve(&league, id)?;
+        let state = lock(&self.state);
+        let held = state.challenges.get(id).with_context(gone)?;
+        // A twin that is pinned like the post passes as that did.
+        let passes = |it: &Shelved| {
+            it.entry.sidecar.as_ref().is_ok_and(|sidecar| sidecar.shape == order.post.shape)
+                || held.row(it).is_some_and(|row| row.report.is_accepted())
+        };
+        let own: Vec<Entry> = held
+            .entries
+            .values()
+            .filter(|it| is_own(it) && passes(it))
+            .map(|it| it.entry.clone())
+            .collect();
+        drop(state);
+        let (entry, new) = filing.file(&order.post.entry(&league), link, own, |_| true)?;
+        let filed = Shelved::read(&league, &entry.path, settings.limits.source);
+        self.remember(content, report, &grounds);
+        let mut state = lock(&self.state);
+        if let Some(held) = state.challenges.get_mut(id) {
+            held.record(content, report.clone(), Arc::new(grounds));
+            held.entries.insert(entry.label.clone(), filed);
+        }
+        self.announce(&mut state);
+        drop((state, turn));
+
+        let bears_on_rank = |it: &&Arc<Shelved>| {
+            let bytes = it.entry.source(settings.limits.source).map(|source| source.bytes);
+            it.entry.label != entry.label
+                && !it.entry.is_withdrawn()
+                && !settings.schedule.is_late(it.entry.submitted())
+                && (bytes.is_ok_and(|bytes| bytes <= report.bytes) || is_own(it))
+        };
+        self.judge_challenge(id, 0, bears_on_rank);
+        self.wait(PATIENCE, |state| {
+            state.challenges.get(id).is_none_or(|held| !held.pending().any(|it| bears_on_rank(&it)))
+        });
+        let state = lock(&self.state);
+        let held = state.challenges.get(id).with_context(gone)?;
+        let rows =
+            held.entries.values().filter(bears_on_rank).filter_map(|it| held.row(it)).collect_vec();
+        drop(state);
+        Ok(filing.place(&entry, report, new, rows))
+    }
+}

@@ -1,0 +1,120 @@
+//! A league that is held in memory and kept up with its files, so that a board costs no reading
+//! and no judging. The files stay the only home of challenges and entries.
+
+mod desk;
+mod intake;
+mod scan;
+mod verdicts;
+mod view;
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
+use std::sync::{Arc, Condvar, Mutex};
+use std::time::Instant;
+
+use blake3::Hash;
+
+pub use desk::{Condition, Kept, Survey};
+pub use intake::{Outcome, Refusal, Wish};
+pub use view::{Brief, Offer, View};
+
+use super::{Cancel, Current, Grounds, League, Overview, Report};
+use crate::judging::Audit;
+use crate::pool::lock;
+use crate::workspace::{ChallengeSettings, Entry, Schedule};
+
+pub struct Live {
+    pub current: Current,
+    /// Whether entries are run on this machine. If not, they are handed out as orders.
+    judges_here: bool,
+    state: Mutex<State>,
+    /// Told of each verdict, and of each change in what needs one.
+    changed: Condvar,
+    /// Held while entries are read or written, so that an older look cannot undo a newer one.
+    shelving: Mutex<()>,
+    version: AtomicU64,
+}
+
+#[derive(Default)]
+struct State {
+    /// What the challenges were read with.
+    league: Option<Arc<League>>,
+    offers: Vec<Offer>,
+    /// Why the workspace cannot be read as it is now.
+    problem: Option<String>,
+    challenges: BTreeMap<String, Held>,
+    /// Whether there are verdicts that the version does not tell of yet.
+    is_ahead: bool,
+}
+
+/// One challenge and its entries.
+struct Held {
+    /// Of its files when they were read, and when they were last looked at.
+    stamps: [Hash; 2],
+    /// Nothing if it cannot be read.
+    schedule: Option<Schedule>,
+    loaded: Result<Arc<Loaded>, String>,
+    /// Ends the judging by files that have since changed.
+    cancel: Cancel,
+    audit: Option<Arc<Audit>>,
+    wants_audit: bool,
+    /// By label.
+    entries: BTreeMap<String, Arc<Shelved>>,
+    /// Of the files that are passed over.
+    warnings: Vec<String>,
+    /// By the content of an entry. One on older grounds stands until there is a new one.
+    verdicts: HashMap<Hash, Finding>,
+}
+
+struct Loaded {
+    settings: ChallengeSettings,
+    grounds: Grounds,
+    /// With its secret examples, and without.
+    overviews: [Arc<Overview>; 2],
+}
+
+struct Shelved {
+    /// Of its file and its sidecar.
+    stamp: Hash,
+    entry: Entry,
+    author: String,
+    /// The same for entries that must get the same verdict.
+    content: Hash,
+}
+
+struct Finding {
+    report: Report,
+    grounds: Arc<Grounds>,
+    made: Instant,
+}
+
+impl Live {
+    /// Reads the workspace, and judges nothing yet. Also gives a line on each thing that is broken.
+    pub fn open(current: Current, judges_here: bool) -> (Self, Vec<String>) {
+        let (state, changed, shelving, version) = Default::default();
+        let live = Live { current, judges_here, state, changed, shelving, version };
+        let news = live.refresh();
+        lock(&live.state).challenges.values_mut().for_each(|held| held.wants_audit = false);
+        (live, news)
+    }
+
+    /// A number that grows whenever something that can be seen has changed.
+    pub fn version(&self) -> u64 {
+        self.version.load(SeqCst)
+    }
+
+    fn announce(&self, state: &mut State) {
+        state.is_ahead = false;
+        self.version.fetch_add(1, SeqCst);
+        self.changed.notify_all();
+    }
+
+    /// The grounds on which the challenge `id` is judged, unless it is broken or gone.
+    pub fn grounds(&self, id: &str) -> Option<Grounds> {
+        Some(self.loaded(id)?.grounds.clone())
+    }
+
+    fn loaded(&self, id: &str) -> Option<Arc<Loaded>> {
+        lock(&self.state).challenges.get(id)?.loaded.clone().ok()
+    }
+}

@@ -1,0 +1,146 @@
+//! What one audience may see of a live league at one moment.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use itertools::Itertools;
+use jiff::{SignedDuration, Timestamp};
+
+use super::{Live, Refusal, State};
+use crate::league::board::shown_source;
+use crate::league::secrecy::Programme;
+use crate::league::{Edition, League, Overview, Query, Request};
+use crate::pool::lock;
+use crate::ranking::{Board, Heading, Row, Unranked};
+use crate::workspace::Contest;
+
+pub struct View {
+    pub board: Board,
+    /// In the order of the board's challenges.
+    pub briefs: Vec<Brief>,
+    pub offers: Vec<Offer>,
+    /// That of the league when this was made.
+    pub version: u64,
+    /// When a contest next opens or closes, which outdates this.
+    pub until: Option<Timestamp>,
+}
+
+/// What there is to show of a challenge besides its board.
+pub struct Brief {
+    pub overview: Arc<Overview>,
+    /// The names of the values that an input is made of.
+    pub parameters: Vec<String>,
+    /// How many of its entries wait for a verdict.
+    pub judging: usize,
+}
+
+/// A language that golfers can choose.
+#[derive(Clone)]
+pub struct Offer {
+    pub name: String,
+    pub extensions: Vec<String>,
+    pub flags: Vec<String>,
+}
+
+impl Offer {
+    /// Only a machine that judges needs the toolchains.
+    pub(super) fn all(league: &League, judges_here: bool) -> Vec<Self> {
+        let all = league.languages.all();
+        let is_there = league.cores.map(all, |it| !judges_here || it.toolchain().is_ok());
+        let offer = |(language, _): (&crate::language::Language, bool)| Offer {
+            name: language.name.clone(),
+            extensions: language.extensions.clone(),
+            flags: language.allowed_flags().into_iter().map_into().collect(),
+        };
+        all.iter().zip(is_there).filter(|(_, is_there)| *is_there).map(offer).collect()
+    }
+}
+
+impl State {
+    fn programme(&self, request: &Request) -> Programme {
+        Programme::new(self.challenges.iter().map(|(id, it)| (id.clone(), it.schedule)), request)
+    }
+
+    /// The id and the contest of the challenge with this name, if the audience may know of it.
+    pub(super) fn find(
+        &self,
+        name: &str,
+        request: &Request,
+    ) -> Result<(String, Option<Contest>), Refusal> {
+        let found = self.programme(request).chosen(&[name.to_owned()]);
+        found.map(|mut all| all.remove(0)).map_err(|error| Refusal::Unknown(error.to_string()))
+    }
+}
+
+impl Live {
+    pub fn view(&self, request: &Request) -> Result<View> {
+        let state = lock(&self.state);
+        let (programme, version) = (state.programme(request), self.version());
+        let (mut all, mut briefs) = (Unranked::default(), Vec::new());
+        for (id, contest) in programme.chosen(&[])? {
+            let (held, is_sealed) = (&state.challenges[&id], request.seals(contest));
+            let Ok(loaded) = &held.loaded else {
+                all.broken.push(id);
+                continue;
+            };
+            // With a broken sidecar, the author would come from the file's name, which is not public yet.
+            let in_play = held
+                .entries
+                .values()
+                .filter(|it| !it.entry.is_withdrawn() && (!is_sealed || it.entry.sidecar.is_ok()));
+            all.rows.extend(in_play.filter_map(|it| {
+                Some(Row {
+                    source: shown_source(&it.entry, loaded.settings.limits.source),
+                    ..held.row(it)?
+                })
+            }));
+            all.challenges.push(Heading { id, title: loaded.settings.title.clone(), contest });
+            briefs.push(Brief {
+                overview: loaded.overviews[usize::from(is_sealed)].clone(),
+                parameters: loaded.settings.signature.names().map_into().collect(),
+                judging: held.pending().count(),
+            });
+        }
+        let schedules = state.challenges.values().filter_map(|held| held.schedule);
+        // A contest is still open at the very moment of its close.
+        let after = |time: Timestamp| time.checked_add(SignedDuration::from_nanos(1)).ok();
+        let turns = schedules.flat_map(|it| [it.opens, it.closes.and_then(after)]).flatten();
+        let (until, offers) =
+            (turns.filter(|&time| time > request.received).min(), state.offers.clone());
+        drop(state);
+        let query = Query { for_pages: true, ..Query::default() };
+        let Edition { board, .. } = Edition::new(all, &programme, &query, request);
+        Ok(View { board, briefs, offers, version, until })
+    }
+
+    /// Whether every entry has had a verdict, if only on older grounds.
+    pub fn has_all_verdicts(&self) -> bool {
+        let state = lock(&self.state);
+        !state.is_ahead
+            && state
+                .challenges
+                .values()
+                .all(|held| held.pending().all(|it| held.verdicts.contains_key(&it.content)))
+    }
+
+    /// Whether the audience has an entry of its own that the public sees less of.
+    pub fn has_own_view(&self, request: &Request) -> bool {
+        let state = lock(&self.state);
+        let is_partial = |held: &&super::Held| {
+            request.keeps_seed()
+                || request.seals(held.schedule.and_then(|it| it.at(request.received)))
+        };
+        let mut entries =
+            state.challenges.values().filter(is_partial).flat_map(|it| it.entries.values());
+        entries.any(|it| request.is_by(&it.author))
+    }
+
+    /// The id of the challenge with this name, and a key that changes when what is shown of it does.
+    pub fn identify(&self, name: &str, request: &Request) -> Result<(String, String), Refusal> {
+        let state = lock(&self.state);
+        let (id, contest) = state.find(name, request)?;
+        let loaded = state.challenges[&id].sound(&id)?;
+        let key = format!("{:?}", (&loaded.grounds, contest, request.seals(contest)));
+        Ok((id, key))
+    }
+}

@@ -1,0 +1,178 @@
+//! Judging that is asked for in one place and done in another. An order holds all that it takes,
+//! and no name of a golfer.
+
+use anyhow::anyhow;
+use blake3::Hash;
+use serde::{Deserialize, Serialize};
+
+use super::input::{Given, own_case};
+use super::{League, Report, Request};
+use crate::cache::Key;
+use crate::judging::Terms;
+use crate::workspace::{Entry, Sidecar, Words};
+
+/// An entry, less who it is by and where it lies.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Post {
+    pub language: String,
+    #[serde(rename = "source_base64", with = "base64_text")]
+    pub source: Vec<u8>,
+    pub flags: Vec<String>,
+    pub shape: Option<String>,
+    pub raw: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Purpose {
+    Check,
+    /// Run it on the golfer's own input. A secret case lends its answer unless the challenge `is_sealed`.
+    Try {
+        input: Vec<String>,
+        is_sealed: bool,
+    },
+    /// File it if it passes, with the `link` to where it is posted.
+    File {
+        link: Option<String>,
+    },
+    /// It is filed already.
+    Rank,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Order {
+    pub challenge: String,
+    pub post: Post,
+    pub purpose: Purpose,
+}
+
+/// All that a verdict rests on besides the entry and its toolchain. But for the version, each is a hash.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Grounds {
+    version: String,
+    challenge: String,
+    seed: String,
+    languages: String,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Ruling {
+    Made {
+        report: Box<Report>,
+        marks_at: usize,
+        grounds: Grounds,
+    },
+    /// Why it was not judged. This may quote a secret case.
+    Failed(String),
+    /// How the judge that was asked differs from the one that asked. This is for anybody to read.
+    Refused(String),
+}
+
+impl Post {
+    /// Nothing if the entry's files are so faulty that it would not be run.
+    pub fn of(entry: &Entry, league: &League, limit: u64) -> Option<Self> {
+        let Sidecar { flags, shape, raw, .. } = entry.sidecar.clone().ok()?;
+        entry.source(limit).ok().filter(|source| source.refusal.is_none())?;
+        let language = entry.language(&league.languages).ok()?.name.clone();
+        Some(Post { language, source: entry.saved().ok()?.to_vec(), flags: flags.0, shape, raw })
+    }
+
+    pub(super) fn entry(&self, league: &League) -> Entry {
+        let language = league.languages.named(&self.language).ok();
+        let extension = language.and_then(|language| language.extensions.first());
+        let name = extension.map_or("entry".to_owned(), |extension| format!("entry.{extension}"));
+        let mut entry = Entry::new(name.clone().into(), name, self.source.clone());
+        entry.sidecar = Ok(Sidecar {
+            language: Some(self.language.clone()),
+            flags: Words(self.flags.clone()),
+            shape: self.shape.clone(),
+            raw: self.raw,
+            ..Sidecar::default()
+        });
+        entry
+    }
+
+    /// The same for posts that must get the same verdict.
+    pub(super) fn hash(&self) -> Hash {
+        let Post { language, source, flags, shape, raw } = self;
+        Key::new("post").and(source).and(format!("{:?}", (language, flags, shape, raw))).hash()
+    }
+}
+
+impl Grounds {
+    fn objection(&self, asked: &Grounds, id: &str) -> Option<String> {
+        let versions = format!("it is judge {}, and the server is {}", self.version, asked.version);
+        [
+            (self.version != asked.version, format!("its version differs: {versions}")),
+            (self.challenge != asked.challenge, format!("its challenge `{id}` differs")),
+            (self.seed != asked.seed, "its seed differs".to_owned()),
+            (self.languages != asked.languages, "its [languages] in judge.toml differ".to_owned()),
+        ]
+        .into_iter()
+        .find_map(|(differs, how)| differs.then_some(how))
+    }
+}
+
+impl League {
+    /// `files` stands for those of a challenge.
+    pub(super) fn grounds(&self, files: Hash, request: &Request) -> Grounds {
+        let hash = |text: &str| Key::new("grounds").and(text).hash().to_string();
+        Grounds {
+            version: concat!(env!("CARGO_PKG_VERSION"), "+", env!("SOURCE_HASH")).to_owned(),
+            challenge: files.to_string(),
+            seed: hash(self.seed(request)),
+            languages: hash(&format!("{:?}", self.workspace.settings.languages)),
+        }
+    }
+
+    /// Judges an order, unless that would be on other grounds than those `asked` for. It files nothing,
+    /// and withholds nothing.
+    pub fn fulfil(&self, order: &Order, asked: Option<&Grounds>, request: &Request) -> Ruling {
+        let id = &order.challenge;
+        let objection = |files| self.grounds(files, request).objection(asked?, id);
+        let work = || {
+            // A challenge that is missing or broken here differs too.
+            if let Some(how) = asked.and_then(|_| objection(self.workspace.challenge_hash(id))) {
+                return Ok(Ruling::Refused(how));
+            }
+            let (judge, entry) = (self.judge(request)?, order.post.entry(self));
+            let suite = judge.suite(id)?;
+            if let Some(how) = objection(suite.files) {
+                return Ok(Ruling::Refused(how));
+            }
+            let report = match &order.purpose {
+                Purpose::Check => judge.report(&entry, &suite, Terms::default()),
+                Purpose::File { .. } => judge.report(&entry, &suite, Terms::CONFIRMED),
+                Purpose::Rank => judge.report(&entry, &suite, Terms::RANKED),
+                Purpose::Try { input, is_sealed } => {
+                    let input =
+                        Vec::from_iter(input.iter().map(|it| Given::Typed(it.clone().into())));
+                    match own_case(&input, &suite.get()?.checker, *is_sealed) {
+                        Ok(case) => judge.try_case(&entry, &suite, &case),
+                        Err(mistake) => judge.refusal(&entry, &suite, mistake),
+                    }
+                }
+            };
+            request.cancel.check()?;
+            if let Some(failure) = report.failure.as_ref().filter(|_| report.unjudged) {
+                return Err(anyhow!("{}", failure.message));
+            }
+            let grounds = self.grounds(suite.files, request);
+            Ok(Ruling::Made { marks_at: report.marks_at, report: Box::new(report), grounds })
+        };
+        work().unwrap_or_else(|error| Ruling::Failed(format!("{error:#}")))
+    }
+}
+
+mod base64_text {
+    use base64::prelude::{BASE64_STANDARD, Engine};
+    use serde::{Deserialize, Deserializer, Serializer, de};
+
+    pub fn serialize<S: Serializer>(bytes: &[u8], to: S) -> Result<S::Ok, S::Error> {
+        to.serialize_str(&BASE64_STANDARD.encode(bytes))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<u8>, D::Error> {
+        BASE64_STANDARD.decode(String::deserialize(from)?).map_err(de::Error::custom)
+    }
+}
