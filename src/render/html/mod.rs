@@ -10,6 +10,7 @@ mod golfer;
 mod index;
 mod parts;
 mod plot;
+pub mod served;
 mod source;
 mod statement;
 mod values;

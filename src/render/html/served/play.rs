@@ -1,0 +1,131 @@
+//! A challenge's page on a server: the task beside an editor, above the board.
+
+use jiff::Timestamp;
+use maud::{Markup, html};
+
+use crate::language::title;
+use crate::league::live::{Brief, Offer};
+use crate::ranking::{Board, ChallengeBoard, Contest, State};
+use crate::render::contest_in_words;
+use crate::render::html::parts::{heading, name};
+use crate::render::html::{Page, Sheet, challenge};
+use crate::value::text::count;
+
+/// Each part with `data-live` is replaced when the server has a newer one. The editor is in none.
+pub fn page(page: Page, board: &ChallengeBoard, brief: &Brief, offers: &[Offer]) -> Sheet {
+    let overview = &*brief.overview;
+    let content = html! {
+        header #about data-live {
+            div { (challenge::title(overview)) }
+            @if let Some(contest) = board.contest {
+                p.notice { @if let Some((what, time)) = turn(contest) { (countdown(what, time)) } (contest_in_words(contest)) }
+            }
+        }
+        div.play {
+            section #brief data-live {
+                a.jump href="#entry" { "To the editor" }
+                (heading("task", "The task")) (challenge::task(page, overview))
+            }
+            div.bench { (editor(board, brief, offers)) }
+            section #samples data-live {
+                @if !overview.examples.is_empty() { (heading("examples", "Examples")) (challenge::examples(overview)) }
+            }
+        }
+        div #standing data-live {
+            div.columns {
+                section {
+                    (heading("board", "Board")) (challenge::filter(page, board))
+                    (judging(brief.judging)) (challenge::ranking(page, board))
+                }
+                section { (challenge::record(page, board)) }
+            }
+            (challenge::unranked(page, board))
+            (challenge::neighbours(page, board))
+        }
+    };
+    page.sheet(&board.title, content)
+}
+
+fn editor(board: &ChallengeBoard, brief: &Brief, offers: &[Offer]) -> Markup {
+    let is_text = brief.overview.signature.is_none();
+    html! {
+        form #entry data-challenge=(board.id) aria-label="Your entry" autocomplete="off" {
+            div.tools {
+                select #language aria-label="Language" {
+                    @for offer in offers {
+                        option value=(offer.name) data-extensions=(offer.extensions.join(" ")) data-flags=(offer.flags.join(" ")) {
+                            (title(&offer.name))
+                        }
+                    }
+                }
+                output #size for="source" aria-live="off" {}
+            }
+            div #editor {
+                textarea #source aria-label="Your source" rows="9" spellcheck="false" autocapitalize="off" autocorrect="off" {}
+            }
+            div.tools {
+                button.main #judge type="submit" { "Judge " kbd { "Ctrl+Enter" } }
+                span.apart {}
+                label { input #wrap type="checkbox" checked; " Wrap" }
+                label hidden { input #vim type="checkbox"; " Vim" }
+                button #open type="button" { "Upload" }
+                button #download type="button" { "Download" }
+                input #upload type="file" hidden;
+            }
+            noscript { p.notice { "The editor needs JavaScript. Without it, use " code { "judge submit --server" } "." } }
+            p #status role="status" {}
+            div #result {}
+            details #options {
+                summary { "Flags and shape" }
+                label.field { "Flags" input #flags spellcheck="false" autocapitalize="off"; small #allowed {} }
+                label.field {
+                    "Shape" input #shape spellcheck="false" autocapitalize="off" placeholder="found by the judge";
+                    small { "Such as " code { "function order=b,a" } ". Each verdict names the shape that was found." }
+                }
+                label { input #raw type="checkbox"; " Count and run every byte, even a BOM, CRs and final newlines" }
+            }
+            @if !brief.parameters.is_empty() && brief.overview.convention.as_deref() != Some("quine") {
+                details #own {
+                    summary { "Your own input" }
+                    @for (at, parameter) in brief.parameters.iter().enumerate() {
+                        @let is_lines = is_text && at > 0;
+                        label.field {
+                            (name(parameter)) @if is_lines { ", one to a line" }
+                            textarea rows="2" spellcheck="false" autocapitalize="off" data-lines[is_lines] {}
+                        }
+                    }
+                    button #try type="button" { "Run this input" }
+                }
+            }
+            details #history hidden { summary { "Your entries" } ol.entries {} }
+        }
+    }
+}
+
+/// What happens next in a contest, and when.
+fn turn(Contest { state, schedule }: Contest) -> Option<(&'static str, Timestamp)> {
+    match state {
+        State::Upcoming => Some(("Opens", schedule.opens?)),
+        State::Open => Some(("Closes", schedule.closes?)),
+        State::Closed => None,
+    }
+}
+
+fn countdown(what: &str, time: Timestamp) -> Markup {
+    html! { strong.countdown role="timer" data-what=(what) data-until=(time.as_millisecond()) {} " " }
+}
+
+/// A countdown to the next opening or close on a board.
+pub fn next_turn(board: &Board) -> Markup {
+    let turns = board.challenges.iter().filter_map(|one| turn(one.contest?));
+    let next = turns.chain(board.opens_next.map(|time| ("Opens", time))).min_by_key(|it| it.1);
+    html! {
+        @if let Some((what, time)) = next {
+            p.aside { (countdown(&format!("A challenge {}", what.to_lowercase()), time)) }
+        }
+    }
+}
+
+pub fn judging(entries: usize) -> Markup {
+    html! { @if entries > 0 { p.notice { "The judge has " (count(entries, "entry")) " to go, so ranks may change." } } }
+}
