@@ -1,11 +1,11 @@
 //! A code-golf judge. Imports run one way:
 //!
 //! ```text
-//! cli ──► league ──► judging ──► runner ──► language
-//!  │        │           └─► checker └─────► sandbox
-//!  │        ├─► ranking
-//!  │        └─► workspace       shape and value are used by all
-//!  └─► render
+//! cli ──► server ──► league ──► judging ──► runner ──► language
+//!  │        │          │           └─► checker └─────► sandbox
+//!  │        │          ├─► ranking
+//!  │        │          └─► workspace       shape and value are used by all
+//!  └────────┴─► render
 //! ```
 
 mod cache;
@@ -19,6 +19,7 @@ mod ranking;
 mod render;
 mod runner;
 mod sandbox;
+mod server;
 mod shape;
 mod value;
 mod workspace;

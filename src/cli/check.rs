@@ -2,16 +2,18 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
 use itertools::Itertools;
 use serde::Serialize;
+use serde_json::json;
 
 use super::entries::{EntryOptions, add_rerun, author};
 use super::output::{self, Format};
+use super::remote::Server;
 use super::values::all_given;
 use super::{Options, Status, watch};
-use crate::league::{Handin, League, Report, Request};
+use crate::league::{Given, Handin, League, Report, Request};
 use crate::render::{markdown, terminal};
 
 #[derive(Args)]
@@ -30,6 +32,9 @@ pub struct Arguments {
     /// Whose earlier sizes --format markdown strikes through [default: the entry's author, or git's user.name]
     #[arg(long, value_name = "NAME")]
     author: Option<String>,
+    /// Judge on this server, with the token in JUDGE_TOKEN
+    #[arg(long, value_name = "URL", conflicts_with_all = ["watch", "author"])]
+    server: Option<String>,
 }
 
 /// Entries, and the reports on them in the same order.
@@ -50,9 +55,32 @@ pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
     if arguments.watch {
         return watch::run(arguments, options);
     }
+    if let Some(url) = &arguments.server {
+        return on_server(&Server::at(url)?, arguments, options);
+    }
     let checked = options.ask(|request| check(arguments, options, &request))?;
     print(&checked, arguments, options)?;
     Ok(Status::of(checked.reports.iter().map(|report| report.verdict)))
+}
+
+fn on_server(server: &Server, arguments: &Arguments, options: &Options) -> Result<Status> {
+    ensure!(options.format != Format::Markdown, "with --server, `check` prints `table` or `json`");
+    let text = |given: Given| {
+        String::from_utf8(given.text(false)).context("a server takes input only as UTF-8")
+    };
+    let input: Vec<String> = all_given(&arguments.input)?.into_iter().map(text).try_collect()?;
+    let mut reports = Vec::new();
+    for file in &arguments.files {
+        reports.extend(
+            server
+                .judge("check", (file, &arguments.entry), json!({ "input": input }), options)?
+                .reports,
+        );
+    }
+    options
+        .format
+        .print(&Reports { reports: &reports, more: () }, || terminal::reports(&reports))?;
+    Ok(Status::of(reports.iter().map(|report| report.verdict)))
 }
 
 pub fn check(arguments: &Arguments, options: &Options, request: &Request) -> Result<Checked> {
@@ -65,7 +93,7 @@ pub fn check(arguments: &Arguments, options: &Options, request: &Request) -> Res
     let mut reports = league.check(&handins, &all_given(&arguments.input)?, request)?;
     for (report, handin) in reports.iter_mut().zip(&handins).filter(|_| arguments.input.is_empty())
     {
-        add_rerun(report, &handin.entry, options);
+        add_rerun(report, &handin.entry, options, None);
     }
     Ok(Checked { league, handins, reports })
 }

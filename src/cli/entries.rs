@@ -15,7 +15,7 @@ use crate::workspace::{Entry, STDIN, Words, Workspace, paths_in};
 pub struct EntryOptions {
     /// The challenge [default: the one that the file's path names]
     #[arg(short, long)]
-    challenge: Option<String>,
+    pub challenge: Option<String>,
     /// The language [default: by the file's extension]
     #[arg(long, value_name = "LANGUAGE")]
     lang: Option<String>,
@@ -51,20 +51,23 @@ impl EntryOptions {
                         entry.label
                     )
                 })?;
-                if let Ok(sidecar) = &mut entry.sidecar {
-                    sidecar.language = self.lang.clone().or(sidecar.language.take());
-                    sidecar.shape = self.shape.clone().or(sidecar.shape.take());
-                    sidecar.raw |= self.raw;
-                    if !self.flags.is_empty() {
-                        sidecar.flags = Words(
-                            self.flags.join(" ").split_whitespace().map(str::to_owned).collect(),
-                        );
-                    }
-                }
+                self.apply(&mut entry);
                 handins.push(Handin { entry, challenge });
             }
         }
         Ok(handins)
+    }
+
+    pub fn apply(&self, entry: &mut Entry) {
+        if let Ok(sidecar) = &mut entry.sidecar {
+            sidecar.language = self.lang.clone().or(sidecar.language.take());
+            sidecar.shape = self.shape.clone().or(sidecar.shape.take());
+            sidecar.raw |= self.raw;
+            if !self.flags.is_empty() {
+                sidecar.flags =
+                    Words(self.flags.join(" ").split_whitespace().map(str::to_owned).collect());
+            }
+        }
     }
 
     /// The entries at one path, each with its challenge if that is known.
@@ -129,7 +132,7 @@ fn git_user(workspace: &Workspace) -> Option<String> {
 }
 
 /// Gives a failure the command that runs the entry on its input again. The seed is no part of it.
-pub fn add_rerun(report: &mut Report, entry: &Entry, options: &Options) {
+pub fn add_rerun(report: &mut Report, entry: &Entry, options: &Options, server: Option<&str>) {
     let (Some(failure), Some(shape), Ok(sidecar)) =
         (&mut report.failure, &report.shape, &entry.sidecar)
     else {
@@ -142,6 +145,7 @@ pub fn add_rerun(report: &mut Report, entry: &Entry, options: &Options) {
     let flags = sidecar.flags.0.join(" ");
     let pairs = [
         ("-C", directory.as_deref()),
+        ("--server", server),
         ("-c", Some(&*report.challenge)),
         ("--lang", sidecar.language.as_deref()),
         ("--flags", Some(&*flags).filter(|flags| !flags.is_empty())),

@@ -43,7 +43,7 @@ pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
         league.fuzz(&handins, (seed, arguments.time, arguments.save), &request)
     })?;
     for (report, handin) in reports.iter_mut().zip(&handins) {
-        add_rerun(report, &handin.entry, options);
+        add_rerun(report, &handin.entry, options, None);
     }
     let footer = shown.map_or(String::new(), |seed| {
         format!("\nseed {seed}; --seed {seed} tries the same cases again\n")

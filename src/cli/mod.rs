@@ -1,5 +1,6 @@
 //! The command line: its arguments, and one file for each command.
 
+mod account;
 mod board;
 mod check;
 mod doctor;
@@ -9,6 +10,8 @@ mod init;
 mod lint;
 mod new;
 mod output;
+mod remote;
+mod serve;
 mod show;
 mod site;
 mod submit;
@@ -60,6 +63,12 @@ enum Command {
     Withdraw(withdraw::Arguments),
     /// List the challenges, or print one with its rules and examples
     Show(show::Arguments),
+    /// Serve the league to browsers
+    Serve(serve::Arguments),
+    /// Add, list, reset or disable the server's accounts
+    Account(account::Arguments),
+    /// Judge for a server, from another machine
+    Worker(serve::WorkerArguments),
     /// Start a league
     Init(init::Arguments),
     /// Start a challenge
@@ -147,6 +156,9 @@ fn dispatch(command: &Command, options: &Options) -> Result<Status> {
         Command::Submit(arguments) => submit::run(arguments, options),
         Command::Withdraw(arguments) => withdraw::run(arguments, options),
         Command::Show(arguments) => show::run(arguments, options),
+        Command::Serve(arguments) => serve::run(arguments, options),
+        Command::Account(arguments) => account::run(arguments, options),
+        Command::Worker(arguments) => serve::work(arguments, options),
         Command::Init(arguments) => init::run(arguments, options),
         Command::New(arguments) => new::run(arguments, options),
         Command::Lint(arguments) => lint::run(arguments, options),
@@ -175,11 +187,13 @@ impl Options {
     }
 
     fn league_in(&self, workspace: Workspace) -> League {
+        League::new(workspace, &self.resources())
+    }
+
+    fn resources(&self) -> Resources {
         let jobs =
             self.jobs.or(std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
-        let resources =
-            Resources { jobs: jobs.min(1024), contained: !self.no_sandbox, cached: !self.no_cache };
-        League::new(workspace, &resources)
+        Resources { jobs: jobs.min(1024), contained: !self.no_sandbox, cached: !self.no_cache }
     }
 
     /// Has `call` make a request with these options, whose events are shown on stderr.

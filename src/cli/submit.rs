@@ -8,8 +8,10 @@ use serde_json::json;
 
 use super::check::Reports;
 use super::entries::{EntryOptions, add_rerun, author};
+use super::remote::Server;
 use super::{Options, Status};
 use crate::language::title;
+use crate::league::live::Outcome;
 use crate::league::{Filed, Report};
 use crate::render::terminal::{self, field, gap_to_leader};
 use crate::value::text::count;
@@ -26,19 +28,20 @@ pub struct Arguments {
     /// Where it is posted
     #[arg(long, value_name = "URL")]
     link: Option<String>,
+    /// File it on this server, as the account whose token is in JUDGE_TOKEN
+    #[arg(long, value_name = "URL", conflicts_with = "author")]
+    server: Option<String>,
 }
 
 pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
-    let league = options.league()?;
-    ensure!(!arguments.file.is_dir(), "submit takes one file, not a folder");
-    let handin =
-        arguments.entry.choose(std::slice::from_ref(&arguments.file), &league)?.swap_remove(0);
-    let author = author(&league, &handin.entry, arguments.author.as_deref())
-        .context("name the author with --author, or set git's user.name")?;
-    let (mut report, submission) = options
-        .ask(|request| league.submit(&handin, &author, arguments.link.as_deref(), &request))?;
-    add_rerun(&mut report, &handin.entry, options);
-    let reports = [report];
+    let Outcome { reports, submission } = match &arguments.server {
+        Some(url) => {
+            let entry = (&arguments.file, &arguments.entry);
+            Server::at(url)?.judge("submit", entry, json!({ "link": arguments.link }), options)?
+        }
+        None => submit(arguments, options)?,
+    };
+    let submission = submission.flatten();
     let text = || {
         terminal::reports(&reports)
             + &submission
@@ -51,11 +54,26 @@ pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
     Ok(Status::of([reports[0].verdict]))
 }
 
+fn submit(arguments: &Arguments, options: &Options) -> Result<Outcome> {
+    let league = options.league()?;
+    ensure!(!arguments.file.is_dir(), "submit takes one file, not a folder");
+    let handin =
+        arguments.entry.choose(std::slice::from_ref(&arguments.file), &league)?.swap_remove(0);
+    let author = author(&league, &handin.entry, arguments.author.as_deref())
+        .context("name the author with --author, or set git's user.name")?;
+    let (mut report, submission) = options
+        .ask(|request| league.submit(&handin, &author, arguments.link.as_deref(), &request))?;
+    add_rerun(&mut report, &handin.entry, options, None);
+    Ok(Outcome { reports: vec![report], submission: Some(submission) })
+}
+
 fn describe(submission: &Filed, report: &Report) -> String {
     let Filed { path, author, new, rank, language_rank, saved, leader, .. } = submission;
     let leader = match leader {
         Some(leader) => gap_to_leader(report.bytes, Some(leader)),
-        None => "this is the shortest entry".to_owned(),
+        // A server does not name the leader.
+        None if submission.gap > 0 => format!("{} behind", count(submission.gap as usize, "byte")),
+        None => "no entry is shorter".to_owned(),
     };
     let filed = if *new { path.clone() } else { format!("already, as {path}") };
     if submission.late {

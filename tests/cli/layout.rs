@@ -9,8 +9,9 @@ use walkdir::WalkDir;
 use crate::support::repository;
 
 /// Each part of `src/` from the top down, and what it may import besides [`SHARED`].
-const LAYOUT: [(&str, &[&str]); 14] = [
-    ("cli", &["render", "league", "ranking", "workspace", "language"]),
+const LAYOUT: [(&str, &[&str]); 15] = [
+    ("cli", &["server", "render", "league", "ranking", "workspace", "language"]),
+    ("server", &["render", "league", "ranking", "workspace"]),
     ("render", &["league", "ranking", "judging", "language"]),
     ("league", &["ranking", "judging", "checker", "workspace", "language", "sandbox", "cache"]),
     ("ranking", &["judging", "workspace"]),

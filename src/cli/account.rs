@@ -1,0 +1,70 @@
+//! `judge account`
+
+use anyhow::Result;
+use clap::{Args, Subcommand};
+use serde_json::json;
+
+use super::serve::Data;
+use super::{Options, Status};
+use crate::render::html::served::Member;
+use crate::render::terminal::field;
+use crate::server::with_store;
+use crate::value::text::one_line;
+
+#[derive(Args)]
+pub struct Arguments {
+    #[command(subcommand)]
+    action: Action,
+    #[command(flatten)]
+    data: Data,
+}
+
+#[derive(Subcommand)]
+enum Action {
+    /// Make an account, and print its token and a link that sets its password
+    Add {
+        name: String,
+        /// Let it see everything, and manage entries and accounts
+        #[arg(long)]
+        organiser: bool,
+    },
+    /// List the accounts
+    List,
+    /// End an account's password, token and sessions, print new ones, and enable it
+    Reset { name: String },
+    /// Shut an account out; its entries stay
+    Disable { name: String },
+}
+
+pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
+    with_store(&arguments.data.folder(|| options.workspace())?, async |store, address| {
+        let given = match &arguments.action {
+            Action::Add { name, organiser } => store.add(name, *organiser, address).await?,
+            Action::Reset { name } => store.reset(name, address).await?,
+            Action::Disable { name } => {
+                let member = store.disable(name).await?;
+                return options.format.print(&member, || line(&member));
+            }
+            Action::List => {
+                let members = store.members().await?;
+                return options
+                    .format
+                    .print(&json!({ "accounts": members }), || members.iter().map(line).collect());
+            }
+        };
+        options.format.print(&given, || {
+            field("name", &given.name) + &field("token", &given.token) + &field("link", &given.link)
+        })
+    })?;
+    Ok(Status::Accepted)
+}
+
+fn line(Member { name, organiser, disabled }: &Member) -> String {
+    let mark = |is_so: bool, word| if is_so { word } else { "" };
+    format!(
+        "{}{}{}\n",
+        one_line(name),
+        mark(*organiser, " (organiser)"),
+        mark(*disabled, " (disabled)")
+    )
+}
