@@ -176,3 +176,19 @@ mod base64_text {
         BASE64_STANDARD.decode(String::deserialize(from)?).map_err(de::Error::custom)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Grounds;
+
+    #[test]
+    fn a_judge_of_another_version_objects() {
+        let of = |version: &str| {
+            let (challenge, seed, languages) = Default::default();
+            Grounds { version: version.to_owned(), challenge, seed, languages }
+        };
+        assert_eq!(of("1+a").objection(&of("1+a"), "x"), None);
+        let objection = of("1+a").objection(&of("1+b"), "x").unwrap();
+        assert_eq!(objection, "its version differs: it is judge 1+a, and the server is 1+b");
+    }
+}

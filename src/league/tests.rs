@@ -120,7 +120,10 @@ fn a_golfer_sees_an_open_challenge_and_no_secret_case_until_it_closes() {
     };
     assert!(said("n=>n*2", 1).starts_with("unknown challenge"));
     assert!(league.submit(&handin("n=>n*2"), "a", None, &on(1)).is_err());
-    assert!(league.show("double", &on(1)).is_err() && league.list(&on(1)).unwrap().0.is_empty());
+    assert!(
+        league.show("double", &on(1)).is_err()
+            && league.list(&on(1)).unwrap().challenges.is_empty()
+    );
     assert!(said("n=>123456", 3).contains("123456"));
     // The second keeps the secret input, and gives it as its answer to a later case.
     for teller in ["n=>n>9?n:n*2", "k=0;n=>n>999&&k?k:(n>9&&n<999?k=n:n)*2"] {

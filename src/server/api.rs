@@ -30,10 +30,13 @@ const WARMING: Duration = Duration::from_secs(30);
 const ROOM: u64 = 1 << 20;
 
 #[derive(OpenApi)]
-#[openapi(info(
-    title = "judge",
-    description = "A code-golf league. Reports and boards are the JSON of the command line."
-))]
+#[openapi(
+    components(schemas(jobs::Receipt)),
+    info(
+        title = "judge",
+        description = "A code-golf league. Reports and boards are the JSON of the command line."
+    )
+)]
 struct Description;
 
 pub fn routes() -> Router<Arc<App>> {

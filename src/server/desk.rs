@@ -78,23 +78,21 @@ fn told(error: anyhow::Error) -> Problem {
 #[serde(default)]
 struct Terms {
     note: String,
-    uses: Option<u32>,
+    /// Blank for any number.
+    uses: String,
     days: Option<u32>,
 }
 
 async fn invite(visit: Visit, Form(terms): Form<Terms>) -> Answer {
     visit.organiser()?;
     let days = terms.days.unwrap_or(14);
-    if !(1..=365).contains(&days) || terms.uses == Some(0) {
+    let uses = terms.uses.parse().ok().filter(|&uses: &i64| uses > 0);
+    if !(1..=365).contains(&days) || uses.is_none() && !terms.uses.is_empty() {
         return Err(Problem::mistake(
             "an invitation lasts from 1 to 365 days, and has at least one use",
         ));
     }
-    let secret = visit
-        .app
-        .store
-        .invite(&clip(terms.note.trim(), 100), terms.uses.map(i64::from), days.into())
-        .await?;
+    let secret = visit.app.store.invite(&clip(terms.note.trim(), 100), uses, days.into()).await?;
     let (link, advice) = (
         format!("{}/join/{secret}", visit.origin()),
         "Send this link round. Whoever has it can make an account.",

@@ -42,9 +42,9 @@ const HEADERS: [(header::HeaderName, &str); 4] = [
     (header::CACHE_CONTROL, "no-store"),
 ];
 
-pub async fn around(routes: Router<Arc<App>>, app: Arc<App>) -> Result<Router> {
+pub fn around(routes: Router<Arc<App>>, app: Arc<App>) -> Result<Router> {
     let is_secure = app.public_url.as_ref().is_some_and(|url| url.starts_with("https:"));
-    let sessions = SessionManagerLayer::new(app.store.sessions().await?)
+    let sessions = SessionManagerLayer::new(app.store.sessions())
         .with_name(if is_secure { "__Host-judge" } else { "judge" })
         .with_secure(is_secure)
         .with_same_site(SameSite::Lax)

@@ -62,7 +62,7 @@ enum Flags {
 }
 
 #[derive(Serialize, ToSchema)]
-struct Receipt {
+pub struct Receipt {
     job: String,
     /// This time decides deadlines and ties.
     received: Timestamp,

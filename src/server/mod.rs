@@ -112,7 +112,7 @@ pub fn serve(
         let app = App { live, store, dispatcher, views, limits, passwords, public_url, started };
         let routes =
             api::routes().merge(signin::routes()).merge(desk::routes()).merge(assets::routes());
-        let router = guards::around(routes.fallback(pages::page), Arc::new(app)).await?;
+        let router = guards::around(routes.fallback(pages::page), Arc::new(app))?;
         on_ready(Ready { url, setup_link })?;
         news.iter().for_each(|news| tracing::error!("{news}"));
         let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
@@ -157,6 +157,8 @@ fn run_until_stopped(work: impl Future<Output = Result<()>>) -> Result<()> {
     let ended = runtime.block_on(async {
         let (mut interrupt, mut terminate) =
             (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+        // Unheard, this would end the process where a write should only fail.
+        let _file_too_large = signal(SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw()))?;
         tokio::select! {
             ended = work => ended,
             _ = interrupt.recv() => Ok(()),

@@ -42,7 +42,10 @@ export class Refusal extends Error {
 
 export async function call<T>(path: string, body?: object): Promise<T> {
   const headers = { "Content-Type": "application/json" };
-  const answer = await fetch(`/api/${path}`, body && { method: "POST", headers, body: JSON.stringify(body) });
+  const answer = await fetch(
+    `/api/${path}`,
+    body && { method: "POST", headers, body: JSON.stringify(body) },
+  );
   const json = await answer.json();
   if (!answer.ok) throw new Refusal(answer.status, json.error);
   return json;

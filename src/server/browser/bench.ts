@@ -11,9 +11,14 @@ const MAX_UPLOAD = 4 << 20;
 
 export const challenge = find("entry").dataset.challenge ?? "";
 export const language = find<HTMLSelectElement>("language");
-const [flags, shape, raw, wrap, vim, upload] = ["flags", "shape", "raw", "wrap", "vim", "upload"].map(
-  find<HTMLInputElement>,
-);
+const [flags, shape, raw, wrap, vim, upload] = [
+  "flags",
+  "shape",
+  "raw",
+  "wrap",
+  "vim",
+  "upload",
+].map(find<HTMLInputElement>);
 let editor: Editor;
 
 export function say(mood: "" | "busy" | "bad", ...words: (Node | string)[]): void {
@@ -79,7 +84,8 @@ function extensions(option: HTMLOptionElement): string[] {
 }
 
 async function load(file: File): Promise<void> {
-  if (file.size > MAX_UPLOAD) return say("bad", `${file.name} is over 4 MiB, too large to edit here.`);
+  if (file.size > MAX_UPLOAD)
+    return say("bad", `${file.name} is over 4 MiB, too large to edit here.`);
   const extension = file.name.split(".").pop()?.toLowerCase() ?? "";
   const options = [...language.selectedOptions, ...language.options];
   const name = options.find((it) => extensions(it).includes(extension))?.value ?? language.value;

@@ -56,7 +56,12 @@ export function richEditor(parent: HTMLElement, nonce: string, hooks: Hooks): Ed
   let choices: Extension = [];
   const judge = (): boolean => (hooks.judge(), true);
   const fixed = [
-    Prec.highest(keymap.of([{ key: "Ctrl-Enter", run: judge }, { key: "Mod-Enter", run: judge }])),
+    Prec.highest(
+      keymap.of([
+        { key: "Ctrl-Enter", run: judge },
+        { key: "Mod-Enter", run: judge },
+      ]),
+    ),
     // An indent that the golfer did not type would cost bytes.
     keymap.of([{ key: "Enter", run: insertNewline, shift: insertNewline }]),
     keymap.of([...defaultKeymap, ...historyKeymap]),
@@ -82,7 +87,8 @@ export function richEditor(parent: HTMLElement, nonce: string, hooks: Hooks): Ed
   const view = new EditorView({ parent, state: state("") });
   return {
     text: () => view.state.doc.toString(),
-    selected: () => view.state.selection.ranges.map((it) => view.state.sliceDoc(it.from, it.to)).join(""),
+    selected: () =>
+      view.state.selection.ranges.map((it) => view.state.sliceDoc(it.from, it.to)).join(""),
     open: (text) => view.setState(state(text)),
     configure(settings: Settings): void {
       const wrapping = settings.wrap ? EditorView.lineWrapping : [];

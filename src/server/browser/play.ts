@@ -42,7 +42,12 @@ function present(job: Job, input?: string[]): void {
   const report = job.reports?.[0];
   if (!report) return say("", "A later check has taken this one's place.");
   const isNoBetter = report.verdict === "accepted" && !input && !job.submission;
-  say("", isNoBetter ? "It passes, but does not beat your best in this language, so it is not filed." : "");
+  say(
+    "",
+    isNoBetter
+      ? "It passes, but does not beat your best in this language, so it is not filed."
+      : "",
+  );
   find("status").normalize();
   // On the command line, `@@` stands for a first `@`.
   const typed = report.failure?.shown.typed?.map((value) => value.replace(/^@@/, "@"));

@@ -55,7 +55,8 @@ impl Store {
                 },
             )?;
             let reading = pool(4).connect_with(options).await?;
-            anyhow::Ok(Store { folder: folder.to_owned(), reading, writing })
+            let store = Store { folder: folder.to_owned(), reading, writing };
+            store.sessions().migrate().await.map(|()| store)
         };
         open.await.with_context(|| format!("cannot open the database in {}", folder.display()))
     }

@@ -15,15 +15,20 @@ pub struct Sessions {
 }
 
 impl Store {
-    pub async fn sessions(&self) -> Result<Sessions> {
+    pub fn sessions(&self) -> Sessions {
         let [reading, writing] =
             [&self.reading, &self.writing].map(|it| SqliteStore::new(it.clone()));
-        writing.migrate().await?;
-        Ok(Sessions { reading, writing })
+        Sessions { reading, writing }
+    }
+}
+
+impl Sessions {
+    pub(super) async fn migrate(&self) -> Result<()> {
+        Ok(self.writing.migrate().await?)
     }
 
-    pub(super) async fn end_old_sessions(&self) -> Result<()> {
-        Ok(SqliteStore::new(self.writing.clone()).delete_expired().await?)
+    pub(super) async fn end_old(&self) -> Result<()> {
+        Ok(self.writing.delete_expired().await?)
     }
 }
 
