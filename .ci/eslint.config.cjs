@@ -1,5 +1,6 @@
 const { configs } = require("@eslint/js");
 const globals = require("globals");
+const typescript = require("typescript-eslint");
 
 module.exports = [
   configs.recommended,
@@ -9,4 +10,9 @@ module.exports = [
     files: ["src/language/javascript/*.js", "**/*.cjs"],
     languageOptions: { sourceType: "commonjs", globals: globals.node },
   },
+  ...typescript.config({
+    files: ["src/server/browser/*.ts"],
+    extends: [typescript.configs.recommended],
+    languageOptions: { globals: globals.browser },
+  }),
 ];

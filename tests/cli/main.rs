@@ -25,6 +25,7 @@ mod property;
 mod released;
 mod rules;
 mod search;
+mod server;
 mod shapes;
 mod site;
 mod speed;
