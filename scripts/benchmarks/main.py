@@ -9,9 +9,10 @@ from pathlib import Path
 import accepting
 import championship
 import rejecting
+import serving
 from timing import JUDGE, REPOSITORY, run
 
-PARTS = accepting.PARTS | rejecting.PARTS | championship.PARTS
+PARTS = accepting.PARTS | rejecting.PARTS | championship.PARTS | serving.PARTS
 
 
 def main() -> None:
