@@ -57,15 +57,33 @@ pub struct Grounds {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Ruling {
-    Made {
-        report: Box<Report>,
-        marks_at: usize,
-        grounds: Grounds,
-    },
+    Made(Box<Judged>),
     /// Why it was not judged. This may quote a secret case.
     Failed(String),
     /// How the judge that was asked differs from the one that asked. This is for anybody to read.
     Refused(String),
+}
+
+/// A report with what its JSON leaves out.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Judged {
+    report: Report,
+    marks_at: usize,
+    volatile: bool,
+    grounds: Grounds,
+}
+
+impl Judged {
+    pub fn into_parts(self) -> (Report, Grounds) {
+        let Judged { report, marks_at, volatile, grounds } = self;
+        (Report { marks_at, volatile, ..report }, grounds)
+    }
+}
+
+impl Order {
+    pub fn is_submit(&self) -> bool {
+        matches!(self.purpose, Purpose::File { .. })
+    }
 }
 
 impl Post {
@@ -158,7 +176,8 @@ impl League {
                 return Err(anyhow!("{}", failure.message));
             }
             let grounds = self.grounds(suite.files, request);
-            Ok(Ruling::Made { marks_at: report.marks_at, report: Box::new(report), grounds })
+            let Report { marks_at, volatile, .. } = report;
+            Ok(Ruling::Made(Box::new(Judged { report, marks_at, volatile, grounds })))
         };
         work().unwrap_or_else(|error| Ruling::Failed(format!("{error:#}")))
     }

@@ -11,7 +11,8 @@ use crate::cache::Key;
 use crate::judging::Terms;
 use crate::ranking::{Board, Heading, Measure, Row, Unranked};
 use crate::workspace::{
-    ChallengeSettings, Entry, Moment, Sidecar, extension, identity, set_withdrawn, tidy_name,
+    ChallengeSettings, Entry, Moment, Sidecar, extension, identity, set_submitted, set_withdrawn,
+    tidy_name,
 };
 
 /// What came of filing an entry.
@@ -41,6 +42,8 @@ pub(super) struct Filing<'a> {
     pub settings: &'a ChallengeSettings,
     pub request: &'a Request<'a>,
     pub author: String,
+    /// Whether to take another name if a changed file has the entry's. If not, that is an error.
+    pub steps_aside: bool,
 }
 
 impl League {
@@ -65,7 +68,8 @@ impl League {
             request
                 .warn(format!("{challenge} opens at {opens}; this entry will be ranked from then"));
         }
-        let filing = Filing { league: self, settings: &suite.settings, request, author };
+        let filing =
+            Filing { league: self, settings: &suite.settings, request, author, steps_aside: false };
         let passes = |other: &Entry| self.row(&judge, &suite, other).report.is_accepted();
         let (filed, new) = filing.file(entry, link, self.filed(&suite)?, passes)?;
         // Only the entries that bear on its place are judged.
@@ -102,7 +106,7 @@ impl Filing<'_> {
         others: Vec<Entry>,
         passes: impl Fn(&Entry) -> bool,
     ) -> Result<(Entry, bool)> {
-        let Filing { league, settings, request, author } = self;
+        let Filing { league, settings, request, author, steps_aside } = self;
         let (language, limit) = (entry.language(&league.languages)?, settings.limits.source);
         let (given, code) = (entry.sidecar.clone().unwrap_or_default(), entry.source(limit)?.code);
         let is_same = |other: &Entry| {
@@ -130,6 +134,11 @@ impl Filing<'_> {
             // This very request filed it, and was cut off before it could say so.
             if twin.submitted() == Some(submitted) {
                 return Ok((twin, true));
+            }
+            // This one was held up, and a later one has overtaken it.
+            if twin.submitted().is_some_and(|date| date > submitted) && !twin.is_withdrawn() {
+                set_submitted(&twin.path, &twin.label, submitted)?;
+                return Ok((league.workspace.entry(&twin.path, limit), true));
             }
             if link.is_some() {
                 request.warn(format!(
@@ -159,17 +168,26 @@ impl Filing<'_> {
         let own = extension(&entry.path);
         let extension =
             language.extensions.iter().find(|known| **known == own).or(language.extensions.first());
-        let name =
-            format!("{}-{}.{}", code.len(), &hash[..12], extension.map_or("entry", String::as_str));
-        let (path, new) =
-            league.workspace.file_entry(&settings.id, &name, entry.saved()?, &sidecar)?;
-        let filed = league.workspace.entry(&path, limit);
-        ensure!(
-            is_same(&filed),
-            "{} or its sidecar is in the way: it has been changed since it was filed",
-            filed.label
-        );
-        Ok((filed, new))
+        let mut stem = format!("{}-{}", code.len(), &hash[..12]);
+        loop {
+            let name = format!("{stem}.{}", extension.map_or("entry", String::as_str));
+            let (path, new) =
+                league.workspace.file_entry(&settings.id, &name, entry.saved()?, &sidecar)?;
+            let filed = league.workspace.entry(&path, limit);
+            if is_same(&filed) {
+                // The sidecar has outlived an entry that was withdrawn and deleted.
+                if new && filed.is_withdrawn() {
+                    set_withdrawn(&path, &filed.label, false)?;
+                }
+                return Ok((league.workspace.entry(&path, limit), new));
+            }
+            ensure!(
+                *steps_aside && !new,
+                "{} or its sidecar is in the way: it has been changed since it was filed",
+                filed.label
+            );
+            stem.push('a');
+        }
     }
 
     /// Where the filed entry stands among `rows`: those in time that are no longer, and the author's own.

@@ -22,6 +22,7 @@ pub fn routes() -> Router<Arc<App>> {
         .route("/desk/challenges/{id}", get(entries).post(withdraw))
         .route("/desk/invitations", post(invite))
         .route("/desk/invitations/revoke", post(revoke))
+        .route("/desk/jobs/drop", post(drop_job))
         .route("/desk/accounts", post(add))
         .route("/desk/accounts/reset", post(reset))
         .route("/desk/accounts/disable", post(disable))
@@ -31,10 +32,15 @@ async fn desk(visit: Visit) -> Answer {
     visit.organiser()?;
     let App { live, store, dispatcher, .. } = &*visit.app;
     let survey = live.survey(&visit.request())?;
-    let mut warnings = dispatcher.warnings();
-    warnings.extend(visit.app.ailment().await);
+    let warnings =
+        Vec::from_iter(dispatcher.refusal().into_iter().chain(visit.app.ailment().await));
     let invitations = Some(store.invitations().await?).filter(|_| visit.signup() != Signup::Closed);
-    let sheet = served::desk(&survey, &warnings, invitations.as_deref(), &store.members().await?);
+    let sheet = served::desk(
+        &survey,
+        (&warnings, &dispatcher.stuck()),
+        invitations.as_deref(),
+        &store.members().await?,
+    );
     Ok(visit.live_page(&sheet, Some(&blake3::hash(sheet.content.0.as_bytes()))))
 }
 
@@ -109,6 +115,17 @@ async fn revoke(visit: Visit, Form(form): Form<Revocation>) -> Answer {
     visit.organiser()?;
     visit.app.store.revoke(form.id).await?;
     Ok(Redirect::to("/desk#invitations").into_response())
+}
+
+#[derive(Deserialize)]
+struct Which {
+    job: String,
+}
+
+async fn drop_job(visit: Visit, Form(which): Form<Which>) -> Answer {
+    visit.organiser()?;
+    visit.app.dispatcher.drop_held(&which.job).await?;
+    Ok(Redirect::to("/desk").into_response())
 }
 
 #[derive(Deserialize)]

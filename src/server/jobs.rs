@@ -14,8 +14,8 @@ use serde_json::{Map, Value};
 use tokio::time::{Instant, timeout_at};
 use utoipa::{IntoParams, ToSchema};
 
+use super::dispatch::SHARE;
 use super::problem::{Answer, Problem, to_json};
-use super::store::Job;
 use super::visit::Visit;
 use crate::league::live::{Outcome, Wish};
 use crate::league::{Post, Request};
@@ -199,7 +199,7 @@ async fn accept(visit: Visit, name: &str, body: Body, is_submit: bool) -> Answer
     )?;
     let job = app.dispatcher.accept(account.id, &order, received).await?.ok_or_else(|| {
         Problem::too_many(
-            &format!("this account has {} jobs waiting", Job::SHARE),
+            &format!("this account has {} jobs waiting", SHARE),
             Duration::from_secs(4),
         )
     })?;

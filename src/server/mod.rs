@@ -103,7 +103,7 @@ pub fn serve(
         store.set_address(&address).await?;
         let setup_link = store.setup_link().await?.map(|secret| format!("{address}/join/{secret}"));
 
-        let dispatcher = Dispatcher::new(store.clone(), queue, live.clone());
+        let dispatcher = Dispatcher::new(store.clone(), queue, live.clone()).await?;
         tokio::spawn(dispatcher.clone().run());
         let attending = worker::attend(dispatcher.clone());
         upkeep::start(&dispatcher)?;

@@ -4,6 +4,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
@@ -104,8 +105,11 @@ impl Queue {
         value: &impl Serialize,
         priority: usize,
     ) -> Result<()> {
-        // The default is this machine's time, which may be ahead of the database's.
-        let task = TaskBuilder::new(serde_json::to_vec(value)?).run_at_timestamp(0);
+        // PostgreSQL orders tasks by this time alone. The default is in whole seconds, by a clock that
+        // may be ahead of the database's. A count of seconds since 1970 rises, and is long past.
+        static PUSHED: AtomicU64 = AtomicU64::new(0);
+        let task = TaskBuilder::new(serde_json::to_vec(value)?)
+            .run_at_timestamp(PUSHED.fetch_add(1, Relaxed));
         let task = task.idempotency_key(key).priority(priority).build();
         match self {
             Queue::Sqlite(pool, word) => {

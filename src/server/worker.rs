@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
+use futures_util::{FutureExt, TryFutureExt, future};
 use jiff::Timestamp;
 
 use super::dispatch::Dispatcher;
@@ -14,8 +15,10 @@ use crate::league::{Audience, Current, Ruling};
 /// How long a worker that has refused an order leaves the queue to the others.
 const PAUSE: Duration = Duration::from_secs(2);
 
-/// How many rulings are filed at once.
-const SETTLING: usize = 8;
+/// With two, one golfer's endless loop leaves a slot for the others even on one core.
+fn slots(current: &Current) -> usize {
+    current.jobs().max(2)
+}
 
 fn fulfil(current: &Current, Ticket { key, order, grounds }: Ticket) -> Reply {
     // With broken settings the last sound ones serve, and the grounds tell whether they will do.
@@ -24,34 +27,26 @@ fn fulfil(current: &Current, Ticket { key, order, grounds }: Ticket) -> Reply {
     Reply { key, ruling: current.league().fulfil(&order, grounds.as_ref(), &request) }
 }
 
-/// The server's part: it judges, or takes in what workers have.
+/// The server's part: it judges, or takes in what workers have. A ruling is settled outside its slot,
+/// since a rank may have to wait for other rulings.
 pub async fn attend(dispatcher: Arc<Dispatcher>) {
-    let queue = dispatcher.queue.clone();
+    let (queue, slots) = (dispatcher.queue.clone(), slots(&dispatcher.live.current));
     if queue.is_remote() {
-        return queue
-            .consume(RULINGS, SETTLING, move |reply: Reply| {
-                let dispatcher = dispatcher.clone();
-                // A task of its own is not cut short if the queue fails.
-                Box::pin(async move {
-                    Ok(tokio::spawn(async move { dispatcher.settle(reply).await }).await?)
-                })
-            })
-            .await;
+        let take = move |reply: Reply| {
+            tokio::spawn(dispatcher.clone().settle(reply));
+            future::ok(()).boxed()
+        };
+        return queue.consume(RULINGS, slots, take).await;
     }
-    // With two, one golfer's endless loop leaves a slot for the others even on one core.
-    let slots = dispatcher.live.current.jobs().max(2);
     let work = async |dispatcher: Arc<Dispatcher>, ticket: Ticket| {
         let (live, key) = (dispatcher.live.clone(), ticket.key.clone());
         let reply = blocking(move || fulfil(&live.current, ticket)).await;
         let failed = |error| Reply { key, ruling: Ruling::Failed(format!("{error:#}")) };
-        dispatcher.settle(reply.unwrap_or_else(failed)).await;
+        tokio::spawn(dispatcher.settle(reply.unwrap_or_else(failed)));
     };
-    queue
-        .consume(ORDERS, slots, move |ticket: Ticket| {
-            let task = tokio::spawn(work(dispatcher.clone(), ticket));
-            Box::pin(async move { Ok(task.await?) })
-        })
-        .await
+    // A task of its own is not cut short if the queue fails.
+    let take = move |ticket| tokio::spawn(work(dispatcher.clone(), ticket)).err_into().boxed();
+    queue.consume(ORDERS, slots, take).await
 }
 
 /// Judges for the server that fills the queue at `url`, until it is stopped.
@@ -61,28 +56,26 @@ pub fn work(current: Current, url: &str, on_ready: impl FnOnce() -> Result<()>) 
     run_until_stopped(async {
         let queue = Queue::remote(url).await?;
         on_ready()?;
-        let (slots, replies) = (current.jobs(), queue.clone());
+        let (slots, replies) = (slots(&current), queue.clone());
         let work = async |current: Arc<Current>, replies: Queue, ticket: Ticket| {
             let challenge = ticket.order.challenge.clone();
             tracing::info!("judging an entry to `{challenge}`");
             let reply = blocking(move || fulfil(&current, ticket)).await?;
             replies.reply(&reply).await?;
             match reply.ruling {
-                Ruling::Made { .. } => return anyhow::Ok(()),
-                Ruling::Refused(how) => tracing::warn!("this worker refuses the job, since {how}"),
+                Ruling::Made(_) => {}
                 Ruling::Failed(why) => {
                     tracing::warn!("cannot judge an entry to `{challenge}`: {why}")
                 }
+                Ruling::Refused(how) => {
+                    tracing::warn!("this worker refuses the job, since {how}");
+                    tokio::time::sleep(PAUSE).await;
+                }
             }
-            tokio::time::sleep(PAUSE).await;
-            Ok(())
+            anyhow::Ok(())
         };
-        queue
-            .consume(ORDERS, slots, move |ticket: Ticket| {
-                let done = work(current.clone(), replies.clone(), ticket);
-                Box::pin(async move { Ok(done.await?) })
-            })
-            .await;
+        let take = move |ticket| work(current.clone(), replies.clone(), ticket).err_into().boxed();
+        queue.consume(ORDERS, slots, take).await;
         Ok(())
     })
 }

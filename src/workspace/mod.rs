@@ -35,7 +35,7 @@ pub use settings::{Limits, Settings, Signup, parse_time};
 use solutions::is_stray;
 pub use solutions::paths_in;
 pub use source::Source;
-pub use store::set_withdrawn;
+pub use store::{set_submitted, set_withdrawn};
 
 use crate::cache::Key;
 use crate::language::Languages;

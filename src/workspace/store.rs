@@ -94,14 +94,22 @@ impl Workspace {
     }
 }
 
-/// Changes that one key of an entry's sidecar, and keeps all else in it as it was written.
 pub fn set_withdrawn(entry: &Path, label: &str, withdrawn: bool) -> Result<()> {
+    set_key(entry, label, "withdrawn", withdrawn.into())
+}
+
+pub fn set_submitted(entry: &Path, label: &str, time: jiff::Timestamp) -> Result<()> {
+    set_key(entry, label, "submitted", time.to_string().parse()?)
+}
+
+/// Changes one key of an entry's sidecar, and keeps all else in it as it was written.
+fn set_key(entry: &Path, label: &str, key: &str, value: toml_edit::Value) -> Result<()> {
     let (path, label) = (entry.with_added_extension("toml"), format!("{label}.toml"));
     ensure!(!path.is_symlink(), "{label} is a symbolic link, and is not followed");
     let text = if path.exists() { read_text(&path, &label)? } else { String::new() };
     let mut document: toml_edit::DocumentMut =
         text.parse().with_context(|| format!("{label} must be mended first"))?;
-    document["withdrawn"] = toml_edit::value(withdrawn);
+    document[key] = toml_edit::value(value);
     let draft = Draft::new(&path, document.to_string().as_bytes())?;
     draft.file.persist(&path).map(drop).with_context(|| format!("cannot write {label}"))
 }

@@ -127,10 +127,13 @@ impl Live {
         state.challenges.values().filter(is_faulty).count() + usize::from(state.problem.is_some())
     }
 
-    /// Audits a challenge that has changed or was asked about, if there is one.
+    /// Audits a challenge that has changed or was asked about, if there is one whose entries are all judged.
     pub fn audit_next(&self) -> Option<Arc<Audit>> {
         let is_due = |(_, held): &(&String, &Held)| {
-            held.wants_audit && held.audit.is_none() && held.loaded.is_ok()
+            held.wants_audit
+                && held.audit.is_none()
+                && held.loaded.is_ok()
+                && held.pending().next().is_none()
         };
         let (id, cancel) = lock(&self.state)
             .challenges

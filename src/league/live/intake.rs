@@ -6,22 +6,23 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow};
 use bytesize::ByteSize;
 use itertools::Itertools;
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Held, Live, Loaded, Shelved};
+use super::{Held, Live, Loaded, Shelved, State};
 use crate::league::submit::Filing;
 use crate::league::{Filed, Grounds, Order, Post, Purpose, Report, Request};
 use crate::pool::lock;
-use crate::workspace::{Entry, identity};
+use crate::workspace::{Entry, Source, identity};
 
-/// How long a rank waits for the workers' verdicts that bear on it.
-const PATIENCE: Duration = Duration::from_secs(10);
+/// How long a rank waits for the verdicts that bear on it.
+const PATIENCE: Duration = Duration::from_secs(20);
 
 /// What a golfer wants done with a post.
 pub enum Wish {
     /// On every case, or on this input of their own.
     Check(Vec<String>),
-    /// If `only_better`, a post that does not beat the golfer's best in its language is only checked.
+    /// If `only_better`, a post that does not beat the golfer's best in its language, in bytes or in characters, is only checked.
     Submit { link: Option<String>, only_better: bool },
 }
 
@@ -44,12 +45,12 @@ pub struct Outcome {
 }
 
 impl Order {
-    /// The outcome of a check that could not be judged, for a reason that its author may read.
+    /// The outcome of an order that could not be judged, for a reason that its author may read.
     pub fn given_up(&self, why: &str) -> Outcome {
         let mut report = Report::blank("entry", &self.challenge, 0);
         report.language = self.post.language.clone();
         report.give_up(&anyhow!("{why}"));
-        Outcome { reports: vec![report], submission: None }
+        Outcome { reports: vec![report], submission: self.is_submit().then_some(None) }
     }
 }
 
@@ -88,7 +89,7 @@ impl Live {
             return Err(mistake(anyhow!("this server has no {}; it has {offered}", post.language)));
         }
         let limit = settings.limits.source;
-        let bytes = post.entry(&league).source(limit).map_err(mistake)?.bytes;
+        let Source { bytes, chars, .. } = post.entry(&league).source(limit).map_err(mistake)?;
         if bytes > limit {
             let limit = ByteSize(limit);
             return Err(Refusal::TooLarge(format!(
@@ -100,7 +101,10 @@ impl Live {
         let is_as_good = |it: &Arc<Shelved>| {
             let report = held.verdicts.get(&it.content).map(|found| &found.report);
             report.is_some_and(|it| {
-                it.is_accepted() && it.bytes <= bytes && it.language == post.language
+                it.is_accepted()
+                    && it.bytes <= bytes
+                    && it.chars <= chars
+                    && it.language == post.language
             }) && identity(&it.author) == author
                 && !it.entry.is_withdrawn()
                 && !held.is_pending(it)
@@ -115,6 +119,31 @@ impl Live {
             Wish::Submit { link, .. } => Purpose::File { link },
         };
         Ok(Order { challenge, post, purpose })
+    }
+
+    /// Has a closed contest's board tell that a submit is on its way, until [`Self::forget`].
+    pub fn expect(&self, job: &str, challenge: &str, received: Timestamp) {
+        let mut state = lock(&self.state);
+        state.incoming.insert(job.to_owned(), (challenge.to_owned(), received));
+        self.announce_if_closed(&mut state, challenge);
+    }
+
+    pub fn forget(&self, job: &str) {
+        let mut state = lock(&self.state);
+        if let Some((challenge, _)) = state.incoming.remove(job) {
+            self.announce_if_closed(&mut state, &challenge);
+        }
+    }
+
+    fn announce_if_closed(&self, state: &mut State, id: &str) {
+        if state
+            .challenges
+            .get(id)
+            .and_then(|it| it.schedule)
+            .is_some_and(|it| it.is_late(Some(Timestamp::now())))
+        {
+            self.announce(state);
+        }
     }
 
     /// Files the post if it was to be and has passed, and withholds what `author` may not see.
@@ -133,7 +162,7 @@ impl Live {
             Purpose::File { link } if report.is_accepted() => Some(Some(self.file(
                 (order, author),
                 link.as_deref(),
-                (&report, grounds),
+                (&mut report, grounds),
                 request,
             )?)),
             Purpose::File { .. } => Some(None),
@@ -147,13 +176,19 @@ impl Live {
         &self,
         (order, author): (&Order, &str),
         link: Option<&str>,
-        (report, grounds): (&Report, Grounds),
+        (report, grounds): (&mut Report, Grounds),
         request: &Request,
     ) -> Result<Filed> {
         let (league, id) = (self.current.league(), &order.challenge);
         let gone = || format!("`{id}` is broken or gone");
         let settings = &self.loaded(id).with_context(gone)?.settings.clone();
-        let filing = Filing { league: &league, settings, request, author: author.to_owned() };
+        let filing = Filing {
+            league: &league,
+            settings,
+            request,
+            author: author.to_owned(),
+            steps_aside: true,
+        };
         let (content, who) = (order.post.hash(), identity(author));
         let is_own = |it: &Shelved| identity(&it.author) == who;
 
@@ -178,7 +213,8 @@ impl Live {
         self.remember(content, report, &grounds);
         let mut state = lock(&self.state);
         if let Some(held) = state.challenges.get_mut(id) {
-            held.record(content, report.clone(), Arc::new(grounds));
+            held.record(content, report.clone(), Some(Arc::new(grounds)));
+            held.is_awaited = true;
             held.entries.insert(entry.label.clone(), filed);
         }
         self.announce(&mut state);
@@ -191,7 +227,6 @@ impl Live {
                 && !settings.schedule.is_late(it.entry.submitted())
                 && (bytes.is_ok_and(|bytes| bytes <= report.bytes) || is_own(it))
         };
-        self.judge_challenge(id, 0, bears_on_rank);
         self.wait(PATIENCE, |state| {
             state.challenges.get(id).is_none_or(|held| !held.pending().any(|it| bears_on_rank(&it)))
         });
@@ -199,6 +234,11 @@ impl Live {
         let held = state.challenges.get(id).with_context(gone)?;
         let rows =
             held.entries.values().filter(bears_on_rank).filter_map(|it| held.row(it)).collect_vec();
+        if held.pending().any(|it| bears_on_rank(&it)) {
+            report.notes.push(
+                "the rank may change: entries that bear on it are still being judged".to_owned(),
+            );
+        }
         drop(state);
         Ok(filing.place(&entry, report, new, rows))
     }

@@ -13,6 +13,7 @@ use std::sync::{Arc, Condvar, Mutex};
 use std::time::Instant;
 
 use blake3::Hash;
+use jiff::Timestamp;
 
 pub use desk::{Condition, Kept, Survey};
 pub use intake::{Outcome, Refusal, Wish};
@@ -43,6 +44,8 @@ struct State {
     /// Why the workspace cannot be read as it is now.
     problem: Option<String>,
     challenges: BTreeMap<String, Held>,
+    /// The submits that have been received and not concluded, by job: each one's challenge and time.
+    incoming: HashMap<String, (String, Timestamp)>,
     /// Whether there are verdicts that the version does not tell of yet.
     is_ahead: bool,
 }
@@ -51,6 +54,7 @@ struct State {
 struct Held {
     /// Of its files when they were read, and when they were last looked at.
     stamps: [Hash; 2],
+    read: Instant,
     /// Nothing if it cannot be read.
     schedule: Option<Schedule>,
     loaded: Result<Arc<Loaded>, String>,
@@ -58,6 +62,8 @@ struct Held {
     cancel: Cancel,
     audit: Option<Arc<Audit>>,
     wants_audit: bool,
+    /// Whether a golfer waits for its verdicts, to be told a rank.
+    is_awaited: bool,
     /// By label.
     entries: BTreeMap<String, Arc<Shelved>>,
     /// Of the files that are passed over.
@@ -84,8 +90,11 @@ struct Shelved {
 
 struct Finding {
     report: Report,
-    grounds: Arc<Grounds>,
+    /// Nothing if it is from before this start.
+    grounds: Option<Arc<Grounds>>,
     made: Instant,
+    /// How often it has been sought again on the same grounds.
+    retries: usize,
 }
 
 impl Live {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use blake3::Hash;
@@ -14,6 +15,9 @@ use super::{Held, Live, Loaded, Offer, Shelved};
 use crate::cache::Key;
 use crate::league::{Audience, League, Overview, Post};
 use crate::pool::lock;
+
+/// How long until a broken challenge is read again, in case the machine was to blame.
+const REREAD: Duration = Duration::from_secs(60);
 
 /// What changes whenever one of these files is saved, however that is done.
 fn stamp(paths: impl IntoIterator<Item = PathBuf>) -> Hash {
@@ -55,7 +59,8 @@ impl Live {
         let is_due = |(id, now): &(&String, Hash)| {
             state.challenges.get_mut(*id).is_none_or(|held| {
                 let last = std::mem::replace(&mut held.stamps[1], *now);
-                is_new || held.stamps[0] != *now && last == *now
+                let may_be_mended = held.loaded.is_err() && held.read.elapsed() > REREAD;
+                is_new || may_be_mended || held.stamps[0] != *now && last == *now
             })
         };
         let due = ids.iter().zip(stamps).filter(is_due).collect_vec();
@@ -80,14 +85,25 @@ impl Live {
             (state.league, state.offers) = (Some(league.clone()), offers);
         }
         for ((id, stamp), (schedule, loaded)) in due.iter().zip(read) {
-            news.extend(loaded.as_ref().err().map(|why| format!("`{id}` is left out: {why}")));
             let old = state.challenges.remove(*id).inspect(|old| old.cancel.cancel());
+            let is_news = |why: &&String| {
+                old.as_ref().is_none_or(|old| old.loaded.as_ref().err() != Some(why))
+            };
+            news.extend(
+                loaded
+                    .as_ref()
+                    .err()
+                    .filter(is_news)
+                    .map(|why| format!("`{id}` is left out: {why}")),
+            );
             let (entries, verdicts) =
                 old.map(|old| (old.entries, old.verdicts)).unwrap_or_default();
-            let (cancel, audit, warnings) = Default::default();
+            let (cancel, audit, warnings, is_awaited) = Default::default();
             let (stamps, wants_audit) = ([*stamp; 2], true);
             let held = Held {
                 stamps,
+                read: Instant::now(),
+                is_awaited,
                 schedule,
                 loaded,
                 cancel,

@@ -16,8 +16,18 @@ use crate::pool::lock;
 use crate::ranking::Row;
 use crate::value::Verdict;
 
-/// How long until an entry that the machine failed to judge is tried again.
-const RETRY: Duration = Duration::from_secs(30);
+/// The seconds after which a verdict that may be the machine's doing is sought again, each time.
+/// An entry that could not be judged at all goes on being tried after the last.
+const RETRIES: [u64; 4] = [15, 30, 120, 600];
+
+impl Finding {
+    fn is_in_doubt(&self) -> bool {
+        let Report { unjudged, volatile, verdict, .. } = self.report;
+        let is_unsure = unjudged || volatile || verdict == Verdict::TimeLimit;
+        let pause = RETRIES.get(self.retries).or(RETRIES.last().filter(|_| unjudged));
+        is_unsure && pause.is_some_and(|&seconds| self.made.elapsed().as_secs() >= seconds)
+    }
+}
 
 impl Held {
     /// The entries in play that have no verdict on today's grounds.
@@ -26,13 +36,16 @@ impl Held {
     }
 
     pub(super) fn is_pending(&self, shelved: &Shelved) -> bool {
-        let is_current = |found: &Finding, grounds: &Grounds| {
-            *found.grounds == *grounds && !(found.report.unjudged && found.made.elapsed() > RETRY)
-        };
-        let found = self.verdicts.get(&shelved.content);
-        self.loaded
-            .as_ref()
-            .is_ok_and(|it| !found.is_some_and(|found| is_current(found, &it.grounds)))
+        let grounds = self.verdicts.get(&shelved.content).and_then(|it| it.grounds.as_deref());
+        self.loaded.as_ref().is_ok_and(|loaded| grounds != Some(&loaded.grounds))
+    }
+
+    /// Whether the entry is pending, or its verdict is to be sought again.
+    fn is_due(&self, shelved: &Shelved) -> bool {
+        let is_in_doubt = || self.verdicts.get(&shelved.content).is_some_and(Finding::is_in_doubt);
+        self.loaded.is_ok()
+            && !shelved.entry.is_withdrawn()
+            && (self.is_pending(shelved) || is_in_doubt())
     }
 
     /// Nothing if the entry has never been judged.
@@ -42,9 +55,16 @@ impl Held {
         Some(Row::new(shelved.author.clone(), &shelved.entry, report))
     }
 
-    pub(super) fn record(&mut self, content: Hash, mut report: Report, grounds: Arc<Grounds>) {
+    pub(super) fn record(
+        &mut self,
+        content: Hash,
+        mut report: Report,
+        grounds: Option<Arc<Grounds>>,
+    ) {
         report.lighten();
-        self.verdicts.insert(content, Finding { report, grounds, made: Instant::now() });
+        let earlier = self.verdicts.get(&content).filter(|it| it.grounds == grounds);
+        let retries = earlier.map_or(0, |it| it.retries + 1);
+        self.verdicts.insert(content, Finding { report, grounds, made: Instant::now(), retries });
     }
 }
 
@@ -60,16 +80,18 @@ impl Live {
         self.wait(time, |_| self.version() != since_version);
     }
 
-    /// Judges the waiting entries of the challenge that has the fewest. If entries are not run here,
-    /// it gives orders for them, at most `most` for each challenge.
+    /// Judges the waiting entries of one challenge: one that a golfer waits for, or else the one that
+    /// has the fewest. If entries are not run here, it gives orders, at most `most` for each challenge.
     pub fn judge_pending(&self, most: usize) -> Vec<Order> {
-        let waiting = |(id, held): (&String, &Held)| {
-            Some((held.pending().count(), id.clone())).filter(|it| it.0 > 0)
+        let waiting = |(id, held): (&String, &mut Held)| {
+            held.is_awaited = held.is_awaited && held.pending().next().is_some();
+            let due = held.entries.values().filter(|it| held.is_due(it)).count();
+            (due > 0).then(|| ((!held.is_awaited, due), id.clone()))
         };
-        let ids = lock(&self.state).challenges.iter().filter_map(waiting).sorted().collect_vec();
+        let ids =
+            lock(&self.state).challenges.iter_mut().filter_map(waiting).sorted().collect_vec();
         let some = if self.judges_here { &ids[..ids.len().min(1)] } else { &ids };
-        let orders =
-            some.iter().flat_map(|(_, id)| self.judge_challenge(id, most, |_| true)).collect();
+        let orders = some.iter().flat_map(|(_, id)| self.judge_challenge(id, most)).collect();
         let mut state = lock(&self.state);
         if state.is_ahead {
             self.announce(&mut state);
@@ -77,13 +99,7 @@ impl Live {
         orders
     }
 
-    /// Like [`Self::judge_pending`], for those entries to one challenge that are `wanted`.
-    pub(super) fn judge_challenge(
-        &self,
-        id: &str,
-        most: usize,
-        wanted: impl Fn(&&Arc<Shelved>) -> bool,
-    ) -> Vec<Order> {
+    fn judge_challenge(&self, id: &str, most: usize) -> Vec<Order> {
         let (league, mut request) =
             (self.current.league(), self.current.request(Audience::Holder, Timestamp::now()));
         let state = lock(&self.state);
@@ -91,10 +107,12 @@ impl Live {
         else {
             return Vec::new();
         };
-        let mut entries =
-            held.pending().filter(wanted).unique_by(|it| it.content).cloned().collect_vec();
+        let due = held.entries.values().filter(|it| held.is_due(it)).unique_by(|it| it.content);
+        let mut entries = due.cloned().collect_vec();
         request.cancel = held.cancel.clone();
         drop(state);
+        // The shortest bear on the most ranks.
+        entries.sort_by_key(|it| it.entry.saved().map_or(0, <[u8]>::len));
         let (grounds, mut orders) = (Arc::new(loaded.grounds.clone()), Vec::new());
         if !self.judges_here {
             // An entry with no post is turned down without being run.
@@ -102,16 +120,9 @@ impl Live {
                 let Some(post) = Post::of(&it.entry, &league, loaded.settings.limits.source) else {
                     return true;
                 };
-                if orders.len() < most {
-                    match self.recall(it.content, &grounds) {
-                        Some(report) => self.take_verdict(id, it.content, report, &grounds),
-                        None => orders.push(Order {
-                            challenge: id.to_owned(),
-                            post,
-                            purpose: Purpose::Rank,
-                        }),
-                    }
-                }
+                self.recall(id, it.content, &grounds);
+                let order = Order { challenge: id.to_owned(), post, purpose: Purpose::Rank };
+                orders.extend(Some(order).filter(|_| orders.len() < most));
                 false
             });
         }
@@ -131,7 +142,7 @@ impl Live {
         league.cores.map(&entries, |it| {
             let mut report = Report::blank(&it.entry.label, id, 0);
             match &suite {
-                _ if request.cancel.check().is_err() => return,
+                _ if request.cancel.check().is_err() || self.is_another_awaited(id) => return,
                 Ok((judge, suite)) => report = judge.report(&it.entry, suite, Terms::RANKED),
                 Err(error) => report.give_up(error),
             }
@@ -142,12 +153,18 @@ impl Live {
         orders
     }
 
+    fn is_another_awaited(&self, id: &str) -> bool {
+        let challenges = &lock(&self.state).challenges;
+        let is_awaited = |held: &Held| held.is_awaited;
+        !challenges.get(id).is_some_and(is_awaited) && challenges.values().any(is_awaited)
+    }
+
     fn take_verdict(&self, id: &str, content: Hash, report: Report, grounds: &Arc<Grounds>) {
         let mut state = lock(&self.state);
         let is_current =
             |held: &&mut Held| held.loaded.as_ref().is_ok_and(|it| it.grounds == **grounds);
         if let Some(held) = state.challenges.get_mut(id).filter(is_current) {
-            held.record(content, report, grounds.clone());
+            held.record(content, report, Some(grounds.clone()));
             state.is_ahead = true;
             self.changed.notify_all();
         }
@@ -157,8 +174,8 @@ impl Live {
     pub fn take_ruling(&self, order: &Order, ruling: Ruling) {
         let (id, content) = (&order.challenge, order.post.hash());
         match ruling {
-            Ruling::Made { report, marks_at, grounds } => {
-                let report = Report { marks_at, ..*report };
+            Ruling::Made(judged) => {
+                let (report, grounds) = judged.into_parts();
                 self.remember(content, &report, &grounds);
                 self.take_verdict(id, content, report, &Arc::new(grounds));
             }
@@ -172,20 +189,29 @@ impl Live {
         }
     }
 
-    /// Keeps a worker's verdict for the next start. A time-out may be that machine's doing.
+    /// Keeps a worker's verdict for the next start.
     pub(super) fn remember(&self, content: Hash, report: &Report, grounds: &Grounds) {
         if !self.judges_here
-            && ![Verdict::TimeLimit, Verdict::JudgeError].contains(&report.verdict)
             && let Ok(json) = serde_json::to_vec(&(report, report.marks_at))
         {
             self.current.league().cache.put(&key(content, grounds), &json);
         }
     }
 
-    fn recall(&self, content: Hash, grounds: &Grounds) -> Option<Report> {
-        let json = self.current.league().cache.get(&key(content, grounds))?;
-        let (report, marks_at) = serde_json::from_slice(&json).ok()?;
-        Some(Report { marks_at, ..report })
+    /// Gives an entry that has no verdict the one that was kept. That stands only until a worker
+    /// has been asked again, since its toolchain may have changed.
+    fn recall(&self, id: &str, content: Hash, grounds: &Grounds) {
+        let is_wanted = |held: &&mut Held| !held.verdicts.contains_key(&content);
+        if lock(&self.state).challenges.get_mut(id).filter(is_wanted).is_some()
+            && let Some(json) = self.current.league().cache.get(&key(content, grounds))
+            && let Ok((report, marks_at)) = serde_json::from_slice(&json)
+        {
+            let mut state = lock(&self.state);
+            if let Some(held) = state.challenges.get_mut(id).filter(is_wanted) {
+                held.record(content, Report { marks_at, ..report }, None);
+                state.is_ahead = true;
+            }
+        }
     }
 }
 

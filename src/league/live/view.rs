@@ -30,7 +30,7 @@ pub struct Brief {
     pub overview: Arc<Overview>,
     /// The names of the values that an input is made of.
     pub parameters: Vec<String>,
-    /// How many of its entries wait for a verdict.
+    /// How many of its entries wait for a verdict. After a close, so do the submits that came in time.
     pub judging: usize,
 }
 
@@ -94,11 +94,19 @@ impl Live {
                     ..held.row(it)?
                 })
             }));
+            let schedule = loaded.settings.schedule;
+            let is_decisive = |(challenge, received): &&(String, Timestamp)| {
+                *challenge == id
+                    && schedule.is_late(Some(request.received))
+                    && !schedule.is_late(Some(*received))
+            };
+            let judging =
+                held.pending().count() + state.incoming.values().filter(is_decisive).count();
             all.challenges.push(Heading { id, title: loaded.settings.title.clone(), contest });
             briefs.push(Brief {
                 overview: loaded.overviews[usize::from(is_sealed)].clone(),
                 parameters: loaded.settings.signature.names().map_into().collect(),
-                judging: held.pending().count(),
+                judging,
             });
         }
         let schedules = state.challenges.values().filter_map(|held| held.schedule);

@@ -4,8 +4,8 @@ use anyhow::Result;
 use jiff::{SignedDuration, Timestamp};
 use sqlx::FromRow;
 
-use super::{Store, secret};
-use crate::league::{Order, Purpose};
+use super::Store;
+use crate::league::Order;
 
 /// How long an outcome is kept, and how many of them for one account.
 const KEPT_FOR: SignedDuration = SignedDuration::from_hours(7 * 24);
@@ -21,9 +21,6 @@ pub struct Job {
 }
 
 impl Job {
-    /// The most unfinished jobs that one account may have.
-    pub const SHARE: i64 = 20;
-
     pub fn received(&self) -> Result<Timestamp> {
         Ok(Timestamp::from_microsecond(self.received)?)
     }
@@ -35,22 +32,23 @@ impl Job {
 }
 
 impl Store {
-    /// Gives the new job's id, unless the account has its share already.
+    /// Tells whether it did: not if the account has the `most` unfinished jobs already.
     pub async fn record(
         &self,
+        id: &str,
         account: i64,
         order: &Order,
         received: Timestamp,
-    ) -> Result<Option<String>> {
-        let (id, is_submit) = (secret(), matches!(order.purpose, Purpose::File { .. }));
+        most: i64,
+    ) -> Result<bool> {
         let query = sqlx::query(
             "INSERT INTO jobs (id, account, received, challenge, is_submit, work) SELECT ?1, ?2, ?3, ?4, ?5, ?6
              WHERE (SELECT COUNT(*) FROM jobs WHERE account = ?2 AND outcome IS NULL) < ?7",
         );
         let query =
-            query.bind(&id).bind(account).bind(received.as_microsecond()).bind(&order.challenge);
-        let query = query.bind(is_submit).bind(serde_json::to_string(order)?).bind(Job::SHARE);
-        Ok((query.execute(&self.writing).await?.rows_affected() == 1).then_some(id))
+            query.bind(id).bind(account).bind(received.as_microsecond()).bind(&order.challenge);
+        let query = query.bind(order.is_submit()).bind(serde_json::to_string(order)?).bind(most);
+        Ok(query.execute(&self.writing).await?.rows_affected() == 1)
     }
 
     pub async fn job(&self, id: &str) -> Result<Option<Job>> {

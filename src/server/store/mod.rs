@@ -17,7 +17,6 @@ use sqlx::migrate::MigrateError;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
 
 pub use accounts::{Account, Credentials, Taken, likeness};
-pub use jobs::Job;
 pub use links::{Kind, Link};
 
 #[derive(Clone)]

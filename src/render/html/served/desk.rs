@@ -29,10 +29,20 @@ pub struct Invitation {
     pub expires: Timestamp,
 }
 
+/// A job that could not be judged or filed.
+#[derive(Clone)]
+pub struct Stuck {
+    pub job: String,
+    pub author: String,
+    pub challenge: String,
+    pub received: Timestamp,
+    pub cause: String,
+}
+
 /// `warnings` are the server's own. There are no `invitations` where nobody can sign up.
 pub fn desk(
     survey: &Survey,
-    warnings: &[String],
+    (warnings, stuck): (&[String], &[Stuck]),
     invitations: Option<&[Invitation]>,
     members: &[Member],
 ) -> Sheet {
@@ -43,6 +53,11 @@ pub fn desk(
                 div.notice.bad { "The server goes on with what it last read, since:" (prose(problem)) }
             }
             @for warning in warnings { p.notice.bad { (name(warning)) } }
+            @if !stuck.is_empty() {
+                (heading("stuck", "Jobs that are held up"))
+                p.lead { "Each is tried again until its cause is mended, and keeps its time. One that you drop is lost." }
+                ol.entries { @for it in stuck { (job(it)) } }
+            }
         }
         (heading("invitations", "Invitations"))
         @match invitations {
@@ -81,6 +96,18 @@ fn action(label: &str, about: &str, to: &str, fields: &[(&str, &str)]) -> Markup
         form method="post" action=(to) {
             @for (field, value) in fields { input type="hidden" name=(field) value=(value); }
             button aria-label={ (label) " " (about) } { (label) }
+        }
+    }
+}
+
+fn job(Stuck { job, author, challenge, received, cause }: &Stuck) -> Markup {
+    html! {
+        li {
+            div.line {
+                span.who { strong { (name(author)) } " " span.quiet { (name(challenge)) ", " (time(*received)) } }
+                (action("Drop", author, "/desk/jobs/drop", &[("job", job)]))
+            }
+            dl { dt { "because" } dd { (prose(cause)) } }
         }
     }
 }

@@ -12,7 +12,7 @@ use itertools::Itertools;
 use maud::html;
 
 pub use accounts::{Invited, account, handed_out, join, set_password, sign_in};
-pub use desk::{Invitation, Member, desk, entries};
+pub use desk::{Invitation, Member, Stuck, desk, entries};
 pub use outcome::outcome;
 pub use shell::{Shell, Visitor, message};
 
