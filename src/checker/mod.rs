@@ -29,6 +29,8 @@ use crate::shape::convention::{ascii_art, quine, sequence};
 use crate::value::{Tolerance, Value};
 use crate::workspace::{Case, Challenge, ChallengeSettings, CheckerKind};
 
+pub const UNKNOWN_ANSWER: &str = "the right answer to this input is not known";
+
 /// The rule that stands in where a challenge names none.
 const SAME_VALUE: &str = "the answer equals the expected one";
 
@@ -223,10 +225,7 @@ impl Checker {
     pub fn check(&self, case: &Case, answer: &Value) -> Result<Option<Broken>> {
         let settings = &self.challenge.checker;
         let unknown = || {
-            anyhow!(
-                "the right answer to this input is not known: there is no `solve` in {}",
-                self.challenge.label("rules.js")
-            )
+            anyhow!("{UNKNOWN_ANSWER}: there is no `solve` in {}", self.challenge.label("rules.js"))
         };
         ensure!(case.answer.is_some() || !self.demands_answer(), unknown());
         if let (Some(program), Some(kind)) = (&self.program, self.kind) {

@@ -1,12 +1,14 @@
 //! What the judge says of an entry. Its JSON form is the public one, and holds all that is shown.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Shown;
 use super::attempt::{Attempt, Cause, Counterexample};
 use super::examiner::{Examiner, Miss, Standing};
-use crate::checker::Checker;
+use crate::checker::{Checker, UNKNOWN_ANSWER};
 use crate::runner::{Contestant, Fault, Response};
 use crate::value::{Json, Value, Verdict, typed};
 use crate::workspace::Case;
@@ -42,6 +44,9 @@ pub struct Report {
     /// A mistake of the golfer's, such as a flag that is not allowed, is why there is none.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub refused: bool,
+    /// There is none because nothing knows the right answer to the golfer's own input.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unchecked: bool,
     /// What an accepted entry made of the golfer's own input.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tried: Option<Box<Failure>>,
@@ -113,6 +118,7 @@ impl Report {
             failure: None,
             unjudged: false,
             refused: false,
+            unchecked: false,
             tried: None,
             slowest: None,
             volatile: false,
@@ -177,8 +183,9 @@ impl Report {
     ) {
         let checker = examiner.checker;
         match &attempt.failed {
-            Some(failure) if failure.miss.fault.verdict == Verdict::CompileError => {
-                return self.reject(failure.miss.fault.clone());
+            Some(found) if found.miss.fault.verdict == Verdict::CompileError => {
+                self.reject(found.miss.fault.clone());
+                return self.failure.iter_mut().for_each(|failure| failure.follow(&found.earlier));
             }
             Some(Counterexample { cause: Cause::Overall, miss, .. }) => {
                 self.break_rule(miss.fault.clone(), miss.rule.clone());
@@ -215,8 +222,7 @@ impl Report {
         self.fail(checker, &found.case, found.miss.clone(), &found.response);
         if let Some(failure) = &mut self.failure {
             failure.shrunk = shrunk;
-            failure.after_generated = found.earlier.iter().any(|case| case.place.is_none());
-            failure.secret |= found.earlier.iter().any(|case| case.secret);
+            failure.follow(&found.earlier);
             // The input alone would not fail again.
             failure.shown.typed.take_if(|_| found.cause == Cause::EarlierCalls);
         }
@@ -232,6 +238,9 @@ impl Report {
         response: &Response,
     ) {
         (self.passed, self.total, self.slowest) = (Some(usize::from(miss.is_none())), 1, None);
+        self.unchecked = miss.as_ref().is_some_and(|Miss { fault, .. }| {
+            fault.verdict == Verdict::JudgeError && fault.message.contains(UNKNOWN_ANSWER)
+        });
         let fault = Fault::new(Verdict::Accepted, "");
         self.fail(
             checker,
@@ -253,6 +262,12 @@ impl Report {
 }
 
 impl Failure {
+    /// Notes what the same process had been given before.
+    fn follow(&mut self, earlier: &[Arc<Case>]) {
+        self.after_generated = earlier.iter().any(|case| case.place.is_none());
+        self.secret |= earlier.iter().any(|case| case.secret);
+    }
+
     pub(super) fn new(checker: &Checker, case: &Case, miss: Miss) -> Self {
         let Miss { fault, rule, answer, tells_secret, .. } = miss;
         // The verdict stands without these, so their failures are only mentioned.

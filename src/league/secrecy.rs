@@ -124,7 +124,8 @@ impl Request<'_> {
         }
         let Some(failure) = report.failure.as_deref_mut() else { return };
         let is_secret = is_sealed
-            && (failure.secret || report.verdict == Verdict::JudgeError && !report.refused);
+            && (failure.secret
+                || report.verdict == Verdict::JudgeError && !report.refused && !report.unchecked);
         if !(is_secret || keeps_seed && (failure.generated || failure.after_generated)) {
             return;
         }

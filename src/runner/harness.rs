@@ -285,7 +285,8 @@ impl Harness {
                 if let Some(Reply::Error(_, stages)) = &reply {
                     chain.saw(stages.clone());
                 }
-                self.trouble(reply, &outcome, budget)
+                // A compile error names no case, so one that a call has forged could tell of a secret one.
+                self.trouble(reply.filter(|it| !matches!(it, Reply::Syntax(_))), &outcome, budget)
             }
         };
         drop(chain);
