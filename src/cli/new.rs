@@ -4,7 +4,7 @@ use anyhow::{Result, anyhow};
 use clap::Args;
 use serde_json::json;
 
-use super::{Options, Status};
+use super::{Options, Status, output};
 use crate::shape::Convention;
 use crate::value::Signature;
 
@@ -35,7 +35,13 @@ pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
         })
         .map_err(|problem| anyhow!("--signature: {problem}"))?;
     let id = &arguments.challenge;
-    let files = options.workspace()?.new_challenge(id, &signature, arguments.convention)?;
+    let workspace = options.workspace()?;
+    let files = workspace.new_challenge(id, &signature, arguments.convention)?;
+    if workspace.server_data().exists() && workspace.settings.schedule.opens.is_none() {
+        output::warn(
+            "a server shows this challenge at once; `opens` in its challenge.toml keeps it back",
+        );
+    }
     let text = || {
         format!(
             "Wrote\n  {}\nChange them to suit, then run `judge lint {id}`.\n",

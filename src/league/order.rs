@@ -167,7 +167,11 @@ impl League {
                         Vec::from_iter(input.iter().map(|it| Given::Typed(it.clone().into())));
                     match own_case(&input, &suite.get()?.checker, *is_sealed) {
                         Ok(case) => judge.try_case(&entry, &suite, &case),
-                        Err(mistake) => judge.refusal(&entry, &suite, mistake),
+                        Err(mistake) => {
+                            let mistake =
+                                anyhow!(format!("{mistake:#}").replacen("-i ", "an input ", 1));
+                            judge.refusal(&entry, &suite, mistake)
+                        }
                     }
                 }
             };

@@ -29,7 +29,7 @@ pub fn routes() -> Router<Arc<App>> {
 }
 
 async fn desk(visit: Visit) -> Answer {
-    visit.organiser()?;
+    let own = &visit.organiser()?.name;
     let App { live, store, dispatcher, .. } = &*visit.app;
     let survey = live.survey(&visit.request())?;
     let warnings =
@@ -39,7 +39,7 @@ async fn desk(visit: Visit) -> Answer {
         &survey,
         (&warnings, &dispatcher.stuck()),
         invitations.as_deref(),
-        &store.members().await?,
+        (&store.members().await?, own),
     );
     Ok(visit.live_page(&sheet, Some(&blake3::hash(sheet.content.0.as_bytes()))))
 }
@@ -153,17 +153,23 @@ async fn add(visit: Visit, Form(who): Form<Who>) -> Answer {
     )
 }
 
+/// An organiser could lock themselves out.
+fn is_another(visit: &Visit, who: &Who) -> Result<(), Problem> {
+    match identity(&visit.organiser()?.name) == identity(&who.name) {
+        true => Err(Problem::mistake(
+            "this is your own account; `judge account` can reset or disable it",
+        )),
+        false => Ok(()),
+    }
+}
+
 async fn reset(visit: Visit, Form(who): Form<Who>) -> Answer {
-    visit.organiser()?;
+    is_another(&visit, &who)?;
     hand_over(&visit, visit.app.store.reset(&who.name, &visit.origin()).await.map_err(told)?)
 }
 
 async fn disable(visit: Visit, Form(who): Form<Who>) -> Answer {
-    if identity(&visit.organiser()?.name) == identity(&who.name) {
-        return Err(Problem::mistake(
-            "you cannot disable your own account here; `judge account disable` can",
-        ));
-    }
+    is_another(&visit, &who)?;
     visit.app.store.disable(&who.name).await.map_err(told)?;
     Ok(Redirect::to("/desk#accounts").into_response())
 }

@@ -7,6 +7,7 @@ mod desk;
 mod dispatch;
 mod guards;
 mod jobs;
+mod names;
 mod pages;
 mod passwords;
 mod problem;

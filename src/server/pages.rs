@@ -23,6 +23,13 @@ pub async fn page(method: Method, visit: Visit) -> Answer {
         .decode_utf8_lossy();
     let path = if path.is_empty() { FRONT.to_owned() } else { path.into_owned() };
     let (app, shown) = (visit.app.clone(), visit.app.views.of(&visit).await?);
+    let missing = match shown.view.board.opens_next.filter(|_| path.starts_with("challenges/")) {
+        Some(time) => Problem::new(
+            StatusCode::NOT_FOUND,
+            format!("{}; a challenge opens at {time}", missing().error),
+        ),
+        None => missing(),
+    };
     let found = match shown.pages.get(&path) {
         Some(found) => found,
         None => {
@@ -41,7 +48,7 @@ pub async fn page(method: Method, visit: Visit) -> Answer {
                     Ok((Arc::new((resource, hash)), size))
                 })
             };
-            visit.app.views.render(work).await?.map_err(|()| missing())?
+            visit.app.views.render(work).await?.map_err(|()| missing)?
         }
     };
     let (kind, bytes) = match &*found {

@@ -9,13 +9,14 @@ use axum::response::{IntoResponse, Redirect};
 use axum::routing::{get, post};
 use serde::Deserialize;
 
+use super::names::{account_name, likeness, look_alike};
 use super::problem::{Answer, Problem};
-use super::store::{Account, Kind, Link, Taken, likeness};
+use super::store::{Account, Kind, Link, Taken};
 use super::visit::Visit;
 use super::{App, blocking};
 use crate::render::html::Sheet;
 use crate::render::html::served::{self, Invited};
-use crate::workspace::{Signup, tidy_name};
+use crate::workspace::Signup;
 
 pub fn routes() -> Router<Arc<App>> {
     Router::new()
@@ -140,16 +141,18 @@ async fn join(visit: Visit, secret: Option<Path<String>>, Form(fields): Form<Fie
     let ((link, invited), app) = (invitation(&visit, secret).await?, &visit.app);
     let tried = async {
         app.limits.forms.spend(&visit.address())?;
-        let name = tidy_name(&fields.name).map_err(Problem::mistake)?;
-        let (league, wanted) = (app.live.current.league(), likeness(&name));
-        if wanted.is_empty() {
-            return Err(Problem::mistake("the name is empty"));
-        }
+        let name = account_name(&fields.name).map_err(Problem::mistake)?;
         let password = app.passwords.hash(&fields.password).await?;
-        // The organiser may well be one of the authors.
-        if invited == Invited::AsGolfer
-            && blocking(move || league.authors()).await??.iter().any(|it| likeness(it) == wanted)
-        {
+        let (league, members, wanted) =
+            (app.live.current.league(), app.store.members().await?, name.clone());
+        let is_taken = move || {
+            // The organiser may well be one of the authors.
+            let authors = (invited == Invited::AsGolfer).then(|| league.authors()).transpose()?;
+            let mut names =
+                authors.into_iter().flatten().chain(members.into_iter().map(|it| it.name));
+            anyhow::Ok(names.any(|other| look_alike(&other, &wanted)))
+        };
+        if blocking(is_taken).await?? {
             return Err(Problem::new(
                 StatusCode::CONFLICT,
                 format!("{Taken}; if it is yours, ask an organiser for its account"),

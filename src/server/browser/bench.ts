@@ -2,12 +2,15 @@
 
 import { decode, encode, measure } from "./bytes.js";
 import { button, count, find, make } from "./dom.js";
-import { BLANK, keep, recall } from "./drafts.js";
+import { BLANK, keep, owner, recall } from "./drafts.js";
 import type { Draft } from "./drafts.js";
 import { plainEditor } from "./editor.js";
 import type { Editor, Hooks } from "./editor.js";
 
 const MAX_UPLOAD = 4 << 20;
+
+/** How many replaced drafts are kept for a challenge. */
+const MAX_ASIDE = 10;
 
 export const challenge = find("entry").dataset.challenge ?? "";
 export const language = find<HTMLSelectElement>("language");
@@ -34,15 +37,26 @@ function showSize(): void {
   const { bytes, chars } = measure(editor.text(), raw.checked);
   const part = measure(editor.selected(), true);
   const selected = ` (${count(part.bytes, "byte")}, ${count(part.chars, "char")} selected)`;
-  const rest = `, ${count(chars, "char")}${part.bytes ? selected : ""}`;
-  find("size").replaceChildren(make("strong", "", count(bytes, "byte")), rest);
+  const whole = make(
+    "span",
+    "",
+    make("strong", "", count(bytes, "byte")),
+    `, ${count(chars, "char")}`,
+  );
+  find("size").replaceChildren(whole, " ", make("span", "", part.bytes ? selected : ""));
 }
 
 function save(): void {
   showSize();
   keep(language.value, "language", challenge);
-  if (!keep(draft(), "draft", challenge, language.value)) {
+  if (!keep(draft(), "draft", owner, challenge, language.value)) {
     say("bad", "This browser cannot keep your draft, so download it before you leave.");
+  } else if (!raw.checked && editor.text().includes("\r\n") && /(?<!\r)\n/.test(editor.text())) {
+    const source = editor.text().replaceAll("\r\n", "\n");
+    const drop = button("Drop them", () =>
+      replace(language.value, { source }, "The CRs are gone."),
+    );
+    say("", "Its line ends are mixed, so its CRs count. ", drop);
   }
 }
 
@@ -57,26 +71,64 @@ function show(shown: Draft): void {
   editor.open(shown.source);
   configure();
   showSize();
+  showAside();
+  find("result").replaceChildren();
 }
 
 function stored(): Draft {
-  return recall<Draft>("draft", challenge, language.value) ?? BLANK;
+  return recall<Draft>("draft", owner, challenge, language.value) ?? BLANK;
 }
 
 function isOffered(name: string | undefined): boolean {
   return [...language.options].some((option) => option.value === name);
 }
 
-/** Puts another draft in the editor, and offers the one that it replaces back. */
+/** Puts another draft in the editor, and sets aside the one that it replaces. */
 export function replace(name: string, change: Partial<Draft>, news: string): void {
   if (!isOffered(name)) return say("bad", `This server no longer has ${name}.`);
   language.value = name;
   const old = stored();
+  const isLost = old.source !== "" && old.source !== change.source;
+  const others = aside().filter(([, it]) => ![old.source, change.source].includes(it.source));
+  keep(
+    [...(isLost ? [[name, old]] : []), ...others].slice(0, MAX_ASIDE),
+    "aside",
+    owner,
+    challenge,
+  );
   show({ ...old, ...change });
+  say("", news, isLost ? " The draft that it replaces is kept below." : "");
   save();
-  const back = button("Bring back my draft", () => replace(name, old, "Your draft is back."));
-  say("", `${news} `, old.source && old.source !== editor.text() ? back : "");
   editor.focus();
+}
+
+/** The drafts that were replaced, each with its language. The latest comes first. */
+function aside(): [string, Draft][] {
+  return recall<[string, Draft][]>("aside", owner, challenge) ?? [];
+}
+
+function showAside(): void {
+  const line = ([name, old]: [string, Draft]): HTMLElement => {
+    const about = make("span", "who", `${name}: `, make("code", "", old.source.slice(0, 60)));
+    const back = button("Bring back", () => replace(name, old, "Your draft is back."));
+    return make("li", "", make("div", "line", about, back));
+  };
+  find("aside").hidden = !aside().length;
+  find("aside").children[1].replaceChildren(...aside().map(line));
+}
+
+/** Shows the chosen language's draft. One that was written before signing in goes first. */
+function open(): void {
+  const early = recall<Draft>("draft", "", challenge, language.value);
+  show(stored());
+  if (!owner || !early?.source) return;
+  replace(language.value, early, "");
+  keep(null, "draft", "", challenge, language.value);
+}
+
+/** What a text is once a clipboard has had it, or less. */
+function blurred(text: string): string {
+  return text.replace(/[\r\ufffd\p{Cs}]/gu, "").replaceAll("\0", "");
 }
 
 function extensions(option: HTMLOptionElement): string[] {
@@ -110,13 +162,26 @@ async function bestEditor(hooks: Hooks): Promise<Editor> {
   if (!bundle?.richEditor) return plainEditor(area, hooks);
   area.remove();
   vim.parentElement?.removeAttribute("hidden");
-  return bundle.richEditor(find("editor"), document.scripts[0].nonce ?? "", hooks);
+  return bundle.richEditor(
+    find("editor"),
+    area.placeholder,
+    document.scripts[0].nonce ?? "",
+    hooks,
+  );
 }
 
 export async function setUp(judge: () => void): Promise<void> {
   // The clipboard of Windows turns every newline into CRLF.
   const isWindows = navigator.userAgent.includes("Windows");
-  const pasted = (text: string): string => (isWindows ? text.replaceAll("\r\n", "\n") : text);
+  // No clipboard holds every byte, so what was copied here is pasted from memory.
+  let copied = "";
+  const pasted = (text: string): string => {
+    if (copied && blurred(copied) === blurred(text)) return copied;
+    return isWindows ? text.replaceAll("\r\n", "\n") : text;
+  };
+  for (const kind of ["copy", "cut"]) {
+    find("editor").addEventListener(kind, () => (copied = editor.selected()), true);
+  }
   editor = await bestEditor({ edited: save, moved: showSize, judge, pasted });
   const wanted = [recall<string>("language", challenge), recall<string>("language"), "javascript"];
   language.value = wanted.find(isOffered) ?? language.value;
@@ -124,11 +189,12 @@ export async function setUp(judge: () => void): Promise<void> {
     box.checked = recall<boolean>(box.id) ?? box.defaultChecked;
     box.onchange = () => (keep(box.checked, box.id), configure());
   }
-  show(stored());
+  open();
   language.onchange = () => {
     keep(language.value, "language");
     keep(language.value, "language", challenge);
-    show(stored());
+    say("");
+    open();
   };
   // Another tab may be at the same draft, and this one must not write an older state over it.
   addEventListener("storage", () => {

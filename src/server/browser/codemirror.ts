@@ -14,7 +14,7 @@ import { perl } from "@codemirror/legacy-modes/mode/perl";
 import { ruby } from "@codemirror/legacy-modes/mode/ruby";
 import { shell } from "@codemirror/legacy-modes/mode/shell";
 import { Compartment, EditorState, Prec, type Extension } from "@codemirror/state";
-import { EditorView, drawSelection, keymap, lineNumbers } from "@codemirror/view";
+import { EditorView, drawSelection, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import { highlightSpecialChars, highlightTrailingWhitespace } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import { vim } from "@replit/codemirror-vim";
@@ -51,7 +51,7 @@ function unprintable(code: number): HTMLElement {
   return mark;
 }
 
-export function richEditor(parent: HTMLElement, nonce: string, hooks: Hooks): Editor {
+export function richEditor(parent: HTMLElement, hint: string, nonce: string, hooks: Hooks): Editor {
   const chosen = new Compartment();
   let choices: Extension = [];
   const judge = (): boolean => (hooks.judge(), true);
@@ -80,6 +80,7 @@ export function richEditor(parent: HTMLElement, nonce: string, hooks: Hooks): Ed
     bracketMatching(),
     drawSelection(),
     lineNumbers(),
+    placeholder(hint),
     history(),
   ];
   const state = (doc: string): EditorState =>
@@ -92,7 +93,11 @@ export function richEditor(parent: HTMLElement, nonce: string, hooks: Hooks): Ed
     open: (text) => view.setState(state(text)),
     configure(settings: Settings): void {
       const wrapping = settings.wrap ? EditorView.lineWrapping : [];
-      choices = [settings.vim ? vim() : [], MODES.get(settings.language) ?? [], wrapping];
+      choices = [
+        settings.vim ? vim({ status: true }) : [],
+        MODES.get(settings.language) ?? [],
+        wrapping,
+      ];
       view.dispatch({ effects: chosen.reconfigure(choices) });
     },
     focus: () => view.focus(),

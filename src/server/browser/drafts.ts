@@ -33,3 +33,11 @@ export function keep(value: unknown, ...key: string[]): boolean {
     return false;
   }
 }
+
+/** Whose drafts are shown. An expired sign-in changes nothing, but signing out does. */
+export const owner = document.body.dataset.account ?? recall<string>("owner") ?? "";
+keep(owner, "owner");
+
+export function leave(): void {
+  keep("", "owner");
+}

@@ -34,9 +34,10 @@ export function plainEditor(area: HTMLTextAreaElement, hooks: Hooks): Editor {
   area.addEventListener("input", hooks.edited);
   document.addEventListener("selectionchange", hooks.moved);
   area.addEventListener("paste", (event) => {
-    const text = inward(hooks.pasted(event.clipboardData?.getData("text/plain") ?? ""));
+    const given = event.clipboardData?.getData("text/plain") ?? "";
+    const text = inward(hooks.pasted(given));
     // The browser's own paste can be undone, so it does all that it would not spoil.
-    if (!text.includes(CR) && !text.includes("\0")) return;
+    if (text === given && !text.includes("\0")) return;
     event.preventDefault();
     area.setRangeText(text, area.selectionStart, area.selectionEnd, "end");
     hooks.edited();
@@ -44,7 +45,11 @@ export function plainEditor(area: HTMLTextAreaElement, hooks: Hooks): Editor {
   return {
     text: () => outward(area.value),
     selected: () => outward(area.value.slice(area.selectionStart, area.selectionEnd)),
-    open: (text) => void (area.value = inward(text)),
+    open(text: string): void {
+      area.value = inward(text);
+      // Only this makes a browser forget the edits that it could undo.
+      area.parentElement?.append(area);
+    },
     configure: ({ wrap }) => void (area.wrap = wrap ? "soft" : "off"),
     focus: () => area.focus(),
   };

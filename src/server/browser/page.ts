@@ -1,6 +1,12 @@
 // What every page starts with.
 
+import { leave } from "./drafts.js";
 import { keepUp } from "./live.js";
 
+document.addEventListener("submit", (event) => {
+  const form = event.target as HTMLFormElement;
+  if (form.dataset.confirm && !confirm(form.dataset.confirm)) event.preventDefault();
+  if (form.getAttribute("action") === "/signout") leave();
+});
 void keepUp();
 if (document.getElementById("entry")) await import("./play.js");

@@ -48,7 +48,6 @@ function present(job: Job, input?: string[]): void {
       ? "It passes, but does not beat your best in this language, so it is not filed."
       : "",
   );
-  find("status").normalize();
   // On the command line, `@@` stands for a first `@`.
   const typed = report.failure?.shown.typed?.map((value) => value.replace(/^@@/, "@"));
   if (!typed?.length || !fields.length) return;
@@ -57,6 +56,7 @@ function present(job: Job, input?: string[]): void {
       field.value = "lines" in field.dataset ? typed.slice(at).join("\n") : typed[at];
     });
     find("own").toggleAttribute("open", true);
+    find("try").focus();
     void run(typed);
   };
   find("result").querySelector("h2")?.append(button("Run this input again", again));

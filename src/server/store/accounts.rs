@@ -1,13 +1,14 @@
 //! Accounts.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use serde::Serialize;
 use sqlx::{FromRow, SqliteConnection};
 
 use super::{Store, hashed, links, secret};
 use crate::render::html::served::Member;
-use crate::value::text::{is_invisible, suggest};
-use crate::workspace::{identity, tidy_name};
+use crate::server::names::{account_name, likeness};
+use crate::value::text::suggest;
+use crate::workspace::identity;
 
 #[derive(Clone, FromRow)]
 pub struct Account {
@@ -40,25 +41,13 @@ impl std::fmt::Display for Taken {
     }
 }
 
-/// What is the same for names that differ only in case, spacing, or letters that look alike.
-pub fn likeness(name: &str) -> String {
-    use unicode_normalization::UnicodeNormalization;
-    let folded = identity(&name.nfkc().collect::<String>());
-    let skeleton = identity(&unicode_security::skeleton(&folded).collect::<String>());
-    // The Braille blank and the Hangul fillers are letters or symbols that show as nothing.
-    let is_blank =
-        |c: char| c.is_whitespace() || is_invisible(c) || "\u{2800}\u{115f}\u{1160}".contains(c);
-    skeleton.replace(is_blank, "")
-}
-
 pub(super) async fn insert(
     to: &mut SqliteConnection,
     name: &str,
     organiser: bool,
     password: Option<&str>,
 ) -> Result<Account> {
-    let name = tidy_name(name)?;
-    ensure!(!likeness(&name).is_empty(), "the name is empty");
+    let name = account_name(name)?;
     let query = sqlx::query_as(
         "INSERT INTO accounts (name, likeness, organiser, password) VALUES (?, ?, ?, ?)
          ON CONFLICT (likeness) DO NOTHING RETURNING *",
@@ -151,41 +140,17 @@ impl Store {
         Ok(token)
     }
 
-    /// Ends the account's sessions. `password` is hashed. Nothing if it has been reset meanwhile.
+    /// Ends the account's sessions and its token. `password` is hashed. Nothing if it has been reset meanwhile.
     pub async fn change_password(
         &self,
         account: &Account,
         password: &str,
     ) -> Result<Option<Account>> {
         let query = sqlx::query_as(
-            "UPDATE accounts SET password = ?, epoch = epoch + 1 WHERE id = ? AND epoch = ? RETURNING *",
+            "UPDATE accounts SET password = ?, token = NULL, epoch = epoch + 1 WHERE id = ? AND epoch = ? RETURNING *",
         );
         let changed =
             query.bind(password).bind(account.id).bind(account.epoch).fetch_all(&self.writing);
         Ok(changed.await?.pop())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::likeness;
-
-    #[test]
-    fn look_alikes_meet_and_other_names_do_not() {
-        for name in [
-            "ANN  LEE",
-            "annlee",
-            "Ann\u{a0}Lee",
-            "A\u{200b}nn Lee",
-            "Аnn Lее",
-            "Ａnn Lee",
-            "Ann Lee\u{3164}",
-            "Ann Lee\u{fe0f}",
-        ] {
-            assert_eq!(likeness(name), likeness("Ann Lee"), "{name}");
-        }
-        for name in ["Anne Lee", "Ann Lee 2", "Änn Lee"] {
-            assert_ne!(likeness(name), likeness("Ann Lee"), "{name}");
-        }
     }
 }

@@ -16,7 +16,7 @@ use sqlx::SqlitePool;
 use sqlx::migrate::MigrateError;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
 
-pub use accounts::{Account, Credentials, Taken, likeness};
+pub use accounts::{Account, Credentials, Taken};
 pub use links::{Kind, Link};
 
 #[derive(Clone)]

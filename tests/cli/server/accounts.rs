@@ -25,13 +25,16 @@ fn the_first_link_makes_one_organiser_who_invites_the_others() {
 
     let invite = |uses| chief.form("/desk/invitations", &[("uses", uses), ("days", "1")]).secret();
     let (many, once) = (invite(""), invite("1"));
-    for name in ["old hand", "OldHand", " Old\u{a0} Hand ", "Оld Hand", "CHIEF", "Chi\u{200b}ef"] {
+    for name in
+        ["old hand", "OldHand", " Old\u{a0} Hand ", "Оld Hand", "CHIEF", "CHlEF", "Chi\u{200b}ef"]
+    {
         join(&once, name).is(409, "is taken");
     }
     join(&once, "\u{200b}").is(400, "empty");
     let ann = stranger.signed_in(&join(&once, "<b>Ann</b>").is(303, ""));
     ann.get("/desk").is(403, "Only an organiser");
     chief.get("/desk").is(200, "&lt;b&gt;Ann");
+    chief.form("/desk/accounts/reset", &[("name", "chief")]).is(400, "your own account");
     join(&once, "Bob").is(404, "has been used");
     ["Bob", "Cy"].into_iter().for_each(|name| _ = join(&many, name).is(303, ""));
     chief.form("/desk/invitations/revoke", &[("id", "2")]).is(303, "");
@@ -93,11 +96,15 @@ fn a_reset_or_a_disabled_account_loses_every_way_in() {
     let changed = stranger.signed_in(
         &callers[1].form("/account", &[("current", PASSWORD), ("password", "another one")]),
     );
-    assert_eq!(ways_in(&[callers[1].clone(), changed.clone()]), [false, true]);
+    assert_eq!(
+        ways_in(&[callers[1].clone(), callers[2].clone(), changed.clone()]),
+        [false, false, true]
+    );
+    let token = server.with_token(&changed.form("/account/token", &[]).secret().into());
 
     let second = league.json(&["account", "reset", "ann"]);
     assert!(second["link"].as_str().unwrap().starts_with(&server.url));
-    assert_eq!(ways_in(&[changed, callers[2].clone()]), [false; 2]);
+    assert_eq!(ways_in(&[changed, token]), [false; 2]);
     sign_in("another one").is(403, "is wrong");
     let callers = [stranger.signed_in(&set(&second["link"])), server.with_token(&second["token"])];
     assert_eq!(ways_in(&callers), [true; 2]);

@@ -50,3 +50,14 @@ fn changes_to_the_files_are_noticed_and_judged_again() {
     fs::remove_dir_all(league.root.join("cases/double")).unwrap();
     eventually("the challenge is gone", || stranger.get("/challenges/double").status == 404);
 }
+
+#[test]
+#[ignore = "slow"]
+fn a_time_out_is_not_taken_on_trust() {
+    let league = doubling();
+    let until = jiff::Timestamp::now().as_millisecond() + 8000;
+    league.write("judge.toml", "[limits]\ntime = '300ms'");
+    league.write("solutions/double/Ann.js", format!("n=>{{while(Date.now()<{until});return n*2}}"));
+    let server = Server::start(&league, &[]);
+    eventually("it is judged again", || server.stranger().ranked() == json!(["Ann"]));
+}

@@ -261,3 +261,48 @@ fn a_contest_opens_and_closes_with_no_restart_and_no_change_of_a_file() {
         is_shown
     });
 }
+
+#[test]
+fn a_held_submit_keeps_its_time_and_an_organiser_can_see_why_and_drop_it() {
+    let league = doubling();
+    league.write("solutions/double", "in the way");
+    let server = Server::start(&league, &[]);
+    let (ann, chief) = (server.add(&["Ann"]), server.add(&["Chief", "--organiser"]));
+    let [first, dropped] = ["n=>n*2", "n=>n+n"].map(|source| ann.send("double/submit", source));
+    eventually("both are held", || chief.get("/desk").text.matches("/desk/jobs/drop").count() == 2);
+    chief.get("/desk").is(200, "solutions/double");
+    chief.form("/desk/jobs/drop", &[("job", dropped["job"].as_str().unwrap())]).is(303, "");
+    assert_has(&ann.outcome(&dropped)["reports"][0]["failure"]["message"], "dropped");
+
+    // The contest closes with the first still on its way, and a later twin overtakes that.
+    let later = Timestamp::now();
+    league.write("judge.toml", format!("closes = {later}"));
+    eventually("the board is not final", || ann.get("/api/board").json()["judging"] == 1);
+    let twin = format!("submitted = {later}\nlanguage = 'javascript'");
+    league.write("twin/Ann/a.js", "n=>n*2").write("twin/Ann/a.js.toml", twin);
+    fs::remove_file(league.root.join("solutions/double")).unwrap();
+    fs::rename(league.root.join("twin"), league.root.join("solutions/double")).unwrap();
+    ann.outcome(&first);
+    let board = ann.get("/api/board").json();
+    assert_eq!(
+        json!([board["judging"], board["challenges"][0]["ranking"][0]["submitted"]]),
+        json!([null, first["received"]])
+    );
+}
+
+#[test]
+fn a_submit_gets_past_a_changed_file_and_a_sidecar_that_was_left_behind() {
+    let league = doubling();
+    let server = Server::start(&league, &[]);
+    let ann = server.add(&["Ann"]);
+    let submit = || {
+        ann.judge("double/submit", &js("n=>n*2"))["submission"]["path"].as_str().unwrap().to_owned()
+    };
+    let first = submit();
+    league.write(&first, "n=>n");
+    let second = submit();
+    assert_ne!(first, second);
+    league.run(&["withdraw", &second]).says(0, &[]);
+    fs::remove_file(league.root.join(&second)).unwrap();
+    assert_eq!((submit(), ann.ranked()), (second, json!(["Ann"])));
+}

@@ -163,9 +163,19 @@ fn golf(has_codemirror: bool) {
     browser.fill(EDITOR, "draft");
     browser.click("#history", "Your entries (2)");
     browser.click("#history", "Restore");
+    // What is cut and pasted stays as it was.
+    browser.select_all();
+    for (command, size) in [("cut", 0), ("paste", bytes.len())] {
+        browser.call("Input.dispatchKeyEvent", json!({"type": "keyDown", "commands": [command]}));
+        browser.shows("#size", &format!("{size} bytes, {size} chars"));
+    }
     browser.click("#entry", "Judge");
     browser.shows("#result", &format!("accepted Ruby -n, {} bytes", bytes.len()));
     browser.shows("#status", "does not beat your best");
+
+    browser.click("#aside", "Drafts");
+    browser.click("#aside", "Bring back");
+    assert_eq!(browser.source(), "draft");
 
     // A draft outlasts a change of language, a reload, a sign-in and the server.
     browser.choose("javascript");
@@ -195,7 +205,15 @@ fn golf(has_codemirror: bool) {
         browser.press("0", 48);
         browser.press("x", 88);
         browser.shows("#size", "0 bytes");
+        browser.press("i", 73);
     }
+    // It is not for the next person at this browser.
+    browser.fill(EDITOR, "mine");
+    browser.click("nav", "Ann");
+    browser.click("main", "Sign out");
+    browser.shows("nav", "Sign in");
+    browser.visit(&page);
+    browser.shows("#size", "0 bytes, 0");
     assert_eq!(browser.eval("localStorage.fault"), json!(null));
     assert_eq!(
         browser.fetched.iter().find(|it| !it.starts_with(&url) && !it.starts_with("data:")),
@@ -247,6 +265,8 @@ fn an_organiser_runs_a_contest() {
     browser.click("#invited", "Revoke");
     eventually("the link is revoked", || server.stranger().get(&revoked).status == 404);
     let cy = server.add(&["Cy"]);
+    browser.shows("#members", "Cy");
+    browser.eval("confirm = () => true");
     browser.click("#members li:nth-child(2)", "Disable");
     browser.shows("#members", "Cy disabled");
     cy.get("/api/board").is(401, "disabled");

@@ -60,6 +60,23 @@ fn nobody_sees_a_marker_that_is_not_theirs_to_see() {
             format!("/api/jobs/{}?html=true", receipt["job"].as_str().unwrap())
         },
     );
+    let forged = "import os\ndef f(s):\n if s=='ab':return'ba'\n os.write(3,b'syntax s%s\\n'%s.encode().hex().encode());os._exit(0)";
+    let forged = other.judge("zzecho/check", &json!({"language": "python", "source": forged}));
+    assert!(
+        forged["reports"][0]["failure"]["secret"] == true && !forged.to_string().contains("zzcase"),
+        "{forged}"
+    );
+    // A golfer's own input is run, and a secret case lends it no answer.
+    let own =
+        other.judge(
+            "zzecho/check",
+            &json!({"language": "js", "source": "s=>s+s", "input": "zzcase"}),
+        )["reports"][0]
+            .take();
+    assert_eq!(
+        json!([own["unchecked"], own["failure"]["answer"], own["failure"]["expected"]]),
+        json!([true, "zzcasezzcase", null])
+    );
     let api = [
         "challenges",
         "challenges/zzecho",
@@ -124,6 +141,7 @@ fn nobody_sees_a_marker_that_is_not_theirs_to_see() {
         let fields = [
             ("name", "Owner"),
             ("id", "1"),
+            ("job", "x"),
             ("path", "solutions/zzecho/Owner/b.py"),
             ("withdrawn", "true"),
         ];
@@ -134,6 +152,7 @@ fn nobody_sees_a_marker_that_is_not_theirs_to_see() {
             "accounts",
             "accounts/reset",
             "accounts/disable",
+            "jobs/drop",
         ] {
             let heard =
                 [&stranger, &other, &owner].map(|it| it.form(&format!("/desk/{route}"), &fields));

@@ -85,7 +85,8 @@ pub fn account(account: &str, problem: Option<&str>) -> Sheet {
         form method="post" action="/account" {
             label.field { "Current password" input name="current" type="password" required autocomplete="current-password"; }
             (new_password("New password"))
-            button { "Change it, and sign out elsewhere" }
+            button { "Change it" }
+            p.quiet { "That also ends your token, and signs you out elsewhere." }
         }
     };
     slip(account, problem, forms)

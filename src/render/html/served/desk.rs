@@ -44,7 +44,7 @@ pub fn desk(
     survey: &Survey,
     (warnings, stuck): (&[String], &[Stuck]),
     invitations: Option<&[Invitation]>,
-    members: &[Member],
+    (members, own): (&[Member], &str),
 ) -> Sheet {
     let content = html! {
         h1 { "The organiser's desk" }
@@ -85,15 +85,16 @@ pub fn desk(
             label { input name="organiser" type="checkbox" value="true"; " Organiser" }
             button { "Add an account" }
         }
-        div #members data-live { ol.entries { @for it in members { (member(it)) } } }
+        div #members data-live { ol.entries { @for it in members { (member(it, it.name == own)) } } }
     };
     Sheet { heading: "Desk".to_owned(), content }
 }
 
 /// A button that posts these `fields`. Its label is read out with what it is `about`.
 fn action(label: &str, about: &str, to: &str, fields: &[(&str, &str)]) -> Markup {
+    let is_grave = ["Reset", "Disable", "Drop"].contains(&label);
     html! {
-        form method="post" action=(to) {
+        form method="post" action=(to) data-confirm=[is_grave.then(|| format!("{label} {about}?"))] {
             @for (field, value) in fields { input type="hidden" name=(field) value=(value); }
             button aria-label={ (label) " " (about) } { (label) }
         }
@@ -105,7 +106,7 @@ fn job(Stuck { job, author, challenge, received, cause }: &Stuck) -> Markup {
         li {
             div.line {
                 span.who { strong { (name(author)) } " " span.quiet { (name(challenge)) ", " (time(*received)) } }
-                (action("Drop", author, "/desk/jobs/drop", &[("job", job)]))
+                (action("Drop", &format!("the job of {author}"), "/desk/jobs/drop", &[("job", job)]))
             }
             dl { dt { "because" } dd { (prose(cause)) } }
         }
@@ -124,12 +125,12 @@ fn invitation(Invitation { id, note, uses, expires }: &Invitation) -> Markup {
     }
 }
 
-fn member(Member { name: who, organiser, disabled }: &Member) -> Markup {
+fn member(Member { name: who, organiser, disabled }: &Member, is_own: bool) -> Markup {
     html! {
         li { div.line {
             span.who { strong { (name(who)) } " " span.quiet { @if *organiser { "organiser " } @if *disabled { "disabled" } } }
-            (action(if *disabled { "Reset and enable" } else { "Reset" }, who, "/desk/accounts/reset", &[("name", who)]))
-            @if !disabled { (action("Disable", who, "/desk/accounts/disable", &[("name", who)])) }
+            @if !is_own { (action(if *disabled { "Reset and enable" } else { "Reset" }, who, "/desk/accounts/reset", &[("name", who)])) }
+            @if !disabled && !is_own { (action("Disable", who, "/desk/accounts/disable", &[("name", who)])) }
         } }
     }
 }
@@ -147,7 +148,7 @@ fn condition(it: &Condition) -> Markup {
                         Ok(title) => {
                             strong { a href={ "/challenges/" (id) ".html" } { (name(title)) } } " "
                             span.quiet {
-                                a href={ "/desk/challenges/" (id) } { (count(it.entries, "entry")) }
+                                "· " a href={ "/desk/challenges/" (id) } { (count(it.entries, "entry")) }
                                 @if it.judging > 0 { ", " (it.judging) " being judged" }
                                 @if it.audit.is_none() { ", audit to come" }
                             }

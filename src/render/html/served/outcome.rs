@@ -7,24 +7,31 @@ use crate::league::live::Outcome;
 use crate::league::{Filed, Report};
 use crate::render::html::entry::failure;
 use crate::render::html::parts::{name, rank};
-use crate::render::html::values::prose;
+use crate::render::html::values::{prose, shown};
 use crate::render::{language_label, verdict_label};
 use crate::value::text::count;
 
 pub fn outcome(Outcome { reports, submission }: &Outcome) -> String {
     let all = html! {
         @for report in reports {
-            article.outcome.passed[report.is_accepted()] {
+            article.outcome.passed[report.is_accepted() || report.unchecked] {
                 h2 {
-                    span.verdict { (verdict_label(report)) } " "
+                    span.verdict { @if report.unchecked { "ran" } @else { (verdict_label(report)) } } " "
                     span.quiet {
                         (name(&language_label(report))) ", " (count(report.bytes as usize, "byte"))
-                        @if report.shape.is_some() { ", " (report.passed.unwrap_or_default()) " of " (count(report.total, "case")) }
+                        @if report.shape.is_some() && !report.unchecked { ", " (report.passed.unwrap_or_default()) " of " (count(report.total, "case")) }
                     }
                 }
                 @if let Some(Some(filed)) = submission { (placed(filed, report)) }
                 dl {
-                    @if let Some(it) = report.failure.as_ref().or(report.tried.as_ref()) { (failure(it)) }
+                    @match report.failure.as_ref().or(report.tried.as_ref()) {
+                        Some(it) if report.unchecked => {
+                            (shown(&it.shown))
+                            dt { "note" } dd { "This challenge has no reference for your own input, so the answer is not judged." }
+                        }
+                        Some(it) => (failure(it)),
+                        None => {}
+                    }
                     @if let (Some(shape), Some(called)) = (&report.shape, &report.called) {
                         dt { "shape" } dd { code { (name(shape)) } ": " (name(called)) }
                     }

@@ -1,4 +1,4 @@
-//! A challenge's page on a server: the task beside an editor, above the board.
+//! A challenge's page on a server: the task beside an editor and the board.
 
 use jiff::Timestamp;
 use maud::{Markup, html};
@@ -25,23 +25,18 @@ pub fn page(page: Page, board: &ChallengeBoard, brief: &Brief, offers: &[Offer])
             section #brief data-live {
                 a.jump href="#entry" { "To the editor" }
                 (heading("task", "The task")) (challenge::task(page, overview))
-            }
-            div.bench { (editor(board, brief, offers)) }
-            section #samples data-live {
                 @if !overview.examples.is_empty() { (heading("examples", "Examples")) (challenge::examples(overview)) }
             }
-        }
-        div #standing data-live {
-            div.columns {
-                section {
+            div {
+                (editor(board, brief, offers))
+                section #standing data-live {
                     (heading("board", "Board")) (challenge::filter(page, board))
                     (judging(brief.judging)) (challenge::ranking(page, board))
+                    (challenge::record(page, board)) (challenge::unranked(page, board))
                 }
-                section { (challenge::record(page, board)) }
             }
-            (challenge::unranked(page, board))
-            (challenge::neighbours(page, board))
         }
+        div #onward data-live { (challenge::neighbours(page, board)) }
     };
     page.sheet(&board.title, content)
 }
@@ -61,7 +56,7 @@ fn editor(board: &ChallengeBoard, brief: &Brief, offers: &[Offer]) -> Markup {
                 output #size for="source" aria-live="off" {}
             }
             div #editor {
-                textarea #source aria-label="Your source" rows="9" spellcheck="false" autocapitalize="off" autocorrect="off" {}
+                textarea #source aria-label="Your source" placeholder=(if is_text { "A full program" } else { "A function or a full program" }) rows="9" spellcheck="false" autocapitalize="off" autocorrect="off" {}
             }
             div.tools {
                 button.main #judge type="submit" { "Judge " kbd { "Ctrl+Enter" } }
@@ -74,7 +69,7 @@ fn editor(board: &ChallengeBoard, brief: &Brief, offers: &[Offer]) -> Markup {
             }
             noscript { p.notice { "The editor needs JavaScript. Without it, use " code { "judge submit --server" } "." } }
             p #status role="status" {}
-            div #result {}
+            div #result aria-live="polite" {}
             details #options {
                 summary { "Flags and shape" }
                 label.field { "Flags" input #flags spellcheck="false" autocapitalize="off"; small #allowed {} }
@@ -90,13 +85,14 @@ fn editor(board: &ChallengeBoard, brief: &Brief, offers: &[Offer]) -> Markup {
                     @for (at, parameter) in brief.parameters.iter().enumerate() {
                         @let is_lines = is_text && at > 0;
                         label.field {
-                            (name(parameter)) @if is_lines { ", one to a line" }
+                            span { (name(parameter)) @if is_lines { ", one to a line" } }
                             textarea rows="2" spellcheck="false" autocapitalize="off" data-lines[is_lines] {}
                         }
                     }
                     button #try type="button" { "Run this input" }
                 }
             }
+            details #aside hidden { summary { "Drafts that were replaced" } ol.entries {} }
             details #history hidden { summary { "Your entries" } ol.entries {} }
         }
     }
@@ -127,5 +123,5 @@ pub fn next_turn(board: &Board) -> Markup {
 }
 
 pub fn judging(entries: usize) -> Markup {
-    html! { @if entries > 0 { p.notice { "The judge has " (count(entries, "entry")) " to go, so ranks may change." } } }
+    html! { @if entries > 0 { p.notice { "The judge has " (count(entries, "entry")) " to go, so ranks are not final." } } }
 }
