@@ -22,7 +22,7 @@ pub async fn page(method: Method, visit: Visit) -> Answer {
     let path = percent_decode_str(visit.uri.path().strip_prefix('/').unwrap_or_default())
         .decode_utf8_lossy();
     let path = if path.is_empty() { FRONT.to_owned() } else { path.into_owned() };
-    let (app, shown) = (visit.app.clone(), visit.app.views.of(&visit).await?);
+    let (app, shown) = (visit.app.clone(), visit.app.views.recent(&visit).await?);
     let missing = match shown.view.board.opens_next.filter(|_| path.starts_with("challenges/")) {
         Some(time) => Problem::new(
             StatusCode::NOT_FOUND,

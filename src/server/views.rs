@@ -3,14 +3,15 @@
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use axum::body::Bytes;
 use jiff::Timestamp;
 use tokio::sync::Semaphore;
 
-use super::blocking;
 use super::visit::Visit;
+use super::{App, blocking};
 use crate::league::Audience;
 use crate::league::live::View;
 use crate::pool::lock;
@@ -19,6 +20,10 @@ use crate::render::html::{Colours, Names};
 
 /// The most bytes that one store of rendered things holds.
 const MAX_KEPT: usize = 24 << 20;
+
+/// How long a page waits for a new view, and how long ago the one that it gets otherwise was current.
+const PATIENCE: Duration = Duration::from_millis(25);
+const MAX_LAG: Duration = Duration::from_secs(3);
 
 pub struct Views {
     /// The public's, and the organisers'.
@@ -36,6 +41,7 @@ pub struct Shown {
     pub names: Names,
     pub pages: Kept<Arc<(Resource, blake3::Hash)>>,
     pub json: Kept<Bytes>,
+    was_current: Mutex<Instant>,
 }
 
 /// Things by their keys, with their total size. It is emptied when it is full.
@@ -79,36 +85,37 @@ impl Default for Views {
     }
 }
 
+impl Shown {
+    fn is_as_of(&self, version: u64) -> bool {
+        self.view.version >= version && self.view.until.is_none_or(|until| Timestamp::now() < until)
+    }
+}
+
 impl Views {
     /// The league as this visitor may see it, but for their own entries. It has every change until now.
     pub async fn of(&self, visit: &Visit) -> Result<Arc<Shown>> {
-        let (which, version, now) =
-            (usize::from(visit.is_organiser()), visit.app.live.version(), Timestamp::now());
-        let is_fresh = |it: &Arc<Shown>| {
-            it.view.version >= version && it.view.until.is_none_or(|until| now < until)
-        };
-        let fresh = || lock(&self.latest[which]).clone().filter(is_fresh);
-        if let Some(shown) = fresh() {
-            return Ok(shown);
+        current(visit.app.clone(), usize::from(visit.is_organiser()), visit.app.live.version())
+            .await
+    }
+
+    /// Like [`Self::of`], but it may lack the entries of the last moments if a new view takes long.
+    pub async fn recent(&self, visit: &Visit) -> Result<Arc<Shown>> {
+        let (which, live) = (usize::from(visit.is_organiser()), &visit.app.live);
+        let (latest, version) = (lock(&self.latest[which]).clone(), live.version());
+        if let Some(shown) = latest.as_ref().filter(|it| it.is_as_of(version)) {
+            *lock(&shown.was_current) = Instant::now();
+            return Ok(shown.clone());
         }
-        let _turn = self.making[which].lock().await;
-        if let Some(shown) = fresh() {
-            return Ok(shown);
+        let mut making = tokio::spawn(current(visit.app.clone(), which, version));
+        if let Ok(made) = tokio::time::timeout(PATIENCE, &mut making).await {
+            return made?;
         }
-        let app = visit.app.clone();
-        blocking(move || {
-            let request = app
-                .live
-                .current
-                .request([Audience::Public, Audience::Holder][which], Timestamp::now());
-            let view = app.live.view(&request)?;
-            let names = Names::new(&view.board, view.briefs.iter().map(|brief| &*brief.overview));
-            let shown =
-                Arc::new(Shown { view, names, pages: Kept::default(), json: Kept::default() });
-            let _older = lock(&app.views.latest[which]).replace(shown.clone());
-            Ok(shown)
-        })
-        .await?
+        match latest
+            .filter(|it| it.is_as_of(live.floor()) && lock(&it.was_current).elapsed() < MAX_LAG)
+        {
+            Some(shown) => Ok(shown),
+            None => making.await?,
+        }
     }
 
     pub async fn render<T: Send + 'static>(
@@ -118,4 +125,33 @@ impl Views {
         let turn = self.rendering.clone().acquire_owned().await?;
         blocking(move || (work(), turn).0).await
     }
+}
+
+/// The public's view or the organisers', as of `version` at least.
+async fn current(app: Arc<App>, which: usize, version: u64) -> Result<Arc<Shown>> {
+    let fresh = || lock(&app.views.latest[which]).clone().filter(|it| it.is_as_of(version));
+    if let Some(shown) = fresh() {
+        return Ok(shown);
+    }
+    let _turn = app.views.making[which].lock().await;
+    if let Some(shown) = fresh() {
+        return Ok(shown);
+    }
+    let app = app.clone();
+    blocking(move || {
+        let (audience, was_current) =
+            ([Audience::Public, Audience::Holder][which], Mutex::new(Instant::now()));
+        let view = app.live.view(&app.live.current.request(audience, Timestamp::now()))?;
+        let names = Names::new(&view.board, view.briefs.iter().map(|brief| &*brief.overview));
+        let shown = Arc::new(Shown {
+            view,
+            names,
+            pages: Kept::default(),
+            json: Kept::default(),
+            was_current,
+        });
+        let _older = lock(&app.views.latest[which]).replace(shown.clone());
+        Ok(shown)
+    })
+    .await?
 }

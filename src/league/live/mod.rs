@@ -34,6 +34,7 @@ pub struct Live {
     /// Held while entries are read or written, so that an older look cannot undo a newer one.
     shelving: Mutex<()>,
     version: AtomicU64,
+    floor: AtomicU64,
 }
 
 #[derive(Default)]
@@ -89,7 +90,7 @@ struct Shelved {
 }
 
 struct Finding {
-    report: Report,
+    report: Arc<Report>,
     /// Nothing if it is from before this start.
     grounds: Option<Arc<Grounds>>,
     made: Instant,
@@ -100,8 +101,8 @@ struct Finding {
 impl Live {
     /// Reads the workspace, and judges nothing yet. Also gives a line on each thing that is broken.
     pub fn open(current: Current, judges_here: bool) -> (Self, Vec<String>) {
-        let (state, changed, shelving, version) = Default::default();
-        let live = Live { current, judges_here, state, changed, shelving, version };
+        let (state, changed, shelving, version, floor) = Default::default();
+        let live = Live { current, judges_here, state, changed, shelving, version, floor };
         let news = live.refresh();
         lock(&live.state).challenges.values_mut().for_each(|held| held.wants_audit = false);
         (live, news)
@@ -110,6 +111,17 @@ impl Live {
     /// A number that grows whenever something that can be seen has changed.
     pub fn version(&self) -> u64 {
         self.version.load(SeqCst)
+    }
+
+    /// The version after the last change to the files that was not a filing. A view since then lacks
+    /// only entries and verdicts, and shows nothing that has been taken back.
+    pub fn floor(&self) -> u64 {
+        self.floor.load(SeqCst)
+    }
+
+    fn announce_edit(&self, state: &mut State) {
+        self.floor.store(self.version() + 1, SeqCst);
+        self.announce(state);
     }
 
     fn announce(&self, state: &mut State) {

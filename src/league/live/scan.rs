@@ -54,7 +54,9 @@ impl Live {
         let is_new = !state.league.as_ref().is_some_and(|known| Arc::ptr_eq(known, &league));
         let count = state.challenges.len();
         state.challenges.retain(|id, _| ids.contains(id));
-        state.is_ahead |= state.challenges.len() < count;
+        if state.challenges.len() < count {
+            self.announce_edit(&mut state);
+        }
         // An editor may be halfway through, so changed files must look the same twice.
         let is_due = |(id, now): &(&String, Hash)| {
             state.challenges.get_mut(*id).is_none_or(|held| {
@@ -80,7 +82,6 @@ impl Live {
         let read = league.cores.map(&due, read);
         let offers = is_new.then(|| Offer::all(&league, self.judges_here));
         let mut state = lock(&self.state);
-        state.is_ahead |= is_new || !due.is_empty();
         if let Some(offers) = offers {
             (state.league, state.offers) = (Some(league.clone()), offers);
         }
@@ -114,6 +115,9 @@ impl Live {
                 verdicts,
             };
             state.challenges.insert(id.to_string(), held);
+        }
+        if is_new || !due.is_empty() {
+            self.announce_edit(&mut state);
         }
         drop(state);
 
@@ -174,7 +178,7 @@ impl Live {
                 entries.values().map(|it| it.content).collect();
             held.verdicts.retain(|content, _| contents.contains(content));
             held.entries = entries;
-            self.announce(&mut state);
+            self.announce_edit(&mut state);
         }
         Ok(())
     }

@@ -22,10 +22,20 @@ const RETRIES: [u64; 4] = [15, 30, 120, 600];
 
 impl Finding {
     fn is_in_doubt(&self) -> bool {
-        let Report { unjudged, volatile, verdict, .. } = self.report;
+        let Report { unjudged, volatile, verdict, .. } = *self.report;
         let is_unsure = unjudged || volatile || verdict == Verdict::TimeLimit;
         let pause = RETRIES.get(self.retries).or(RETRIES.last().filter(|_| unjudged));
         is_unsure && pause.is_some_and(|&seconds| self.made.elapsed().as_secs() >= seconds)
+    }
+}
+
+impl Shelved {
+    pub(super) fn row(&self, report: &Report) -> Row {
+        Row::new(
+            self.author.clone(),
+            &self.entry,
+            Report { path: self.entry.label.clone(), ..report.clone() },
+        )
     }
 }
 
@@ -50,9 +60,7 @@ impl Held {
 
     /// Nothing if the entry has never been judged.
     pub(super) fn row(&self, shelved: &Shelved) -> Option<Row> {
-        let report = self.verdicts.get(&shelved.content)?.report.clone();
-        let report = Report { path: shelved.entry.label.clone(), ..report };
-        Some(Row::new(shelved.author.clone(), &shelved.entry, report))
+        Some(shelved.row(&self.verdicts.get(&shelved.content)?.report))
     }
 
     pub(super) fn record(
@@ -64,7 +72,10 @@ impl Held {
         report.lighten();
         let earlier = self.verdicts.get(&content).filter(|it| it.grounds == grounds);
         let retries = earlier.map_or(0, |it| it.retries + 1);
-        self.verdicts.insert(content, Finding { report, grounds, made: Instant::now(), retries });
+        self.verdicts.insert(
+            content,
+            Finding { report: Arc::new(report), grounds, made: Instant::now(), retries },
+        );
     }
 }
 

@@ -76,7 +76,7 @@ impl Live {
     pub fn view(&self, request: &Request) -> Result<View> {
         let state = lock(&self.state);
         let (programme, version) = (state.programme(request), self.version());
-        let (mut all, mut briefs) = (Unranked::default(), Vec::new());
+        let (mut all, mut briefs, mut judged) = (Unranked::default(), Vec::new(), Vec::new());
         for (id, contest) in programme.chosen(&[])? {
             let (held, is_sealed) = (&state.challenges[&id], request.seals(contest));
             let Ok(loaded) = &held.loaded else {
@@ -88,11 +88,9 @@ impl Live {
                 .entries
                 .values()
                 .filter(|it| !it.entry.is_withdrawn() && (!is_sealed || it.entry.sidecar.is_ok()));
-            all.rows.extend(in_play.filter_map(|it| {
-                Some(Row {
-                    source: shown_source(&it.entry, loaded.settings.limits.source),
-                    ..held.row(it)?
-                })
+            let limit = loaded.settings.limits.source;
+            judged.extend(in_play.filter_map(|it| {
+                Some((it.clone(), held.verdicts.get(&it.content)?.report.clone(), limit))
             }));
             let schedule = loaded.settings.schedule;
             let is_decisive = |(challenge, received): &&(String, Timestamp)| {
@@ -116,6 +114,10 @@ impl Live {
         let (until, offers) =
             (turns.filter(|&time| time > request.received).min(), state.offers.clone());
         drop(state);
+        all.rows.extend(judged.iter().map(|(it, report, limit)| Row {
+            source: shown_source(&it.entry, *limit),
+            ..it.row(report)
+        }));
         let query = Query { for_pages: true, ..Query::default() };
         let Edition { board, .. } = Edition::new(all, &programme, &query, request);
         Ok(View { board, briefs, offers, version, until })

@@ -43,7 +43,7 @@ impl Browser {
     #[track_caller]
     fn click(&mut self, selector: &str, text: &str) {
         self.until(&format!(
-            "[...document.querySelectorAll('{selector} :is(a, button, summary)')]
+            "document.readyState == 'complete' && [...document.querySelectorAll('{selector} :is(a, button, summary)')]
                 .some(it => it.checkVisibility() && it.textContent.includes({text:?}) && !it.click())"
         ));
     }
@@ -89,7 +89,8 @@ fn golf(has_codemirror: bool) {
         browser.call("Network.setBlockedURLs", json!({"urls": ["*/codemirror.js"]}));
     }
     browser.call("Page.enable", json!({}));
-    let watch = "addEventListener('securitypolicyviolation', it => localStorage.fault = it.violatedDirective);
+    // Chromium's own editing tries to set a style attribute when it replaces coloured text.
+    let watch = "addEventListener('securitypolicyviolation', it => it.violatedDirective == 'style-src-attr' || (localStorage.fault = it.violatedDirective));
         addEventListener('error', it => localStorage.fault = it.message)";
     browser.call("Page.addScriptToEvaluateOnNewDocument", json!({ "source": watch }));
     browser.visit(link.as_str().unwrap());
@@ -251,7 +252,7 @@ fn an_organiser_runs_a_contest() {
     browser.click("#conditions", "1 entry");
     browser.shows("main", "zzsource");
     browser.click("main", "Withdraw");
-    browser.shows("main", "withdrawn");
+    browser.shows(".who", "withdrawn");
     assert_eq!(filed(&league, "")[0].1.trim(), "withdrawn = true");
     browser.click("main", "Put back");
     browser.shows("main button", "Withdraw");
