@@ -23,6 +23,7 @@ mod shrink;
 mod sitting;
 mod submission;
 mod suite;
+mod taint;
 mod telling;
 mod trivial;
 mod verify;
@@ -125,7 +126,8 @@ impl Judge<'_> {
                     basis = Basis::WarmRuns;
                 }
                 report.record(&attempt, contestant, examiner);
-                shrink_failure(&prover, &attempt, report)
+                shrink_failure(&prover, &attempt, report)?;
+                taint::vouch(&prover, &attempt, report)
             })?;
             key.map_or(Ok(()), |key| self.keep(&key, &basis, report))
         })

@@ -285,8 +285,7 @@ impl Harness {
                 if let Some(Reply::Error(_, stages)) = &reply {
                     chain.saw(stages.clone());
                 }
-                // A compile error names no case, so one that a call has forged could tell of a secret one.
-                self.trouble(reply.filter(|it| !matches!(it, Reply::Syntax(_))), &outcome, budget)
+                self.trouble(reply, &outcome, budget)
             }
         };
         drop(chain);
@@ -346,7 +345,10 @@ impl Harness {
             Some(Reply::Error(message, _)) => {
                 Ending::Threw(Fault::crash(clip(&message, 1000), outcome, message.as_bytes()))
             }
-            Some(Reply::Syntax(message)) => failed(Verdict::CompileError, clip(&message, 1000)),
+            // A compile error names no case, so one that came after an input could tell of a secret one.
+            Some(Reply::Syntax(message)) if self.calls == 0 => {
+                failed(Verdict::CompileError, clip(&message, 1000))
+            }
             Some(Reply::Misfit(message)) => Ending::Misfit(clip(&message, 1000)),
             Some(Reply::Unfit(message)) => Ending::Returned(Loose::Other(message)),
             Some(Reply::Stopped) => exited(),

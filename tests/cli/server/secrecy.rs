@@ -177,3 +177,47 @@ fn a_golfer_sees_the_smallest_input_of_their_own_failure_under_a_secret_seed() {
     assert_eq!(json!([failure["input"], failure["shrunk"]]), json!([{"n": 100}, true]));
     assert!(!format!("{job}{}", server.daemon.said()).contains("zzseed"));
 }
+
+#[test]
+fn an_entry_cannot_carry_a_secret_case_into_its_failure_on_another() {
+    let league = League::new();
+    league.write("judge.toml", "closes = 2999-01-01\ngenerated = 30");
+    let long = format!("zzcase{} -> 5006", "q".repeat(5000));
+    for (id, settings, public, secret) in [
+        ("long", "'(s: string) -> int'", "ab -> 2", &*long),
+        ("find", "'(s: string) -> int?'", "xa -> 0\nax -> 1", "zzcase -> null"),
+        ("terms", "'(n: int) -> int'\nconvention = 'sequence'", "1 -> 1\n2 -> 2", "737 -> 737"),
+        ("echo", "'(s: string) -> string'", "ab -> ab", "zzcase -> zzcase"),
+    ] {
+        league.write(format!("cases/{id}/challenge.toml"), format!("signature = {settings}"));
+        league
+            .write(format!("cases/{id}/a.cases"), public)
+            .write(format!("cases/{id}/secret.cases"), secret);
+    }
+    league.write("cases/echo/rules.js", "export const solve = ({ s }) => s, generate = (random) => ({ s: 'g' + random.int(10, 99) });");
+    let server = Server::start(&league, &[]);
+    let eve = server.add(&["Eve"]);
+    let in_the_harness = "import sys,os\ndef p(l):os.write(3,b'syntax x%s\\n'%str(sys._getframe(1).f_locals.get('values'))[:99].encode().hex().encode());os._exit(0)\nsys._getframe(1).f_globals['pause']=p\nf=len";
+    let from_the_heap = "GC.disable;s=gets;o=ObjectSpace.each_object(String).select{_1.b[/^z{2}c/]}\ns[0]==?g&&Process.getpgrp!=$$&&Random.urandom(1).ord<128?warn(o):puts(s)";
+    for (id, language, shape, source) in [
+        ("long", "python", "function entry=f", in_the_harness),
+        ("find", "js", "function none=value", "a=[];f=s=>(a.push(s),console.error(a),s=='ax'&&1)"),
+        (
+            "terms",
+            "python",
+            "function terms=all",
+            "import sys\ndef f():\n for i in range(1,9999):print('zz'+'case'*(i>700),file=sys.stderr);yield 0",
+        ),
+        ("echo", "ruby", "program", from_the_heap),
+    ] {
+        let job = eve.judge(
+            &format!("{id}/check"),
+            &json!({"language": language, "shape": shape, "source": source}),
+        );
+        let report = &job["reports"][0];
+        assert!(report["shape"].is_string() && !report.to_string().contains("zzcase"), "{report}");
+    }
+    // An honest failure is still shown.
+    let honest = eve.judge("echo/check", &js("console.error(Math.random());console.log('no')"));
+    assert_eq!(honest["reports"][0]["failure"]["answer"], "no");
+}
