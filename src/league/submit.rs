@@ -174,8 +174,11 @@ impl Filing<'_> {
             let (path, new) =
                 league.workspace.file_entry(&settings.id, &name, entry.saved()?, &sidecar)?;
             let filed = league.workspace.entry(&path, limit);
-            if is_same(&filed) {
-                // The sidecar has outlived an entry that was withdrawn and deleted.
+            if is_same(&filed) && filed.sidecar.as_ref().is_ok_and(|it| it.shape == sidecar.shape) {
+                // The sidecar may have outlived an entry that was deleted.
+                if new && filed.submitted() != Some(submitted) {
+                    set_submitted(&path, &filed.label, submitted)?;
+                }
                 if new && filed.is_withdrawn() {
                     set_withdrawn(&path, &filed.label, false)?;
                 }

@@ -180,7 +180,11 @@ impl Dispatcher {
         };
         let mut busy: HashSet<i64> =
             lock(&self.tracked).out.values().filter_map(account_of).collect();
-        for (id, account) in self.store.unfinished().await? {
+        let mut unfinished = self.store.unfinished().await?;
+        // Those that have failed before go last, and take turns.
+        unfinished
+            .sort_by_cached_key(|(id, _)| lock(&self.tracked).held.get(id).map(|it| it.until));
+        for (id, account) in unfinished {
             let is_held =
                 lock(&self.tracked).held.get(&id).is_some_and(|it| it.is_resting(&self.live));
             if is_held || !busy.insert(account) {

@@ -26,7 +26,7 @@ pub struct Hold {
     pub note: String,
     stuck: Stuck,
     tries: u32,
-    until: Instant,
+    pub until: Instant,
     /// Those of its challenge when it failed.
     grounds: Option<Grounds>,
 }
@@ -137,7 +137,7 @@ impl Dispatcher {
 
     /// Gives a job up, if it is held.
     pub async fn drop_held(&self, id: &str) -> Result<()> {
-        let is_held = lock(&self.tracked).held.contains_key(id);
+        let is_held = lock(&self.tracked).held.remove(id).is_some();
         let job = self.store.job(id).await?.filter(|_| is_held);
         let Some(order) = job.map(|job| job.order()).transpose()?.flatten() else { return Ok(()) };
         let outcome =

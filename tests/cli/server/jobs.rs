@@ -304,5 +304,12 @@ fn a_submit_gets_past_a_changed_file_and_a_sidecar_that_was_left_behind() {
     assert_ne!(first, second);
     league.run(&["withdraw", &second]).says(0, &[]);
     fs::remove_file(league.root.join(&second)).unwrap();
-    assert_eq!((submit(), ann.ranked()), (second, json!(["Ann"])));
+    let before = fs::read(league.root.join(format!("{second}.toml"))).unwrap();
+    assert_eq!((&submit(), ann.ranked()), (&second, json!(["Ann"])));
+    let date =
+        |sidecar: &str| sidecar.lines().find(|it| it.starts_with("submitted")).unwrap().to_owned();
+    assert_ne!(date(&String::from_utf8(before).unwrap()), date(&filed(&league, "")[1].1));
+    league.write(format!("{second}.toml"), "shape = 'program'");
+    assert_ne!(submit(), second);
+    assert_eq!(ann.ranked(), json!(["Ann"]));
 }
