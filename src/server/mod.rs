@@ -12,6 +12,7 @@ mod pages;
 mod passwords;
 mod problem;
 mod queue;
+mod resources;
 mod signin;
 mod store;
 mod upkeep;
@@ -27,7 +28,6 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, anyhow};
 use axum::serve::ListenerExt;
-use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::net::TcpListener;
 use tokio::signal::unix::{SignalKind, signal};
 
@@ -74,15 +74,11 @@ pub fn serve(
     config: Config,
     on_ready: impl FnOnce(Ready) -> Result<()>,
 ) -> Result<()> {
+    resources::share_memory();
+    resources::allow_many_files();
     if config.queue.is_none() {
         current.check_sandbox()?;
     }
-    // Each connection takes a file. An entry's own limit is set apart from this one.
-    let most = getrlimit(Resource::Nofile).maximum;
-    let _ = setrlimit(
-        Resource::Nofile,
-        Rlimit { current: most.map(|it| it.min(1 << 16)), maximum: most },
-    );
     run_until_stopped(async {
         let store = Store::open(&config.data).await?;
         let _alone = claim(&config.data)?;
