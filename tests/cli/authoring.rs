@@ -78,6 +78,7 @@ fn lint_finds_each_weakness() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn the_bundled_challenges_are_sound() {
     League::bundled(&["cases"]).run(&["lint"]).says(0, &["0 errors, 0 warnings"]);
 }

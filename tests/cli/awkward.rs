@@ -4,6 +4,7 @@ use crate::fixtures::small_league;
 use crate::support::{League, assert_has};
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn programs_that_are_careless_with_their_streams() {
     let league = League::new();
     league.text("big", "", "x".repeat(1 << 20), "ok");
@@ -36,6 +37,7 @@ fn programs_that_are_careless_with_their_streams() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn threads_libraries_children_and_deep_recursion_work() {
     let league = League::new();
     league.text("ok", "", "", "ok");

@@ -153,6 +153,7 @@ fn rust() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn grids() {
     with_twins(
         "width",

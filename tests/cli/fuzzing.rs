@@ -44,6 +44,7 @@ const MEANS: [(&str, &str); 4] = [
 ];
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn a_new_kind_of_challenge_is_judged_fuzzed_and_shrunk_in_every_language() {
     let league = means(0);
     for (extension, code) in MEANS {

@@ -65,6 +65,7 @@ fn outside_files_cannot_be_read_or_changed() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn the_workspace_is_no_room_for_uncounted_code() {
     let league = League::new();
     guarded(&league).write("solutions/guard/.code/print(1)/file", "");

@@ -65,6 +65,7 @@ fn time_is_per_case_and_compiling_has_its_own() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn a_run_that_is_kept_from_the_processor_is_not_blamed() {
     let league = League::new();
     league
@@ -123,6 +124,7 @@ fn output() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn scratch_space_and_threads() {
     let league = League::new();
     let files = |count: usize, megabytes: usize, then: &str| {

@@ -243,6 +243,7 @@ fn no_word_changes_a_verdict() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn the_harness_is_not_charged_to_the_entry() {
     let league = League::new();
     league.generating(

@@ -152,6 +152,7 @@ proptest! {
     })]
 
     #[test]
+    #[ignore = "slow: run it with `scripts/test -- --ignored`"]
     fn an_entry_built_for_a_shape_passes_and_its_wrong_twin_does_not(plan in plans()) {
         let each = |part: fn(&Sort) -> &str| plan.sorts.iter().enumerate().map(|(index, &sort)| format!("p{index}: {}", part(&SORTS[sort]))).join(", ");
         let league = League::new();

@@ -20,6 +20,7 @@ fn digits(count: usize, limit: &str) -> League {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn every_order_of_six_parameters_is_found() {
     let (found, number) = ("accepted: order=f,d,e,b,a,c", "((((a*10+b)*10+c)*10+d)*10+e)*10+f");
     digits(6, "5s").expect(
@@ -34,6 +35,7 @@ fn every_order_of_six_parameters_is_found() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn orders_that_hang_crash_or_spoil_the_process_do_not_hide_the_right_one() {
     let found = "accepted: order=c,a,d,b";
     digits(4, "5s").expect("digits", &[
@@ -66,6 +68,7 @@ fn ways_that_hang_do_not_use_up_the_time_of_one_that_answers() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn curried_functions_take_any_grouping_and_spare_parameters() {
     let league = League::new();
     league.typed(
@@ -158,6 +161,7 @@ fn the_default_shape_always_gets_the_full_time() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn each_way_of_being_cut_short_is_told() {
     digits(3, "400ms").expect(
         "digits",

@@ -27,6 +27,7 @@ fn one_single_shape_must_pass_every_case() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn a_slow_right_shape_gets_its_time() {
     let code = "import time\ndef f(b,a):\n t=time.process_time()\n while b==9or b==2and time.process_time()-t<.3:0\n return a-b";
     assert_eq!(small_league().check("minus", "slow.py", code, &[])["shape"], "function order=b,a");

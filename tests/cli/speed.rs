@@ -21,6 +21,7 @@ fn echoes() -> League {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn programs_that_lean_on_process_state_fare_the_same_warm_and_cold() {
     let read = "s=require('fs').readFileSync(0,'utf8');";
     let js = |code: &str, verdict| ("js", format!("{read}{code}"), verdict);
@@ -395,6 +396,7 @@ fn a_judge_that_cannot_read_itself_uses_no_cache() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn a_slow_function_is_shared_among_cores_and_fares_as_on_one() {
     let league = League::new();
     let cases = (0..30).map(|n| (format!("n = {n}"), n.to_string())).collect_vec();
@@ -423,6 +425,7 @@ fn a_slow_function_is_shared_among_cores_and_fares_as_on_one() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn a_slow_function_with_top_level_data_meets_every_case_in_one_process() {
     let league = League::new();
     league.pasted(

@@ -52,7 +52,7 @@ fn changes_to_the_files_are_noticed_and_judged_again() {
 }
 
 #[test]
-#[ignore = "slow"]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn a_time_out_is_not_taken_on_trust() {
     let league = doubling();
     let until = jiff::Timestamp::now().as_millisecond() + 8000;

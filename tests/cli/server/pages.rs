@@ -228,6 +228,7 @@ fn a_golfer_plays_with_codemirror() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn a_golfer_plays_with_a_plain_text_area() {
     golf(false);
 }

@@ -111,7 +111,7 @@ fn a_job_outlives_its_worker_and_the_server_runs_no_entry() {
 }
 
 #[test]
-#[ignore = "slow"]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn a_worker_that_differs_refuses_and_says_why() {
     let (postgres, league, copy) = (Postgres::start(), doubling(), doubling());
     let server = Server::start(&league, &["--queue", &postgres.url]);
