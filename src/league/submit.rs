@@ -42,8 +42,9 @@ pub(super) struct Filing<'a> {
     pub settings: &'a ChallengeSettings,
     pub request: &'a Request<'a>,
     pub author: String,
-    /// Whether to take another name if a changed file has the entry's. If not, that is an error.
-    pub steps_aside: bool,
+    /// Whether it is a server's job. That may be done twice or out of turn, and has nobody at hand
+    /// to move a changed file that has the entry's name, so it takes another.
+    pub is_job: bool,
 }
 
 impl League {
@@ -69,7 +70,7 @@ impl League {
                 .warn(format!("{challenge} opens at {opens}; this entry will be ranked from then"));
         }
         let filing =
-            Filing { league: self, settings: &suite.settings, request, author, steps_aside: false };
+            Filing { league: self, settings: &suite.settings, request, author, is_job: false };
         let passes = |other: &Entry| self.row(&judge, &suite, other).report.is_accepted();
         let (filed, new) = filing.file(entry, link, self.filed(&suite)?, passes)?;
         // Only the entries that bear on its place are judged.
@@ -106,7 +107,7 @@ impl Filing<'_> {
         others: Vec<Entry>,
         passes: impl Fn(&Entry) -> bool,
     ) -> Result<(Entry, bool)> {
-        let Filing { league, settings, request, author, steps_aside } = self;
+        let Filing { league, settings, request, author, is_job } = self;
         let (language, limit) = (entry.language(&league.languages)?, settings.limits.source);
         let (given, code) = (entry.sidecar.clone().unwrap_or_default(), entry.source(limit)?.code);
         let is_same = |other: &Entry| {
@@ -132,11 +133,14 @@ impl Filing<'_> {
         let submitted = request.received.round(to_microsecond)?;
         if let Some(twin) = others.into_iter().find(serves) {
             // This very request filed it, and was cut off before it could say so.
-            if twin.submitted() == Some(submitted) {
+            if *is_job && twin.submitted() == Some(submitted) {
                 return Ok((twin, true));
             }
             // This one was held up, and a later one has overtaken it.
-            if twin.submitted().is_some_and(|date| date > submitted) && !twin.is_withdrawn() {
+            if *is_job
+                && twin.submitted().is_some_and(|date| date > submitted)
+                && !twin.is_withdrawn()
+            {
                 set_submitted(&twin.path, &twin.label, submitted)?;
                 return Ok((league.workspace.entry(&twin.path, limit), true));
             }
@@ -185,7 +189,7 @@ impl Filing<'_> {
                 return Ok((league.workspace.entry(&path, limit), new));
             }
             ensure!(
-                *steps_aside && !new,
+                *is_job && !new,
                 "{} or its sidecar is in the way: it has been changed since it was filed",
                 filed.label
             );

@@ -182,13 +182,8 @@ impl Live {
         let (league, id) = (self.current.league(), &order.challenge);
         let gone = || format!("`{id}` is broken or gone");
         let settings = &self.loaded(id).with_context(gone)?.settings.clone();
-        let filing = Filing {
-            league: &league,
-            settings,
-            request,
-            author: author.to_owned(),
-            steps_aside: true,
-        };
+        let filing =
+            Filing { league: &league, settings, request, author: author.to_owned(), is_job: true };
         let (content, who) = (order.post.hash(), identity(author));
         let is_own = |it: &Shelved| identity(&it.author) == who;
 
