@@ -12,7 +12,7 @@ use super::entries::{EntryOptions, add_rerun};
 use super::{Options, Status};
 use crate::league::Request;
 use crate::render::terminal;
-use crate::workspace::parse_time;
+use crate::value::amounts::parse_time;
 
 #[derive(Args)]
 pub struct Arguments {

@@ -31,7 +31,7 @@ pub use entry::{Entry, Moment, Sidecar};
 pub use picture::{Picture, is_picture};
 pub use scaffold::{Contents, init};
 pub use schedule::{Contest, Schedule, State};
-pub use settings::{Limits, Settings, Signup, parse_time};
+pub use settings::{Limits, Settings, Signup};
 use solutions::is_stray;
 pub use solutions::paths_in;
 pub use source::Source;
