@@ -7,7 +7,7 @@ module.exports = [
   { rules: { eqeqeq: "error", "no-unused-vars": ["error", { argsIgnorePattern: "^_" }] } },
   // Harnesses run on node. Everything else is a module for QuickJS, with the language's globals only.
   {
-    files: ["src/language/javascript/*.js", "**/*.cjs"],
+    files: ["src/language/built_in/javascript/*.js", "**/*.cjs"],
     languageOptions: { sourceType: "commonjs", globals: globals.node },
   },
   ...typescript.config({

@@ -30,8 +30,8 @@ pub(super) const JAVASCRIPT: BuiltIn = BuiltIn {
     engine: Engine::Interpreter(&Interpreter {
         extension: "js",
         outliner: Outliner::Linked(outline::outline),
-        harness: (include_str!("harness.js"), &[]),
-        parent: (include_str!("parent.js"), &["judge/parent.js"]),
+        harness: (include_str!("../built_in/javascript/harness.js"), &[]),
+        parent: (include_str!("../built_in/javascript/parent.js"), &["judge/parent.js"]),
         options: |megabytes, stack| {
             let heap = (megabytes * 7 / 8).min(megabytes.saturating_sub(BESIDE_HEAP)).max(16);
             vec![
@@ -53,8 +53,8 @@ pub(super) const JAVASCRIPT: BuiltIn = BuiltIn {
         // The empty package keeps one in a folder above from turning on strict mode.
         files: &[
             ("package.json", "{}"),
-            ("judge/preload.js", include_str!("preload.js")),
-            ("judge/shell.js", include_str!("shell.js")),
+            ("judge/preload.js", include_str!("../built_in/javascript/preload.js")),
+            ("judge/shell.js", include_str!("../built_in/javascript/shell.js")),
         ],
         prying: &[
             "prototype",

@@ -20,9 +20,9 @@ pub(super) const PYTHON: BuiltIn = BuiltIn {
     },
     engine: Engine::Interpreter(&Interpreter {
         extension: "py",
-        outliner: Outliner::Script(include_str!("outline.py"), &["-I", "-S"]),
-        harness: (include_str!("harness.py"), &["-S"]),
-        parent: (include_str!("parent.py"), &["-Xjudge_warm", "entry.py"]),
+        outliner: Outliner::Script(include_str!("../built_in/python/outline.py"), &["-I", "-S"]),
+        harness: (include_str!("../built_in/python/harness.py"), &["-S"]),
+        parent: (include_str!("../built_in/python/parent.py"), &["-Xjudge_warm", "entry.py"]),
         options: |_, _| Vec::new(),
         environment: &[
             ("PYTHONPATH", "judge"),
@@ -33,7 +33,7 @@ pub(super) const PYTHON: BuiltIn = BuiltIn {
         ],
         unbuffered: &[("PYTHONUNBUFFERED", "1")],
         from_stdin: &["-"],
-        files: &[("judge/sitecustomize.py", include_str!("sitecustomize.py"))],
+        files: &[("judge/sitecustomize.py", include_str!("../built_in/python/sitecustomize.py"))],
         prying: &[],
         shapes: Options {
             big_ints: false,

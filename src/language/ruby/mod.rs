@@ -22,9 +22,12 @@ pub(super) const RUBY: BuiltIn = BuiltIn {
     },
     engine: Engine::Interpreter(&Interpreter {
         extension: "rb",
-        outliner: Outliner::Script(include_str!("outline.rb"), &["--disable-gems"]),
-        harness: (include_str!("harness.rb"), &[]),
-        parent: (include_str!("parent.rb"), &["-r./judge/parent.rb", "entry.rb"]),
+        outliner: Outliner::Script(
+            include_str!("../built_in/ruby/outline.rb"),
+            &["--disable-gems"],
+        ),
+        harness: (include_str!("../built_in/ruby/harness.rb"), &[]),
+        parent: (include_str!("../built_in/ruby/parent.rb"), &["-r./judge/parent.rb", "entry.rb"]),
         options: |_, _| Vec::new(),
         environment: &[("RUBY_THREAD_VM_STACK_SIZE", "67108864")],
         unbuffered: &[("RUBYOPT", "-r./judge/unbuffered.rb")],

@@ -27,7 +27,7 @@ pub(super) const RUST: BuiltIn = BuiltIn {
     engine: Engine::Rust,
 };
 
-pub const HARNESS: &str = include_str!("harness.rs");
+pub const HARNESS: &str = include_str!("../built_in/rust/harness.rs");
 
 /// `parent.rs` as an object file. It lies idle in a cold run, so one binary serves both.
 pub const PARENT: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/parent.o"));
