@@ -23,7 +23,7 @@ fn text(findings: &Findings) -> String {
         let path =
             toolchain.path.clone().map_or(("missing".to_owned(), WARNING), |path| (path, PLAIN));
         let detail = toolchain.problem.clone().or(toolchain.version.clone()).unwrap_or_default();
-        toolchains.row([(title(&toolchain.language).to_owned(), PLAIN), path, (detail, DIM)]);
+        toolchains.row([(title(&toolchain.language), PLAIN), path, (detail, DIM)]);
     }
     for &Protection { name, in_force } in &findings.protections {
         let (state, style) = if in_force { ("in force", GOOD) } else { ("NOT in force", BAD) };

@@ -7,6 +7,7 @@ mod doctor;
 mod entries;
 mod fuzz;
 mod init;
+mod language;
 mod lint;
 mod new;
 mod output;
@@ -75,6 +76,8 @@ enum Command {
     New(new::Arguments),
     /// Audit challenges
     Lint(lint::Arguments),
+    /// Copy a built-in language, or test a harness
+    Language(language::Arguments),
     /// Show the toolchains found and the protection in force
     Doctor,
     /// Print a script that completes these commands in a shell
@@ -162,6 +165,7 @@ fn dispatch(command: &Command, options: &Options) -> Result<Status> {
         Command::Init(arguments) => init::run(arguments, options),
         Command::New(arguments) => new::run(arguments, options),
         Command::Lint(arguments) => lint::run(arguments, options),
+        Command::Language(arguments) => language::run(arguments, options),
         Command::Doctor => doctor::run(options),
         Command::Completions { shell } => {
             let mut script = Vec::new();

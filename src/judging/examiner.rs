@@ -53,7 +53,7 @@ pub struct Examiner<'a> {
     pub cases: Cow<'a, [Arc<Case>]>,
     pub leeway: &'a Leeway,
     dialect: Dialect,
-    falsy: &'static [&'static str],
+    falsy: &'a [String],
     pinned: Option<Reading>,
     /// The values that the entry has given a meaning, in words.
     marks: Mutex<HashMap<Mark, String>>,
@@ -107,7 +107,7 @@ impl<'a> Examiner<'a> {
             cases: suite.cases_for(setup.code),
             leeway: setup.leeway,
             dialect: setup.language.dialect(),
-            falsy: setup.language.falsy(),
+            falsy: &setup.language.description().falsy,
             pinned: pinned.map(|shape| shape.reading),
             marks: Mutex::default(),
             decided: Mutex::default(),
@@ -122,7 +122,7 @@ impl<'a> Examiner<'a> {
         self.pinned.map_or(all, |pinned| vec![pinned])
     }
 
-    fn said<'r>(&self, response: &'r Response) -> Said<'r> {
+    fn said<'r>(&'r self, response: &'r Response) -> Said<'r> {
         let threw = matches!(&response.ending, Ending::Threw(fault) | Ending::Exited(Some(fault))
             if fault.verdict == Verdict::RuntimeError);
         let returned =

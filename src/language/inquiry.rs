@@ -1,7 +1,7 @@
 //! Asks a toolchain about itself: where it really is, and which version it is.
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -23,26 +23,26 @@ impl std::fmt::Display for NotAsked {
     }
 }
 
-/// The path that a version manager's stand-in prints. It needs the user's own environment and files.
-pub fn location(program: &Path, arguments: &[&str]) -> Result<PathBuf> {
+/// What `command` has a version manager's stand-in print. That needs the user's own environment and files.
+pub fn location(program: &Path, command: Vec<String>) -> Result<String> {
     // Away from any folder where a stranger's `rust-toolchain.toml` could name any program.
     let shell = ["/bin/sh", "-c", r#"cd / && exec "$0" "$@""#].map(OsString::from);
-    let words = shell.into_iter().chain([program.into()]).chain(arguments.iter().map(Into::into));
+    let words = shell.into_iter().chain(command.into_iter().map(Into::into));
     let text =
         |(key, value): (OsString, OsString)| key.into_string().ok().zip(value.into_string().ok());
     let environment = std::env::vars_os().filter_map(text).collect();
     let job = Job { command: words.collect(), environment, ..Job::default() };
     let outcome = ask(&Arc::new(Sandbox::open()), program, job, TO_LOCATE)?;
-    Ok(PathBuf::from(from_bytes(&outcome.stdout).trim()))
+    Ok(from_bytes(&outcome.stdout).trim().to_owned())
 }
 
 /// All that a version command prints.
-pub fn version(sandbox: &Sandbox, command: &[String], readable: Vec<PathBuf>) -> Result<String> {
-    let job = Job { command: command.iter().map(Into::into).collect(), readable, ..Job::default() };
+pub fn version(sandbox: &Sandbox, job: Job) -> Result<String> {
+    let program = job.command[0].clone();
     // The answer is kept for all, so no one call may cancel it.
-    let outcome = ask(&sandbox.until(&Cancel::default()), command[0].as_ref(), job, FOR_VERSION)?;
+    let outcome = ask(&sandbox.until(&Cancel::default()), program.as_ref(), job, FOR_VERSION)?;
     match from_bytes(&[outcome.stdout, outcome.stderr].concat()).trim() {
-        "" => bail!("{} printed no version", command[0]),
+        "" => bail!("{} printed no version", program.display()),
         text => Ok(text.to_owned()),
     }
 }

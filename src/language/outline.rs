@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use crate::value::text::suggest;
+use crate::value::text::{from_bytes, suggest};
 
 /// Only this many functions, counted from the last, can be the entry. It bounds the work.
 const CANDIDATES: usize = 64;
@@ -94,8 +94,14 @@ impl Outline {
         outline
     }
 
-    pub fn mentions(&self, names: &[&str]) -> bool {
-        names.iter().any(|&name| self.words.contains(name))
+    /// All that can be told of a source with no parser.
+    pub fn of_words(source: &[u8]) -> Self {
+        let words = source.split(|&byte| !byte.is_ascii_alphanumeric() && byte != b'_');
+        Outline { runs: true, words: words.map(from_bytes).collect(), ..Outline::default() }
+    }
+
+    pub fn mentions(&self, names: &[impl AsRef<str>]) -> bool {
+        names.iter().any(|name| self.words.contains(name.as_ref()))
     }
 
     /// Whether the top level may make data, which one call might leave for the next.

@@ -2,16 +2,18 @@
 
 use serde::Deserialize;
 
-use super::is_built_in;
+use super::description::{Command, PLACEHOLDERS, check_placeholders};
+use super::folder::BUILT_IN;
+use super::{Description, FOUNDING, Folder, Folders};
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table with `extensions` and `run`")]
 pub struct LanguageSettings {
     pub extensions: Option<Vec<String>>,
-    pub compile: Option<Vec<String>>,
-    pub run: Option<Vec<String>>,
+    pub compile: Option<Command>,
+    pub run: Option<Command>,
     /// A command whose output changes whenever the toolchain does.
-    pub version: Option<Vec<String>>,
+    pub version: Option<Command>,
     /// The flags that an entry may ask for.
     pub flags: Option<Vec<String>>,
     /// Files and folders that the toolchain needs, where the judge does not find them itself.
@@ -20,7 +22,25 @@ pub struct LanguageSettings {
 }
 
 impl LanguageSettings {
-    pub fn check(&self, name: &str) -> Result<(), String> {
+    /// Whether the table is all that there is of its language. Otherwise it amends a folder.
+    pub(super) fn stands_alone(&self, name: &str, folders: &Folders) -> bool {
+        let is_amendable = FOUNDING.contains(&name) || folders.contains_key(name);
+        !is_amendable && (self.run.is_some() || !BUILT_IN.contains_key(name))
+    }
+
+    /// The folder that a table which stands alone amounts to.
+    pub(super) fn as_folder(&self) -> Folder {
+        let description = Description {
+            extensions: self.extensions.clone().unwrap_or_default(),
+            compile: self.compile.clone(),
+            run: self.run.clone(),
+            ..Description::default()
+        };
+        Folder { description, ..Folder::default() }
+    }
+
+    /// `folders` are the workspace's own.
+    pub fn check(&self, name: &str, folders: &Folders) -> Result<(), String> {
         let commands = || self.compile.iter().chain(&self.run);
         if commands().any(Vec::is_empty) {
             return Err("has an empty command; write one like [\"perl\", \"{source}\"]".to_owned());
@@ -28,17 +48,8 @@ impl LanguageSettings {
         if self.version.as_ref().is_some_and(Vec::is_empty) {
             return Err("has an empty `version`; write one like [\"perl\", \"-v\"]".to_owned());
         }
-        let known = ["{source}", "{binary}", "{flags}"];
-        for word in commands().flatten() {
-            let bare = word.strip_prefix('{').and_then(|word| word.strip_suffix('}'));
-            if bare.is_some_and(|bare| bare.chars().all(char::is_alphabetic))
-                && !known.contains(&&**word)
-            {
-                let advice = crate::value::text::suggest(word, known);
-                return Err(format!("has the unknown placeholder `{word}`; {advice}"));
-            }
-        }
-        if is_built_in(name) {
+        check_placeholders(commands().flatten(), &PLACEHOLDERS[..3])?;
+        if !self.stands_alone(name, folders) {
             Ok(())
         } else if self.run.is_none() {
             Err("needs a command to run entries, such as run = [\"perl\", \"{source}\"]".to_owned())

@@ -1,4 +1,4 @@
-//! A league for a process that runs for long: it is made anew when `judge.toml` changes.
+//! A league for a process that runs for long: it is made anew when its settings or languages change.
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};

@@ -124,7 +124,10 @@ impl Grounds {
             (self.version != asked.version, format!("its version differs: {versions}")),
             (self.challenge != asked.challenge, format!("its challenge `{id}` differs")),
             (self.seed != asked.seed, "its seed differs".to_owned()),
-            (self.languages != asked.languages, "its [languages] in judge.toml differ".to_owned()),
+            (
+                self.languages != asked.languages,
+                "its [languages] in judge.toml or its languages/ differ".to_owned(),
+            ),
         ]
         .into_iter()
         .find_map(|(differs, how)| differs.then_some(how))

@@ -18,11 +18,7 @@ use crate::value::text::{clip, count, lines};
 
 /// The language with its flags, as golfers write it: `Ruby -n`.
 pub fn language_label(report: &Report) -> String {
-    [title(&report.language)]
-        .into_iter()
-        .chain(report.flags.iter().map(String::as_str))
-        .collect::<Vec<_>>()
-        .join(" ")
+    [&[title(&report.language)], &report.flags[..]].concat().join(" ")
 }
 
 /// The verdict as people read it, who should not take their own mistake for the judge's.

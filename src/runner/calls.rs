@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use super::contestant::{Contestant, Setup};
 use super::harness::{Harness, Manner};
+use super::jobs::with_arguments;
 use super::warm::Warm;
 use super::{Ending, Response};
 use crate::sandbox::{Budget, Enough};
@@ -125,7 +126,8 @@ impl Contestant<'_> {
             let ending = Ending::of(&outcome, budget, job.memory);
             return Ok(Response { warm: true, ..Response::new(ending, outcome) });
         }
-        let mut job = shelled.map_or_else(|| job.clone(), |(in_shell, shell)| in_shell(shell));
+        let mut job = shelled
+            .map_or_else(|| job.clone(), |((job, file), shell)| with_arguments(job, [shell, file]));
         job.command.extend(feed.args.iter().map(Into::into));
         let cpu = if budget.brief { budget.cpu + START * 2 } else { budget.cpu };
         let outcome = self.setup.sandbox.run(&job, &feed.stdin, Budget { cpu, ..budget })?;

@@ -7,10 +7,11 @@ use anyhow::Result;
 use super::harness::Harness;
 use super::rust::RustFunction;
 use super::warm::{Parent, Warm};
-use super::{Ending, Fault, Outliners, Response, command, interpreted, rust};
+use super::{Ending, Fault, Outliners, Response, described, rust};
 use crate::cache::Cache;
+use crate::language::description::{Engine, Form};
 use crate::language::outline::{Choice, Outline};
-use crate::language::{Engine, Interpreter, Language, Toolchain};
+use crate::language::{Language, Toolchain, javascript};
 use crate::pool::{Pool, lock};
 use crate::sandbox::{Budget, Job, Sandbox};
 use crate::shape::list::{self, Variant};
@@ -60,8 +61,8 @@ impl Setup<'_> {
 #[derive(Default)]
 pub(super) struct Ready {
     pub program: Option<Job>,
-    /// Makes the job that runs the program in a shell, if the language has any.
-    pub shelled: Option<Box<InShell>>,
+    /// What runs the program in a shell, given the shell's name and then this name for the source.
+    pub shelled: Option<(Job, String)>,
     /// Whether the program has no file, and its interpreter reads it from stdin.
     pub is_fed_its_source: bool,
     pub parent: Option<Parent>,
@@ -69,11 +70,9 @@ pub(super) struct Ready {
     pub outline: Outline,
 }
 
-type InShell = dyn Fn(&str) -> Job + Sync;
-
 pub(super) enum Function {
     /// One harness loads the source, and serves every calling.
-    Interpreted(Job, &'static Interpreter),
+    Loaded(Job),
     /// Each typing has a harness of its own.
     Compiled(Box<Mutex<RustFunction>>),
 }
@@ -93,12 +92,9 @@ pub struct Contestant<'a> {
 impl<'a> Contestant<'a> {
     /// Compiles the entry if need be. The fault is one that no shape can get past.
     pub fn new(setup: Setup<'a>) -> Result<Result<Self, Fault>> {
-        let prepared = match setup.language.engine() {
-            Some(Engine::Interpreter(interpreter)) => {
-                Ok(interpreted::prepare(interpreter, &setup)?)
-            }
+        let prepared = match setup.language.description().engine {
             Some(Engine::Rust) => rust::prepare(&setup)?,
-            None => command::prepare(&setup)?,
+            None => described::prepare(&setup)?,
         };
         Ok(prepared.map(|mut ready| {
             let parent = ready.parent.take().filter(|_| !setup.cold && !ready.is_fed_its_source);
@@ -150,11 +146,9 @@ impl<'a> Contestant<'a> {
     }
 
     fn shells(&self, kind: Kind) -> Vec<Shell> {
-        match (self.setup.pinned, self.setup.language.engine()) {
+        match (self.setup.pinned, &self.ready.shelled) {
             (Some(pinned), _) => vec![pinned.shell],
-            (_, Some(Engine::Interpreter(Interpreter { shells: Some(shells), .. }))) => {
-                (shells.likely)(&self.ready.outline, kind)
-            }
+            (_, Some(_)) => javascript::shells(&self.ready.outline, kind),
             _ => vec![Shell::default()],
         }
     }
@@ -164,17 +158,20 @@ impl<'a> Contestant<'a> {
         let Setup { signature, pinned, leeway, .. } = self.setup;
         let shells = self.shells(kind);
         let default = Calling { shell: shells[0], ..Calling::default_for(kind, signature) };
-        let interpreter = match (kind, &self.ready.function) {
-            (Kind::Function, Some(Function::Interpreted(_, interpreter))) => interpreter,
+        let description = self.setup.language.description();
+        let forms = match (kind, &self.ready.function) {
+            (Kind::Function, Some(Function::Loaded(_))) => {
+                description.function.as_ref().map_or(&[][..], |function| &function.forms)
+            }
             (Kind::Function, Some(Function::Compiled(function))) => {
                 return lock(function).variants(&self.setup);
             }
             _ => {
                 let only = pinned.map(|pinned| vec![Variant::only(pinned.clone())]);
-                let signs = self.setup.language.signs();
+                let signs = &description.signs;
                 let reads = !self.setup.flags.is_empty()
                     || signs.input.is_empty()
-                    || [signs.input, signs.arguments]
+                    || [&signs.input, &signs.arguments]
                         .iter()
                         .any(|it| self.ready.outline.mentions(it));
                 let all =
@@ -193,8 +190,14 @@ impl<'a> Contestant<'a> {
             calls = vec![Call::Plain];
         }
         let Some(pinned) = pinned else {
-            let usual =
-                list::in_shells(&list::functions(signature, interpreter.shapes, calls), &shells);
+            let options = list::Options {
+                big_ints: forms.contains(&Form::BigInts),
+                tuples: forms.contains(&Form::Tuples),
+                objects: forms.contains(&Form::Objects),
+                mutable_strings: forms.contains(&Form::MutableStrings),
+                typed: false,
+            };
+            let usual = list::in_shells(&list::functions(signature, options, calls), &shells);
             return Ok(leeway.variants(usual, lock(&self.chain).declares(1)));
         };
         let calls = if pinned.call == Call::Curried { calls } else { vec![pinned.call.clone()] };
@@ -228,7 +231,7 @@ impl<'a> Contestant<'a> {
 
     /// Whether, by what loading and calling the function have shown, `calling` could pass.
     pub fn suits(&self, calling: &Calling) -> bool {
-        let is_learnt = matches!(self.ready.function, Some(Function::Interpreted(..)));
+        let is_learnt = matches!(self.ready.function, Some(Function::Loaded(_)));
         let suits = if calling.spread.is_some() { Chain::suits_spread } else { Chain::suits };
         calling.kind == Kind::Program
             || !is_learnt
@@ -241,26 +244,26 @@ impl<'a> Contestant<'a> {
             (Kind::Program, _) => {
                 calling.channel == Channel::Stdin || self.names_arguments() != Some(false)
             }
-            (_, Some(Function::Interpreted(..))) if calling.call == Call::List => {
+            (_, Some(Function::Loaded(_))) if calling.call == Call::List => {
                 !lock(&self.chain).declares(calling.order.len())
             }
-            (_, Some(Function::Interpreted(..))) if calling.spread.is_some() => {
+            (_, Some(Function::Loaded(_))) if calling.spread.is_some() => {
                 !lock(&self.chain).declares(calling.order.len())
             }
-            (_, Some(Function::Interpreted(..))) => lock(&self.chain).has_seen(&calling.groups()),
+            (_, Some(Function::Loaded(_))) => lock(&self.chain).has_seen(&calling.groups()),
             _ => true,
         }
     }
 
     /// Whether the source names its command line, if there is a parser to tell.
     pub fn names_arguments(&self) -> Option<bool> {
-        let signs = self.setup.language.signs().arguments;
+        let signs = &self.setup.language.description().signs.arguments;
         (!signs.is_empty()).then(|| self.ready.outline.mentions(signs))
     }
 
     /// Whether the source names something that may differ from one process to the next.
     pub fn names_chance(&self) -> bool {
-        self.ready.outline.mentions(self.setup.language.signs().chance)
+        self.ready.outline.mentions(&self.setup.language.description().signs.chance)
     }
 
     pub fn keeps_data(&self) -> bool {

@@ -8,12 +8,13 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::command::with_arguments;
 use super::contestant::{Contestant, Function, Setup};
+use super::jobs::with_arguments;
 use super::wire::{self, Reply, Wishes};
 use super::{Ending, Fault, Response};
+use crate::language::description::Parser;
+use crate::language::javascript;
 use crate::language::outline::{Candidate, Choice};
-use crate::language::{Interpreter, Outliner};
 use crate::pool::lock;
 use crate::sandbox::{Budget, End, Job, Outcome, Session};
 use crate::shape::{Calling, Convention, Shell};
@@ -70,7 +71,7 @@ impl Contestant<'_> {
     /// What the interpreter says of the source's syntax, if it objects.
     pub fn syntax_error(&self) -> Result<Option<Fault>> {
         let fault = match (&self.ready.function, self.loaded.get()) {
-            (Some(Function::Interpreted(job, _)), None) => {
+            (Some(Function::Loaded(job)), None) => {
                 let mut harness = Harness::new(self, job, &Calling::default())?;
                 let parsed = harness.parse(self, self.setup.budget())?;
                 parsed.err().and_then(|response| response.ending.fault().cloned())
@@ -95,9 +96,9 @@ impl Contestant<'_> {
         // Loading is the same in every shape, so it always has the full time.
         let budget = Budget { alone: budget.alone, ..self.setup.budget() };
         match &self.ready.function {
-            Some(Function::Interpreted(job, interpreter)) => {
+            Some(Function::Loaded(job)) => {
                 let mut harness = Harness::new(self, job, calling)?;
-                let loaded = harness.load(self, interpreter, budget)?;
+                let loaded = harness.load(self, budget)?;
                 if !matches!(loaded, Err(Response { ending: Ending::Starved(_), .. }))
                     || budget.alone
                 {
@@ -181,7 +182,6 @@ impl Harness {
     fn load(
         &mut self,
         contestant: &Contestant,
-        interpreter: &Interpreter,
         budget: Budget,
     ) -> Result<Result<Choice, Response>> {
         let loaded = match self.parse(contestant, budget)? {
@@ -198,16 +198,16 @@ impl Harness {
             name: function.name.clone(),
             parameters: function.arity.declared,
             takes_none: function.arity.most == 0,
-            uses: match interpreter.outliner {
+            uses: match setup.language.description().parser {
                 _ if outline.definitions.iter().any(|known| known.name == function.name) => {
                     Default::default()
                 }
-                Outliner::Linked(outline) => outline(function.text.as_bytes())
+                Some(Parser::JavaScript) => javascript::outline(function.text.as_bytes())
                     .definitions
                     .into_iter()
                     .flat_map(|it| it.uses)
                     .collect(),
-                Outliner::Script(..) => function.text.split(' ').map(str::to_owned).collect(),
+                None => function.text.split(' ').map(str::to_owned).collect(),
             },
         };
         let candidates: Vec<Candidate> = functions.iter().map(candidate).collect();

@@ -3,10 +3,11 @@
 //! Nothing here sees an expected answer, a rule or the seed: only a source and inputs go to an entry.
 
 mod calls;
-mod command;
+mod compiler;
 mod contestant;
+mod described;
 mod harness;
-mod interpreted;
+mod jobs;
 mod outliners;
 mod response;
 mod rust;

@@ -7,7 +7,7 @@ use std::sync::Mutex;
 
 use anyhow::{Result, bail};
 
-use super::command;
+use super::compiler;
 use super::contestant::Setup;
 use super::harness::OWN_TIME;
 use crate::language::outline::Outline;
@@ -22,7 +22,7 @@ pub struct Outliners(Mutex<Vec<(String, Session)>>);
 impl Outliners {
     /// `job` starts a parser, if none is idle. It is contained like a compiler.
     pub(super) fn outline(&self, setup: &Setup, job: Job) -> Result<Outline> {
-        let ((job, budget), name) = (command::as_compiler(setup, job), &setup.language.name);
+        let ((job, budget), name) = (compiler::as_compiler(setup, job), &setup.language.name);
         let idle = lock(&self.0).extract_if(.., |(language, _)| language == name).next();
         let mut session = idle.map_or_else(|| setup.sandbox.start(&job), |(_, idle)| Ok(idle))?;
         let request = hex::encode(setup.code) + "\n";

@@ -16,7 +16,7 @@ pub struct Said<'a> {
     /// What the language's `if` makes of that, if it was asked and it takes such a value.
     pub truthy: Option<bool>,
     /// The falsy values, as the language prints them.
-    pub falsy: &'a [&'a str],
+    pub falsy: &'a [String],
     pub stdout: &'a [u8],
     /// A function threw, or a program did not exit with status 0.
     pub threw: bool,

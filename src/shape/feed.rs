@@ -9,7 +9,7 @@ use super::{Calling, Channel, Format, Newline};
 use crate::value::Value;
 
 /// The kernel's limit on one argument.
-const MAX_ARGUMENT: usize = (128 << 10) - 1;
+pub const MAX_ARGUMENT: usize = (128 << 10) - 1;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Feed {

@@ -32,7 +32,7 @@ pub use choice::Choice;
 pub use convention::Convention;
 use convention::decision::Truth;
 use convention::sequence::{Index, Terms};
-pub use feed::Feed;
+pub use feed::{Feed, MAX_ARGUMENT};
 pub use leeway::Leeway;
 
 use crate::value::{Codes, Form, Signature, Type};

@@ -6,6 +6,7 @@ mod author;
 mod cases;
 mod challenge;
 mod entry;
+mod languages;
 mod pasted;
 mod picture;
 mod scaffold;
@@ -65,7 +66,8 @@ impl Workspace {
     }
 
     fn at(root: PathBuf) -> Result<Self> {
-        let settings = Settings::load(&root.join(SETTINGS_FILE), SETTINGS_FILE)?;
+        let settings =
+            Settings::load(&root.join(SETTINGS_FILE), SETTINGS_FILE, languages::load(&root)?)?;
         Ok(Workspace { root, settings })
     }
 
@@ -74,8 +76,11 @@ impl Workspace {
         Self::at(self.root.clone())
     }
 
+    /// Stands for `judge.toml` and the workspace's own languages, as they are now.
     pub fn settings_hash(&self) -> blake3::Hash {
-        Key::new("settings").and_file(&self.root.join(SETTINGS_FILE)).hash()
+        let own = languages::listed(&self.root).into_iter().flat_map(|(_, files)| files);
+        let add = |key: Key, file: PathBuf| key.and(self.label(&file)).and_file(&file);
+        own.chain([self.root.join(SETTINGS_FILE)]).fold(Key::new("settings"), add).hash()
     }
 
     /// Where a server keeps its accounts and jobs, unless it is told of another place.

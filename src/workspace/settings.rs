@@ -10,7 +10,7 @@ use toml::Spanned;
 
 use super::toml_file::TomlFile;
 use super::{Moment, Schedule};
-use crate::language::LanguageSettings;
+use crate::language::{Declared, Folders, LanguageSettings};
 use crate::value::amounts::{Size, Time};
 
 pub struct Settings {
@@ -22,7 +22,7 @@ pub struct Settings {
     pub limits: Limits,
     /// For every challenge that has no times of its own.
     pub schedule: Schedule,
-    pub languages: BTreeMap<String, LanguageSettings>,
+    pub languages: Declared,
     pub server: ServerSettings,
 }
 
@@ -85,7 +85,7 @@ impl Default for Settings {
             cache: 512 << 20,
             limits,
             schedule: Schedule::default(),
-            languages: BTreeMap::new(),
+            languages: Declared::default(),
             server: ServerSettings::default(),
         }
     }
@@ -132,16 +132,17 @@ impl LimitsTable {
 }
 
 impl Settings {
-    pub fn load(path: &Path, label: &str) -> Result<Self> {
+    /// `folders` are the workspace's own languages.
+    pub fn load(path: &Path, label: &str, folders: Folders) -> Result<Self> {
         let file = TomlFile::read(path, label)?;
         let parsed: SettingsFile = file.parse()?;
-        let mut languages = BTreeMap::new();
+        let mut tables = BTreeMap::new();
         for (key, language) in parsed.languages {
             let name = key.get_ref().to_lowercase();
-            language.check(&name).map_err(|problem| {
+            language.check(&name, &folders).map_err(|problem| {
                 file.mistake(key.span(), format!("[languages.{name}] {problem}"))
             })?;
-            languages.insert(name, language);
+            tables.insert(name, language);
         }
         let default = Settings::default();
         Ok(Settings {
@@ -150,7 +151,7 @@ impl Settings {
             cache: parsed.cache.map_or(default.cache, |size| size.0),
             limits: parsed.limits.over(default.limits),
             schedule: default.schedule.with(&file, parsed.opens, parsed.closes)?,
-            languages,
+            languages: Declared { tables, folders },
             server: parsed.server,
         })
     }

@@ -1,4 +1,4 @@
-//! The warm parent of a Rust program. The protocol is described in `wire.rs`.
+//! The warm parent of a Rust program. The protocol is in docs/harnesses.md.
 //!
 //! This is linked into the entry's binary, and runs before `main`. It does nothing unless the judge
 //! asks for it. Each child returns from here, and `main` starts just as it would have.

@@ -50,7 +50,7 @@ impl Offer {
         let offer = |(language, _): (&crate::language::Language, bool)| Offer {
             name: language.name.clone(),
             extensions: language.extensions.clone(),
-            flags: language.allowed_flags().into_iter().map_into().collect(),
+            flags: language.allowed_flags().to_vec(),
         };
         all.iter().zip(is_there).filter(|(_, is_there)| *is_there).map(offer).collect()
     }

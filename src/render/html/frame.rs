@@ -59,7 +59,7 @@ impl Page<'_> {
         let Scope { author, language, .. } = &self.site.board.scope;
         html! {
             @if let Some(author) = author { " by " (name(author)) }
-            @if let Some(language) = self.language.or(language.as_deref()) { " in " (name(title(language))) }
+            @if let Some(language) = self.language.or(language.as_deref()) { " in " (name(&title(language))) }
         }
     }
 }
@@ -75,7 +75,7 @@ fn scope(board: &Board) -> Markup {
                     " It shows only the entries by " (name(author)) ". Those of other golfers are left out, but count for ranks and points."
                 }
                 @if let Some(language) = language {
-                    " It shows only the entries in " (name(title(language))) ". Other languages are left out, and do not count for ranks or points."
+                    " It shows only the entries in " (name(&title(language))) ". Other languages are left out, and do not count for ranks or points."
                 }
                 @if *other_challenges > 0 {
                     " It leaves out " (count(*other_challenges, "other challenge")) ", and the standings count only those that are shown."

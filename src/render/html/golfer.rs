@@ -48,7 +48,7 @@ pub fn page(page: Page, author: &str, rows: &[(&ChallengeBoard, &Row)]) -> Sheet
         nav.filter aria-label="Standings by language" {
             @for (language, all) in &board.by_language {
                 @if let Some(at) = own(all) {
-                    a href=(page.to(&address::standings(Some(language)))) { "Rank " (all[at].rank) " in " (name(title(language))) }
+                    a href=(page.to(&address::standings(Some(language)))) { "Rank " (all[at].rank) " in " (name(&title(language))) }
                 }
             }
         }
@@ -58,7 +58,7 @@ pub fn page(page: Page, author: &str, rows: &[(&ChallengeBoard, &Row)]) -> Sheet
         }
         @if !unsolved.is_empty() {
             (heading("unsolved", "Not solved"))
-            @if let Some(language) = &board.scope.language { p.lead { "That is, not in " (name(title(language))) "." } }
+            @if let Some(language) = &board.scope.language { p.lead { "That is, not in " (name(&title(language))) "." } }
             (folded(&unsolved, IN_SIGHT, "challenge", |some| html! {
                 ul.names { @for one in some { li { a href=(page.to_challenge(one)) { (name(&one.title)) } } } }
             }))

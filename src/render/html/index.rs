@@ -26,7 +26,7 @@ pub fn page(page: Page) -> Sheet {
     let records = recent(page);
     let cards = |some: &[ChallengeBoard]| html! { @for one in some { (card(page, one, one.contest.filter(|_| shared.is_none()))) } };
     let content = html! {
-        h1 #standings { "Standings" @if let Some(language) = page.language { " in " (name(title(language))) } }
+        h1 #standings { "Standings" @if let Some(language) = page.language { " in " (name(&title(language))) } }
         p.lead {
             "On each challenge, a golfer scores 1000 × the shortest size ÷ their own best size, in " (board.by.noun()) "s."
             @if page.language.is_some() { " Only entries in this language count here." }

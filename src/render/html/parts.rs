@@ -73,7 +73,7 @@ impl<'a> Page<'a> {
                 nav.filter aria-label="Language" {
                     @for language in [None].into_iter().chain(languages.into_iter().map(Some)) {
                         a href=(self.to(&path(language))) aria-current=[(language == self.language).then_some("page")] {
-                            (name(language.map_or("All languages", title)))
+                            (name(&language.map_or("All languages".to_owned(), title)))
                         }
                     }
                 }

@@ -9,14 +9,13 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use crate::language::outline::{Choice, Names};
-use crate::language::rust::HARNESS;
 use crate::language::rust::diagnostics::{self, Error};
 use crate::language::rust::syntax::Function;
 use crate::language::rust::types::{Family, Typing, families};
 use crate::language::rust::unit::{FILE, Unit};
-use crate::runner::Fault;
-use crate::runner::command::{self, BINARY};
 use crate::runner::contestant::Setup;
+use crate::runner::jobs::{self, BINARY};
+use crate::runner::{Fault, compiler};
 use crate::sandbox::{End, Job, JobFile};
 use crate::shape::list::{self, Variant};
 use crate::shape::{Call, Calling, Convention, Grid, Group, Strings};
@@ -156,9 +155,10 @@ impl RustFunction {
         typings: &[&Typing],
         build: bool,
     ) -> Result<(Option<Vec<u8>>, Vec<Typing>)> {
-        let harness = JobFile::new("judge_harness.rs", HARNESS);
+        let harness = JobFile::new("judge_harness.rs", &*setup.language.files()["harness.rs"]);
         let files = vec![JobFile::new(FILE, self.unit.source(typings)), harness];
-        let outcome = match command::compile(setup, super::rustc(setup, FILE, build), files, b"")? {
+        let job = jobs::job(setup, super::rustc(setup, FILE, build)?, files);
+        let outcome = match compiler::compile(setup, job, b"")? {
             Ok(outcome) => outcome,
             Err(fault) => {
                 self.stopped = Some(fault);
@@ -197,7 +197,7 @@ impl RustFunction {
             let Typing { parameters, returns } = family.typings[0].clone();
             let types = if parameters.iter().all(|ty| ty == "_") { Vec::new() } else { parameters };
             let command = vec![BINARY.into(), index.to_string().into()];
-            let job = command::job(setup, command, vec![binary.clone()]);
+            let job = jobs::job(setup, command, vec![binary.clone()]);
             self.built.entry((types.clone(), returns.clone())).or_insert(job);
             let unordered =
                 |calling: &&Calling| Calling { order: Vec::new(), ..(*calling).clone() };

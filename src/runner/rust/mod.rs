@@ -5,14 +5,14 @@ mod functions;
 use std::ffi::OsString;
 use std::sync::Mutex;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 pub use functions::RustFunction;
 
-use super::Fault;
-use super::command::{self, BINARY};
 use super::contestant::{Function, Ready, Setup};
+use super::jobs::{self, BINARY};
 use super::warm::Parent;
+use super::{Fault, compiler};
 use crate::language::outline::Outline;
 use crate::language::rust::{PARENT, diagnostics, syntax};
 use crate::sandbox::{Job, JobFile, Outcome};
@@ -54,11 +54,10 @@ pub fn prepare(setup: &Setup) -> Result<Result<Ready, Fault>> {
     let (file, known_as, stdin) =
         if setup.hides_source() { ("-", "<anon>", setup.code) } else { (SOURCE, SOURCE, &[][..]) };
     files.retain(|it| it.name != SOURCE || file == SOURCE);
-    let words = [rustc(setup, file, true), vec!["-Clink-arg=parent.o".into()]].concat();
-    Ok(match command::compile(setup, words, files, stdin)? {
+    let words = [rustc(setup, file, true)?, vec!["-Clink-arg=parent.o".into()]].concat();
+    Ok(match compiler::compile(setup, jobs::job(setup, words, files), stdin)? {
         Ok(Outcome { collected: Some(binary), .. }) => {
-            let program =
-                command::job(setup, vec![BINARY.into()], vec![JobFile::new(BINARY, binary)]);
+            let program = jobs::job(setup, vec![BINARY.into()], vec![JobFile::new(BINARY, binary)]);
             let environment = vec![("JUDGE_WARM".to_owned(), String::new())];
             let parent = Parent { job: Job { environment, ..program.clone() }, takes_args: false };
             Ok(Ready { program: Some(program), parent: Some(parent), outline, ..Ready::default() })
@@ -76,11 +75,8 @@ fn compile_error(errors: &[diagnostics::Error], source: &str) -> Fault {
 
 /// Why rustc gave no binary. A missing linker is the machine's fault, not the entry's.
 fn complaint(outcome: &Outcome, errors: &[diagnostics::Error], source: &str) -> Result<Fault> {
-    let fault = if errors.is_empty() {
-        command::compiler_said(outcome)
-    } else {
-        compile_error(errors, source)
-    };
+    let fault =
+        if errors.is_empty() { compiler::said(outcome) } else { compile_error(errors, source) };
     ensure!(
         !fault.message.starts_with("error: linker `"),
         "Rust needs a C linker in /usr/bin or /usr/local/bin (on Debian or Ubuntu: `apt install gcc`)"
@@ -92,14 +88,10 @@ fn complaint(outcome: &Outcome, errors: &[diagnostics::Error], source: &str) -> 
 }
 
 /// The command that builds `file`, or that only checks it.
-fn rustc(setup: &Setup, file: &str, build: bool) -> Vec<OsString> {
-    let configured = setup
-        .toolchain
-        .run
-        .iter()
-        .map(String::as_str)
-        .filter(|word| !word.starts_with('{') && *word != "-o");
-    let mut words: Vec<&str> = configured.chain(setup.flags.iter().map(String::as_str)).collect();
+fn rustc(setup: &Setup, file: &str, build: bool) -> Result<Vec<OsString>> {
+    let described = setup.language.description().compile.as_ref().context("nothing compiles it")?;
+    let start = setup.toolchain.command(described)?.iter().chain(setup.flags);
+    let mut words: Vec<&str> = start.map(String::as_str).collect();
     if !words.iter().any(|word| word.starts_with("--edition")) {
         words.push("--edition=2024");
     }
@@ -116,5 +108,5 @@ fn rustc(setup: &Setup, file: &str, build: bool) -> Vec<OsString> {
         // To a file, it would be renamed across folders, which Landlock refuses before Linux 5.19.
         false => &["--emit=metadata=-"],
     });
-    words.into_iter().map(Into::into).collect()
+    Ok(words.into_iter().map(Into::into).collect())
 }

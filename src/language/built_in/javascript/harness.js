@@ -1,4 +1,4 @@
-// Loads entry.js and calls it as the judge asks. The protocol is described in wire.rs.
+// Loads entry.js and calls it as the judge asks. The protocol is in docs/harnesses.md.
 //
 // The entry may assign any global and patch any prototype. So whatever is needed once it has been
 // loaded is taken beforehand, and arrays are walked by index.

@@ -1,4 +1,4 @@
-// The warm parent of a JavaScript program. The protocol is described in wire.rs.
+// The warm parent of a JavaScript program. The protocol is in docs/harnesses.md.
 //
 // Each run gets a fresh context. That has the language's own globals, and stand-ins for the few
 // parts of node by which a program reads its input and prints. Touching any other part of node

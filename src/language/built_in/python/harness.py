@@ -1,4 +1,4 @@
-"""Loads entry.py and calls it as the judge asks. The protocol is described in wire.rs."""
+"""Loads entry.py and calls it as the judge asks. The protocol is in docs/harnesses.md."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Prints the outline of each source that it is sent, without running it. See outliners.rs."""
+"""Prints the outline of each source that it is sent, without running it. See docs/harnesses.md."""
 
 from __future__ import annotations
 

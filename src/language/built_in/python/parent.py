@@ -1,4 +1,4 @@
-"""The warm parent of a Python program. The protocol is described in wire.rs.
+"""The warm parent of a Python program. The protocol is in docs/harnesses.md.
 
 Python imports this before it runs the main script. Each child returns from here, and Python goes
 on to run the entry just as it would have.

@@ -1,6 +1,6 @@
 # frozen_string_literal: true
 
-# Loads entry.rb and calls it as the judge asks. The protocol is described in wire.rs.
+# Loads entry.rb and calls it as the judge asks. The protocol is in docs/harnesses.md.
 #
 # The entry may assign any name and reopen any class. So the harness has no name at the top level,
 # inherits nothing from Object, and takes the methods that it needs before the entry is loaded.

@@ -1,6 +1,6 @@
 # frozen_string_literal: true
 
-# Prints the outline of each source that it is sent, without running it. See outliners.rs.
+# Prints the outline of each source that it is sent, without running it. See docs/harnesses.md.
 class Outline
   NODE = RubyVM::AbstractSyntaxTree::Node
   VARIABLES = %i[LVAR DVAR GVAR IVAR CONST].freeze

@@ -1,6 +1,6 @@
 # frozen_string_literal: true
 
-# The warm parent of a Ruby program. The protocol is described in wire.rs.
+# The warm parent of a Ruby program. The protocol is in docs/harnesses.md.
 #
 # Ruby requires this file before it compiles the main script. Each child returns from here, and Ruby
 # goes on to run the entry just as it would have: with its own $0, DATA, flags and at_exit.

@@ -1,4 +1,4 @@
-//! Calls a Rust entry as the judge asks. The protocol is described in `wire.rs`.
+//! Calls a Rust entry as the judge asks. The protocol is in docs/harnesses.md.
 //!
 //! This is compiled with each entry, in the entry's edition, so it keeps to what every edition has.
 

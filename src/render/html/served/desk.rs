@@ -177,7 +177,7 @@ pub fn entries(id: &str, all: &[Kept], colours: &Colours) -> Sheet {
                     span.who {
                         strong { (name(&it.author)) } " "
                         span.quiet {
-                            @if let Some(post) = &it.post { (name(title(&post.language))) ", " }
+                            @if let Some(post) = &it.post { (name(&title(&post.language))) ", " }
                             (count(it.bytes as usize, "byte")) ", "
                             @match it.verdict {
                                 _ if it.withdrawn => "withdrawn",

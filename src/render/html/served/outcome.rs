@@ -50,7 +50,7 @@ fn placed(filed: &Filed, report: &Report) -> Markup {
             @if filed.late { "Filed as late: the contest has closed, so it has no rank." } @else {
                 (rank(filed.rank.unwrap_or_default())) " "
                 strong { @if filed.new { "Filed." } @else { "Filed already." } }
-                " You have rank " (filed.rank.unwrap_or_default()) ", and rank " (filed.language_rank.unwrap_or_default()) " in " (name(language)) ". "
+                " You have rank " (filed.rank.unwrap_or_default()) ", and rank " (filed.language_rank.unwrap_or_default()) " in " (name(&language)) ". "
                 @if let Some(saved @ 1..) = filed.saved { "You saved " (count(saved as usize, "byte")) ". " }
                 @match filed.gap {
                     0 => "No entry is shorter.",

@@ -1,0 +1,196 @@
+//! `language.toml`: all that the judge knows of a language. `docs/languages.md` explains each key.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use crate::value::text::suggest;
+
+/// A program and its arguments, with placeholders in them.
+pub type Command = Vec<String>;
+
+pub type Environment = BTreeMap<String, String>;
+
+/// The placeholders that a `[languages.NAME]` table has, and then those of a folder.
+pub(super) const PLACEHOLDERS: [&str; 11] = [
+    "{source}",
+    "{binary}",
+    "{flags}",
+    "{program}",
+    "{options}",
+    "{prefix}",
+    "{located}",
+    "{code}",
+    "{heap_mb}",
+    "{young_mb}",
+    "{stack_kb}",
+];
+
+/// The keys of `[when]` that are not flags.
+pub const QUINE: &str = "quine";
+pub const SEQUENCE: &str = "sequence";
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Description {
+    /// The built-in language that has the keys and files which this one leaves out.
+    pub like: Option<String>,
+    pub title: Option<String>,
+    pub extensions: Vec<String>,
+    /// The name of the entry's file in the scratch folder.
+    pub source: Option<String>,
+    /// The mode of the server's editor.
+    pub editor: Option<String>,
+    pub install: Option<String>,
+
+    /// The toolchain's program, under each name that it goes by.
+    pub programs: Vec<String>,
+    /// Makes a version manager's stand-in print where the real program is, and what else it reads.
+    pub locate: Option<Command>,
+    pub version: Option<Command>,
+    pub read: Vec<String>,
+
+    pub engine: Option<Engine>,
+    /// What `{options}` stands for.
+    pub options: Vec<String>,
+    pub compile: Option<Command>,
+    pub run: Option<Command>,
+    /// Starts a program's warm parent.
+    pub warm: Option<Command>,
+    /// Runs a program in other surroundings. It is given their name, and then the program's file.
+    pub shell: Option<Command>,
+    /// Starts the language's own parser, unless there is a `parser` within the judge.
+    pub outline: Option<Command>,
+    pub parser: Option<Parser>,
+    pub environment: Environment,
+    /// Those of the folder's files that a run needs though its command does not name them.
+    pub files: Vec<String>,
+    /// The text of further files, which go beside the entry.
+    pub beside: BTreeMap<String, String>,
+    /// What is different under a convention, or with a flag.
+    pub when: BTreeMap<String, Variation>,
+    pub function: Option<Functions>,
+
+    pub flags: Vec<String>,
+    /// Whether `true` and `false` act as 1 and 0. If that is not said, a printed 1 is still true.
+    pub numeric_bools: Option<bool>,
+    /// The values that its `if` takes as false, as they are printed. None if it takes only booleans.
+    pub falsy: Vec<String>,
+    pub signs: Signs,
+}
+
+/// What takes more than commands to make an entry ready.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Engine {
+    Rust,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Parser {
+    JavaScript,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Variation {
+    pub compile: Option<Command>,
+    pub run: Option<Command>,
+    pub environment: Environment,
+}
+
+/// The harness, which loads a source and calls its function.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Functions {
+    pub run: Command,
+    /// The starts of the flags that a function may have. Any other makes the entry a program.
+    pub flags: Vec<String>,
+    pub forms: Vec<Form>,
+}
+
+/// A form of value that only some languages have.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Form {
+    BigInts,
+    Tuples,
+    Objects,
+    MutableStrings,
+}
+
+/// Names that tell the judge where to look harder. None of them can make an entry pass or fail.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Signs {
+    /// Those of the command line.
+    pub arguments: Vec<String>,
+    /// Those of the other ways to get input.
+    pub input: Vec<String>,
+    /// Those of things that may differ from one process to the next.
+    pub chance: Vec<String>,
+    /// Parts of names by which a program could tell a warm run from a fresh process.
+    pub prying: Vec<String>,
+}
+
+impl Description {
+    /// The commands that run in the sandbox.
+    pub(super) fn commands(&self) -> impl Iterator<Item = &Command> {
+        let own = [&self.compile, &self.run, &self.warm, &self.shell, &self.outline];
+        let varied = self.when.values().flat_map(|it| [&it.compile, &it.run]);
+        own.into_iter().chain(varied).flatten().chain(self.function.iter().map(|it| &it.run))
+    }
+
+    /// What is wrong with it, given the names of the `files` in its folder.
+    pub(super) fn check(&self, files: &[&str]) -> Result<(), String> {
+        let all = || self.commands().chain(&self.locate).chain(&self.version);
+        if all().any(Vec::is_empty) {
+            return Err("has an empty command; write one like [\"perl\", \"{source}\"]".to_owned());
+        }
+        check_placeholders(all().flatten().chain(&self.options), &PLACEHOLDERS)?;
+        let named = all().flatten().filter_map(|word| word.strip_prefix("judge/"));
+        let mut named = named.chain(self.files.iter().map(String::as_str));
+        if let Some(name) = named.find(|name| !files.contains(name)) {
+            return Err(format!("names the file `{name}`, which its folder does not have"));
+        }
+        let conditions = || [QUINE, SEQUENCE].into_iter().chain(self.flags.iter().map(|it| &**it));
+        if let Some(key) = self.when.keys().find(|key| conditions().all(|known| known != *key)) {
+            let advice = suggest(key, conditions());
+            return Err(format!("has `[when.{key}]`, which is no convention or flag; {advice}"));
+        }
+        let mut names = self.beside.keys().chain(&self.source).chain(&self.extensions);
+        if let Some(name) = names.find(|name| name.contains('/') || name.trim_matches('.') == "") {
+            return Err(format!("has `{name}` where the plain name of a file must be"));
+        }
+        let uses = |wanted: &[&str]| {
+            all().flatten().any(|word| wanted.iter().any(|placeholder| word.contains(placeholder)))
+        };
+        let problem = if self.programs.is_empty() && uses(&["{program}", "{prefix}"]) {
+            "uses its toolchain's program, and has no `programs` to say which that is"
+        } else if self.engine.is_some() {
+            let is_whole = self.compile.is_some() && files.contains(&"harness.rs");
+            if is_whole { return Ok(()) } else { "needs `compile` and a harness.rs for its engine" }
+        } else if self.run.is_none() {
+            "needs a command to run entries, such as run = [\"perl\", \"{source}\"]"
+        } else if !uses(&["{source}", "{code}"]) {
+            "never uses the entry; put \"{source}\" in `run` or `compile`"
+        } else {
+            return Ok(());
+        };
+        Err(problem.to_owned())
+    }
+}
+
+pub(super) fn check_placeholders<'a>(
+    mut words: impl Iterator<Item = &'a String>,
+    known: &[&str],
+) -> Result<(), String> {
+    let is_unknown = |word: &&String| {
+        let bare = word.strip_prefix('{').and_then(|word| word.strip_suffix('}'));
+        bare.is_some_and(|bare| bare.chars().all(char::is_alphabetic)) && !known.contains(&&***word)
+    };
+    words.find(is_unknown).map_or(Ok(()), |word| {
+        Err(format!("has the unknown placeholder `{word}`; {}", suggest(word, known)))
+    })
+}

@@ -1,0 +1,85 @@
+//! The languages of one workspace: those that are built in, and its own folders and tables.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+
+use anyhow::{Result, anyhow};
+use itertools::Itertools;
+
+use super::folder::BUILT_IN;
+use super::{FOUNDING, Folders, Language, LanguageSettings};
+use crate::pool::lock;
+use crate::value::text::suggest;
+
+/// What a workspace says of languages.
+#[derive(Debug, Default)]
+pub struct Declared {
+    pub tables: BTreeMap<String, LanguageSettings>,
+    pub folders: Folders,
+}
+
+/// The titles that the workspace's folders give. A process serves one workspace.
+static OWN_TITLES: Mutex<BTreeMap<String, String>> = Mutex::new(BTreeMap::new());
+
+/// A language's name as people write it.
+pub fn title(name: &str) -> String {
+    let own = lock(&OWN_TITLES).get(name).cloned();
+    own.or_else(|| BUILT_IN.get(name)?.description.title.clone()).unwrap_or_else(|| name.to_owned())
+}
+
+/// The founding languages, the workspace's own, and then the other built-in ones.
+pub struct Languages(Vec<Language>);
+
+impl Languages {
+    /// Relative paths start at `root`.
+    pub fn new(Declared { tables, folders }: &Declared, root: &Path) -> Self {
+        let declared = || tables.keys().merge(folders.keys()).map(String::as_str);
+        let language = |name: &str| {
+            let settings = tables.get(name).cloned().unwrap_or_default();
+            let folder = match settings.stands_alone(name, folders) {
+                true => Arc::new(settings.as_folder()),
+                false => Arc::clone(folders.get(name).unwrap_or_else(|| &BUILT_IN[name])),
+            };
+            let is_expected = FOUNDING.contains(&name) || declared().contains(name);
+            Language::new(name, folder, settings, is_expected, root)
+        };
+        let mut all = FOUNDING.into_iter().chain(declared()).unique().map(language).collect_vec();
+        // A table such as `[languages.gcc]` with the extension `c` answers to `--lang c`.
+        let is_free = |name: &&String| {
+            all.iter()
+                .all(|it| it.name != **name && !(it.is_table() && it.extensions.contains(name)))
+        };
+        let others = BUILT_IN.keys().filter(is_free).map(|name| language(name)).collect_vec();
+        all.extend(others);
+        let titled = folders
+            .iter()
+            .filter_map(|(name, it)| Some((name.clone(), it.description.title.clone()?)));
+        lock(&OWN_TITLES).extend(titled);
+        Languages(all)
+    }
+
+    pub fn all(&self) -> &[Language] {
+        &self.0
+    }
+
+    /// The language with this name, this extension or this title.
+    pub fn named(&self, name: &str) -> Result<&Language> {
+        let wanted = name.trim().to_lowercase();
+        let found = (self.0.iter().find(|language| language.name == wanted))
+            .or_else(|| self.with_extension(&wanted))
+            .or_else(|| self.0.iter().find(|it| title(&it.name).to_lowercase() == wanted));
+        let known = self.0.iter().map(|language| &language.name);
+        found.ok_or_else(|| anyhow!("unknown language `{name}`; {}", suggest(name, known)))
+    }
+
+    pub fn of(&self, path: &Path) -> Option<&Language> {
+        self.with_extension(&path.extension()?.to_string_lossy().to_lowercase())
+    }
+
+    /// A workspace's own language takes an extension over from a built-in one.
+    fn with_extension(&self, extension: &str) -> Option<&Language> {
+        let all = self.0.iter().filter(|it| it.extensions.iter().any(|known| known == extension));
+        all.max_by_key(|language| language.is_expected)
+    }
+}
