@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use regex::bytes::{Regex, RegexBuilder};
 use serde::Deserialize;
 
+use crate::value::amounts::{Size, Time};
 use crate::value::text::suggest;
 
 /// A program and its arguments, with placeholders in them.
@@ -26,6 +28,8 @@ pub(super) const PLACEHOLDERS: [&str; 11] = [
     "{stack_kb}",
 ];
 
+pub const PREPARED: &str = "judge/prepared";
+
 /// The keys of `[when]` that are not flags.
 pub const QUINE: &str = "quine";
 pub const SEQUENCE: &str = "sequence";
@@ -45,6 +49,8 @@ pub struct Description {
 
     /// The toolchain's program, under each name that it goes by.
     pub programs: Vec<String>,
+    /// Further programs without which it is not installed.
+    pub needs: Vec<String>,
     /// Makes a version manager's stand-in print where the real program is, and what else it reads.
     pub locate: Option<Command>,
     pub version: Option<Command>,
@@ -54,6 +60,7 @@ pub struct Description {
     /// What `{options}` stands for.
     pub options: Vec<String>,
     pub compile: Option<Command>,
+    pub compiler: Compiler,
     pub run: Option<Command>,
     /// Starts a program's warm parent.
     pub warm: Option<Command>,
@@ -77,6 +84,29 @@ pub struct Description {
     /// The values that its `if` takes as false, as they are printed. None if it takes only booleans.
     pub falsy: Vec<String>,
     pub signs: Signs,
+}
+
+/// The limits are the least that a compiler has, whatever the challenge says.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Compiler {
+    /// Makes `{binary}` once for all entries. Each compiler has that as [`PREPARED`].
+    pub prepare: Option<Command>,
+    pub time: Option<Time>,
+    pub memory: Option<Size>,
+    pub scratch: Option<Size>,
+    pub files: Option<usize>,
+    /// Matches a source that has the compiler read a file or run a program.
+    pub reaches_out: Option<Pattern>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+pub struct Pattern(String);
+
+impl Pattern {
+    pub fn compiled(&self) -> Result<Regex, regex::Error> {
+        RegexBuilder::new(&self.0).unicode(false).build()
+    }
 }
 
 /// What takes more than commands to make an entry ready.
@@ -137,7 +167,14 @@ pub struct Signs {
 impl Description {
     /// The commands that run in the sandbox.
     pub(super) fn commands(&self) -> impl Iterator<Item = &Command> {
-        let own = [&self.compile, &self.run, &self.warm, &self.shell, &self.outline];
+        let own = [
+            &self.compile,
+            &self.run,
+            &self.warm,
+            &self.shell,
+            &self.outline,
+            &self.compiler.prepare,
+        ];
         let varied = self.when.values().flat_map(|it| [&it.compile, &it.run]);
         own.into_iter().chain(varied).flatten().chain(self.function.iter().map(|it| &it.run))
     }
@@ -149,10 +186,17 @@ impl Description {
             return Err("has an empty command; write one like [\"perl\", \"{source}\"]".to_owned());
         }
         check_placeholders(all().flatten().chain(&self.options), &PLACEHOLDERS)?;
-        let named = all().flatten().filter_map(|word| word.strip_prefix("judge/"));
+        let is_made = |word: &&String| *word == PREPARED && self.compiler.prepare.is_some();
+        let named = all()
+            .flatten()
+            .filter(|word| !is_made(word))
+            .filter_map(|word| word.strip_prefix("judge/"));
         let mut named = named.chain(self.files.iter().map(String::as_str));
         if let Some(name) = named.find(|name| !files.contains(name)) {
             return Err(format!("names the file `{name}`, which its folder does not have"));
+        }
+        if let Some(Err(error)) = self.compiler.reaches_out.as_ref().map(Pattern::compiled) {
+            return Err(format!("has a faulty `reaches_out`: {error}"));
         }
         let conditions = || [QUINE, SEQUENCE].into_iter().chain(self.flags.iter().map(|it| &**it));
         if let Some(key) = self.when.keys().find(|key| conditions().all(|known| known != *key)) {

@@ -13,7 +13,7 @@ mod settings;
 mod toolchain;
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use anyhow::{Result, anyhow, bail};
 
@@ -24,7 +24,7 @@ pub use roster::{Declared, Languages, title};
 pub use settings::LanguageSettings;
 pub use toolchain::Toolchain;
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{JobFile, Sandbox};
 use crate::value::Dialect;
 
 /// The languages that every workspace is expected to have. A table of such a name only amends it.
@@ -35,6 +35,8 @@ pub struct Language {
     pub extensions: Vec<String>,
     /// Whether its toolchain should be there: it is a founding language, or the workspace names it.
     pub is_expected: bool,
+    /// What its compiler's `prepare` command has made, once an entry has needed that.
+    pub prepared: Mutex<Option<JobFile>>,
     folder: Arc<Folder>,
     settings: LanguageSettings,
     /// Where relative paths start.
@@ -57,6 +59,7 @@ impl Language {
             name: name.to_owned(),
             extensions: listed.iter().map(|it| it.trim_start_matches('.').to_lowercase()).collect(),
             is_expected,
+            prepared: Mutex::default(),
             folder,
             settings,
             root: root.to_owned(),

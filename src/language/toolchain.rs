@@ -49,6 +49,8 @@ impl Toolchain {
         })?;
         found.readable = found.readable.into_iter().unique().collect();
         found.environment = found.variables(&description.environment);
+        // The limits of an entry are not known here.
+        found.environment.retain(|(_, value)| !value.contains('{'));
         if let Some(command) = settings.version.as_ref().or(description.version.as_ref()) {
             let mut readable = found.readable.clone();
             let words = resolve_command(&found.fill(command), root, &mut readable);
@@ -75,6 +77,9 @@ impl Toolchain {
                 ("{located}", located.join(":")),
             ];
             self.program = word;
+        }
+        for name in self.fill(&description.needs) {
+            resolve_program(&name, root, &mut self.readable)?;
         }
         self.options = resolve_files(named.map_or(&[], |it| &it[1..]), root, &mut self.readable)?;
         self.options.retain(|word| !word.starts_with('{') && word != "-o");

@@ -31,8 +31,8 @@ pub struct Protection {
 impl League {
     pub fn doctor(&self, request: &Request) -> Findings {
         let sandbox = self.sandbox(&request.cancel);
-        let toolchain = |language| toolchain(language, sandbox.as_deref().ok());
-        let toolchains = self.languages.all().iter().map(toolchain).collect();
+        let toolchains =
+            self.cores.map(self.languages.all(), |it| toolchain(it, sandbox.as_deref().ok()));
         let tried = sandbox.and_then(|sandbox| probe::try_all(&sandbox));
         let problem = tried.as_ref().err().map(|error| format!("{error:#}"));
         let tried = tried.unwrap_or_else(|_| probe::names().map(|name| (name, false)).collect());

@@ -1,22 +1,60 @@
 //! Runs a compiler, contained like an entry, or takes what it made from the cache.
 
-use anyhow::Result;
+use std::time::Duration;
+
+use anyhow::{Result, bail};
 
 use super::contestant::Setup;
-use super::jobs::BINARY;
+use super::jobs::{BINARY, Jobs};
 use super::{Ending, Fault};
 use crate::cache::Key;
-use crate::sandbox::{Budget, End, Job, Outcome};
+use crate::language::description::{Compiler, PREPARED};
+use crate::language::title;
+use crate::pool::lock;
+use crate::sandbox::{Budget, End, Job, JobFile, Outcome, Room};
+use crate::shape::Leeway;
 use crate::value::Verdict;
 use crate::value::text::{excerpt, from_bytes};
+use crate::workspace::Limits;
 
 /// A compiler has at least this much memory, however little the entry has.
 const COMPILER_MEMORY: u64 = 2 << 30;
 
+/// The time for a compiler's `prepare` command.
+const TO_PREPARE: Duration = Duration::from_mins(10);
+
 /// A job with the limits of a compiler.
 pub fn as_compiler(setup: &Setup, job: Job) -> (Job, Budget) {
-    let budget = Budget { stderr: 32 << 20, ..Budget::new(setup.limits.compile_time, 16 << 20) };
-    (Job { memory: job.memory.max(COMPILER_MEMORY), ..job }, budget)
+    let Compiler { time, memory, scratch, files, .. } = setup.language.description().compiler;
+    let time = setup.limits.compile_time.max(time.map_or(Duration::ZERO, |it| it.0));
+    let memory = job.memory.max(COMPILER_MEMORY).max(memory.map_or(0, |it| it.0));
+    let usual = Room::default();
+    let room = Room {
+        bytes: usual.bytes.max(scratch.map_or(0, |it| it.0)),
+        files: usual.files.max(files.unwrap_or(0)),
+    };
+    (Job { memory, room, ..job }, Budget { stderr: 32 << 20, ..Budget::new(time, 16 << 20) })
+}
+
+/// What the language's `prepare` command makes, if it has one. Its failure is no entry's fault.
+pub fn prepared(setup: &Setup) -> Result<Option<JobFile>> {
+    let Some(command) = &setup.language.description().compiler.prepare else { return Ok(None) };
+    let mut kept = lock(&setup.language.prepared);
+    if kept.is_none() {
+        // Nothing of this entry or its challenge may go into what all entries use.
+        let limits = Limits { compile_time: TO_PREPARE, memory: COMPILER_MEMORY, ..setup.limits };
+        let setup = &Setup { code: b"", flags: &[], leeway: &Leeway::default(), limits, ..*setup };
+        let fault = match compile(setup, Jobs::new(setup).job(command, "", false)?, b"")? {
+            Ok(Outcome { collected: Some(made), .. }) => {
+                return Ok(Some(kept.insert(JobFile::new(PREPARED, made)).clone()));
+            }
+            Ok(outcome) => said(&outcome),
+            Err(fault) => fault,
+        };
+        let advice = setup.language.description().install.as_deref().unwrap_or_default();
+        bail!("{} could not be set up: {}\n{advice}", title(&setup.language.name), fault.message);
+    }
+    Ok(kept.clone())
 }
 
 /// Only a clean exit hands back a binary, and going past a limit is the fault.
@@ -40,7 +78,9 @@ pub fn compile(setup: &Setup, job: Job, stdin: &[u8]) -> Result<Result<Outcome, 
     }
     Ok(match Ending::of(&outcome, budget, job.memory) {
         Ending::Failed(fault) | Ending::Starved(fault) => {
-            let message = format!("the compiler was stopped: {}", fault.message);
+            let is_full = outcome.end == End::ScratchLimit;
+            let reason = if is_full { job.room.in_words() } else { fault.message };
+            let message = format!("the compiler was stopped: {reason}");
             Err(Fault { volatile: true, ..Fault::new(Verdict::CompileError, message) })
         }
         Ending::Exited(None) => Ok(outcome),

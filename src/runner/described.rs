@@ -6,7 +6,7 @@ use super::contestant::{Function, Ready, Setup};
 use super::jobs::{BINARY, Jobs};
 use super::warm::Parent;
 use super::{Fault, compiler};
-use crate::language::description::{Command, Parser};
+use crate::language::description::{Command, Parser, Pattern};
 use crate::language::javascript;
 use crate::language::outline::Outline;
 use crate::sandbox::{JobFile, Outcome};
@@ -19,7 +19,7 @@ const STDIN: &str = "/dev/stdin";
 pub fn prepare(setup: &Setup) -> Result<Result<Ready, Fault>> {
     let (description, jobs) = (setup.language.description(), Jobs::new(setup));
     let (source, run) = (setup.language.source(), jobs.run().context("nothing runs it")?);
-    if let Some(reason) = objection(setup, run) {
+    if let Some(reason) = objection(setup, run)? {
         return Ok(Err(Fault::new(Verdict::CompileError, reason)));
     }
     let is_fed_its_source = setup.hides_source() && jobs.compile().is_none();
@@ -33,7 +33,9 @@ pub fn prepare(setup: &Setup) -> Result<Result<Ready, Fault>> {
         } else {
             (STDIN, setup.code)
         };
-        match compiler::compile(setup, jobs.job(command, file, true)?, stdin)? {
+        let mut job = jobs.job(command, file, true)?;
+        job.files.extend(compiler::prepared(setup)?);
+        match compiler::compile(setup, job, stdin)? {
             Ok(Outcome { collected: Some(built), .. }) => {
                 binary = Some(JobFile::new(BINARY, built))
             }
@@ -75,9 +77,13 @@ pub fn prepare(setup: &Setup) -> Result<Result<Ready, Fault>> {
     }))
 }
 
-/// Why the entry cannot be put on the command line, if it has to be.
-fn objection(setup: &Setup, run: &Command) -> Option<&'static str> {
-    if !run.iter().any(|word| word.contains("{code}")) {
+/// Why the entry cannot be compiled or run as it is.
+fn objection(setup: &Setup, run: &Command) -> Result<Option<&'static str>> {
+    let pattern = setup.language.description().compiler.reaches_out.as_ref();
+    let pattern = pattern.filter(|_| setup.hides_source()).map(Pattern::compiled).transpose()?;
+    Ok(if pattern.is_some_and(|pattern| pattern.is_match(setup.code)) {
+        Some("it has the compiler read files or run programs, which this challenge does not allow")
+    } else if !run.iter().any(|word| word.contains("{code}")) {
         None
     } else if setup.hides_source() {
         Some(
@@ -87,7 +93,7 @@ fn objection(setup: &Setup, run: &Command) -> Option<&'static str> {
         let is_unfit = setup.code.contains(&0) || setup.code.len() > MAX_ARGUMENT - 100;
         is_unfit
             .then_some("the source goes on a command line, which takes no NUL and under 128 KiB")
-    }
+    })
 }
 
 fn outline(setup: &Setup, jobs: &Jobs) -> Result<Outline> {

@@ -65,7 +65,9 @@ impl<'a> Jobs<'a> {
         let place =
             |wanted| template.iter().skip(1).position(|word| word == wanted).map(|at| at + 1);
         let at = place("{flags}").or(is_first.then(|| place("{source}").unwrap_or(1)));
-        let mut command = template.iter().map(|word| self.filled(word, source)).collect_vec();
+        let with_code = |word: &str| OsString::from_vec(word.as_bytes().replace("{code}", code));
+        let mut command =
+            template.iter().map(|word| with_code(&self.filled(word, source))).collect_vec();
         if let Some(at) = at {
             command.splice(at..at, self.flags.iter().map_into());
         }
@@ -73,7 +75,9 @@ impl<'a> Jobs<'a> {
 
         let varied = self.variations.iter().rev().map(|it| &it.environment);
         let environment = [&description.environment].into_iter().chain(varied);
-        let environment = environment.flat_map(|it| toolchain.variables(it)).collect_vec();
+        let environment = environment.flat_map(|it| toolchain.variables(it));
+        let environment =
+            environment.map(|(name, value)| (name, self.filled(&value, source))).collect_vec();
         let is_needed = |name: &String| {
             let (path, values) = (format!("judge/{name}"), environment.iter().map(|(_, it)| it));
             description.files.contains(name)
@@ -90,18 +94,17 @@ impl<'a> Jobs<'a> {
         Ok(Job { environment, ..job(self.setup, command, files) })
     }
 
-    fn filled(&self, word: &str, source: &str) -> OsString {
+    fn filled(&self, word: &str, source: &str) -> String {
         let megabytes = self.setup.limits.memory >> 20;
         let heap = (megabytes * 7 / 8).min(megabytes.saturating_sub(BESIDE_HEAP)).max(16);
         // A runtime takes this on trust, and crashes if the stack ends sooner.
         let most_stack = (stack_limit().unwrap_or(u64::MAX) >> 10) / 4 * 3;
         let stack = ((megabytes / 4).clamp(1, 128) << 10).min(most_stack);
-        let word = (word.replace("{source}", source))
+        (word.replace("{source}", source))
             .replace("{binary}", &format!("./{BINARY}"))
             .replace("{heap_mb}", &heap.to_string())
             .replace("{young_mb}", &(megabytes / 32).clamp(1, 16).to_string())
-            .replace("{stack_kb}", &stack.to_string());
-        OsString::from_vec(word.as_bytes().replace("{code}", self.setup.code))
+            .replace("{stack_kb}", &stack.to_string())
     }
 }
 

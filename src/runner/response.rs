@@ -6,7 +6,7 @@ use bstr::ByteSlice;
 use bytesize::ByteSize;
 use humantime::format_duration;
 
-use crate::sandbox::{Budget, End, MAX_SCRATCH_BYTES, MAX_SCRATCH_FILES, Outcome};
+use crate::sandbox::{Budget, End, Outcome, Room};
 use crate::value::{Loose, Verdict};
 
 /// What the C library says when it may be the machine that has run short.
@@ -121,13 +121,7 @@ impl Ending {
                 Verdict::OutputLimit,
                 format!("its output is larger than {}", ByteSize(budget.output)),
             ),
-            End::ScratchLimit => Fault::new(
-                Verdict::OutputLimit,
-                format!(
-                    "it wrote more than {} or {MAX_SCRATCH_FILES} files to its scratch folder, counting deleted ones",
-                    ByteSize(MAX_SCRATCH_BYTES)
-                ),
-            ),
+            End::ScratchLimit => Fault::new(Verdict::OutputLimit, Room::default().in_words()),
         })
     }
 

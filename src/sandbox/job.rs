@@ -7,6 +7,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::Room;
+
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Job {
     /// The program, by an absolute path or one within the scratch folder, and its arguments.
@@ -24,6 +26,7 @@ pub struct Job {
     pub collect: Option<String>,
     /// Resident memory, in bytes.
     pub memory: u64,
+    pub room: Room,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -35,7 +35,8 @@ pub use cancel::Cancel;
 pub use files::PREFIX_FOLDERS;
 use job::Walls;
 pub use job::{Budget, End, Enough, Job, JobFile, Outcome};
-pub use scratch::{MAX_SCRATCH_BYTES, MAX_SCRATCH_FILES};
+use scratch::MAX_SCRATCH_BYTES;
+pub use scratch::Room;
 use shortage::Strain;
 use warden::{Request, Warden};
 

@@ -5,17 +5,43 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::Path;
-use std::time::{Duration, UNIX_EPOCH};
+use std::time::{Duration, Instant, UNIX_EPOCH};
 
 use anyhow::{Context, Result};
 use bytesize::ByteSize;
+use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
 use super::JobFile;
 
 pub const MAX_SCRATCH_BYTES: u64 = 64 << 20;
-pub const MAX_SCRATCH_FILES: usize = 500;
+const MAX_SCRATCH_FILES: usize = 500;
+
+/// How often a folder with more than the usual room is measured.
+const GLANCE: Duration = Duration::from_millis(250);
+
+/// What a job may write to its scratch folder.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Room {
+    pub bytes: u64,
+    pub files: usize,
+}
+
+impl Default for Room {
+    fn default() -> Self {
+        Room { bytes: MAX_SCRATCH_BYTES, files: MAX_SCRATCH_FILES }
+    }
+}
+
+impl Room {
+    /// What a job has done that went past it.
+    pub fn in_words(self) -> String {
+        let (bytes, files) = (ByteSize(self.bytes), self.files);
+        let deleted = if self == Room::default() { ", counting deleted ones" } else { "" };
+        format!("it wrote more than {bytes} or {files} files to its scratch folder{deleted}")
+    }
+}
 
 /// The time, since the epoch, of the files that a job is given.
 const GIVEN_AT: Duration = Duration::from_secs(1 << 30);
@@ -27,10 +53,12 @@ pub struct Scratch {
     seen: HashMap<u64, File>,
     /// The bytes and files that the job was given, which are not held against it.
     given: (u64, usize),
+    room: Room,
+    measured: Instant,
 }
 
 impl Scratch {
-    pub fn new(files: &[JobFile]) -> Result<Self> {
+    pub fn new(files: &[JobFile], room: Room) -> Result<Self> {
         let private = fs::Permissions::from_mode(0o700);
         let folder = (tempfile::Builder::new().prefix("judge-").permissions(private))
             .tempdir()
@@ -56,7 +84,8 @@ impl Scratch {
         for name in files.iter().map(|file| file.name.as_str()).chain(["."]) {
             File::open(folder.path().join(name))?.set_modified(UNIX_EPOCH + GIVEN_AT)?;
         }
-        Ok(Scratch { folder, seen: HashMap::new(), given: (bytes, files.len()) })
+        let (given, measured) = ((bytes, files.len()), Instant::now());
+        Ok(Scratch { folder, seen: HashMap::new(), given, room, measured })
     }
 
     pub fn path(&self) -> &Path {
@@ -65,6 +94,9 @@ impl Scratch {
 
     /// Whether the job has stayed within its bounds. What cannot be measured has not.
     pub fn within_bounds(&mut self) -> bool {
+        if self.room != Room::default() {
+            return self.measured.elapsed() < GLANCE || self.has_room();
+        }
         let gone = |error: &io::Error| error.kind() == io::ErrorKind::NotFound;
         for entry in WalkDir::new(self.folder.path()).min_depth(1) {
             let hold = || -> io::Result<(u64, File)> {
@@ -83,6 +115,17 @@ impl Scratch {
         }
         let sizes = self.seen.values().filter_map(|file| Some(file.metadata().ok()?.len()));
         sizes.fold(0, u64::saturating_add) <= MAX_SCRATCH_BYTES + self.given.0
+    }
+
+    /// A rough measure for a compiler, which may make thousands of files.
+    fn has_room(&mut self) -> bool {
+        let all = WalkDir::new(self.folder.path()).into_iter().flatten();
+        let sizes = all.map(|it| it.metadata().map_or(0, |found| found.len()));
+        let (bytes, files) =
+            sizes.fold((0u64, 0), |(sum, n), size| (sum.saturating_add(size), n + 1));
+        self.measured = Instant::now();
+        bytes <= self.room.bytes + self.given.0
+            && files <= self.room.files.saturating_add(self.given.1)
     }
 
     /// Whether nothing had been written, made or deleted at the last look.
@@ -111,6 +154,6 @@ impl Scratch {
 
     /// The size at which one file alone breaks the bound.
     pub fn file_limit(&self) -> u64 {
-        MAX_SCRATCH_BYTES + self.given.0 + 1
+        self.room.bytes + self.given.0 + 1
     }
 }

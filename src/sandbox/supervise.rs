@@ -68,7 +68,7 @@ impl<'a> Supervisor<'a> {
         judge: BorrowedFd<'a>,
         signals: BorrowedFd<'a>,
     ) -> Result<Self> {
-        let scratch = Scratch::new(&job.files)?;
+        let scratch = Scratch::new(&job.files, job.room)?;
         let process = launch(&job, &scratch, walls.as_ref(), veil, interactive)?;
         let group = Group::new(process.leader, process.listener.is_none());
         let channel = interactive.then(|| process.input.try_clone()).transpose()?;

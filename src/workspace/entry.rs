@@ -103,15 +103,21 @@ impl Entry {
     /// Whether a file in a folder of entries is one. Adds a warning if it may be meant as one.
     pub fn is_entry(&self, languages: &Languages, warnings: &mut Vec<String>) -> bool {
         let named = !self.sidecar.as_ref().is_ok_and(|sidecar| sidecar.language.is_none());
+        // Nothing says that such a file was ever meant for a board.
+        let is_stray_here =
+            |it: &&Language| !it.is_expected && !named && self.submitted().is_none();
+        if let Some(Err(problem)) =
+            languages.of(&self.path).filter(is_stray_here).map(Language::toolchain)
+        {
+            warnings.push(format!("{} is passed over: {problem}", self.label));
+            return false;
+        }
         let known = named || languages.of(&self.path).is_some();
         // Some editors add `.txt` to whatever they are told.
         let is_disguised =
             extension(&self.path) == "txt" && languages.of(&self.path.with_extension("")).is_some();
         if !known && (!is_stray(&self.path) || is_disguised) {
-            warnings.push(format!(
-                "{} is passed over: no language in judge.toml has its extension",
-                self.label
-            ));
+            warnings.push(format!("{} is passed over: no language has its extension", self.label));
         }
         known
     }

@@ -40,16 +40,20 @@ pub struct Offer {
     pub name: String,
     pub extensions: Vec<String>,
     pub flags: Vec<String>,
+    /// The mode of the editor.
+    pub editor: String,
 }
 
 impl Offer {
-    /// Only a machine that judges needs the toolchains.
+    /// A server that leaves judging to workers takes it that they have the expected toolchains.
     pub(super) fn all(league: &League, judges_here: bool) -> Vec<Self> {
         let all = league.languages.all();
-        let is_there = league.cores.map(all, |it| !judges_here || it.toolchain().is_ok());
+        let is_there =
+            league.cores.map(all, |it| !judges_here && it.is_expected || it.toolchain().is_ok());
         let offer = |(language, _): (&crate::language::Language, bool)| Offer {
             name: language.name.clone(),
             extensions: language.extensions.clone(),
+            editor: language.description().editor.as_ref().unwrap_or(&language.name).clone(),
             flags: language.allowed_flags().to_vec(),
         };
         all.iter().zip(is_there).filter(|(_, is_there)| *is_there).map(offer).collect()

@@ -61,7 +61,8 @@ function save(): void {
 }
 
 function configure(): void {
-  editor.configure({ language: language.value, wrap: wrap.checked, vim: vim.checked });
+  const mode = language.selectedOptions[0]?.dataset.mode ?? "";
+  editor.configure({ mode, wrap: wrap.checked, vim: vim.checked });
 }
 
 function show(shown: Draft): void {

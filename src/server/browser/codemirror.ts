@@ -95,7 +95,7 @@ export function richEditor(parent: HTMLElement, hint: string, nonce: string, hoo
       const wrapping = settings.wrap ? EditorView.lineWrapping : [];
       choices = [
         settings.vim ? vim({ status: true }) : [],
-        MODES.get(settings.language) ?? [],
+        MODES.get(settings.mode) ?? [],
         wrapping,
       ];
       view.dispatch({ effects: chosen.reconfigure(choices) });

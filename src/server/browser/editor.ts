@@ -12,7 +12,7 @@ export interface Editor {
 }
 
 export interface Settings {
-  language: string;
+  mode: string;
   wrap: boolean;
   vim: boolean;
 }

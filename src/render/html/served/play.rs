@@ -48,7 +48,7 @@ fn editor(board: &ChallengeBoard, brief: &Brief, offers: &[Offer]) -> Markup {
             div.tools {
                 select #language aria-label="Language" {
                     @for offer in offers {
-                        option value=(offer.name) data-extensions=(offer.extensions.join(" ")) data-flags=(offer.flags.join(" ")) {
+                        option value=(offer.name) data-extensions=(offer.extensions.join(" ")) data-flags=(offer.flags.join(" ")) data-mode=(offer.editor) {
                             (title(&offer.name))
                         }
                     }
