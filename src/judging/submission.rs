@@ -12,7 +12,7 @@ use crate::checker::Broken;
 use crate::language::Language;
 use crate::runner::{Contestant, Fault, Setup};
 use crate::sandbox::{Sandbox, stack_limit};
-use crate::shape::Shape;
+use crate::shape::{Shape, style};
 use crate::value::Verdict;
 use crate::workspace::{ChallengeSettings, Entry, Source};
 
@@ -102,6 +102,9 @@ impl Judge<'_> {
         report.flags = flags.clone();
         let pin = |text: &String| {
             let shape = Shape::parse(text, &challenge.signature, &challenge.leeway)
+                .and_then(|it| {
+                    style::check(&it.calling, language.styles(), &challenge.signature).map(|()| it)
+                })
                 .map_err(|problem| anyhow!("shape `{text}`: {problem}"))?;
             match challenge.leeway.objection(&shape.calling, shape.reading) {
                 Some(objection) => Err(anyhow!("shape `{text}` has {objection}")),

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use regex::bytes::{Regex, RegexBuilder};
 use serde::Deserialize;
 
+use crate::shape::style::Styles;
 use crate::value::amounts::{Size, Time};
 use crate::value::text::suggest;
 
@@ -134,10 +135,19 @@ pub struct Variation {
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Functions {
+    /// Builds the harness and the entry into `{binary}`, if the entry does not compile as a program.
+    pub compile: Option<Command>,
     pub run: Command,
     /// The starts of the flags that a function may have. Any other makes the entry a program.
     pub flags: Vec<String>,
     pub forms: Vec<Form>,
+    pub styles: Vec<Styles>,
+    /// Whether it can make a call in a copy of itself. If not, each trial has a new process.
+    pub copies: bool,
+    /// Whether each call tells it of the types and the styles.
+    pub types: bool,
+    /// Whether it has two pipes in place of a socket.
+    pub pipes: bool,
 }
 
 /// A form of value that only some languages have.
@@ -148,12 +158,16 @@ pub enum Form {
     Tuples,
     Objects,
     MutableStrings,
+    /// The entry's own types decide on the forms, and it is called plainly.
+    Declared,
 }
 
 /// Names that tell the judge where to look harder. None of them can make an entry pass or fail.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Signs {
+    /// Those by which a source may define a function, where no parser can tell.
+    pub function: Vec<String>,
     /// Those of the command line.
     pub arguments: Vec<String>,
     /// Those of the other ways to get input.
@@ -176,7 +190,8 @@ impl Description {
             &self.compiler.prepare,
         ];
         let varied = self.when.values().flat_map(|it| [&it.compile, &it.run]);
-        own.into_iter().chain(varied).flatten().chain(self.function.iter().map(|it| &it.run))
+        let harness = self.function.iter().flat_map(|it| it.compile.iter().chain([&it.run]));
+        own.into_iter().chain(varied).flatten().chain(harness)
     }
 
     /// What is wrong with it, given the names of the `files` in its folder.
@@ -215,6 +230,8 @@ impl Description {
         } else if self.engine.is_some() {
             let is_whole = self.compile.is_some() && files.contains(&"harness.rs");
             if is_whole { return Ok(()) } else { "needs `compile` and a harness.rs for its engine" }
+        } else if self.function.as_ref().is_some_and(|it| !it.types && !it.styles.is_empty()) {
+            "has `styles`, which a harness is told of only with `types = true`"
         } else if self.run.is_none() {
             "needs a command to run entries, such as run = [\"perl\", \"{source}\"]"
         } else if !uses(&["{source}", "{code}"]) {

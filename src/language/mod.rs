@@ -25,6 +25,7 @@ pub use settings::LanguageSettings;
 pub use toolchain::Toolchain;
 
 use crate::sandbox::{JobFile, Sandbox};
+use crate::shape::style::Styles;
 use crate::value::Dialect;
 
 /// The languages that every workspace is expected to have. A table of such a name only amends it.
@@ -116,6 +117,10 @@ impl Language {
             let key = toolchain.key(version, !self.description().programs.is_empty());
             key.and(format!("{:?}", (&self.name, &self.settings, &self.folder))).hash()
         }))
+    }
+
+    pub fn styles(&self) -> &[Styles] {
+        self.description().function.as_ref().map_or(&[], |function| &function.styles)
     }
 
     /// The liberties that this language's answers may take.

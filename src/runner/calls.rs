@@ -56,6 +56,12 @@ impl Contestant<'_> {
         if calling.kind == Kind::Program {
             return self.run(calling, input, budget, true);
         }
+        if self.setup.harness().is_some_and(|harness| !harness.copies) {
+            return match self.harness(calling, budget)? {
+                Ok(mut harness) => harness.call(self, calling, input, budget, Manner::Real),
+                Err(response) => Ok(response),
+            };
+        }
         let mut idle = self.copied.take().filter(|harness| harness.serves(calling));
         loop {
             let is_new = idle.is_none();

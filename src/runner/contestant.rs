@@ -9,12 +9,13 @@ use super::rust::RustFunction;
 use super::warm::{Parent, Warm};
 use super::{Ending, Fault, Outliners, Response, described, rust};
 use crate::cache::Cache;
-use crate::language::description::{Engine, Form};
+use crate::language::description::{Engine, Form, Functions};
 use crate::language::outline::{Choice, Outline};
 use crate::language::{Language, Toolchain, javascript};
 use crate::pool::{Pool, lock};
 use crate::sandbox::{Budget, Job, Sandbox};
 use crate::shape::list::{self, Variant};
+use crate::shape::style;
 use crate::shape::{
     Call, Calling, Chain, Channel, Convention, Kind, Leeway, Reading, Shape, Shell,
 };
@@ -44,6 +45,10 @@ impl Setup<'_> {
     /// The challenge's limits on one call.
     pub fn budget(&self) -> Budget {
         Budget::new(self.limits.time, self.limits.output)
+    }
+
+    pub(super) fn harness(&self) -> Option<&Functions> {
+        self.language.description().function.as_ref()
     }
 
     /// Whether the entry must be kept from its own file.
@@ -113,11 +118,14 @@ impl<'a> Contestant<'a> {
     /// What the entry may be, likeliest first.
     pub fn kinds(&self) -> Vec<Kind> {
         let Ready { program, function, outline, .. } = &self.ready;
+        let signs = &self.setup.language.description().signs.function;
         let mut kinds = match self.setup.pinned {
             Some(pinned) => vec![pinned.kind],
             None if self.setup.signature.is_text() => vec![Kind::Program],
             None if outline.only_defines() => vec![Kind::Function],
-            None if outline.offers_function() => vec![Kind::Function, Kind::Program],
+            None if outline.offers_function() || outline.mentions(signs) => {
+                vec![Kind::Function, Kind::Program]
+            }
             None => vec![Kind::Program, Kind::Function],
         };
         kinds.retain(|kind| match kind {
@@ -161,7 +169,7 @@ impl<'a> Contestant<'a> {
         let description = self.setup.language.description();
         let forms = match (kind, &self.ready.function) {
             (Kind::Function, Some(Function::Loaded(_))) => {
-                description.function.as_ref().map_or(&[][..], |function| &function.forms)
+                self.setup.harness().map_or(&[][..], |harness| &harness.forms)
             }
             (Kind::Function, Some(Function::Compiled(function))) => {
                 return lock(function).variants(&self.setup);
@@ -185,7 +193,8 @@ impl<'a> Contestant<'a> {
         let mut calls: Vec<Call> = groupings.collect();
         calls.extend((count > 1 && pinned.is_none()).then_some(Call::List));
         calls.retain(|call| self.suits(&Calling { call: call.clone(), ..default.clone() }));
-        if calls.is_empty() || self.load_fault().is_some() {
+        let is_declared = forms.contains(&Form::Declared);
+        if calls.is_empty() || self.load_fault().is_some() || is_declared {
             // The entry's own complaint is the best account of why it cannot be called.
             calls = vec![Call::Plain];
         }
@@ -195,10 +204,14 @@ impl<'a> Contestant<'a> {
                 tuples: forms.contains(&Form::Tuples),
                 objects: forms.contains(&Form::Objects),
                 mutable_strings: forms.contains(&Form::MutableStrings),
-                typed: false,
+                typed: is_declared,
             };
             let usual = list::in_shells(&list::functions(signature, options, calls), &shells);
-            return Ok(leeway.variants(usual, lock(&self.chain).declares(1)));
+            let variants = leeway.variants(usual, lock(&self.chain).declares(1)).into_iter();
+            let (taken, refused) =
+                variants.partition(|it| leeway.permits(&it.like, Reading::default()));
+            return Ok([style::in_styles(taken, self.setup.language.styles(), signature), refused]
+                .concat());
         };
         let calls = if pinned.call == Call::Curried { calls } else { vec![pinned.call.clone()] };
         let meant =
@@ -305,6 +318,9 @@ impl<'a> Contestant<'a> {
 
     /// A shape in plain words.
     pub fn describe(&self, shape: &Shape) -> String {
-        shape.describe(self.setup.signature, self.setup.leeway, &self.name())
+        let Setup { signature, leeway, language, .. } = self.setup;
+        let styles = if shape.calling.kind == Kind::Function { language.styles() } else { &[] };
+        let usual = shape.describe(signature, leeway, &self.name());
+        [vec![&*usual], style::in_words(&shape.calling, styles, signature)].concat().join(", ")
     }
 }

@@ -6,10 +6,10 @@ use super::contestant::{Function, Ready, Setup};
 use super::jobs::{BINARY, Jobs};
 use super::warm::Parent;
 use super::{Fault, compiler};
-use crate::language::description::{Command, Parser, Pattern};
+use crate::language::description::{Command, Functions, Parser, Pattern};
 use crate::language::javascript;
 use crate::language::outline::Outline;
-use crate::sandbox::{JobFile, Outcome};
+use crate::sandbox::{Job, JobFile, Outcome};
 use crate::shape::MAX_ARGUMENT;
 use crate::value::Verdict;
 
@@ -24,25 +24,27 @@ pub fn prepare(setup: &Setup) -> Result<Result<Ready, Fault>> {
     }
     let is_fed_its_source = setup.hides_source() && jobs.compile().is_none();
     let file = if is_fed_its_source { STDIN } else { &source };
-    let mut binary = None;
-    if let Some(command) = jobs.compile() {
-        // A command that does not name the source reads it.
-        let is_named = command.iter().any(|word| word.contains("{source}"));
-        let (file, stdin) = if is_named || !setup.hides_source() {
-            (&*source, &[][..])
-        } else {
-            (STDIN, setup.code)
-        };
-        let mut job = jobs.job(command, file, true)?;
-        job.files.extend(compiler::prepared(setup)?);
-        match compiler::compile(setup, job, stdin)? {
-            Ok(Outcome { collected: Some(built), .. }) => {
-                binary = Some(JobFile::new(BINARY, built))
-            }
-            Ok(outcome) => return Ok(Err(compiler::said(&outcome))),
-            Err(fault) => return Ok(Err(fault)),
+    let harness = setup.harness().filter(|harness| {
+        let is_taken = |flag: &String| harness.flags.iter().any(|start| flag.starts_with(start));
+        !jobs.is_varied && jobs.flags.iter().all(is_taken)
+    });
+    let built = jobs.compile().map(|command| build(setup, &jobs, command, true)).transpose()?;
+    let binary = match (built.transpose(), harness) {
+        (Ok(binary), _) => binary,
+        (Err(_), Some(harness @ Functions { compile: Some(command), .. }))
+            if !setup.signature.is_text() =>
+        {
+            return match build(setup, &jobs, command, false)? {
+                Ok(binary) => {
+                    let function = Some(function(setup, &jobs, harness, Some(binary))?);
+                    Ok(Ok(Ready { function, outline: outline(setup, &jobs)?, ..Ready::default() }))
+                }
+                Err(fault) => Ok(Err(fault)),
+            };
         }
-    }
+        (Err(fault), _) => return Ok(Err(fault)),
+    };
+    let harness = harness.filter(|harness| harness.compile.is_none());
     let job = |command: &Command, is_first| {
         let mut job = jobs.job(command, file, is_first)?;
         job.files.retain(|it| it.name != source || !setup.hides_source());
@@ -50,10 +52,6 @@ pub fn prepare(setup: &Setup) -> Result<Result<Ready, Fault>> {
         anyhow::Ok(job)
     };
     let outline = outline(setup, &jobs)?;
-    let function = description.function.as_ref().filter(|function| {
-        let is_taken = |flag: &String| function.flags.iter().any(|start| flag.starts_with(start));
-        !jobs.is_varied && jobs.flags.iter().all(is_taken)
-    });
     let pries =
         |word: &String| description.signs.prying.iter().any(|it| word.to_lowercase().contains(it));
     let warm =
@@ -69,12 +67,39 @@ pub fn prepare(setup: &Setup) -> Result<Result<Ready, Fault>> {
             .map(|it| job(it, false))
             .transpose()?
             .map(|job| Parent { job, takes_args: true }),
-        outline: Outline { runs: outline.runs || function.is_none(), ..outline },
-        function: function
-            .map(|it| jobs.job(&it.run, &source, false))
-            .transpose()?
-            .map(Function::Loaded),
+        outline: Outline { runs: outline.runs || harness.is_none(), ..outline },
+        function: harness.map(|it| function(setup, &jobs, it, binary.clone())).transpose()?,
     }))
+}
+
+/// What `command` compiles the entry into. It `is_first` if flags go to it without being placed.
+fn build(
+    setup: &Setup,
+    jobs: &Jobs,
+    command: &Command,
+    is_first: bool,
+) -> Result<Result<JobFile, Fault>> {
+    // A command that does not name a hidden source reads it.
+    let is_fed = setup.hides_source() && !command.iter().any(|word| word.contains("{source}"));
+    let file = if is_fed { STDIN } else { &setup.language.source() };
+    let mut job = jobs.job(command, file, is_first)?;
+    job.files.extend(compiler::prepared(setup)?);
+    Ok(match compiler::compile(setup, job, if is_fed { setup.code } else { b"" })? {
+        Ok(Outcome { collected: Some(binary), .. }) => Ok(JobFile::new(BINARY, binary)),
+        Ok(outcome) => Err(compiler::said(&outcome)),
+        Err(fault) => Err(fault),
+    })
+}
+
+fn function(
+    setup: &Setup,
+    jobs: &Jobs,
+    harness: &Functions,
+    binary: Option<JobFile>,
+) -> Result<Function> {
+    let mut job = jobs.job(&harness.run, &setup.language.source(), false)?;
+    job.files.extend(binary);
+    Ok(Function::Loaded(Job { pipes: harness.pipes, ..job }))
 }
 
 /// Why the entry cannot be compiled or run as it is.

@@ -242,6 +242,7 @@ impl Harness {
         let wishes = Wishes {
             terms: leeway.terms(calling, input).filter(|_| calling.is_endless()),
             truth: leeway.is(Convention::DecisionProblem),
+            signature: contestant.setup.harness().is_some_and(|it| it.types).then_some(signature),
         };
         budget.enough = contestant.enough(calling, input);
         let input = leeway.input(calling, input);
@@ -257,7 +258,8 @@ impl Harness {
             budget.spare_memory = if manner == Manner::Copied { COPIES_MEMORY } else { 0 };
             let own = Budget { cpu: OWN_TIME, brief: false, ..budget };
             if let Err(response) = self.step(&format!("{verb}{arguments}\n"), own)? {
-                self.lives = false;
+                // An argument that does not fit is no fault of the harness.
+                self.lives &= matches!(response.ending, Ending::Misfit(_));
                 return Ok(response);
             }
             request = wire::GO.to_owned();

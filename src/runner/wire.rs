@@ -1,48 +1,8 @@
 //! The lines that pass between the judge and a harness, or a warm parent.
 //!
-//! A line is a verb and then values, as tokens with spaces between them. It needs no JSON library,
-//! which an entry could patch, and it loses nothing: not a big integer, not NaN.
-//!
-//! | token | value |
-//! |---|---|
-//! | `i12`, `b12`, `f1.5` | an integer; one that JavaScript takes as a BigInt; a float |
-//! | `I1,2,3` | that many integers of the list that it is in |
-//! | `T`, `F`, `N` | true, false, the language's none, which a reply names in hexadecimal |
-//! | `s6869` | a string, as its UTF-8 bytes in hexadecimal |
-//! | `y6869` | bytes |
-//! | `[` or `(`, items, `]` | a list or a tuple |
-//! | `{`, items, `]` | a set |
-//! | `<` or `O`, pairs, `]` | a map; one that JavaScript takes as an object |
-//! | `x6e696c` | something else, described in a string |
-//!
-//! Each process starts by saying `ready`. An `ARITY` is `[ LEAST MOST DECLARED SPREADS ]`, and a
-//! `GROUP` is the list of arguments for one call in a curried chain. `WISHES` is
-//! `[ PLACE TERMS TRUTH ]`. The answer is the argument at that place among all the groups, or with -1
-//! the result. Unless `TERMS` is -1, the result must be lazy, and only that many items are taken.
-//!
-//! | request | reply |
-//! |---|---|
-//! | `parse [ NAME AT ]…`, with the outline's definitions | `ready`, or `syntax MESSAGE` |
-//! | `load` | `functions [ NAME TEXT ARITY ]…` |
-//! | `pick INDEX` | `ready` |
-//! | `call WISHES GROUP…` | one of the replies below |
-//! | `hold WISHES GROUP…` | `ready`; then `go` makes the call |
-//! | `try WISHES GROUP…` | like `hold`, but a copy of the harness makes the call, and sends no `part` |
-//! | `run STDIN ARGUMENT…`, to a warm parent | `exit STATUS`, or `cold` to ask for a fresh process |
-//! | `run-SHELL STDIN ARGUMENT…` | the same |
-//!
-//! | reply to a call | meaning |
-//! |---|---|
-//! | `value VALUE` | the answer; with `TRUTH`, what the language's `if` makes of it may follow |
-//! | `part TOKEN…` | the next tokens of a long answer; `go` asks for more, and `value` has the last |
-//! | `unfit MESSAGE` | an answer that cannot be spelled |
-//! | `misfit MESSAGE` | an argument does not fit the function's types |
-//! | `function ARITY…` | a function came back; these are the functions that the call met |
-//! | `ended ARITY…` | something else came back while groups were left |
-//! | `error MESSAGE ARITY…` | the entry threw, which may also answer `load` |
-//! | anything, then `stopped` | the copy ended without a reply |
-//!
-//! An entry can forge a reply, but all that it gains is to give an answer.
+//! `docs/harnesses.md` describes them. They need no JSON library, which an entry could patch, and
+//! they lose nothing: not a big integer, not NaN. An entry can forge a reply, but all that it gains
+//! is to give an answer.
 
 use std::borrow::Cow;
 use std::fmt::Write;
@@ -51,7 +11,7 @@ use crate::language::outline::Outline;
 use crate::sandbox::{End, Outcome};
 use crate::shape::{Arity, Call, Calling, Feed, Group, Ints, Maps, Tuples};
 use crate::value::text::from_bytes;
-use crate::value::{Loose, MAX_DEPTH, MAX_INT, Value};
+use crate::value::{Loose, MAX_DEPTH, MAX_INT, Signature, Type, Value};
 
 /// The most integers in one token, which a harness takes apart all at once.
 const RUN: usize = 1024;
@@ -94,9 +54,11 @@ pub fn parse(outline: &Outline) -> String {
 
 /// What a call is asked for, besides its result.
 #[derive(Clone, Copy, Default)]
-pub struct Wishes {
+pub struct Wishes<'a> {
     pub terms: Option<usize>,
     pub truth: bool,
+    /// For a harness that is told of the types and the styles.
+    pub signature: Option<&'a Signature>,
 }
 
 /// The wishes and groups that call a function with `arguments`, or why this calling cannot pass those.
@@ -130,8 +92,25 @@ pub fn arguments(
     }
     let (terms, truth) =
         (wishes.terms.map_or(-1, |it| it as i64), if wishes.truth { 'T' } else { 'F' });
-    line.insert_str(0, &format!(" [ i{mutated} i{terms} {truth} ]"));
+    let more = wishes.signature.map_or(String::new(), |signature| {
+        let arguments: String = calling.argument_types(signature).iter().map(spelled).collect();
+        let styles: String =
+            calling.styles.iter().map(|it| format!(" s{}", hex::encode(it))).collect();
+        format!("{} [{arguments} ] [{styles} ]", spelled(&calling.given_type(signature)))
+    });
+    line.insert_str(0, &format!(" [ i{mutated} i{terms} {truth}{more} ]"));
     Ok(line)
+}
+
+/// A type as the list of its name and the types within it.
+fn spelled(ty: &Type) -> String {
+    let written = ty.to_string();
+    let name = match ty {
+        Type::Tuple(_) => "tuple",
+        Type::Maybe(_) => "maybe",
+        _ => written.split('<').next().unwrap_or_default(),
+    };
+    format!(" [ s{}{} ]", hex::encode(name), ty.inner().iter().map(spelled).collect::<String>())
 }
 
 /// The request that has a warm parent run a program.
@@ -292,8 +271,8 @@ mod tests {
 
     use super::*;
     use crate::shape::{Grid, Kind, Shape};
+    use crate::value::Dialect;
     use crate::value::tests::{seeded, typed_value};
-    use crate::value::{Dialect, Signature};
 
     #[test]
     fn a_request_has_the_arguments_in_their_order_and_groups() {

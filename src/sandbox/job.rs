@@ -27,6 +27,9 @@ pub struct Job {
     /// Resident memory, in bytes.
     pub memory: u64,
     pub room: Room,
+    /// Whether a session reads requests from a pipe on descriptor 3, and replies to one on 4.
+    /// Unlike the socket that it has otherwise, these can be opened by a path.
+    pub pipes: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -2,7 +2,7 @@
 
 use std::io::{self, IoSlice, IoSliceMut};
 use std::mem::MaybeUninit;
-use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
+use std::os::fd::{AsFd, AsRawFd, OwnedFd};
 use std::os::unix::fs::MetadataExt;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
@@ -42,6 +42,7 @@ pub struct Launched {
     pub input: OwnedFd,
     /// The job's own end of its stdin, to see what it left unread.
     pub stdin: Option<OwnedFd>,
+    pub replies: Option<OwnedFd>,
     pub stdout: OwnedFd,
     pub stderr: OwnedFd,
     pub listener: Option<Listener>,
@@ -64,15 +65,17 @@ pub fn launch(
 
     let (stdout, stderr) = (io::pipe()?, io::pipe()?);
     command.stdout(stdout.1).stderr(stderr.1);
-    let (input, stdin, channel): (OwnedFd, _, _) = if interactive {
-        let (near, far) = UnixStream::pair()?;
-        // Empty, but a pipe like any other stdin.
-        command.stdin(io::pipe()?.0);
-        (near.into(), None, Some(far))
+    let (reader, writer) = io::pipe()?;
+    // A session's is empty, but a pipe like any other stdin.
+    command.stdin(reader.try_clone()?);
+    let (input, stdin, replies, channels): (OwnedFd, _, _, Vec<OwnedFd>) = if !interactive {
+        (writer.into(), Some(reader.into()), None, Vec::new())
+    } else if job.pipes {
+        let (requests, replies) = (io::pipe()?, io::pipe()?);
+        (requests.1.into(), None, Some(replies.0.into()), vec![requests.0.into(), replies.1.into()])
     } else {
-        let (reader, writer) = io::pipe()?;
-        command.stdin(reader.try_clone()?);
-        (writer.into(), Some(reader.into()), None)
+        let (near, far) = UnixStream::pair()?;
+        (near.try_clone()?.into(), None, Some(near.into()), vec![far.into()])
     };
 
     if let Some(name) = &job.stdin {
@@ -97,7 +100,7 @@ pub fn launch(
         (Resource::Nproc, u64::MAX),
     ];
     let prepare = move || {
-        reset(channel.as_ref().map(AsFd::as_fd), &limits)?;
+        reset(&channels, &limits)?;
         match ruleset.take() {
             Some(ruleset) => contain(ruleset, filter, kept, &sender),
             None => Ok(()),
@@ -115,7 +118,15 @@ pub fn launch(
         _ => anyhow!("cannot start {}: {error}", Path::new(program).display()),
     })?;
     let (stdout, stderr) = (stdout.0.into(), stderr.0.into());
-    Ok(Launched { leader: Pid::from_child(&child), input, stdin, stdout, stderr, listener })
+    Ok(Launched {
+        leader: Pid::from_child(&child),
+        input,
+        stdin,
+        replies,
+        stdout,
+        stderr,
+        listener,
+    })
 }
 
 pub fn address_space(memory: u64) -> u64 {
@@ -123,15 +134,15 @@ pub fn address_space(memory: u64) -> u64 {
 }
 
 /// Gives the process the same start whatever the judge inherited.
-fn reset(channel: Option<BorrowedFd>, limits: &[(Resource, u64)]) -> io::Result<()> {
+fn reset(channels: &[OwnedFd], limits: &[(Resource, u64)]) -> io::Result<()> {
     rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
     for &(resource, wanted) in limits {
         let limit = rustix::process::getrlimit(resource).maximum.unwrap_or(u64::MAX).min(wanted);
         let limit = Some(limit).filter(|&limit| limit != u64::MAX);
         rustix::process::setrlimit(resource, Rlimit { current: limit, maximum: limit })?;
     }
-    // SAFETY: these calls take plain numbers and an initialised set. In the warden, descriptor 3 is
-    // the signal queue, of which this process has no need.
+    // SAFETY: these calls take plain numbers and an initialised set. In the warden, descriptors 3 and
+    // 4 are the signal queue and the judge's socket, of which this process has no need.
     unsafe {
         for signal in 1..32 {
             libc::signal(signal, libc::SIG_DFL);
@@ -141,7 +152,7 @@ fn reset(channel: Option<BorrowedFd>, limits: &[(Resource, u64)]) -> io::Result<
         let mut none = std::mem::zeroed();
         libc::sigemptyset(&mut none);
         libc::sigprocmask(libc::SIG_SETMASK, &none, std::ptr::null_mut());
-        if channel.is_some_and(|channel| libc::dup2(channel.as_raw_fd(), CHANNEL) < 0) {
+        if channels.iter().zip(CHANNEL..).any(|(it, at)| libc::dup2(it.as_raw_fd(), at) < 0) {
             return Err(io::Error::last_os_error());
         }
     }

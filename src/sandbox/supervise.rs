@@ -71,8 +71,9 @@ impl<'a> Supervisor<'a> {
         let scratch = Scratch::new(&job.files, job.room)?;
         let process = launch(&job, &scratch, walls.as_ref(), veil, interactive)?;
         let group = Group::new(process.leader, process.listener.is_none());
-        let channel = interactive.then(|| process.input.try_clone()).transpose()?;
-        for descriptor in [&process.input, &process.stdout, &process.stderr] {
+        for descriptor in
+            [&process.input, &process.stdout, &process.stderr].into_iter().chain(&process.replies)
+        {
             rustix::io::ioctl_fionbio(descriptor, true)?;
         }
         Ok(Supervisor {
@@ -88,7 +89,7 @@ impl<'a> Supervisor<'a> {
             stdin: process.stdin,
             stdout: Stream::new(Some(process.stdout)),
             stderr: Stream::new(Some(process.stderr)),
-            reply: Stream::new(channel),
+            reply: Stream::new(process.replies),
             threads: 1,
             shared: 0,
             spent: Duration::ZERO,

@@ -97,7 +97,7 @@ fn serve_requests() -> Result<()> {
     rustix::process::umask(rustix::fs::Mode::from_raw_mode(0o022));
     rustix::thread::set_name(c"golf-warden")?;
     close_inherited()?;
-    // Being the first to open, this takes descriptor 3, which keeps that free in a job's process.
+    // Being the first to open, these take descriptors 3 and 4, which keeps them free in a job's process.
     let signals = signal_queue()?;
     let judge = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
     let (mut prepared, mut veil) = (None, Veil::default());

@@ -22,6 +22,50 @@ impl Calling {
         self.order.iter().map(argument).collect()
     }
 
+    /// The types of [`Self::arguments`].
+    pub fn argument_types(&self, signature: &Signature) -> Vec<Type> {
+        let formed = |&index: &usize| match &signature.parameters[index].ty {
+            ty if self.ragged == Ragged::Text && ty.holds_ragged() => Type::String,
+            ty => self.formed_type(ty),
+        };
+        self.order.iter().map(formed).collect()
+    }
+
+    /// The type of the value that a function gives.
+    pub fn given_type(&self, signature: &Signature) -> Type {
+        let has_codes = self.strings == Strings::Codes;
+        let codes = Calling { strings: Strings::Codes, ..Calling::default() };
+        let term = match &signature.answer {
+            ty if has_codes && ty.is_textual() => codes.formed_type(ty),
+            ty => ty.clone(),
+        };
+        self.answer_type(&term)
+    }
+
+    fn formed_type(&self, ty: &Type) -> Type {
+        let has_codes = self.strings == Strings::Codes && !self.text_input;
+        let inner = |inner: &Type| Box::new(self.formed_type(inner));
+        match ty {
+            Type::String if self.strings == Strings::Chars => Type::list(Type::Char),
+            Type::String if has_codes => Type::list(Type::Int),
+            Type::Char if has_codes => Type::Int,
+            Type::Grid => match self.grid {
+                Grid::String | Grid::Lines => Type::String,
+                Grid::Rows => Type::list(Type::String),
+                Grid::Matrix => Type::list(Type::list(Type::Char)),
+            },
+            Type::Set(item) if self.sets == Sets::Native => Type::Set(inner(item)),
+            Type::Map(entry) if self.maps != Maps::Pairs => Type::Map(inner(entry)),
+            Type::List(item) | Type::Set(item) | Type::Map(item) => Type::List(inner(item)),
+            Type::Maybe(present) => Type::Maybe(inner(present)),
+            Type::Ragged(leaf) => Type::Ragged(inner(leaf)),
+            Type::Tuple(items) => {
+                Type::Tuple(items.iter().map(|it| self.formed_type(it)).collect())
+            }
+            _ => ty.clone(),
+        }
+    }
+
     fn formed(&self, value: &Value) -> Value {
         let as_list = || Value::List(value.items().iter().map(|item| self.formed(item)).collect());
         let has_codes = self.strings == Strings::Codes && !self.text_input;

@@ -24,6 +24,7 @@ mod leeway;
 pub mod list;
 pub mod rust_types;
 mod spelling;
+pub mod style;
 
 pub use answer::{Mark, Said};
 pub use call::Call;
@@ -91,6 +92,8 @@ pub struct Calling {
     /// The parameter that holds the answer once the function has changed it.
     pub mutated: Option<usize>,
     pub shell: Shell,
+    /// The names of the language's own choices, where they are not the default.
+    pub styles: Vec<String>,
     pub terms: Terms,
     pub index: Index,
     /// Rust's parameter types, with `_` for one that the entry declares. Empty if it declares all.

@@ -17,7 +17,7 @@ const TEXT_INPUT: &[(&str, bool)] = &[("codes", false), ("text", true)];
 
 const KEYS: &str = "order input grid map shell output none truth terms index";
 const FUNCTION_KEYS: &str =
-    "entry call ints tuples set ragged string codes types returns answer mutated";
+    "entry call ints tuples set ragged string codes types returns answer mutated style";
 const PROGRAM_KEYS: &str = "format newline";
 
 /// What goes before the name of a parameter that is spread.
@@ -94,6 +94,7 @@ impl Shape {
                 "ragged" => calling.ragged = choose(Ragged::WORDS, &key, value)?,
                 "string" => calling.strings = choose(Strings::WORDS, &key, value)?,
                 "codes" => calling.codes = choose(CODES, &key, value)?,
+                "style" => calling.styles = value.split(',').map(str::to_lowercase).collect(),
                 "shell" => calling.shell = choose(Shell::WORDS, &key, value)?,
                 "input" if kind == Kind::Function => {
                     calling.text_input = choose(TEXT_INPUT, &key, value)?
@@ -167,6 +168,7 @@ impl Shape {
         let is_shown = calling.order.is_sorted() || matches!(call, Some((_, true)));
         // A blank would end the key's value.
         let types = calling.types.join(",").replace(' ', "");
+        let styles = calling.styles.join(",");
         let keys = [
             ("entry", calling.entry.as_deref()),
             ("order", Some(order.as_str()).filter(|_| !is_shown)),
@@ -186,6 +188,7 @@ impl Shape {
             ("ragged", word(Ragged::WORDS, calling.ragged)),
             ("types", Some(types.as_str()).filter(|types| !types.is_empty())),
             ("returns", calling.returns.as_deref()),
+            ("style", Some(styles.as_str()).filter(|styles| !styles.is_empty())),
             ("newline", word(Newline::WORDS, calling.newline)),
             ("shell", calling.shell.word()),
             ("answer", calling.mutated.map(|_| "mutated").or(source)),
