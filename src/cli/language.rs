@@ -5,6 +5,10 @@ use clap::{Args, Subcommand};
 use serde_json::json;
 
 use super::{Options, Status};
+use crate::language::title;
+use crate::league::{Checked, Conformance};
+use crate::render::terminal::{BAD, BOLD, DIM, GOOD, PLAIN, Table, field, paint};
+use crate::workspace::Workspace;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -20,6 +24,12 @@ enum Action {
         /// The name of the copy [default: the same, which overrides the built-in one]
         name: Option<String>,
     },
+    /// Put languages and their harnesses through the conformance suite
+    Test {
+        /// [default: those in languages/]
+        #[arg(value_name = "LANGUAGE")]
+        languages: Vec<String>,
+    },
 }
 
 pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
@@ -30,5 +40,29 @@ pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
             let lines = || files.iter().map(|file| format!("wrote {file}\n")).collect();
             options.format.print(&json!({ "files": files }), lines).map(|()| Status::Accepted)
         }
+        Action::Test { languages } => {
+            let league =
+                options.league_in(options.workspace_if_any()?.map_or_else(Workspace::empty, Ok)?);
+            let all = options.ask(|request| league.conformance(languages, &request))?;
+            options
+                .format
+                .print(&json!({ "languages": all }), || all.iter().map(text).collect())?;
+            let is_sound = all.iter().flat_map(|it| &it.checks).all(|it| it.problem.is_none());
+            Ok(if is_sound { Status::Accepted } else { Status::Rejected })
+        }
     }
+}
+
+fn text(Conformance { language, checks }: &Conformance) -> String {
+    let (mut table, mut problems) = (Table::new(&["", "", ""]), String::new());
+    for Checked { name, about, skipped, problem } in checks {
+        let (state, style) = match problem {
+            Some(_) => ("FAILS", BAD),
+            None if *skipped => ("no sample", DIM),
+            None => ("passes", GOOD),
+        };
+        table.row([(name.clone(), PLAIN), (state.to_owned(), style), (about.clone(), DIM)]);
+        problems.extend(problem.iter().map(|problem| field(name, problem)));
+    }
+    format!("{}\n{}{problems}\n", paint(BOLD, &title(language)), table.render())
 }

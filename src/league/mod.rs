@@ -6,6 +6,7 @@
 mod board;
 mod challenges;
 mod check;
+mod conformance;
 mod current;
 mod doctor;
 mod input;
@@ -29,6 +30,7 @@ use jiff::Timestamp;
 
 pub use board::{Edition, Query};
 pub use challenges::List;
+pub use conformance::{Checked, Conformance};
 pub use current::Current;
 pub use doctor::{Findings, Protection};
 pub use input::Given;
