@@ -51,13 +51,12 @@ pub fn input_object<'js>(
 /// What `sourceRules` are given. Used as a number, `bytes` is its length.
 pub fn source_object<'js>(
     ctx: &Ctx<'js>,
-    code: &[u8],
+    (code, size): (&[u8], u64),
     language: &str,
     flags: &[String],
 ) -> Result<Object<'js>> {
     let bytes = Object::from_js(ctx, code.into_js(ctx)?)?;
-    let length = code.len();
-    bytes.prop("valueOf", Function::new(ctx.clone(), move || length)?)?;
+    bytes.prop("valueOf", Function::new(ctx.clone(), move || size)?)?;
     let source = Object::new(ctx.clone())?;
     source.set("text", String::from_utf8_lossy(code).as_ref())?;
     source.set("bytes", bytes)?;

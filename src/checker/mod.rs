@@ -108,13 +108,14 @@ impl Checker {
         !self.script.exports.overall_rules.is_empty()
     }
 
+    /// `source` is the code, and the bytes that it counts as.
     pub fn check_source(
         &self,
-        code: &[u8],
+        source: (&[u8], u64),
         language: &str,
         flags: &[String],
     ) -> Result<Option<Broken>> {
-        self.script.broken_by_source(code, language, flags)
+        self.script.broken_by_source(source, language, flags)
     }
 
     /// The first rule that these answers break together, though each is right.

@@ -109,12 +109,12 @@ impl Script {
 
     pub fn broken_by_source(
         &self,
-        code: &[u8],
+        source: (&[u8], u64),
         language: &str,
         flags: &[String],
     ) -> Result<Option<Broken>> {
         self.first_broken("sourceRules", &self.exports.source_rules, |ctx| {
-            Ok((source_object(ctx, code, language, flags)?.into_value(), None))
+            Ok((source_object(ctx, source, language, flags)?.into_value(), None))
         })
     }
 

@@ -104,7 +104,7 @@ pub fn print(checked: &Checked, arguments: &Arguments, options: &Options) -> Res
         return options.format.print(&Reports { reports, more: () }, || terminal::reports(reports));
     }
     let post = |(Handin { entry, challenge }, report): (&Handin, &Report)| {
-        let code = entry.source(league.source_limit(challenge))?.code;
+        let code = entry.source(&league.languages, league.source_limit(challenge))?.code;
         let earlier = match author(league, entry, arguments.author.as_deref()) {
             Some(author) if report.is_accepted() => {
                 options.ask(|request| league.earlier_sizes(report, &author, &request))?

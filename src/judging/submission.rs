@@ -44,11 +44,11 @@ impl<'a> Submission<'a> {
     /// All that a report on this depends on, but for the entry's path. Nothing if it is not to be kept.
     pub fn key(&self, judge: &Judge, suite: &LazySuite) -> Option<Key> {
         let toolchain = judge.cache.is_on().then(|| self.language.digest(&judge.sandbox))??;
-        let Source { code, bytes, chars, note, refusal } = &self.source;
+        let Source { code, bytes, chars, notes, refusal } = &self.source;
         let settings = (
             bytes,
             chars,
-            note,
+            notes,
             refusal,
             &self.flags,
             &self.pinned,
@@ -93,9 +93,9 @@ impl Judge<'_> {
         report.language =
             language.as_ref().map(|language| language.name.clone()).unwrap_or_default();
         let sidecar = entry.sidecar.as_ref().map_err(|problem| anyhow!("{problem}"))?;
-        let source = entry.source(challenge.limits.source)?;
+        let source = entry.source(self.languages, challenge.limits.source)?;
         (report.bytes, report.chars) = (source.bytes, source.chars);
-        report.notes.extend(source.note.clone());
+        report.notes.extend(source.notes.clone());
 
         let (language, flags) = (language?, sidecar.flags.0.clone());
         language.check_flags(&flags)?;
@@ -154,7 +154,8 @@ impl Judge<'_> {
         work: impl FnOnce(&Contestant, &Examiner, &mut Report) -> Result<()>,
     ) -> Result<()> {
         let Submission { source, language, flags, .. } = submission;
-        let objection = || suite.checker.check_source(&source.code, &language.name, flags);
+        let objection =
+            || suite.checker.check_source((&source.code, source.bytes), &language.name, flags);
         match source.refusal.is_none().then(objection) {
             Some(Ok(Some(Broken { rule, evidence }))) => {
                 report.break_rule(Fault::new(Verdict::WrongAnswer, evidence), Some(rule))

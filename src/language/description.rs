@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use regex::bytes::{Regex, RegexBuilder};
 use serde::Deserialize;
 
+use super::CodePage;
 use crate::shape::style::Styles;
 use crate::value::amounts::{Size, Time};
 use crate::value::text::suggest;
@@ -65,6 +66,8 @@ pub struct Description {
     pub run: Option<Command>,
     /// Starts a program's warm parent.
     pub warm: Option<Command>,
+    /// What a start of its runtime may take, if that is long.
+    pub start: Option<Time>,
     /// Runs a program in other surroundings. It is given their name, and then the program's file.
     pub shell: Option<Command>,
     /// Starts the language's own parser, unless there is a `parser` within the judge.
@@ -80,6 +83,7 @@ pub struct Description {
     pub function: Option<Functions>,
 
     pub flags: Vec<String>,
+    pub code_page: Option<CodePage>,
     /// Whether `true` and `false` act as 1 and 0. If that is not said, a printed 1 is still true.
     pub numeric_bools: Option<bool>,
     /// The values that its `if` takes as false, as they are printed. None if it takes only booleans.

@@ -13,8 +13,7 @@ impl Language {
     /// The flags of the list that `flag` stands for, if it is allowed. One-letter flags may be
     /// joined, as in `-pl`, and so may the values of one flag, as in `-MList::Util=min,max`.
     pub fn parts_of(&self, flag: &str) -> Option<Vec<String>> {
-        let letters =
-            flag.strip_prefix('-').filter(|it| it.chars().all(|c| c.is_ascii_alphabetic()));
+        let letters = flag.strip_prefix('-').filter(|it| it.chars().all(|c| c.is_alphabetic()));
         let letters = letters.map(|all| all.chars().map(|c| format!("-{c}")).collect_vec());
         let values = (flag.split_once('='))
             .map(|(name, all)| all.split(',').map(|value| format!("{name}={value}")).collect());

@@ -1,5 +1,6 @@
 //! What a language is: its names, its toolchain and its harness. Nothing here runs an entry.
 
+mod code_page;
 pub mod description;
 mod flags;
 mod folder;
@@ -17,6 +18,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use anyhow::{Result, anyhow, bail};
 
+pub use code_page::CodePage;
 pub use description::Description;
 pub use folder::{DESCRIPTION_FILE, Files, Folder, Folders, built_in};
 pub use programs::resolve_command;
@@ -117,6 +119,10 @@ impl Language {
             let key = toolchain.key(version, !self.description().programs.is_empty());
             key.and(format!("{:?}", (&self.name, &self.settings, &self.folder))).hash()
         }))
+    }
+
+    pub fn code_page(&self) -> Option<&CodePage> {
+        self.settings.code_page.as_ref().or(self.description().code_page.as_ref())
     }
 
     pub fn styles(&self) -> &[Styles] {

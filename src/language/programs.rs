@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 
+use itertools::Itertools;
+
 use super::folder::BUILT_IN;
 use super::{Description, FOUNDING, inquiry};
 use crate::sandbox::PREFIX_FOLDERS;
@@ -125,7 +127,7 @@ fn behind_stand_in(program: PathBuf, description: &Description) -> Result<(PathB
     let first = PathBuf::from(lines.next().unwrap_or_default());
     let located = if first.is_dir() { first.join("bin").join(usual) } else { first };
     ensure!(located.is_file(), "{word} does not act like {usual}");
-    Ok((located.canonicalize()?, lines.map(str::to_owned).collect()))
+    Ok((located.canonicalize()?, lines.unique().map_into().collect()))
 }
 
 /// The folders that were installed with a program in `PREFIX/bin`, unless the user's own files are there too.

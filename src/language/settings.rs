@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::description::{Command, PLACEHOLDERS, check_placeholders};
 use super::folder::BUILT_IN;
-use super::{Description, FOUNDING, Folder, Folders};
+use super::{CodePage, Description, FOUNDING, Folder, Folders};
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table with `extensions` and `run`")]
@@ -19,6 +19,7 @@ pub struct LanguageSettings {
     /// Files and folders that the toolchain needs, where the judge does not find them itself.
     #[serde(default)]
     pub read: Vec<String>,
+    pub code_page: Option<CodePage>,
 }
 
 impl LanguageSettings {

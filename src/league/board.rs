@@ -203,17 +203,19 @@ impl League {
         let overview = query.for_pages.then(|| Overview::for_page(&self.cache, known_by, make));
         let overview = overview.transpose()?.map(|it| self.illustrated(it, request));
         let rows = self.cores.map(entries, |entry| {
-            let source = query.for_pages.then(|| shown_source(entry, suite.settings.limits.source));
+            let source =
+                query.for_pages.then(|| self.shown_source(entry, suite.settings.limits.source));
             let row = Row { source: source.flatten(), ..self.row(judge, suite, entry) };
             advance(1);
             row
         });
         Ok((suite.files, Part { title: suite.settings.title.clone(), rows, overview }))
     }
-}
 
-pub(super) fn shown_source(entry: &Entry, limit: u64) -> Option<Vec<u8>> {
-    entry.source(limit).ok().map(|source| source.code).filter(|code| !code.is_empty())
+    pub(super) fn shown_source(&self, entry: &Entry, limit: u64) -> Option<Vec<u8>> {
+        let source = entry.source(&self.languages, limit).ok()?;
+        Some(source.code).filter(|code| !code.is_empty())
+    }
 }
 
 impl Edition {

@@ -90,7 +90,7 @@ impl Post {
     /// Nothing if the entry's files are so faulty that it would not be run.
     pub fn of(entry: &Entry, league: &League, limit: u64) -> Option<Self> {
         let Sidecar { flags, shape, raw, .. } = entry.sidecar.clone().ok()?;
-        entry.source(limit).ok().filter(|source| source.refusal.is_none())?;
+        entry.source(&league.languages, limit).ok().filter(|source| source.refusal.is_none())?;
         let language = entry.language(&league.languages).ok()?.name.clone();
         Some(Post { language, source: entry.saved().ok()?.to_vec(), flags: flags.0, shape, raw })
     }

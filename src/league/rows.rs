@@ -106,7 +106,10 @@ impl League {
             !entry.is_withdrawn() && !suite.settings.schedule.is_late(entry.submitted())
         });
         let sized = entries.filter_map(|entry| {
-            entry.source(suite.settings.limits.source).ok().map(|source| (entry, source.bytes))
+            entry
+                .source(&self.languages, suite.settings.limits.source)
+                .ok()
+                .map(|source| (entry, source.bytes))
         });
         Ok(sized.sorted_by_key(|(_, bytes)| *bytes).collect())
     }

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use anyhow::{Result, anyhow, ensure};
 use blake3::Hash;
 
-use super::board::{Shelf, shown_source};
+use super::board::Shelf;
 use super::secrecy::Programme;
 use super::{Edition, League, Overview, Query, Request};
 use crate::cache::Key;
@@ -61,7 +61,8 @@ impl League {
             let entries = self.in_play(shelf, made.language.as_deref(), &mut Vec::new());
             let of_files = self.workspace.challenge_hash(&shelf.id);
             let limit = self.source_limit(&shelf.id);
-            let source = |entry: &Entry| Some((entry.label.clone(), shown_source(entry, limit)?));
+            let source =
+                |entry: &Entry| Some((entry.label.clone(), self.shown_source(entry, limit)?));
             let sources: Vec<_> =
                 entries.iter().filter(|_| query.for_pages).filter_map(source).collect();
             (

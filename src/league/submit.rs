@@ -109,11 +109,14 @@ impl Filing<'_> {
     ) -> Result<(Entry, bool)> {
         let Filing { league, settings, request, author, is_job } = self;
         let (language, limit) = (entry.language(&league.languages)?, settings.limits.source);
-        let (given, code) = (entry.sidecar.clone().unwrap_or_default(), entry.source(limit)?.code);
+        let (given, code) = (
+            entry.sidecar.clone().unwrap_or_default(),
+            entry.source(&league.languages, limit)?.code,
+        );
         let is_same = |other: &Entry| {
             league.is_own(other, author, &language.name)
                 && other.sidecar.as_ref().is_ok_and(|it| it.flags.0 == given.flags.0)
-                && other.source(limit).is_ok_and(|source| source.code == code)
+                && other.source(&league.languages, limit).is_ok_and(|source| source.code == code)
         };
         let schedule = settings.schedule;
         let is_late = schedule.is_late(Some(request.received));

@@ -135,10 +135,11 @@ impl Contestant<'_> {
         let mut job = shelled
             .map_or_else(|| job.clone(), |((job, file), shell)| with_arguments(job, [shell, file]));
         job.command.extend(feed.args.iter().map(Into::into));
-        let cpu = if budget.brief { budget.cpu + START * 2 } else { budget.cpu };
+        let start = self.setup.language.description().start.map_or(START, |it| it.0);
+        let cpu = if budget.brief { budget.cpu + start * 2 } else { budget.cpu };
         let outcome = self.setup.sandbox.run(&job, &feed.stdin, Budget { cpu, ..budget })?;
         let response = Response::new(Ending::of(&outcome, budget, job.memory), outcome);
-        Ok(Response { work: response.work.saturating_sub(START), ..response })
+        Ok(Response { work: response.work.saturating_sub(start), ..response })
     }
 }
 

@@ -63,10 +63,11 @@ pub fn prepare(setup: &Setup) -> Result<Result<Ready, Fault>> {
         shelled: shelled
             .map(|job| (job, if is_fed_its_source { "-".to_owned() } else { source.clone() })),
         is_fed_its_source,
-        parent: warm
-            .map(|it| job(it, false))
-            .transpose()?
-            .map(|job| Parent { job, takes_args: true }),
+        parent: warm.map(|it| job(it, false)).transpose()?.map(|job| Parent {
+            job,
+            takes_args: true,
+            start: description.start.map(|it| it.0),
+        }),
         outline: Outline { runs: outline.runs || harness.is_none(), ..outline },
         function: harness.map(|it| function(setup, &jobs, it, binary.clone())).transpose()?,
     }))

@@ -36,6 +36,8 @@ pub struct Parent {
     pub job: Job,
     /// Whether it can give each run its own command line.
     pub takes_args: bool,
+    /// What its start may take, if that is long.
+    pub start: Option<Duration>,
 }
 
 pub struct Warm<'a> {
@@ -70,7 +72,11 @@ impl<'a> Warm<'a> {
             Some(session) => session,
             None => {
                 let mut session = self.sandbox.start(&self.parent.job)?;
-                let start = if budget.brief { Budget::new(MAX_CPU, budget.output) } else { half };
+                let most = self.parent.start.map_or(MAX_CPU, |start| start * 2);
+                let start = match budget.brief {
+                    true => Budget::new(most, budget.output),
+                    false => Budget { cpu: most.min(budget.cpu / 2), ..budget },
+                };
                 if wire::read(&session.exchange(b"", start)?) != Some(Reply::Ready) {
                     self.give_up();
                     return Ok(None);

@@ -70,7 +70,9 @@ impl<'a> Parser<'a> {
         loop {
             let style = self.style;
             self.rest = self.rest.trim_start_matches(|c| is_blank(c, style));
-            let next = self.rest.chars().next();
+            // Vyxal prints a list as `⟨ 1 | 2 ⟩`.
+            let is_bar = closer == Some('⟩') && self.rest.starts_with('|');
+            let next = if is_bar { Some(',') } else { self.rest.chars().next() };
             has_comma |= next == Some(',');
             lacks_comma |= comma_allowed && next != Some(',') && next != closer;
             if has_comma && lacks_comma && style != Style::Printed {
@@ -120,6 +122,7 @@ impl<'a> Parser<'a> {
         match self.next() {
             Some('[') => self.items(Some(']'), depth + 1),
             Some('(') => self.items(Some(')'), depth + 1),
+            Some('⟨') if self.style == Style::Printed => self.items(Some('⟩'), depth + 1),
             Some('{') => self.items(Some('}'), depth + 1),
             Some(quote)
                 if is_quote(quote) && (quote.is_ascii() || self.style != Style::Printed) =>

@@ -86,9 +86,10 @@ impl Entry {
         self.saved.as_deref().map_err(|problem| anyhow!("{problem}"))
     }
 
-    pub fn source(&self, limit: u64) -> Result<Source> {
+    pub fn source(&self, languages: &Languages, limit: u64) -> Result<Source> {
         let raw = self.sidecar.as_ref().is_ok_and(|sidecar| sidecar.raw);
-        Ok(Source::count(self.saved()?.to_vec(), self.length, raw, limit))
+        let page = self.language(languages).ok().and_then(Language::code_page);
+        Ok(Source::count(self.saved()?.to_vec(), self.length, raw, limit, page))
     }
 
     pub fn language<'a>(&self, languages: &'a Languages) -> Result<&'a Language> {

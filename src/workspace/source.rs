@@ -4,6 +4,7 @@ use std::path::Path;
 
 use bstr::ByteSlice;
 
+use crate::language::CodePage;
 use crate::value::text::{BOM, count, has_utf16_mark};
 
 #[derive(Clone, Debug, Default)]
@@ -11,8 +12,8 @@ pub struct Source {
     pub code: Vec<u8>,
     pub bytes: u64,
     pub chars: u64,
-    /// Says what was dropped, if anything was.
-    pub note: Option<String>,
+    /// What was dropped, and how it was counted, where that is not plain to see.
+    pub notes: Vec<String>,
     /// Why this cannot be run at all.
     pub refusal: Option<String>,
 }
@@ -23,13 +24,23 @@ impl Source {
         super::read_at_most(path, enough(limit))
     }
 
-    pub(super) fn count(saved: Vec<u8>, length: u64, raw: bool, limit: u64) -> Self {
+    pub(super) fn count(
+        saved: Vec<u8>,
+        length: u64,
+        raw: bool,
+        limit: u64,
+        page: Option<&CodePage>,
+    ) -> Self {
         let enough = enough(limit);
         let whole = (saved.len() as u64) < enough;
         let mut source = Source::new(saved, raw || !whole);
         if !whole {
             source.bytes = length.max(enough);
             source.chars = source.bytes;
+        } else if let (Some(page), Ok(text)) = (page, str::from_utf8(&source.code)) {
+            let (bytes, note) = page.measure(text);
+            source.bytes = bytes;
+            source.notes.extend(note);
         }
         if source.bytes > limit {
             source.code.clear();
@@ -51,13 +62,19 @@ impl Source {
             })
         };
         let chars = if utf8 { code.chars().count() } else { code.len() };
-        Source { bytes: code.len() as u64, chars: chars as u64, code, note, refusal }
+        Source {
+            bytes: code.len() as u64,
+            chars: chars as u64,
+            code,
+            notes: Vec::from_iter(note),
+            refusal,
+        }
     }
 }
 
-/// Dropping CRs halves a file at most, and the rest allows for blank lines at its end.
+/// A counted byte is saved as four at most, and the rest allows for blank lines at its end.
 fn enough(limit: u64) -> u64 {
-    limit * 2 + (64 << 10)
+    limit * 4 + (64 << 10)
 }
 
 fn without_editor_marks(saved: &[u8]) -> (Vec<u8>, Option<String>) {
@@ -109,7 +126,7 @@ mod tests {
                 (&*source.code, source.bytes, source.chars),
                 (code, code.len() as u64, chars)
             );
-            assert_eq!(source.note.is_some(), saved != code);
+            assert_eq!(source.notes.is_empty(), saved == code);
             assert_eq!(Source::new(saved.to_vec(), true).code, saved);
         }
     }

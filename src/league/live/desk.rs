@@ -67,7 +67,10 @@ impl Live {
             path: it.entry.label.clone(),
             author: it.author.clone(),
             submitted: it.entry.submitted(),
-            bytes: it.entry.source(settings.limits.source).map_or(0, |source| source.bytes),
+            bytes: it
+                .entry
+                .source(&league.languages, settings.limits.source)
+                .map_or(0, |source| source.bytes),
             verdict: held.verdicts.get(&it.content).map(|found| found.report.verdict),
             withdrawn: it.entry.is_withdrawn(),
             late: settings.schedule.is_late(it.entry.submitted()),

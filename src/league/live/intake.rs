@@ -89,7 +89,8 @@ impl Live {
             return Err(mistake(anyhow!("this server has no {}; it has {offered}", post.language)));
         }
         let limit = settings.limits.source;
-        let Source { bytes, chars, .. } = post.entry(&league).source(limit).map_err(mistake)?;
+        let Source { bytes, chars, .. } =
+            post.entry(&league).source(&league.languages, limit).map_err(mistake)?;
         if bytes > limit {
             let limit = ByteSize(limit);
             return Err(Refusal::TooLarge(format!(
@@ -216,7 +217,10 @@ impl Live {
         drop((state, turn));
 
         let bears_on_rank = |it: &&Arc<Shelved>| {
-            let bytes = it.entry.source(settings.limits.source).map(|source| source.bytes);
+            let bytes = it
+                .entry
+                .source(&league.languages, settings.limits.source)
+                .map(|source| source.bytes);
             it.entry.label != entry.label
                 && !it.entry.is_withdrawn()
                 && !settings.schedule.is_late(it.entry.submitted())

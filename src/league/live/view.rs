@@ -7,7 +7,6 @@ use itertools::Itertools;
 use jiff::{SignedDuration, Timestamp};
 
 use super::{Live, Refusal, State};
-use crate::league::board::shown_source;
 use crate::league::secrecy::Programme;
 use crate::league::{Edition, League, Overview, Query, Request};
 use crate::pool::lock;
@@ -42,6 +41,7 @@ pub struct Offer {
     pub flags: Vec<String>,
     /// The mode of the editor.
     pub editor: String,
+    pub code_page: Option<String>,
 }
 
 impl Offer {
@@ -54,6 +54,7 @@ impl Offer {
             name: language.name.clone(),
             extensions: language.extensions.clone(),
             editor: language.description().editor.as_ref().unwrap_or(&language.name).clone(),
+            code_page: language.code_page().map(|page| page.characters().to_owned()),
             flags: language.allowed_flags().to_vec(),
         };
         all.iter().zip(is_there).filter(|(_, is_there)| *is_there).map(offer).collect()
@@ -118,8 +119,9 @@ impl Live {
         let (until, offers) =
             (turns.filter(|&time| time > request.received).min(), state.offers.clone());
         drop(state);
+        let league = self.current.league();
         all.rows.extend(judged.iter().map(|(it, report, limit)| Row {
-            source: shown_source(&it.entry, *limit),
+            source: league.shown_source(&it.entry, *limit),
             ..it.row(report)
         }));
         let query = Query { for_pages: true, ..Query::default() };

@@ -59,7 +59,11 @@ pub fn prepare(setup: &Setup) -> Result<Result<Ready, Fault>> {
         Ok(Outcome { collected: Some(binary), .. }) => {
             let program = jobs::job(setup, vec![BINARY.into()], vec![JobFile::new(BINARY, binary)]);
             let environment = vec![("JUDGE_WARM".to_owned(), String::new())];
-            let parent = Parent { job: Job { environment, ..program.clone() }, takes_args: false };
+            let parent = Parent {
+                job: Job { environment, ..program.clone() },
+                takes_args: false,
+                start: None,
+            };
             Ok(Ready { program: Some(program), parent: Some(parent), outline, ..Ready::default() })
         }
         Ok(outcome) => {

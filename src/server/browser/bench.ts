@@ -1,6 +1,6 @@
 // The editor with its language, flags and shape, and the draft that they make up.
 
-import { decode, encode, measure } from "./bytes.js";
+import { decode, encode, fromBase64, measure } from "./bytes.js";
 import { button, count, find, make } from "./dom.js";
 import { BLANK, keep, owner, recall } from "./drafts.js";
 import type { Draft } from "./drafts.js";
@@ -34,8 +34,9 @@ export function draft(): Draft {
 }
 
 function showSize(): void {
-  const { bytes, chars } = measure(editor.text(), raw.checked);
-  const part = measure(editor.selected(), true);
+  const page = fromBase64(language.selectedOptions[0]?.dataset.page ?? "");
+  const { bytes, chars } = measure(editor.text(), raw.checked, page);
+  const part = measure(editor.selected(), true, page);
   const selected = ` (${count(part.bytes, "byte")}, ${count(part.chars, "char")} selected)`;
   const whole = make(
     "span",

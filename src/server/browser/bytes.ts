@@ -47,8 +47,11 @@ export function fromBase64(base64: string): string {
   return decode(Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0)));
 }
 
-/** The size as the judge counts it. Unless `raw`, that is without a BOM, CRLF's CRs and final newlines. */
-export function measure(text: string, raw: boolean): { bytes: number; chars: number } {
+/**
+ * The size as the judge counts it. Unless `raw`, that is without a BOM, CRLF's CRs and final newlines.
+ * If the code `page` has all its characters, each is one byte.
+ */
+export function measure(text: string, raw: boolean, page: string): { bytes: number; chars: number } {
   const bytes = encode(text);
   let code = strictly(bytes);
   if (code === undefined) return { bytes: bytes.length, chars: bytes.length };
@@ -57,5 +60,7 @@ export function measure(text: string, raw: boolean): { bytes: number; chars: num
     if (!/(?<!\r)\n/.test(code)) code = code.replaceAll("\r\n", "\n");
     code = code.replace(/(?<!\n)\n+$/, "");
   }
-  return { bytes: encode(code).length, chars: [...code].length };
+  const characters = [...code];
+  const isInPage = characters.every((character) => page.includes(character));
+  return { bytes: isInPage ? characters.length : encode(code).length, chars: characters.length };
 }

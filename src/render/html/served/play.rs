@@ -1,5 +1,6 @@
 //! A challenge's page on a server: the task beside an editor and the board.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use jiff::Timestamp;
 use maud::{Markup, html};
 
@@ -48,7 +49,7 @@ fn editor(board: &ChallengeBoard, brief: &Brief, offers: &[Offer]) -> Markup {
             div.tools {
                 select #language aria-label="Language" {
                     @for offer in offers {
-                        option value=(offer.name) data-extensions=(offer.extensions.join(" ")) data-flags=(offer.flags.join(" ")) data-mode=(offer.editor) {
+                        option value=(offer.name) data-extensions=(offer.extensions.join(" ")) data-flags=(offer.flags.join(" ")) data-mode=(offer.editor) data-page=[offer.code_page.as_ref().map(|it| BASE64_STANDARD.encode(it))] {
                             (title(&offer.name))
                         }
                     }
