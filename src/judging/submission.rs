@@ -194,6 +194,17 @@ impl Judge<'_> {
             let has_thrown = matches!(report.verdict, Verdict::RuntimeError | Verdict::MemoryLimit);
             sandbox.blame_machine(challenge.limits.memory, has_thrown)?;
         }
+        if !report.is_accepted() && sandbox.has_refused_a_program() {
+            let tools = match submission.language.tools() {
+                [] => String::new(),
+                tools => format!("; it may run only {}", tools.join(" ")),
+            };
+            report.notes.push(format!(
+                "it tried to run another program, which `exec = false` does not allow{tools}"
+            ));
+        } else if report.is_accepted() && !challenge.limits.exec && !sandbox.is_contained() {
+            report.notes.push("with no sandbox, nothing held it to `exec = false`".to_owned());
+        }
         if let Some(stack) = stack_limit().filter(|&stack| stack < challenge.limits.memory)
             && report.verdict == Verdict::RuntimeError
         {

@@ -57,6 +57,8 @@ pub struct Description {
     pub locate: Option<Command>,
     pub version: Option<Command>,
     pub read: Vec<String>,
+    /// The programs that an entry may start even with `exec = false`.
+    pub tools: Vec<String>,
 
     pub engine: Option<Engine>,
     /// What `{options}` stands for.

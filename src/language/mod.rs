@@ -121,6 +121,10 @@ impl Language {
         }))
     }
 
+    pub fn tools(&self) -> &[String] {
+        self.settings.tools.as_ref().unwrap_or(&self.description().tools)
+    }
+
     pub fn code_page(&self) -> Option<&CodePage> {
         self.settings.code_page.as_ref().or(self.description().code_page.as_ref())
     }

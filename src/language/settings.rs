@@ -19,6 +19,8 @@ pub struct LanguageSettings {
     /// Files and folders that the toolchain needs, where the judge does not find them itself.
     #[serde(default)]
     pub read: Vec<String>,
+    /// The programs that an entry may start even with `exec = false`.
+    pub tools: Option<Vec<String>>,
     pub code_page: Option<CodePage>,
 }
 

@@ -10,7 +10,7 @@ use super::description::{Command, Environment};
 use super::programs::{Program, magic, placed, resolve_command, resolve_files, resolve_program};
 use super::{Language, inquiry};
 use crate::cache::Key;
-use crate::sandbox::{Job, Sandbox};
+use crate::sandbox::{Job, Sandbox, on_path};
 
 #[derive(Debug, Default)]
 pub struct Toolchain {
@@ -22,6 +22,8 @@ pub struct Toolchain {
     /// By the command as it is described. Its program is a real file, unless that is missing.
     commands: BTreeMap<Command, Result<Command, String>>,
     pub readable: Vec<PathBuf>,
+    /// Those of its tools that are installed.
+    pub tools: Vec<String>,
     /// The command that is given for its version, and all that this must be able to read.
     version: Option<(Command, Vec<PathBuf>)>,
     environment: Vec<(String, String)>,
@@ -47,6 +49,15 @@ impl Toolchain {
             let advice = description.install.as_ref().unwrap_or(&usual);
             anyhow!("{} is not available: {error:#}; {advice}", super::title(name))
         })?;
+        let tool = |name: &String| match name.contains('/') {
+            true => placed(&found.fill_word(name), root).canonicalize().ok(),
+            false => on_path(name),
+        };
+        found.tools = language
+            .tools()
+            .iter()
+            .filter_map(|name| Some(tool(name)?.to_str()?.to_owned()))
+            .collect();
         found.readable = found.readable.into_iter().unique().collect();
         found.environment = found.variables(&description.environment);
         // The limits of an entry are not known here.

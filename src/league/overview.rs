@@ -29,6 +29,8 @@ pub struct Overview {
     /// The shape choices that it turns on, and off.
     pub allow: Vec<String>,
     pub refuse: Vec<String>,
+    /// Whether an entry may run other programs.
+    pub exec: bool,
     /// Not kept in the cache, since it changes with time.
     #[serde(skip_deserializing)]
     pub contest: Option<Contest>,
@@ -89,6 +91,7 @@ impl Overview {
             convention: challenge.leeway.convention.map(|it| it.about().name.to_owned()),
             allow: challenge.leeway.allow.iter().copied().map_into().collect(),
             refuse: challenge.leeway.refuse.iter().copied().map_into().collect(),
+            exec: limits.exec,
             contest: None,
             statement: challenge.statement.clone(),
             requires: checker.requirements().to_vec(),
@@ -147,8 +150,10 @@ impl Overview {
         let lists = [("may", &self.allow), ("may not", &self.refuse)]
             .into_iter()
             .filter(|(_, list)| !list.is_empty());
+        let confined = "It may not run other programs, though a shell keeps its tools.";
         convention
             .chain(lists.map(|(may, list)| format!("Its shape {may} have {}.", list.join(" or "))))
+            .chain((!self.exec).then(|| confined.to_owned()))
             .collect()
     }
 

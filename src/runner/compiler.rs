@@ -33,7 +33,10 @@ pub fn as_compiler(setup: &Setup, job: Job) -> (Job, Budget) {
         bytes: usual.bytes.max(scratch.map_or(0, |it| it.0)),
         files: usual.files.max(files.unwrap_or(0)),
     };
-    (Job { memory, room, ..job }, Budget { stderr: 32 << 20, ..Budget::new(time, 16 << 20) })
+    (
+        Job { memory, room, programs: None, ..job },
+        Budget { stderr: 32 << 20, ..Budget::new(time, 16 << 20) },
+    )
 }
 
 /// What the language's `prepare` command makes, if it has one. Its failure is no entry's fault.

@@ -106,7 +106,10 @@ fn function(
 /// Why the entry cannot be compiled or run as it is.
 fn objection(setup: &Setup, run: &Command) -> Result<Option<&'static str>> {
     let pattern = setup.language.description().compiler.reaches_out.as_ref();
-    let pattern = pattern.filter(|_| setup.hides_source()).map(Pattern::compiled).transpose()?;
+    let pattern = pattern
+        .filter(|_| setup.hides_source() || !setup.limits.exec)
+        .map(Pattern::compiled)
+        .transpose()?;
     Ok(if pattern.is_some_and(|pattern| pattern.is_match(setup.code)) {
         Some("it has the compiler read files or run programs, which this challenge does not allow")
     } else if !run.iter().any(|word| word.contains("{code}")) {

@@ -110,8 +110,17 @@ impl<'a> Jobs<'a> {
 
 /// A job for the entry itself.
 pub fn job(setup: &Setup, command: Vec<OsString>, files: Vec<JobFile>) -> Job {
-    let readable = setup.toolchain.readable.clone();
-    Job { command, files, readable, memory: setup.limits.memory, ..Job::default() }
+    let Setup { toolchain, limits, language, .. } = *setup;
+    let programs = (!limits.exec).then(|| {
+        let words = command.iter().filter_map(|word| word.to_str()).enumerate();
+        let named = words.filter(|&(at, word)| at == 0 || word == toolchain.program());
+        // A shell script may call itself.
+        let script = (!toolchain.tools.is_empty()).then(|| language.source());
+        let own = named.map(|(_, word)| word).chain([BINARY]).map_into().chain(script);
+        own.chain(toolchain.tools.iter().cloned()).collect()
+    });
+    let readable = toolchain.readable.clone();
+    Job { command, files, readable, programs, memory: setup.limits.memory, ..Job::default() }
 }
 
 pub fn with_arguments<'a>(job: &Job, arguments: impl IntoIterator<Item = &'a str>) -> Job {

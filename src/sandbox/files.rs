@@ -9,6 +9,7 @@ use landlock::{
 };
 
 use super::Walls;
+use super::confine::Confinement;
 
 /// The newest Landlock whose rights are handled. Seccomp covers what older kernels lack.
 const NEWEST: ABI = ABI::V6;
@@ -42,7 +43,12 @@ fn required() -> Result<Ruleset, landlock::RulesetError> {
         .set_compatibility(CompatLevel::BestEffort))
 }
 
-pub fn ruleset(scratch: &Path, readable: &[PathBuf], walls: &Walls) -> Result<RulesetCreated> {
+pub fn ruleset(
+    scratch: &Path,
+    readable: &[PathBuf],
+    walls: &Walls,
+    confinement: Option<&Confinement>,
+) -> Result<RulesetCreated> {
     let abi = if walls.oldest { ABI::V1 } else { NEWEST };
     let mut granted = Vec::new();
     let hidden =
@@ -63,11 +69,23 @@ pub fn ruleset(scratch: &Path, readable: &[PathBuf], walls: &Walls) -> Result<Ru
     if !walls.oldest {
         ruleset = ruleset.handle_access(AccessNet::from_all(abi))?.scope(Scope::from_all(abi))?;
     }
+    let (mut usual, mut startable) = (AccessFs::from_all(abi), Vec::new());
+    if let Some(Confinement { programs, loaders, .. }) = confinement {
+        usual.remove(AccessFs::Execute);
+        granted.retain(|path| !path.ends_with("bin"));
+        for path in programs.iter().chain(loaders) {
+            match path.is_dir() {
+                true => grant_around(path.clone(), hidden, &mut startable),
+                false => startable.push(path.clone()),
+            }
+        }
+    }
     Ok(ruleset
         .create()?
-        .add_rules(path_beneath_rules(granted, AccessFs::from_read(abi)))?
+        .add_rules(path_beneath_rules(granted, AccessFs::from_read(abi) & usual))?
+        .add_rules(path_beneath_rules(startable, AccessFs::from_read(abi)))?
         .add_rules(path_beneath_rules(["/dev/null"], AccessFs::from_all(abi) & null))?
-        .add_rules(path_beneath_rules([scratch], AccessFs::from_all(abi) & !special))?)
+        .add_rules(path_beneath_rules([scratch], usual & !special))?)
 }
 
 /// Lets the calling process read its own memory map, from which the C library works out how large

@@ -27,6 +27,8 @@ pub struct Job {
     /// Resident memory, in bytes.
     pub memory: u64,
     pub room: Room,
+    /// The only programs that it may start, if it is so confined. Relative paths are among its `files`.
+    pub programs: Option<Vec<String>>,
     /// Whether a session reads requests from a pipe on descriptor 3, and replies to one on 4.
     /// Unlike the socket that it has otherwise, these can be opened by a path.
     pub pipes: bool,
@@ -171,6 +173,8 @@ pub struct Outcome {
     pub short_of_memory: bool,
     /// What the machine ran short of, if that may be why the job did as it did.
     pub shortage: Option<String>,
+    /// It has tried to run a program that it was not given.
+    pub refused_a_program: bool,
     /// The session can take another request.
     pub lives_on: bool,
 }

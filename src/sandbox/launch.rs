@@ -1,5 +1,6 @@
 //! Starts a job's first process, with its limits and protections in place before it runs.
 
+use std::ffi::{CString, OsStr};
 use std::io::{self, IoSlice, IoSliceMut};
 use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, AsRawFd, OwnedFd};
@@ -17,6 +18,7 @@ use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage};
 use rustix::process::{Pid, Resource, Rlimit, Signal};
 use rustix::thread::CapabilitySet;
 
+use super::confine::Confinement;
 use super::notify::Listener;
 use super::scratch::Scratch;
 use super::veil::Veil;
@@ -25,6 +27,8 @@ use super::{Job, NO_SANDBOX_HINT, Walls, files, syscalls};
 /// Address space that a job may reserve beyond twice its memory limit, mostly for thread stacks.
 /// `RLIMIT_DATA` only backs up the warden's own measure: it counts pages that were never touched.
 const RESERVE: u64 = 8 << 30;
+
+pub const PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
 pub const MAX_OPEN_FILES: u64 = 256;
 
@@ -52,6 +56,7 @@ pub fn launch(
     job: &Job,
     scratch: &Scratch,
     walls: Option<&Walls>,
+    confinement: Option<&Confinement>,
     veil: &mut Veil,
     interactive: bool,
 ) -> Result<Launched> {
@@ -59,7 +64,7 @@ pub fn launch(
     let mut command = Command::new(scratch.path().join(program));
     command.arg0(program).args(arguments).current_dir(scratch.path()).process_group(0);
     command.env_clear().env("HOME", scratch.path()).env("TMPDIR", scratch.path());
-    command.env("PATH", "/usr/local/bin:/usr/bin:/bin").env("LANG", "C.UTF-8").env("TZ", "UTC");
+    command.env("PATH", PATH).env("LANG", "C.UTF-8").env("TZ", "UTC");
     // OpenSSL, and so node, will not start when it may not read its configuration.
     command.env("OPENSSL_CONF", "/dev/null").envs(job.environment.iter().cloned());
 
@@ -83,9 +88,11 @@ pub fn launch(
     }
 
     let uncovered = walls.map(|walls| veil.draw(walls, job)).transpose()?.unwrap_or_default();
-    let ruleset = walls.map(|walls| files::ruleset(scratch.path(), &job.readable, walls));
+    let ruleset =
+        walls.map(|walls| files::ruleset(scratch.path(), &job.readable, walls, confinement));
     let mut ruleset = ruleset.transpose()?;
-    let filter = syscalls::filter(!uncovered.is_empty()).ok();
+    let filter = syscalls::filter(!uncovered.is_empty(), confinement.is_some()).ok();
+    let start = confinement.map(|_| Start::of(&command, job)).transpose()?;
     let kept = kept_capability(job, scratch);
     let (receiver, sender) = UnixStream::pair()?;
     let limits = [
@@ -101,10 +108,8 @@ pub fn launch(
     ];
     let prepare = move || {
         reset(&channels, &limits)?;
-        match ruleset.take() {
-            Some(ruleset) => contain(ruleset, filter, kept, &sender),
-            None => Ok(()),
-        }
+        ruleset.take().map_or(Ok(()), |ruleset| contain(ruleset, filter, kept, &sender))?;
+        start.as_ref().map_or(Ok(()), |start| Err(start.make()))
     };
     // SAFETY: the warden has one thread, so its child may do anything between fork and exec.
     let spawned = unsafe { command.pre_exec(prepare) }.spawn();
@@ -127,6 +132,40 @@ pub fn launch(
         stderr,
         listener,
     })
+}
+
+/// The call that starts a confined job. It has to carry [`syscalls::FIRST_START`].
+struct Start {
+    program: CString,
+    arguments: Vec<CString>,
+    environment: Vec<CString>,
+}
+
+impl Start {
+    fn of(command: &Command, job: &Job) -> Result<Self> {
+        let text = |text: &OsStr| CString::new(text.as_encoded_bytes());
+        let variable = |(name, value): (&OsStr, Option<&OsStr>)| {
+            text(&[name, value.unwrap_or_default()].join(OsStr::new("=")))
+        };
+        Ok(Start {
+            program: text(command.get_program())?,
+            arguments: job.command.iter().map(|word| text(word)).try_collect()?,
+            environment: command.get_envs().map(variable).try_collect()?,
+        })
+    }
+
+    /// Returns only if it fails.
+    fn make(&self) -> io::Error {
+        let [arguments, environment] = [&self.arguments, &self.environment].map(|all| {
+            all.iter().map(|text| text.as_ptr()).chain([std::ptr::null()]).collect_vec()
+        });
+        let (program, mark) = (self.program.as_ptr(), libc::c_long::from(syscalls::FIRST_START));
+        // SAFETY: both lists end in a null pointer, and their strings outlive the call.
+        unsafe {
+            libc::syscall(libc::SYS_execve, program, arguments.as_ptr(), environment.as_ptr(), mark)
+        };
+        io::Error::last_os_error()
+    }
 }
 
 pub fn address_space(memory: u64) -> u64 {

@@ -41,14 +41,19 @@ impl<'a> Caller<'a> {
         self.memory.write_all_at(&text, buffer).map(|()| text.len())
     }
 
-    /// At most `room` bytes of the link whose path, from the descriptor `folder`, is at `address`.
-    fn link(&self, folder: i32, address: u64, room: u64) -> io::Result<Vec<u8>> {
+    /// The path at `address`, which starts at the descriptor `folder`.
+    pub fn path(&self, folder: i32, address: u64) -> io::Result<PathBuf> {
         let mut bytes = [0; libc::PATH_MAX as usize];
         let length = self.memory.read_at(&mut bytes, address)?;
         let given = CStr::from_bytes_until_nul(&bytes[..length]).map_err(|_| not_a_link())?;
         let start =
             if folder == libc::AT_FDCWD { "cwd".to_owned() } else { format!("fd/{folder}") };
-        let path = self.own.join(start).join(OsStr::from_bytes(given.to_bytes()));
+        Ok(self.own.join(start).join(OsStr::from_bytes(given.to_bytes())))
+    }
+
+    /// At most `room` bytes of the link with that path.
+    fn link(&self, folder: i32, address: u64, room: u64) -> io::Result<Vec<u8>> {
+        let path = self.path(folder, address)?;
         let mut text = match path.strip_prefix("/proc/self") {
             Ok(rest) if rest == "" => self.own.file_name().unwrap_or_default().as_bytes().to_vec(),
             Ok(rest) => self.read(&self.own.join(rest))?,

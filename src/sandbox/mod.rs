@@ -10,6 +10,7 @@
 compile_error!("judge runs on Linux only; on other systems, use a Linux container or WSL 2");
 
 mod cancel;
+mod confine;
 mod files;
 mod job;
 mod launch;
@@ -25,6 +26,7 @@ mod veil;
 mod warden;
 
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, RwLock};
 use std::time::Duration;
 
@@ -32,6 +34,7 @@ use anyhow::{Result, anyhow};
 
 use crate::pool::Pool;
 pub use cancel::Cancel;
+pub use confine::on_path;
 pub use files::PREFIX_FOLDERS;
 use job::Walls;
 pub use job::{Budget, End, Enough, Job, JobFile, Outcome};
@@ -82,6 +85,7 @@ pub struct Sandbox {
     shared: Arc<Shared>,
     cancel: Cancel,
     strain: Strain,
+    has_refused: AtomicBool,
 }
 
 /// What all who use one sandbox have in common.
@@ -112,7 +116,8 @@ impl Sandbox {
 
     /// Limits on time, memory and output, and no other protection.
     pub fn open() -> Self {
-        Sandbox { shared: Arc::default(), cancel: Cancel::default(), strain: Strain::default() }
+        let (shared, cancel, strain, has_refused) = Default::default();
+        Sandbox { shared, cancel, strain, has_refused }
     }
 
     /// This sandbox for one user, whose jobs end at once, with an error, when `cancel` is cancelled.
@@ -121,6 +126,7 @@ impl Sandbox {
             shared: Arc::clone(&self.shared),
             cancel: cancel.clone(),
             strain: Strain::default(),
+            has_refused: AtomicBool::default(),
         })
     }
 
@@ -134,6 +140,11 @@ impl Sandbox {
     pub fn blame_machine(&self, memory: u64, has_thrown: bool) -> Result<()> {
         let shortage = self.strain.shortage(memory, has_thrown);
         shortage.map_or(Ok(()), |shortage| Err(anyhow!("this machine ran short: {shortage}")))
+    }
+
+    /// Whether a job of this user has been kept from a program that it was not given.
+    pub fn has_refused_a_program(&self) -> bool {
+        self.has_refused.load(Relaxed)
     }
 
     pub fn is_contained(&self) -> bool {
@@ -179,7 +190,10 @@ impl Session {
         warden.send(&Request::Exchange { input: input.to_vec(), budget })?;
         let outcome = warden.receive(&self.sandbox.cancel)?;
         self.warden = Some(warden);
-        outcome.map_err(|message| anyhow!(message)).inspect(|it| self.sandbox.strain.note(it))
+        let outcome = outcome.map_err(|message| anyhow!(message))?;
+        self.sandbox.strain.note(&outcome);
+        self.sandbox.has_refused.fetch_or(outcome.refused_a_program, Relaxed);
+        Ok(outcome)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Answers the system calls that the filter puts to the warden.
 //!
 //! Decisions to let a call go on rest on register arguments alone, which a job cannot change while it waits.
+//! The exception is the file behind a descriptor; see `confine`.
 
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 use std::path::PathBuf;
@@ -31,6 +32,13 @@ pub enum Intent {
     /// Ask for a great deal of private memory at once.
     Allocate {
         bytes: u64,
+    },
+    /// Start the program in this real file, if there is such a file.
+    Start(Option<PathBuf>),
+    /// Map an open file as code.
+    Load {
+        thread: u32,
+        descriptor: i32,
     },
     /// Create, rename or delete something, or open it for writing.
     Write,
@@ -69,6 +77,12 @@ impl Listener {
             Intent::Spawn { thread }
         } else if SIGNALLING.contains(&number) {
             Intent::Signal { target: arguments[0] as i32 }
+        } else if number == libc::SYS_execve {
+            let path =
+                Caller::new(call.pid, &[]).and_then(|it| it.path(libc::AT_FDCWD, arguments[0]));
+            Intent::Start(path.and_then(std::fs::canonicalize).ok())
+        } else if number == libc::SYS_mmap && is_code(arguments) {
+            Intent::Load { thread: call.pid, descriptor: arguments[4] as i32 }
         } else if number == libc::SYS_mmap && arguments[3] & SHARED == SHARED {
             Intent::Share { bytes: arguments[1] }
         } else if number == libc::SYS_mmap {
@@ -109,6 +123,10 @@ impl Listener {
             )
         };
     }
+}
+
+fn is_code([_, _, protection, flags, ..]: [u64; 6]) -> bool {
+    protection & libc::PROT_EXEC as u64 != 0 && flags & libc::MAP_ANONYMOUS as u64 == 0
 }
 
 impl AsFd for Listener {

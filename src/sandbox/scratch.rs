@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
-use super::JobFile;
+use super::Job;
 
 pub const MAX_SCRATCH_BYTES: u64 = 64 << 20;
 const MAX_SCRATCH_FILES: usize = 500;
@@ -58,19 +58,22 @@ pub struct Scratch {
 }
 
 impl Scratch {
-    pub fn new(files: &[JobFile], room: Room) -> Result<Self> {
+    pub fn new(Job { files, room, programs, .. }: &Job) -> Result<Self> {
         let private = fs::Permissions::from_mode(0o700);
         let folder = (tempfile::Builder::new().prefix("judge-").permissions(private))
             .tempdir()
             .context("cannot make a scratch folder; check TMPDIR")?;
         for file in files {
             let path = folder.path().join(&file.name);
+            // What it may start must stay what it is.
+            let is_program = programs.as_ref().is_some_and(|all| all.contains(&file.name));
+            let mode = if is_program { 0o500 } else { 0o700 };
             let write = || -> io::Result<()> {
                 match file.name.ends_with('/') {
                     true => fs::create_dir(&path),
                     false => {
                         let mut new =
-                            File::options().write(true).create_new(true).mode(0o700).open(&path)?;
+                            File::options().write(true).create_new(true).mode(mode).open(&path)?;
                         new.write_all(&file.content)
                     }
                 }
@@ -85,7 +88,7 @@ impl Scratch {
             File::open(folder.path().join(name))?.set_modified(UNIX_EPOCH + GIVEN_AT)?;
         }
         let (given, measured) = ((bytes, files.len()), Instant::now());
-        Ok(Scratch { folder, seen: HashMap::new(), given, room, measured })
+        Ok(Scratch { folder, seen: HashMap::new(), given, room: *room, measured })
     }
 
     pub fn path(&self) -> &Path {

@@ -10,6 +10,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
 use rustix::process::Signal;
 
+use super::confine::Confinement;
 use super::launch::launch;
 use super::notify::{Intent, Listener, may_signal};
 use super::scratch::Scratch;
@@ -34,6 +35,8 @@ pub struct Supervisor<'a> {
     job: Job,
     group: Group,
     scratch: Scratch,
+    confinement: Option<Confinement>,
+    refused_a_program: bool,
     listener: Option<Listener>,
     input: Option<OwnedFd>,
     stdin: Option<OwnedFd>,
@@ -68,8 +71,10 @@ impl<'a> Supervisor<'a> {
         judge: BorrowedFd<'a>,
         signals: BorrowedFd<'a>,
     ) -> Result<Self> {
-        let scratch = Scratch::new(&job.files, job.room)?;
-        let process = launch(&job, &scratch, walls.as_ref(), veil, interactive)?;
+        let scratch = Scratch::new(&job)?;
+        let confinement = walls.as_ref().and_then(|_| Confinement::of(&job, scratch.path()));
+        let process =
+            launch(&job, &scratch, walls.as_ref(), confinement.as_ref(), veil, interactive)?;
         let group = Group::new(process.leader, process.listener.is_none());
         for descriptor in
             [&process.input, &process.stdout, &process.stderr].into_iter().chain(&process.replies)
@@ -82,6 +87,8 @@ impl<'a> Supervisor<'a> {
             job,
             group,
             scratch,
+            confinement,
+            refused_a_program: false,
             may_write: process.listener.is_none(),
             is_signalled: process.listener.is_none(),
             listener: process.listener,
@@ -160,6 +167,7 @@ impl<'a> Supervisor<'a> {
             cpu: self.spent.saturating_sub(before),
             short_of_memory: std::mem::take(&mut self.asked_too_much)
                 || matches!(end, End::Signalled(_)) && self.peak >= self.job.memory / 4 * 3,
+            refused_a_program: self.refused_a_program,
             lives_on,
         })
     }
@@ -335,6 +343,21 @@ impl<'a> Supervisor<'a> {
                     broken = (self.shared > self.job.memory).then_some(End::MemoryLimit);
                 }
                 Intent::Allocate { bytes } => self.asked_too_much |= bytes > self.job.memory,
+                Intent::Start(file) => {
+                    let both = self.confinement.as_ref().zip(file);
+                    self.refused_a_program |=
+                        both.is_some_and(|(only, file)| !only.may_start(&file));
+                }
+                Intent::Load { thread, descriptor } => {
+                    if self
+                        .confinement
+                        .as_ref()
+                        .is_some_and(|only| !only.may_map(thread, descriptor))
+                    {
+                        self.refused_a_program = true;
+                        return Err(libc::EACCES);
+                    }
+                }
                 Intent::Write => {
                     self.may_write = true;
                     broken = (!self.scratch.within_bounds()).then_some(End::ScratchLimit)

@@ -10,7 +10,7 @@ use std::sync::OnceLock;
 
 use anyhow::{Result, anyhow};
 use libc::*;
-use seccompiler::SeccompCmpOp::{Eq, Ge, MaskedEq};
+use seccompiler::SeccompCmpOp::{Eq, Ge, MaskedEq, Ne};
 use seccompiler::{
     BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter,
     SeccompRule,
@@ -128,6 +128,10 @@ const UNNAMED_FCNTLS: [c_int; 2] = [15, 1036];
 /// A mapping of this many bytes is put to the warden, since the kernel may refuse it.
 const HUGE: c_int = 1 << 30;
 
+/// The spare argument by which the start of a confined job is not put to the warden, who is waiting for it.
+/// A job gains nothing by passing it too: Landlock decides what starts, and the warden only takes note.
+pub const FIRST_START: c_int = 0x6a75_6467;
+
 /// A test of an argument, by its position. Only a test of size looks past the low 32 bits.
 type Test = (u8, SeccompCmpOp, c_int);
 
@@ -184,7 +188,7 @@ fn has(position: u8, bits: c_int) -> Test {
     (position, MaskedEq((bits as u32).into()), bits)
 }
 
-fn build(guards_links: bool) -> Result<BpfProgram> {
+fn build(guards_links: bool, is_confined: bool) -> Result<BpfProgram> {
     let mut forbidden = Layer::default();
     let mut asked = Layer::of(&[SPAWNING, SIGNALLING, NAMING, older::NAMING]);
     let mut allowed = Layer::of(&[ALLOWED, older::ALLOWED]);
@@ -220,6 +224,10 @@ fn build(guards_links: bool) -> Result<BpfProgram> {
     let is_backed = (3, MaskedEq(MAP_NORESERVE as u64), 0);
     asked.add(SYS_mmap, [(1, Ge, HUGE), has(2, PROT_WRITE), is_backed]);
     asked.add(SYS_mremap, [(2, Ge, HUGE)]);
+    if is_confined {
+        asked.add(SYS_execve, [(3, Ne, FIRST_START)]);
+        asked.add(SYS_mmap, [has(2, PROT_EXEC), (3, MaskedEq(MAP_ANONYMOUS as u64), 0)]);
+    }
 
     // A datagram socket could send to any address, even as one of a pair.
     for kind in [SOCK_STREAM, SOCK_SEQPACKET] {
@@ -247,9 +255,10 @@ fn build(guards_links: bool) -> Result<BpfProgram> {
     Ok(layers.concat())
 }
 
-pub fn filter(guards_links: bool) -> Result<&'static BpfProgram> {
-    static FILTERS: [OnceLock<Result<BpfProgram>>; 2] = [const { OnceLock::new() }; 2];
-    let filter = FILTERS[usize::from(guards_links)].get_or_init(|| build(guards_links));
+pub fn filter(guards_links: bool, is_confined: bool) -> Result<&'static BpfProgram> {
+    static FILTERS: [OnceLock<Result<BpfProgram>>; 4] = [const { OnceLock::new() }; 4];
+    let filter = FILTERS[usize::from(guards_links) * 2 + usize::from(is_confined)]
+        .get_or_init(|| build(guards_links, is_confined));
     filter.as_ref().map_err(|e| anyhow!("cannot build the seccomp filter: {e}"))
 }
 

@@ -67,6 +67,8 @@ pub struct Limits {
     pub memory: u64,
     pub output: u64,
     pub source: u64,
+    /// Whether an entry may run other programs than its own.
+    pub exec: bool,
 }
 
 impl Default for Settings {
@@ -78,6 +80,7 @@ impl Default for Settings {
             memory: 512 << 20,
             output: 1 << 20,
             source: 64 << 10,
+            exec: true,
         };
         Settings {
             seed: "1".to_owned(),
@@ -97,6 +100,7 @@ struct SettingsFile {
     seed: Option<Seed>,
     generated: Option<CaseCount>,
     cache: Option<Size>,
+    exec: Option<bool>,
     opens: Option<Spanned<Moment>>,
     closes: Option<Spanned<Moment>>,
     #[serde(default)]
@@ -119,7 +123,7 @@ pub struct LimitsTable {
 }
 
 impl LimitsTable {
-    pub fn over(self, base: Limits) -> Limits {
+    pub fn over(self, base: Limits, exec: Option<bool>) -> Limits {
         Limits {
             time: self.time.map_or(base.time, |time| time.0),
             compile_time: self.compile_time.map_or(base.compile_time, |time| time.0),
@@ -127,6 +131,7 @@ impl LimitsTable {
             memory: self.memory.map_or(base.memory, |size| size.0),
             output: self.output.map_or(base.output, |size| size.0),
             source: self.source.map_or(base.source, |size| size.0),
+            exec: exec.unwrap_or(base.exec),
         }
     }
 }
@@ -149,7 +154,7 @@ impl Settings {
             seed: parsed.seed.map_or(default.seed, |seed| seed.0),
             generated: parsed.generated.map_or(default.generated, |count| count.0),
             cache: parsed.cache.map_or(default.cache, |size| size.0),
-            limits: parsed.limits.over(default.limits),
+            limits: parsed.limits.over(default.limits, parsed.exec),
             schedule: default.schedule.with(&file, parsed.opens, parsed.closes)?,
             languages: Declared { tables, folders },
             server: parsed.server,
