@@ -11,8 +11,8 @@ use crate::cache::Key;
 use crate::judging::Terms;
 use crate::ranking::{Board, Heading, Measure, Row, Unranked};
 use crate::workspace::{
-    ChallengeSettings, Entry, Moment, Sidecar, extension, identity, set_submitted, set_withdrawn,
-    tidy_name,
+    ChallengeSettings, Entry, Moment, Sidecar, Source, extension, identity, set_submitted,
+    set_withdrawn, tidy_name,
 };
 
 /// What came of filing an entry.
@@ -109,10 +109,8 @@ impl Filing<'_> {
     ) -> Result<(Entry, bool)> {
         let Filing { league, settings, request, author, is_job } = self;
         let (language, limit) = (entry.language(&league.languages)?, settings.limits.source);
-        let (given, code) = (
-            entry.sidecar.clone().unwrap_or_default(),
-            entry.source(&league.languages, limit)?.code,
-        );
+        let given = entry.sidecar.clone().unwrap_or_default();
+        let Source { code, bytes, .. } = entry.source(&league.languages, limit)?;
         let is_same = |other: &Entry| {
             league.is_own(other, author, &language.name)
                 && other.sidecar.as_ref().is_ok_and(|it| it.flags.0 == given.flags.0)
@@ -175,7 +173,7 @@ impl Filing<'_> {
         let own = extension(&entry.path);
         let extension =
             language.extensions.iter().find(|known| **known == own).or(language.extensions.first());
-        let mut stem = format!("{}-{}", code.len(), &hash[..12]);
+        let mut stem = format!("{bytes}-{}", &hash[..12]);
         loop {
             let name = format!("{stem}.{}", extension.map_or("entry", String::as_str));
             let (path, new) =

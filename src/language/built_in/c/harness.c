@@ -404,7 +404,7 @@ static void call(Node *wishes, bool is_held) {
   Slot slots[WORDS * 2];
   int count = arrange(slots, wishes->next, types, answer_type), word_count = 0, real_count = 0;
   long words[WORDS], watched = 0, length = -1, argument = 0;
-  int watched_kind = UNKNOWN;
+  int watched_kind = UNKNOWN, like_kind = 0;
   double reals[REALS] = {0};
   char *end = NULL;
   for (int at = 0; at < WORDS; at++) words[at] = JUNK;
@@ -430,7 +430,10 @@ static void call(Node *wishes, bool is_held) {
       watched = word, watched_kind = kind;
     }
     if (is_mutated) answer_type = slot.type;
-    if (is_mutated || (is_value && !like && is_array(slot.type))) like = slot.value;
+    if (is_mutated || (is_value && !like && is_array(slot.type))) {
+      like = slot.value;
+      like_kind = natural(slot.type) == natural(answer_type) ? kind : 0;
+    }
     if (is_value && length < 0 && slot.value->tag == 'i') length = atol(slot.value->text);
   }
   if (has_style("through-pointer") && !watched) give_up("misfit", "it takes no pointer to a number");
@@ -451,6 +454,8 @@ static void call(Node *wishes, bool is_held) {
     kind = kind > POINTER ? kind - POINTER : natural(answer_type);
     result = load((void *)watched, kind);
   }
+  // An address that comes back as a number is taken to point to the same as the argument does.
+  if (kind > 0 && kind < REAL && like_kind > POINTER && is_array(answer_type)) kind = like_kind;
   struct sigaction catching = {.sa_handler = on_fault, .sa_flags = SA_RESETHAND | SA_NODEFER};
   sigaction(SIGSEGV, &catching, NULL);
   put("value");

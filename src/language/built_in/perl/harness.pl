@@ -197,8 +197,10 @@ sub parse_source {
     close $file;
     my @pragmas = map { /^-M([^=]+)=(.*)/ ? "use $1 split/,/,'$2';" : /^-M(.*)/ ? "use $1;" : () } splice @ARGV;
     $source = "package main;@pragmas\n#line 1 entry.pl\n$text";
+    # The options on a `#!` line may make a program of what is none without them.
+    return 'ready' if $text =~ /^#!/;
     # Compiling defines functions and runs BEGIN blocks, which `load` is to do once.
-    return in_copy( sub { evaluate("return;$source"); $@ ? 'syntax ' . note($@) : 'ready' } );
+    return in_copy( sub { evaluate("return;$source"); $@ ? 'syntax ' . note( $@ =~ s/#line 1 entry\.pl\n//r ) : 'ready' } );
 }
 
 sub is_own {
