@@ -8,16 +8,19 @@ use crate::support::League;
 #[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn every_entry_is_accepted_warm_and_cold_alike() {
     let league = League::bundled(&["cases", "solutions"]);
-    league.run(&["check", "solutions"]).says(0, &["56 of 56"]);
+    league.run(&["check", "solutions"]).says(0, &["67 of 67"]);
     // A board starts a process for each call, so it gets only the fixed cases here.
     let board = league.write("judge.toml", "generated = 0").json(&["board"]);
     assert_eq!(board["challenges"].as_array().unwrap().len(), 9);
+    let mut all = BTreeSet::new();
     for challenge in board["challenges"].as_array().unwrap() {
         assert_eq!(challenge["rejected"], serde_json::json!([]));
         let rows = challenge["ranking"].as_array().unwrap();
         let languages: BTreeSet<_> = rows.iter().map(|row| row["language"].as_str()).collect();
-        assert_eq!(languages.len(), 4, "{}", challenge["id"]);
+        assert!(languages.len() >= 4, "{}", challenge["id"]);
+        all.extend(languages);
     }
+    assert_eq!(all.len(), 15);
 }
 
 #[test]

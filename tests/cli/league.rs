@@ -301,7 +301,7 @@ fn init_writes_a_league_and_overwrites_nothing() {
     league.write("club/judge.toml", "generated = 2").write("club/.gitignore", "mine");
     league.run(&["init", "club"]).says(0, &["left 2 as they were", "add the line `/.judge/`"]);
     assert_eq!(league.json(&["-C", "club", "board"])["standings"], json!([]));
-    league.run(&["init", "club", "--examples"]).says(0, &["Wrote 56 files"]);
+    league.run(&["init", "club", "--examples"]).says(0, &["Wrote 68 files"]);
     assert_eq!(fs::read_to_string(league.root.join("club/judge.toml")).unwrap(), "generated = 2");
     league.run(&["-C", "club", "check", "solutions/haystack/flood-fill.rb"]).says(0, &["20 of 20"]);
 

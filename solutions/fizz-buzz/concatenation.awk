@@ -1,0 +1,1 @@
+{for(;i++<$0;)print(s=(i%3?e:"Fizz")(i%5?e:"Buzz"))?s:i}

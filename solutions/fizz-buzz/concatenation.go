@@ -1,0 +1,1 @@
+package main;import."fmt";func main(){n:=0;Scan(&n);for i:=1;i<=n;i++{s:="Fizz"[:4>>(i%3*3)]+"Buzz"[:4>>(i%5*3)];if s==""{s=Sprint(i)};Println(s)}}

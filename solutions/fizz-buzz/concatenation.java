@@ -1,0 +1,1 @@
+interface F{static void main(String[]a){for(int n=new java.util.Scanner(System.in).nextInt(),i=0;i++<n;)System.out.println(i%3<1?i%5<1?"FizzBuzz":"Fizz":i%5<1?"Buzz":i);}}

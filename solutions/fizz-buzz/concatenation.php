@@ -1,0 +1,2 @@
+<?for($n=fgets(STDIN);$i++<$n;)echo($i%3?"":"Fizz").($i%5?"":"Buzz")?:$i,"
+";

@@ -1,0 +1,1 @@
+read n;for((;i++<n;)){ s=;((i%3))||s=Fizz;((i%5))||s+=Buzz;echo ${s:-$i};}

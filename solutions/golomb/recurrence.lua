@@ -1,0 +1,1 @@
+function(n)a={1}for i=2,n do a[i]=1+a[i-a[a[i-1]]]end return a[n]end
