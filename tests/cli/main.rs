@@ -2,6 +2,7 @@
 
 mod authoring;
 mod awkward;
+mod borrowing;
 mod browser;
 mod bundled;
 mod checkers;
@@ -12,7 +13,9 @@ mod conventions;
 mod entry_rules;
 mod faults;
 mod fixtures;
+mod folders;
 mod forms;
+mod functions;
 mod fuzzing;
 mod guards;
 mod languages;
@@ -22,6 +25,7 @@ mod limits;
 mod mistakes;
 mod proof;
 mod property;
+mod ready;
 mod released;
 mod rules;
 mod search;
