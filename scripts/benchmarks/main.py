@@ -10,19 +10,21 @@ import accepting
 import championship
 import rejecting
 import serving
+import starting
 from timing import JUDGE, REPOSITORY, run
 
-PARTS = accepting.PARTS | rejecting.PARTS | championship.PARTS | serving.PARTS
+PARTS = accepting.PARTS | rejecting.PARTS | championship.PARTS | serving.PARTS | starting.PARTS
 
 
 def main() -> None:
     # Both sides get the real toolchains, with no version manager or extra certificates in the way.
     findings = json.loads(run([JUDGE, "doctor", "--format", "json"], REPOSITORY))
-    folders = [str(Path(toolchain["path"]).parent) for toolchain in findings["toolchains"]]
+    toolchains = [toolchain for toolchain in findings["toolchains"] if toolchain["version"]]
+    folders = [str(Path(toolchain["path"]).parent) for toolchain in toolchains]
     folders.sort(key=lambda folder: folder == "/usr/bin")
     os.environ["PATH"] = os.pathsep.join([*folders, os.environ["PATH"]])
     os.environ.pop("NODE_EXTRA_CA_CERTS", None)
-    versions = "; ".join(toolchain["version"] for toolchain in findings["toolchains"])
+    versions = "; ".join(toolchain["version"] for toolchain in toolchains)
     print(f"{os.cpu_count()} cores; {versions}")
     with tempfile.TemporaryDirectory() as parent:
         for name in sys.argv[3:] or PARTS:
