@@ -11,7 +11,7 @@ fn c_takes_old_style_definitions() {
         &[
             ("c", "f(a,b){a=-b+a*1+0*b;return a;}", "function", ("-b", "b")),
             ("c", "f(b,a,t){t=a-b;a=t;}", "order=b,a", ("t=a-b", "t+=a-b")),
-            ("c", "g(x){return-x;}f(a,b){a=a+g(b);}", "f(a, b)", ("-x", "~x")),
+            ("c", "g(x){return-x;}f(a,b){return a+g(b);}", "f(a, b)", ("-x", "~x")),
             (
                 "c",
                 "#define int long\ntypedef float F;F f(a,b)F a;int b;{return a-b;}",
@@ -93,7 +93,7 @@ fn c_takes_arrays_with_a_length_and_strings() {
             (
                 "c",
                 "f(int w,int h,int m[h][w]){w=m[h-1][w-1];}",
-                "length-before,width-height",
+                "length-before",
                 ("[w-1]", "[0]"),
             ),
         ],

@@ -412,6 +412,7 @@ static void call(Node *wishes, bool is_held) {
     Slot slot = slots[at];
     int kind = at < entry->count ? entry->parameters[at] : slot.role == VALUE ? natural(slot.type) : 8;
     if (kind == UNKNOWN) give_up("misfit", "a parameter has a type that no input can be given in");
+    if (slot.role == BUFFER && at >= entry->count) give_up("misfit", "it takes no further argument");
     // An old-style definition takes a `float` as a `double`.
     if (entry->is_old && kind == 4 + REAL) kind = 8 + REAL;
     bool is_real = kind < POINTER && kind & REAL;
