@@ -19,7 +19,7 @@ pub struct Declared {
     pub folders: Folders,
 }
 
-/// The titles that the workspace's folders give. A process serves one workspace.
+/// The titles of the workspace's own languages. A process serves one workspace.
 static OWN_TITLES: Mutex<BTreeMap<String, String>> = Mutex::new(BTreeMap::new());
 
 /// A language's name as people write it.
@@ -38,7 +38,7 @@ impl Languages {
         let language = |name: &str| {
             let settings = tables.get(name).cloned().unwrap_or_default();
             let folder = match settings.stands_alone(name, folders) {
-                true => Arc::new(settings.as_folder()),
+                true => Arc::new(settings.as_folder(name)),
                 false => Arc::clone(folders.get(name).unwrap_or_else(|| &BUILT_IN[name])),
             };
             let is_expected = FOUNDING.contains(&name) || declared().contains(name);
@@ -55,7 +55,10 @@ impl Languages {
         let titled = folders
             .iter()
             .filter_map(|(name, it)| Some((name.clone(), it.description.title.clone()?)));
-        lock(&OWN_TITLES).extend(titled);
+        // A table's language goes by the table's name, even if a built-in one has that name too.
+        let bare =
+            all.iter().filter(|it| it.is_table()).map(|it| (it.name.clone(), it.name.clone()));
+        lock(&OWN_TITLES).extend(titled.chain(bare));
         Languages(all)
     }
 

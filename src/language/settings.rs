@@ -32,8 +32,9 @@ impl LanguageSettings {
     }
 
     /// The folder that a table which stands alone amounts to.
-    pub(super) fn as_folder(&self) -> Folder {
+    pub(super) fn as_folder(&self, name: &str) -> Folder {
         let description = Description {
+            tools: BUILT_IN.get(name).map(|it| it.description.tools.clone()).unwrap_or_default(),
             extensions: self.extensions.clone().unwrap_or_default(),
             compile: self.compile.clone(),
             run: self.run.clone(),

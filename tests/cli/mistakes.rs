@@ -14,7 +14,7 @@ fn each_mistake_is_named() {
         ("judge.toml", "[limits]\nmemory = '512'", &["judge.toml:2", "512MiB"]),
         ("judge.toml", "generated = -1", &["judge.toml:1", "from 0 to"]),
         ("judge.toml", "seed = ", &["judge.toml:1"]),
-        ("judge.toml", "\n[languages.perl]\nextensions = ['pl']", &["judge.toml:2", "run = ["]),
+        ("judge.toml", "\n[languages.raku]\nextensions = ['raku']", &["judge.toml:2", "run = ["]),
         (
             "judge.toml",
             "[languages.perl]\nrun = ['perl', '{src}']",
@@ -139,9 +139,9 @@ fn stray_files_are_passed_over() {
         (1, 0)
     );
     league
-        .write("solutions/odd/b.hs", "main=0")
+        .write("solutions/odd/b.ml", "let()=()")
         .run(&["board", "odd"])
-        .says(0, &["warning: solutions/odd/b.hs"]);
+        .says(0, &["warning: solutions/odd/b.ml"]);
 }
 
 #[test]
