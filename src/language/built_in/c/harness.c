@@ -1,7 +1,8 @@
 // Calls a C entry as the judge asks. The protocol is in docs/harnesses.md.
 //
 // A value is laid out by the type that its parameter declares. An `int` that is given a list or a
-// string holds its address, so all arguments lie in the first 2 GiB.
+// string holds its address, so all arguments lie in the first 2 GiB. The entry may define its own
+// `read` or `write`, so the channel is used through system calls.
 
 #define _GNU_SOURCE
 #include <errno.h>
@@ -14,6 +15,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -80,7 +82,7 @@ void judge_parameter(int kind) {
 static void transmit(void) {
   fflush(stdout);
   for (size_t sent = 0; sent < replied;) {
-    ssize_t count = write(CHANNEL, reply + sent, replied - sent);
+    ssize_t count = syscall(SYS_write, CHANNEL, reply + sent, replied - sent);
     if (count < 0 && errno != EINTR) _exit(1);
     sent += count > 0 ? count : 0;
   }
@@ -131,7 +133,7 @@ static void clear(Region *region) {
 static char *receive(void) {
   char *line = own.free, *end = line;
   while (end == line || end[-1] != '\n') {
-    ssize_t count = read(CHANNEL, end, own.start + REGION - 1 - end);
+    ssize_t count = syscall(SYS_read, CHANNEL, end, own.start + REGION - 1 - end);
     if (count == 0 || (count < 0 && errno != EINTR)) _exit(0);
     end += count > 0 ? count : 0;
   }
