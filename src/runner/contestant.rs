@@ -204,6 +204,7 @@ impl<'a> Contestant<'a> {
                 tuples: forms.contains(&Form::Tuples),
                 objects: forms.contains(&Form::Objects),
                 mutable_strings: forms.contains(&Form::MutableStrings),
+                aliases: forms.contains(&Form::Aliases),
                 typed: is_declared,
             };
             let usual = list::in_shells(&list::functions(signature, options, calls), &shells);

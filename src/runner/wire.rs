@@ -94,8 +94,9 @@ pub fn arguments(
         (wishes.terms.map_or(-1, |it| it as i64), if wishes.truth { 'T' } else { 'F' });
     let more = wishes.signature.map_or(String::new(), |signature| {
         let arguments: String = calling.argument_types(signature).iter().map(spelled).collect();
-        let styles: String =
-            calling.styles.iter().map(|it| format!(" s{}", hex::encode(it))).collect();
+        let styles =
+            calling.styles.iter().map(String::as_str).chain(calling.spread.map(|_| "spread"));
+        let styles: String = styles.map(|it| format!(" s{}", hex::encode(it))).collect();
         format!("{} [{arguments} ] [{styles} ]", spelled(&calling.given_type(signature)))
     });
     line.insert_str(0, &format!(" [ i{mutated} i{terms} {truth}{more} ]"));

@@ -48,6 +48,7 @@ pub struct Options {
     pub tuples: bool,
     pub objects: bool,
     pub mutable_strings: bool,
+    pub aliases: bool,
     /// The entry's types decide on the forms of sets and maps, and none suits a ragged list.
     pub typed: bool,
 }
@@ -110,7 +111,10 @@ pub fn functions(signature: &Signature, options: Options, calls: Vec<Call>) -> V
     let mutated = mutated.flat_map(|like| {
         mutable(signature).map(move |index| Calling { mutated: Some(index), ..like.clone() })
     });
-    in_every_order(signature, whole.chain(spread).chain(mutated))
+    let aliased = spread.clone().filter(|like| options.aliases && like.call == Call::Plain);
+    let aliased = aliased.filter(|like| mutable(signature).any(|index| like.spread == Some(index)));
+    let aliased = aliased.map(|like| Calling { mutated: like.spread, ..like });
+    in_every_order(signature, whole.chain(spread).chain(mutated).chain(aliased))
 }
 
 /// The default calling of a function, with each form of its strings.

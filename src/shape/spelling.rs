@@ -139,7 +139,8 @@ impl Shape {
         if calling.spread.is_some_and(|index| !spreadable.contains(&index)) {
             return Err("only a list can be spread".to_owned());
         }
-        let is_whole = calling.spread.is_none() && calling.call != Call::List;
+        let is_whole = calling.spread.is_none_or(|it| calling.mutated == Some(it))
+            && calling.call != Call::List;
         if calling.mutated.is_some_and(|index| !is_whole || !mutable(signature).contains(&index)) {
             return Err("only a whole argument of the answer's type can be `mutated`".to_owned());
         }

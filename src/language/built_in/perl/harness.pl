@@ -11,7 +11,7 @@ my ( $MAX_DEPTH, $PART, $ANY_NUMBER ) = ( 32, 1 << 14, 99 );
 my $REPLIED = 73;                            # The exit status of a copy that has written its reply.
 my $ARITY   = " [ i0 i$ANY_NUMBER i0 F ]";
 
-open my $channel, '+<&=', 3 or die "no channel: $!\n";
+open my $channel, '+<&=', 3 or die "no channel: $!\n";    ## no critic (RequireBriefOpen)
 my $stdout = *STDOUT{IO};
 my ( $source, @functions, $entry, $is_program );
 my $chain = '';                              # The arities of the functions that the call has met.
@@ -156,7 +156,7 @@ sub meant {
 # Calls the entry with the first group of arguments, its result with the next, and so on.
 sub call {
     my ( $wishes, $groups, $in_parts ) = @_;
-    my ( $place, $terms, $wants_truth, $type, undef, $styles ) = @$wishes;
+    my ( $place, $terms, $wants_truth, $type, $taken, $styles ) = @$wishes;
     my %has = map { $_ => 1 } @$styles;
     binmode $stdout, $has{decoded} ? ':utf8' : ':bytes';
     my @values = ($entry);
@@ -170,8 +170,10 @@ sub call {
     }
     return "function$chain$ARITY" if @values == 1 && ref $values[0] eq 'CODE';
     return 'unfit ' . note('a value, where the terms must be printed') if $terms >= 0;
+    my @given = map { @$_ } @$groups;
     my $answer =
-        $place >= 0             ? ( map { @$_ } @$groups )[$place]
+        $place >= 0 && $has{spread} ? [ @given[ $place .. $place + @given - @$taken ] ]
+      : $place >= 0            ? $given[$place]
       : $has{'scalar-context'} ? $values[0]
       :                           meant( \@values, $type );
     my $truth = $wants_truth && @values < 2 ? $values[0] ? ' T' : ' F' : '';
