@@ -51,7 +51,11 @@ export function fromBase64(base64: string): string {
  * The size as the judge counts it. Unless `raw`, that is without a BOM, CRLF's CRs and final newlines.
  * If the code `page` has all its characters, each is one byte.
  */
-export function measure(text: string, raw: boolean, page: string): { bytes: number; chars: number } {
+export function measure(
+  text: string,
+  raw: boolean,
+  page: string,
+): { bytes: number; chars: number } {
   const bytes = encode(text);
   let code = strictly(bytes);
   if (code === undefined) return { bytes: bytes.length, chars: bytes.length };

@@ -79,6 +79,27 @@ impl Browser {
     }
 }
 
+#[test]
+fn the_page_offers_what_is_installed_and_counts_in_a_code_page() {
+    let league = doubling();
+    let paged = "like = 'javascript'\nextensions = ['pg']\ncode_page = 'n=>*2/é'";
+    league.write("languages/paged/language.toml", paged);
+    let absent = "programs = ['no-such-program']\nrun = ['{program}', '{source}']";
+    league.write("languages/absent/language.toml", absent);
+    let (server, mut browser) = (Server::start(&league, &[]), Browser::start(&league));
+    browser.visit(league.json(&["account", "add", "Ann"])["link"].as_str().unwrap());
+    browser.enter("Ann");
+    browser.visit(&format!("{}/challenges/double.html", server.url));
+    let offered = browser.eval("[...language.options].map(it => it.text)").to_string();
+    assert!(offered.contains("Lua") && !offered.contains("absent"), "{offered}");
+    browser.choose("paged");
+    browser.judge("n=>n*2//é");
+    browser.shows("#size", "9 bytes");
+    browser.shows("#result", "accepted paged, 9 bytes");
+    browser.fill(EDITOR, "n=>n*2//éx");
+    browser.shows("#size", "11 bytes");
+}
+
 fn golf(has_codemirror: bool) {
     let league = doubling();
     league.write("solutions/double/Leader.js", "n=>n*2");
