@@ -64,5 +64,5 @@ fn text(Conformance { language, checks }: &Conformance) -> String {
         table.row([(name.clone(), PLAIN), (state.to_owned(), style), (about.clone(), DIM)]);
         problems.extend(problem.iter().map(|problem| field(name, problem)));
     }
-    format!("{}\n{}{problems}\n", paint(BOLD, &title(language)), table.render())
+    format!("{}\n{}{problems}\n", paint(BOLD, title(language)), table.render())
 }

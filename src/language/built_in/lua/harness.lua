@@ -5,7 +5,7 @@
 local globals, stdout = _G, io.stdout
 local error, ipairs, next, pcall, rawget, rawset = error, ipairs, next, pcall, rawget, rawset
 local select, tonumber, tostring, type = select, tonumber, tostring, type
-local byte, char, dump, find = string.byte, string.char, string.dump, string.find
+local char, dump, find = string.char, string.dump, string.find
 local format, gmatch, gsub, sub = string.format, string.gmatch, string.gsub, string.sub
 local concat, sort, getinfo, getupvalue = table.concat, table.sort, debug.getinfo, debug.getupvalue
 local compile, unpack = rawget(_G, "loadstring") or load, rawget(_G, "unpack") or table.unpack
@@ -214,7 +214,7 @@ local function run_source()
       return original(...)
     end
   end
-  io.read, io.lines = watched(io.read), watched(io.lines)
+  io.read, io.lines = watched(io.read), watched(io.lines) -- luacheck: ignore 122
   local file_methods = getmetatable(io.stdin).__index
   file_methods.read, file_methods.lines = watched(read), watched(file_methods.lines)
   globals.arg = setmetatable({}, { __index = watched(rawget), __len = watched(function() return 0 end) })
