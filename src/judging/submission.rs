@@ -205,6 +205,13 @@ impl Judge<'_> {
         } else if report.is_accepted() && !challenge.limits.exec && !sandbox.is_contained() {
             report.notes.push("with no sandbox, nothing held it to `exec = false`".to_owned());
         }
+        let gave_no_answer = report.failure.as_ref().is_some_and(|it| it.answer.is_none());
+        if gave_no_answer && report.passed == Some(0) && submission.flags.is_empty() {
+            let takes_functions = !challenge.signature.is_text();
+            report
+                .notes
+                .extend(submission.language.hints(&submission.source.code, takes_functions));
+        }
         if let Some(stack) = stack_limit().filter(|&stack| stack < challenge.limits.memory)
             && report.verdict == Verdict::RuntimeError
         {

@@ -91,6 +91,8 @@ pub struct Description {
     /// The values that its `if` takes as false, as they are printed. None if it takes only booleans.
     pub falsy: Vec<String>,
     pub signs: Signs,
+    /// What to tell a golfer whose entry matches, has no flags, and gives no readable answer.
+    pub hints: Vec<Hint>,
 }
 
 /// The limits are the least that a compiler has, whatever the challenge says.
@@ -105,6 +107,13 @@ pub struct Compiler {
     pub files: Option<usize>,
     /// Matches a source that has the compiler read a file or run a program.
     pub reaches_out: Option<Pattern>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Hint {
+    pub matches: Pattern,
+    pub say: String,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -164,6 +173,8 @@ pub enum Form {
     Tuples,
     Objects,
     MutableStrings,
+    /// A function can change the items of a list that is spread over its arguments.
+    Aliases,
     /// The entry's own types decide on the forms, and it is called plainly.
     Declared,
 }
@@ -219,13 +230,18 @@ impl Description {
         if let Some(Err(error)) = self.compiler.reaches_out.as_ref().map(Pattern::compiled) {
             return Err(format!("has a faulty `reaches_out`: {error}"));
         }
+        if let Some(error) = self.hints.iter().find_map(|hint| hint.matches.compiled().err()) {
+            return Err(format!("has a hint with a faulty `matches`: {error}"));
+        }
         let conditions = || [QUINE, SEQUENCE].into_iter().chain(self.flags.iter().map(|it| &**it));
         if let Some(key) = self.when.keys().find(|key| conditions().all(|known| known != *key)) {
             let advice = suggest(key, conditions());
             return Err(format!("has `[when.{key}]`, which is no convention or flag; {advice}"));
         }
         let mut names = self.beside.keys().chain(&self.source).chain(&self.extensions);
-        if let Some(name) = names.find(|name| name.contains('/') || name.trim_matches('.') == "") {
+        if let Some(name) =
+            names.find(|name| name.contains('/') || name.trim_matches('.').is_empty())
+        {
             return Err(format!("has `{name}` where the plain name of a file must be"));
         }
         let uses = |wanted: &[&str]| {

@@ -125,6 +125,16 @@ impl Language {
         self.settings.tools.as_ref().unwrap_or(&self.description().tools)
     }
 
+    /// What may be why `code` gives no answer to a challenge, which may be one that `takes_functions`.
+    pub fn hints(&self, code: &[u8], takes_functions: bool) -> Vec<String> {
+        let Description { hints, function, engine, .. } = self.description();
+        let apt = hints.iter().filter(|it| it.matches.compiled().is_ok_and(|it| it.is_match(code)));
+        let lacks = takes_functions && function.is_none() && engine.is_none() && !self.is_table();
+        let lack =
+            lacks.then(|| format!("{} takes only full programs, not functions", title(&self.name)));
+        lack.into_iter().chain(apt.map(|hint| hint.say.clone())).collect()
+    }
+
     pub fn code_page(&self) -> Option<&CodePage> {
         self.settings.code_page.as_ref().or(self.description().code_page.as_ref())
     }

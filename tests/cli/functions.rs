@@ -19,6 +19,9 @@ fn c_takes_old_style_definitions() {
                 ("a-b", "a*b"),
             ),
             ("c", "f(int*a,int b){*a-=b;}", "through-pointer", ("-=", "+=")),
+            ("c", "$(a,b){return a-b;}", "$(a, b)", ("a-b", "a+b")),
+            ("c", "é(a,b){return a-b;}", "é(a, b)", ("a-b", "a+b")),
+            ("c", "read;write(a,b){return a-b;}", "write(a, b)", ("a-b", "a+b")),
         ],
     );
     league.expect(
@@ -27,13 +30,15 @@ fn c_takes_old_style_definitions() {
             ("c", "main(a,b){g(a,b);}", "compile-error: undefined reference"),
             ("c", "f(a,b){a=a-b}", "compile-error: entry.c:1"),
             ("c", "x;", "rejected: no function"),
+            ("c", "#define f(a,b)a-b", "rejected: a macro is not taken"),
+            ("awk", "func f(a,b){return a-b}", "rejected: AWK takes only full programs"),
         ],
     );
     league.pasted("big", "(n: int) -> int", "", "1 -> 1\n4294967297 -> 1");
     league.expect(
         "big",
         &[
-            ("c", "f(n){n=n;}", "rejected: does not fit"),
+            ("c", "f(n){return n%2;}", "rejected: does not fit"),
             ("c", "f(long n){return n%2;}", "accepted"),
         ],
     );
@@ -90,12 +95,8 @@ fn c_takes_arrays_with_a_length_and_strings() {
         "corner",
         &[
             ("c", "f(m,h,w)int**m;{h=m[h-1][w-1];}", "height-width", ("w-1", "0")),
-            (
-                "c",
-                "f(int w,int h,int m[h][w]){w=m[h-1][w-1];}",
-                "length-before",
-                ("[w-1]", "[0]"),
-            ),
+            ("c", "f(int h,int w,int(*m)[w]){h=m[h-1][w-1];}", "length-before", ("w-1", "0")),
+            ("c", "f(int w,int h,int m[h][w]){w=m[h-1][w-1];}", "length-before", ("[w-1]", "[0]")),
         ],
     );
 }
@@ -109,6 +110,7 @@ fn perl_takes_subs() {
             ("pl", "sub{$n=pop;map$_*$n,@{+pop}}", "function", ("*", "+")),
             ("pl", "sub f{$n=pop;[map$_*$n,@_]}", "scalar-context", ("*", "+")),
             ("pl", "$,=$\\=$/=$\"=0;$f=sub{$_*=$_[1]for@{$_[0]}}", "answer=mutated", ("*=", "+=")),
+            ("pl", "sub{$n=pop;$_*=$n for@_}", "answer=mutated", ("*=", "+=")),
         ],
     );
     league.expect_twins("twice", &[("pl", "sub{$_[0]x2}", "function", ("x2", "x3"))]);
