@@ -1,4 +1,4 @@
-// What the code from glue.awk needs. The numbers are the kinds of harness.c.
+// What the code from glue.awk needs. The numbers are the kinds of values.h.
 
 void judge_function(const char *name, const char *uses, void *address, int is_old, int kind);
 void judge_parameter(int kind);
