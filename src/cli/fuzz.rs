@@ -32,9 +32,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
     let league = options.league()?;
     let handins = arguments.entry.choose(&arguments.files, &league)?;
-    let fresh =
-        (getrandom::u64().map_err(|error| anyhow::anyhow!("cannot draw a seed: {error}"))? >> 24)
-            .to_string();
+    let fresh = fresh_seed()?;
     let (seed, shown) =
         options.seed_from_flag().map_or((&*fresh, Some(&fresh)), |given| (given, None));
     let (mut reports, saved) = options.ask(|request| {
@@ -51,4 +49,10 @@ pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
     let data = Reports { reports: &reports, more: json!({ "seed": shown, "saved": saved }) };
     options.format.print(&data, || terminal::reports(&reports) + &footer)?;
     Ok(Status::of(reports.iter().map(|report| report.verdict)))
+}
+
+/// A seed that no earlier run has had.
+pub fn fresh_seed() -> Result<String> {
+    let drawn = getrandom::u64().map_err(|error| anyhow::anyhow!("cannot draw a seed: {error}"))?;
+    Ok((drawn >> 24).to_string())
 }

@@ -63,8 +63,9 @@ pub struct Progress(OnceLock<ProgressBar>);
 impl Progress {
     pub fn show(&self, event: Event) {
         let aside = |say: &dyn Fn()| self.0.get().map_or_else(say, |bar| bar.suspend(say));
+        let judging = || bar("judging", "{pos}/{len} {elapsed}");
         match event {
-            Event::Progress { done, total } => self.0.get_or_init(bar).update(|state| {
+            Event::Progress { done, total } => self.0.get_or_init(judging).update(|state| {
                 state.set_len(total as u64);
                 state.set_pos(done as u64);
             }),
@@ -75,8 +76,10 @@ impl Progress {
     }
 }
 
-fn bar() -> ProgressBar {
-    let style = ProgressStyle::with_template("{spinner} judging [{bar:30}] {pos}/{len} {elapsed}");
+/// A bar with a word before it, and after it the `figures`, in indicatif's placeholders.
+pub fn bar(doing: &str, figures: &str) -> ProgressBar {
+    let style =
+        ProgressStyle::with_template(&format!("{{spinner}} {doing} [{{bar:30}}] {figures}"));
     let style = style.unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("=> ");
     let bar = ProgressBar::new(0).with_style(style).with_finish(ProgressFinish::AndClear);
     if !bar.is_hidden() {

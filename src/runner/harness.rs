@@ -55,6 +55,20 @@ pub struct Harness {
     lives: bool,
 }
 
+impl Setup<'_> {
+    /// The part of a request that calls a function on `input`, or why `calling` cannot pass that.
+    pub(super) fn arguments(&self, calling: &Calling, input: &[Value]) -> Result<String, String> {
+        let Setup { signature, leeway, .. } = *self;
+        let wishes = Wishes {
+            terms: leeway.terms(calling, input).filter(|_| calling.is_endless()),
+            truth: leeway.is(Convention::DecisionProblem),
+            signature: self.harness().is_some_and(|it| it.types).then_some(signature),
+        };
+        let input = leeway.input(calling, input);
+        wire::arguments(calling, &calling.arguments(signature, &input), wishes)
+    }
+}
+
 impl Contestant<'_> {
     /// Loads the function, unless that has been done, so that its arity is known.
     pub(super) fn load_once(&self, calling: &Calling) -> Result<()> {
@@ -238,19 +252,11 @@ impl Harness {
         mut budget: Budget,
         manner: Manner,
     ) -> Result<Response> {
-        let Setup { signature, leeway, .. } = contestant.setup;
-        let wishes = Wishes {
-            terms: leeway.terms(calling, input).filter(|_| calling.is_endless()),
-            truth: leeway.is(Convention::DecisionProblem),
-            signature: contestant.setup.harness().is_some_and(|it| it.types).then_some(signature),
-        };
         budget.enough = contestant.enough(calling, input);
-        let input = leeway.input(calling, input);
-        let arguments =
-            match wire::arguments(calling, &calling.arguments(signature, &input), wishes) {
-                Ok(arguments) => arguments,
-                Err(reason) => return Ok(Response::silent(Ending::Misfit(reason))),
-            };
+        let arguments = match contestant.setup.arguments(calling, input) {
+            Ok(arguments) => arguments,
+            Err(reason) => return Ok(Response::silent(Ending::Misfit(reason))),
+        };
         self.calls += 1;
         let mut request = format!("call{arguments}\n");
         if manner == Manner::Copied || arguments.len() > LONG_REQUEST {

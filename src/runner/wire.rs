@@ -116,9 +116,13 @@ fn spelled(ty: &Type) -> String {
 
 /// The request that has a warm parent run a program.
 pub fn run(feed: &Feed, shell: Option<&str>) -> String {
+    format!("run{}{}\n", shell.map(|shell| format!("-{shell}")).unwrap_or_default(), texts(feed))
+}
+
+/// A program's stdin, and then its arguments.
+pub fn texts(feed: &Feed) -> String {
     let texts = [&feed.stdin[..]].into_iter().chain(feed.args.iter().map(String::as_bytes));
-    let texts: String = texts.map(|text| format!(" s{}", hex::encode(text))).collect();
-    format!("run{}{texts}\n", shell.map(|shell| format!("-{shell}")).unwrap_or_default())
+    texts.map(|text| format!(" s{}", hex::encode(text))).collect()
 }
 
 fn write_items(items: &[Value], calling: &Calling, line: &mut String) -> Result<(), String> {
@@ -168,7 +172,7 @@ pub fn read(outcome: &Outcome) -> Option<Reply> {
     read_line(&outcome.reply).filter(|_| outcome.end == End::Replied)
 }
 
-fn read_line(line: &[u8]) -> Option<Reply> {
+pub fn read_line(line: &[u8]) -> Option<Reply> {
     if line.ends_with(b" stopped") {
         return Some(Reply::Stopped);
     }
