@@ -2,7 +2,8 @@
 //!
 //! ```text
 //! cli ──► server ──► league ──► judging ──► runner ──► language
-//!  │        │          │           └─► checker └─────► sandbox
+//!  │        │          │           ├─► checker └─────► sandbox
+//!  │        │          │           └─► rewrite
 //!  │        │          ├─► ranking
 //!  │        │          └─► workspace       shape and value are used by all
 //!  └────────┴─► render
@@ -17,6 +18,7 @@ mod league;
 mod pool;
 mod ranking;
 mod render;
+mod rewrite;
 mod runner;
 mod sandbox;
 mod server;

@@ -9,17 +9,18 @@ use walkdir::WalkDir;
 use crate::support::repository;
 
 /// Each part of `src/` from the top down, and what it may import besides [`SHARED`].
-const LAYOUT: [(&str, &[&str]); 15] = [
+const LAYOUT: [(&str, &[&str]); 16] = [
     ("cli", &["server", "render", "league", "ranking", "workspace", "language"]),
     ("server", &["render", "league", "ranking", "workspace"]),
     ("render", &["league", "ranking", "judging", "language"]),
     ("league", &["ranking", "judging", "checker", "workspace", "language", "sandbox", "cache"]),
     ("ranking", &["judging", "workspace"]),
-    ("judging", &["checker", "runner", "workspace", "language", "sandbox", "cache"]),
+    ("judging", &["checker", "runner", "workspace", "language", "rewrite", "sandbox", "cache"]),
     ("checker", &["runner", "workspace", "language", "sandbox", "cache"]),
-    ("runner", &["workspace", "language", "sandbox", "cache"]),
+    ("runner", &["workspace", "language", "rewrite", "sandbox", "cache"]),
     ("workspace", &["language", "cache"]),
-    ("language", &["sandbox", "cache"]),
+    ("language", &["rewrite", "sandbox", "cache"]),
+    ("rewrite", &[]),
     ("sandbox", &[]),
     ("cache", &[]),
     ("shape", &[]),

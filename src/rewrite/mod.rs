@@ -1,0 +1,21 @@
+//! Proposes other ways to write a source. Nothing here runs one, so no proposal is known to work.
+
+mod arithmetic;
+mod draft;
+mod edit;
+mod grammar;
+mod idioms;
+mod moves;
+mod packer;
+mod pattern;
+#[cfg(test)]
+mod tests;
+mod tokens;
+mod watch;
+
+pub use draft::Draft;
+pub use edit::{Edit, Odds, apply};
+pub use grammar::Grammar;
+pub use idioms::{IDIOMS_FILE, Idioms};
+pub use moves::propose;
+pub use watch::{Seen, Watch, watches};

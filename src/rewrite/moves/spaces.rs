@@ -1,0 +1,82 @@
+//! Moves on white space and comments.
+
+use itertools::Itertools;
+
+use super::Moves;
+use crate::rewrite::edit::Cut;
+use crate::rewrite::grammar::Grammar;
+use crate::rewrite::tokens::Class;
+
+impl Moves<'_, '_> {
+    pub(super) fn drop_layout(&mut self) {
+        let draft = self.draft;
+        let is_comment = |&at: &usize| draft.class(at) == Some(Class::Comment);
+        let comments = draft.whole().filter(is_comment).map(|at| draft.bytes(&(at..at + 1)));
+        self.add("drop comments", comments.map(|bytes| Cut { bytes, text: String::new() }));
+        for joins_lines in [true, false] {
+            let cuts = self.least_gaps(joins_lines).into_iter();
+            self.add("drop spaces", cuts.filter(|cut| draft.text[cut.bytes.clone()] != cut.text));
+        }
+    }
+
+    /// Each gap at its shortest.
+    fn least_gaps(&self, joins_lines: bool) -> Vec<Cut> {
+        let draft = self.draft;
+        let (mut indents, mut depth) = (vec![0], 0usize);
+        let least = |at: usize| {
+            let (bytes, right) = (draft.gap(at), draft.word(at));
+            let left = draft.word(at.wrapping_sub(1));
+            let breaks = draft.text[bytes.clone()].contains('\n');
+            let is_after_comment = draft.class(at.wrapping_sub(1)) == Some(Class::Comment);
+            let is_joined = !is_after_comment
+                && match draft.grammar {
+                    Some(Grammar::Python) => depth > 0,
+                    Some(Grammar::Ruby) => joins_lines && (left == "{" || right == "}"),
+                    _ => joins_lines,
+                };
+            match draft.partners.get(at) {
+                Some(&Some(partner)) if partner > at => depth += 1,
+                Some(Some(_)) => depth -= 1,
+                _ => {}
+            }
+            let text = if left.is_empty() || right.is_empty() {
+                String::new()
+            } else if !breaks || is_joined {
+                " ".repeat(usize::from(!bytes.is_empty() && draft.needs_gap(at, left, right)))
+            } else if draft.grammar == Some(Grammar::Python) {
+                let width = draft.indent(at).len();
+                indents.retain(|&outer| outer < width);
+                indents.push(width);
+                format!("\n{}", " ".repeat(indents.len() - 1))
+            } else {
+                "\n".to_owned()
+            };
+            Cut { bytes, text }
+        };
+        (0..=draft.tokens.len()).map(least).collect_vec()
+    }
+
+    pub(super) fn change_gaps(&mut self) {
+        let draft = self.draft;
+        for at in draft.focus.clone() {
+            let (bytes, here) = (draft.gap(at), at..at + 1);
+            let gap = &draft.text[bytes.clone()];
+            let mut put = |trick, text: &str| {
+                self.add(trick, [Cut { bytes: bytes.clone(), text: text.to_owned() }]);
+            };
+            if gap.contains('\n') {
+                ["", " ", ";"].into_iter().for_each(|text| put("join two lines", text));
+                if let Some(less) = gap.strip_suffix([' ', '\t']) {
+                    put("indent less", less);
+                }
+            } else if !gap.is_empty() {
+                ["", " "].into_iter().for_each(|text| put("drop a space", text));
+            }
+            if draft.class(at) == Some(Class::Comment) {
+                self.add("drop a comment", [draft.put(&here, "")]);
+            } else if draft.word(at) == ";" {
+                self.add("drop a semicolon", [draft.put(&here, "")]);
+            }
+        }
+    }
+}

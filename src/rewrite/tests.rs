@@ -1,0 +1,199 @@
+use std::process::{Command, Stdio};
+
+use itertools::Itertools;
+use proptest::prelude::*;
+
+use super::*;
+use crate::value::tests::seeded;
+
+const GRAMMARS: [(&str, Grammar); 4] = [
+    ("javascript", Grammar::JavaScript),
+    ("python", Grammar::Python),
+    ("ruby", Grammar::Ruby),
+    ("rust", Grammar::Rust),
+];
+
+const ALL_ODDS: [Odds; 4] = [Odds::Sure, Odds::Known, Odds::Guess, Odds::Wild];
+
+fn idioms(language: &str) -> Idioms {
+    let root = env!("CARGO_MANIFEST_DIR");
+    let file = std::fs::read(format!("{root}/src/language/built_in/{language}/{IDIOMS_FILE}"));
+    toml::from_slice(&file.unwrap()).unwrap()
+}
+
+fn proposals(source: &str, grammar: Option<Grammar>) -> Vec<String> {
+    let (draft, none) = (Draft::new(source, grammar), Idioms::default());
+    let edits = ALL_ODDS.into_iter().flat_map(|odds| propose(&draft, &none, odds));
+    edits.map(|edit| apply(source, &[&edit])).collect()
+}
+
+fn output(command: &[&str]) -> String {
+    let done = Command::new(command[0]).args(&command[1..]).stdin(Stdio::null()).output().unwrap();
+    assert!(done.status.success(), "{}", String::from_utf8_lossy(&done.stderr));
+    String::from_utf8(done.stdout).unwrap()
+}
+
+/// What each of `examples` prints and leaves in `r`, in the real language.
+fn results(language: &str, given: &str, examples: &[String]) -> Vec<String> {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name).display().to_string();
+    let all = examples.iter().map(|example| format!("{given}\n{example}"));
+    let listed = serde_json::to_string(&all.clone().collect_vec()).unwrap();
+    let printed = match language {
+        "javascript" => output(&[
+            "node",
+            "-e",
+            "for(e of JSON.parse(process.argv[1])){c={Buffer};require('vm').runInNewContext(e,c);console.log(require('util').inspect(c.r),'@@')}",
+            &listed,
+        ]),
+        "python" => output(&[
+            "python3",
+            "-c",
+            "import json,sys\nfor e in json.loads(sys.argv[1]):c={'__name__':'__main__'};exec(e,c);print(repr(c['r']),'@@')",
+            &listed,
+        ]),
+        "ruby" => output(&[
+            "ruby",
+            "-W0",
+            "-rjson",
+            "-e",
+            "def scope() binding end;JSON.parse(ARGV.pop).each{|e|c=scope;eval(e,c);puts c.eval('r').inspect+'@@'}",
+            &listed,
+        ]),
+        _ => {
+            let blocks =
+                all.map(|example| format!("{{{example}\nprintln!(\"{{r:?}}@@\");}}")).join("\n");
+            std::fs::write(path("all.rs"), format!("fn main(){{{blocks}}}")).unwrap();
+            output(&["rustc", "--edition=2021", "-Awarnings", &path("all.rs"), "-o", &path("all")]);
+            output(&[&path("all")])
+        }
+    };
+    printed.split_terminator("@@\n").map(|it| it.trim().to_owned()).collect()
+}
+
+#[test]
+fn each_idiom_turns_its_before_into_its_after() {
+    let mut faults = GRAMMARS.into_iter().flat_map(|(language, grammar)| {
+        let all = idioms(language).idioms.into_iter();
+        all.filter_map(move |(name, it)| {
+            Some(format!("{language}: {name} {}", it.check(Some(grammar)).err()?))
+        })
+    });
+    assert_eq!(faults.join("\n"), "");
+}
+
+#[test]
+fn each_idioms_before_and_after_do_the_same() {
+    let mut faults = Vec::new();
+    for (language, _) in GRAMMARS {
+        let Idioms { given, idioms, .. } = idioms(language);
+        let examples = idioms.values().flat_map(|idiom| {
+            let calls = idiom.calls.clone().unwrap_or_default();
+            let call = |(code, call): (&String, String)| match call.contains('@') {
+                true => call.replace('@', code),
+                false => format!("{code}\n{call}"),
+            };
+            [&idiom.before, &idiom.after].into_iter().zip(calls).map(call)
+        });
+        let results = results(language, &given, &examples.collect_vec());
+        assert!(idioms.len() > 30 && results.len() == idioms.len() * 2, "{language}");
+        for (name, (before, after)) in idioms.keys().zip(results.iter().tuples()) {
+            faults.extend(
+                (before != after).then(|| format!("{language}: {name}: {before}, {after}")),
+            );
+        }
+    }
+    assert_eq!(faults.join("\n"), "");
+}
+
+#[test]
+fn what_each_packer_makes_does_what_the_source_did() {
+    for (language, packers) in [("javascript", 1), ("python", 4), ("ruby", 1)] {
+        let show = if language == "javascript" { "r=" } else { "print" };
+        let sources = ["'`~\\\\' + \"${}\"", "6*7", "6*77"].map(|it| format!("{show}({it})"));
+        for source in sources {
+            let idioms = idioms(language);
+            let packed = idioms.packed(&source).into_iter().map(|(_, code)| code);
+            let results = results(language, "r=0", &packed.chain([source.clone()]).collect_vec());
+            assert!(results.len() == packers + 1 && results.iter().all_equal(), "{results:?}");
+        }
+        assert!(idioms(language).packed("é").is_empty());
+    }
+}
+
+#[test]
+fn an_idiom_that_is_wrong_is_refused_by_name() {
+    for (idiom, problem) in [
+        ("from = '$A*2', to = '$A+$B', before = '', after = ''", "`x` uses `$B`"),
+        ("from = '$A*2', to = '$A+$A', before = 'n*3', after = 'n+n'", "does not match"),
+        ("from = '$A*2', to = '$A+$A', before = 'n*2', after = 'n'", "makes `n+n`"),
+        ("from = '$G', to = '', before = '', after = ''", "there is no hole `$G`"),
+    ] {
+        let file = format!("[idioms]\nx = {{ {idiom} }}");
+        let error = Idioms::default().add(file.as_bytes(), Some(Grammar::Python)).unwrap_err();
+        assert!(error.contains(problem), "{error}");
+    }
+}
+
+#[test]
+fn each_move_makes_what_it_is_for() {
+    let (js, py, rb) = (Some(Grammar::JavaScript), Some(Grammar::Python), Some(Grammar::Ruby));
+    for (grammar, source, wanted) in [
+        (None, "say 1 + 2 ;", "say 1+2;"),
+        (None, "say((1+2))", "say(1+2)"),
+        (None, "total=1;say total", "t=1;say t"),
+        (None, "₁ƛd;∑", "₁d;∑"),
+        (py, "def f(x):\n    if x:\n        return [1,\n  2]", "def f(x):\n if x:\n  return[1,2]"),
+        (py, "x=1 # one", "x=1 "),
+        (py, "lambda a:sum(a[1:])", "lambda a:sum(a)"),
+        (py, "lambda a,b:len(a)", "lambda a,b:b"),
+        (py, "lambda a:len(a)", "lambda a:2"),
+        (py, "lambda a:a<<1", "lambda a:a*1"),
+        (py, "lambda a:a<1", "lambda a:1>a"),
+        (py, "lambda a:max(a,1)", "lambda a:max(1,a)"),
+        (py, "a=1;b=2", "b=2;a=1"),
+        (py, "a=b+1;print(a*2)", "print((b+1)*2)"),
+        (py, "print(len(s)*len(s))", "print((a:=len(s))*a)"),
+        (py, "print(len(s)*len(s))", "a=len(s);print(a*a)"),
+        (py, "a=1000", "a=1e3"),
+        (py, "f(a=='#')", "f(a<'$')"),
+        (js, "g=x=>x*x;f(g(n))", "f(n*n)"),
+        (js, "eval('if(n){f(1)}')", "eval('f(1)')"),
+        (js, "i=0;f(0)", "f(i=0)"),
+        (js, "for(i=0;i<9;i++)f(i)", "for(i=0;i<9;)f(i++)"),
+        (js, "i=0;f(n)", "f(n,i=0)"),
+        (js, "a=1;b=2;f(b)", "a=1;a=2;f(a)"),
+        (js, "f('a bc','a bc')", "f('abc','abc')"),
+        (rb, "f(x)", "f x"),
+        (rb, "long=1;p long ? 1 : 2", "l=1;p l ? 1 : 2"),
+    ] {
+        assert!(proposals(source, grammar).contains(&wanted.to_owned()), "{source} to {wanted}");
+    }
+}
+
+#[test]
+fn the_values_of_an_expression_lead_to_a_shorter_one() {
+    let draft = Draft::new("lambda n:1if n%3==2else 0", Some(Grammar::Python));
+    let watch = watches(&draft).into_iter().find(|it| it.text.starts_with("1if")).unwrap();
+    let row = |n: i64| vec![Seen::Integer(n), Seen::Integer((n % 3 == 2).into())];
+    let edits = watch.edits(&draft, &(0..40).map(row).collect_vec());
+    let made = edits.iter().map(|edit| apply(draft.text, &[edit])).collect_vec();
+    assert!(made.contains(&"lambda n:n%3>1".to_owned()), "{made:?}");
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn any_text_can_be_rewritten(source in "([a-c=>(){}\\[\\];,.'\"`$#+ \n1é😀]|for |if |def ){0,24}") {
+        for (language, grammar) in GRAMMARS {
+            let (draft, idioms) = (Draft::new(&source, Some(grammar)), idioms(language));
+            for edit in ALL_ODDS.into_iter().flat_map(|odds| propose(&draft, &idioms, odds)) {
+                let saved = source.len() as isize - apply(&source, &[&edit]).len() as isize;
+                prop_assert_eq!(saved, edit.saving(&source, str::len));
+            }
+            watches(&draft);
+        }
+        proposals(&source, None);
+    }
+}
