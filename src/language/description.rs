@@ -6,6 +6,7 @@ use regex::bytes::{Regex, RegexBuilder};
 use serde::Deserialize;
 
 use super::CodePage;
+use crate::rewrite::Grammar;
 use crate::shape::style::Styles;
 use crate::value::amounts::{Size, Time};
 use crate::value::text::suggest;
@@ -83,6 +84,7 @@ pub struct Description {
     /// What is different under a convention, or with a flag.
     pub when: BTreeMap<String, Variation>,
     pub function: Option<Functions>,
+    pub squeeze: Squeezing,
 
     pub flags: Vec<String>,
     pub code_page: Option<CodePage>,
@@ -165,6 +167,18 @@ pub struct Functions {
     pub pipes: bool,
 }
 
+/// What `judge squeeze` has to work with, besides the folder's idioms.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Squeezing {
+    pub grammar: Option<Grammar>,
+    /// Starts the program that tries many sources in one process.
+    pub sifter: Option<Command>,
+    /// The folder's files that the sifter needs, and what it has in its environment besides.
+    pub files: Vec<String>,
+    pub environment: Environment,
+}
+
 /// A form of value that only some languages have.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -205,6 +219,7 @@ impl Description {
             &self.shell,
             &self.outline,
             &self.compiler.prepare,
+            &self.squeeze.sifter,
         ];
         let varied = self.when.values().flat_map(|it| [&it.compile, &it.run]);
         let harness = self.function.iter().flat_map(|it| it.compile.iter().chain([&it.run]));
@@ -223,7 +238,8 @@ impl Description {
             .flatten()
             .filter(|word| !is_made(word))
             .filter_map(|word| word.strip_prefix("judge/"));
-        let mut named = named.chain(self.files.iter().map(String::as_str));
+        let mut named =
+            named.chain(self.files.iter().chain(&self.squeeze.files).map(String::as_str));
         if let Some(name) = named.find(|name| !files.contains(name)) {
             return Err(format!("names the file `{name}`, which its folder does not have"));
         }

@@ -26,6 +26,7 @@ pub use roster::{Declared, Languages, title};
 pub use settings::LanguageSettings;
 pub use toolchain::Toolchain;
 
+use crate::rewrite::{IDIOMS_FILE, Idioms};
 use crate::sandbox::{JobFile, Sandbox};
 use crate::shape::style::Styles;
 use crate::value::Dialect;
@@ -133,6 +134,17 @@ impl Language {
         let lack =
             lacks.then(|| format!("{} takes only full programs, not functions", title(&self.name)));
         lack.into_iter().chain(apt.map(|hint| hint.say.clone())).collect()
+    }
+
+    /// The idioms in its folder.
+    pub fn idioms(&self) -> Result<Idioms> {
+        let mut idioms = Idioms::default();
+        let files = self.files().iter();
+        for (name, file) in files.filter(|(name, _)| name.to_lowercase().ends_with(IDIOMS_FILE)) {
+            let added = idioms.add(file, self.description().squeeze.grammar);
+            added.map_err(|problem| anyhow!("languages/{}/{name}: {problem}", self.name))?;
+        }
+        Ok(idioms)
     }
 
     pub fn code_page(&self) -> Option<&CodePage> {

@@ -11,6 +11,7 @@ mod jobs;
 mod outliners;
 mod response;
 mod rust;
+mod sifter;
 mod warm;
 mod wire;
 
@@ -18,3 +19,4 @@ pub use calls::Runner;
 pub use contestant::{Contestant, Setup};
 pub use outliners::Outliners;
 pub use response::{Ending, Fault, Response};
+pub use sifter::{Allowance, Sample, Sifted, Sifter};

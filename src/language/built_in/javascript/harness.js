@@ -351,12 +351,14 @@ function failure(thrown) {
   }
 }
 
-send("ready");
-for (let line = receive(); line !== undefined; line = receive()) {
-  const verb = slice(line, 0, indexOf(line, " "));
-  try {
-    send(answer(verb, (classes) => parse(line, { at: verb.length + 1 }, classes)));
-  } catch (thrown) {
-    send(failure(thrown));
+if (require.main === module) {
+  send("ready");
+  for (let line = receive(); line !== undefined; line = receive()) {
+    const verb = slice(line, 0, indexOf(line, " "));
+    try {
+      send(answer(verb, (classes) => parse(line, { at: verb.length + 1 }, classes)));
+    } catch (thrown) {
+      send(failure(thrown));
+    }
   }
-}
+} else module.exports = { call, parse, receive, send };

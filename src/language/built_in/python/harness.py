@@ -344,4 +344,5 @@ class Server:
             send(self.attempt(lambda: self.answer(next(tokens), parse(tokens))))
 
 
-Server().serve()
+if __name__ == "__main__":
+    Server().serve()

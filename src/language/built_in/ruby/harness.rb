@@ -274,4 +274,7 @@ Class.new(BasicObject) do
     end
     method_call(@wait, child).exitstatus == @replied ? "" : " stopped"
   end
-end.new.serve
+
+  # The sifter builds on it.
+  $PROGRAM_NAME == __FILE__ ? new.serve : Thread.current[:harness] = self
+end
