@@ -15,6 +15,7 @@ mod remote;
 mod serve;
 mod show;
 mod site;
+mod squeeze;
 mod submit;
 mod values;
 mod verify;
@@ -58,6 +59,8 @@ enum Command {
     Verify(verify::Arguments),
     /// Hunt for the smallest input that breaks an entry
     Fuzz(fuzz::Arguments),
+    /// Look for a shorter entry that still passes
+    Squeeze(squeeze::Arguments),
     /// Judge an entry, and file it if it passes
     Submit(submit::Arguments),
     /// Take an entry off the board, keeping the file
@@ -156,6 +159,7 @@ fn dispatch(command: &Command, options: &Options) -> Result<Status> {
         Command::Check(arguments) => check::run(arguments, options),
         Command::Verify(arguments) => verify::run(arguments, options),
         Command::Fuzz(arguments) => fuzz::run(arguments, options),
+        Command::Squeeze(arguments) => squeeze::run(arguments, options),
         Command::Submit(arguments) => submit::run(arguments, options),
         Command::Withdraw(arguments) => withdraw::run(arguments, options),
         Command::Show(arguments) => show::run(arguments, options),

@@ -21,6 +21,7 @@ mod search;
 mod shown;
 mod shrink;
 mod sitting;
+mod squeeze;
 mod submission;
 mod suite;
 mod taint;
@@ -38,6 +39,7 @@ pub use lazy_suite::LazySuite;
 pub use lint::Audit;
 pub use report::{Failure, Report, Slowest};
 pub use shown::Shown;
+pub use squeeze::{Brief, Measure, News, Squeezed, Squeezing, Step};
 pub use suite::Suite;
 pub use verify::verify;
 

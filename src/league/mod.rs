@@ -16,6 +16,7 @@ mod overview;
 mod rows;
 mod secrecy;
 mod shards;
+mod squeeze;
 pub mod statement;
 mod submit;
 #[cfg(test)]
@@ -39,7 +40,7 @@ pub use overview::{Example, Overview};
 pub use shards::merge_unchecked;
 pub use submit::Filed;
 
-pub use crate::judging::{Examples, Report, STACK};
+pub use crate::judging::{Brief, Examples, Measure, News, Report, STACK, Squeezing};
 pub use crate::sandbox::Cancel;
 pub use crate::workspace::Picture;
 

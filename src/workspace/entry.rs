@@ -82,6 +82,11 @@ impl Entry {
         Entry { sidecar, saved, length, ..Entry::new(path, label, Vec::new()) }
     }
 
+    /// The same entry with other bytes.
+    pub fn rewritten(&self, saved: Vec<u8>) -> Self {
+        Entry { length: saved.len() as u64, saved: Ok(saved), ..self.clone() }
+    }
+
     pub fn saved(&self) -> Result<&[u8]> {
         self.saved.as_deref().map_err(|problem| anyhow!("{problem}"))
     }

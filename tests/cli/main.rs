@@ -33,6 +33,7 @@ mod server;
 mod shapes;
 mod site;
 mod speed;
+mod squeeze;
 mod support;
 mod systems;
 mod types;

@@ -4,6 +4,7 @@ mod audit;
 mod board;
 mod challenge;
 mod report;
+mod squeeze;
 
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
@@ -12,6 +13,7 @@ pub use audit::audits;
 pub use board::{board, gap_to_leader};
 pub use challenge::{challenge, challenges};
 pub use report::{reports, verified};
+pub use squeeze::{news, size, squeezing};
 
 use crate::judging::Report;
 use crate::value::Verdict;

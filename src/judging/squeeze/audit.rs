@@ -1,0 +1,214 @@
+//! Tries the best version on fresh cases, and takes back the steps that one of them breaks.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use itertools::Itertools;
+
+use super::agenda::Fate;
+use super::gauntlet::Hurdle;
+use super::tester::Outcome;
+use super::version::Version;
+use super::{News, Squeezer};
+use crate::checker::Random;
+use crate::pool::lock;
+use crate::value::fingerprint;
+use crate::workspace::Case;
+
+/// How long one round should take, and the least and the most cases that it has for each core.
+const ROUND_TIME: Duration = Duration::from_millis(200);
+const ROUND: [usize; 2] = [4, 256];
+
+/// How large all the fresh cases that are kept for later versions may be, in parts of values.
+const MOST_KEPT: usize = 4_000_000;
+
+/// After this many draws in a row give no new input, the generator is taken to have no more.
+const DRY: usize = 2000;
+
+/// The fresh cases so far.
+#[derive(Default)]
+pub struct Audit {
+    cases: Vec<Arc<Case>>,
+    size: usize,
+    known: HashSet<blake3::Hash>,
+    drawn: usize,
+    dry: usize,
+    /// The version that is being audited, how many of `cases` it has met, and how many in all.
+    subject: Option<Arc<Version>>,
+    met: usize,
+    pub passed: usize,
+    /// Whether the entry as it was given fails one of them.
+    pub has_broken_given: bool,
+    pub has_generator_failed: bool,
+}
+
+impl Squeezer<'_> {
+    /// Audits until `end`, and for `least` after each time that it takes something back.
+    pub(super) fn audit(&self, audit: &mut Audit, mut end: Instant, least: Duration) -> Result<()> {
+        let mut round = ROUND[0];
+        loop {
+            let best = Arc::clone(&lock(&self.agenda).best);
+            if best.base.is_none() {
+                return Ok(());
+            }
+            if !audit.subject.as_ref().is_some_and(|it| Arc::ptr_eq(it, &best)) {
+                (audit.subject, audit.met, audit.passed) = (Some(Arc::clone(&best)), 0, 0);
+                end = end.max(Instant::now() + least);
+                if self.tester.sifts && !self.holds_really(&best)? {
+                    self.distrust_sifter(&best)?;
+                    continue;
+                }
+            }
+            let start = Instant::now();
+            let Some(cases) = self.next_cases(audit, round) else { return Ok(()) };
+            match self.breaker(audit, &best, &cases)? {
+                Some(hurdle) => self.take_back(&best, hurdle, least)?,
+                None if Instant::now() >= end => return Ok(()),
+                None if self.is_told_to_stop() => {
+                    end = end.min(Instant::now() + least / 4).min(start + least)
+                }
+                None => {}
+            }
+            round = if start.elapsed() < ROUND_TIME { round * 2 } else { round / 2 };
+            round = round.clamp(ROUND[0], ROUND[1]);
+            self.tell_progress();
+        }
+    }
+
+    /// Earlier fresh cases that the subject has not met, or else new ones. Nothing if there are no more.
+    fn next_cases(&self, audit: &mut Audit, round: usize) -> Option<Vec<Arc<Case>>> {
+        let (suite, cores) = (self.tester.suite, self.tester.examiner.cores);
+        let count = round * cores.count;
+        if audit.met < audit.cases.len() {
+            let cases = audit.cases.iter().skip(audit.met).take(count).cloned().collect_vec();
+            audit.met += cases.len();
+            return Some(cases);
+        }
+        if !suite.checker.can_generate() || audit.dry >= DRY {
+            return None;
+        }
+        let draw = |&index: &usize| {
+            let purpose = format!("squeeze {}", suite.checker.challenge.id);
+            let mut random = Random::new(self.brief.seed, &purpose, index as u64);
+            // A bound that is too tight shows on the largest inputs, and a lost guard on the smallest.
+            let size = match index % 4 {
+                0 => 100,
+                1 => random.below(16),
+                _ => random.below(101),
+            };
+            suite.checker.generate(format!("fresh #{}", index + 1), random, size as f64 / 100.0)
+        };
+        let mut cases = Vec::new();
+        for case in cores.map(&(audit.drawn..).take(count).collect_vec(), draw) {
+            (audit.drawn, audit.dry) = (audit.drawn + 1, audit.dry + 1);
+            audit.has_generator_failed |= case.is_err();
+            if let Some(case) = case.ok().filter(|it| audit.known.insert(fingerprint(&it.input))) {
+                (audit.dry, audit.size) = (0, audit.size + case.size());
+                cases.push(Arc::new(case));
+            }
+        }
+        if audit.size < MOST_KEPT {
+            audit.cases.extend(cases.iter().cloned());
+            audit.met = audit.cases.len();
+        }
+        Some(cases)
+    }
+
+    /// One of `cases` that `best` fails and the entry as it was given passes.
+    fn breaker(
+        &self,
+        audit: &mut Audit,
+        best: &Version,
+        cases: &[Arc<Case>],
+    ) -> Result<Option<Arc<Hurdle>>> {
+        let cores = self.tester.examiner.cores;
+        let (cost, room) = lock(&self.gauntlet).most();
+        let hurdles = match best.shape.calling.is_endless() && self.tester.sifts {
+            true => self
+                .tester
+                .calibrate((&self.given, self.contestant), cases)?
+                .into_iter()
+                .flatten()
+                .collect(),
+            false => cases.iter().map(|case| Hurdle::new(case, cost, room)).collect_vec(),
+        };
+        let failures = |mut rest: &[Arc<Hurdle>]| {
+            let mut failed = Vec::new();
+            while !rest.is_empty() && failed.len() < 3 {
+                let outcome = self.tester.run(best, &[best.sample()], rest)?[0];
+                let Outcome::Failed(at) = outcome else { return Ok((failed, 0)) };
+                failed.push(Arc::clone(&rest[at.unwrap_or(0)].case));
+                rest = &rest[at.unwrap_or(0) + 1..];
+            }
+            Ok((failed, rest.len()))
+        };
+        let shares = hurdles.chunks(hurdles.len().div_ceil(cores.count).max(1)).collect_vec();
+        let (failed, unmet): (Vec<_>, Vec<usize>) =
+            cores.try_map(&shares, |it| failures(it))?.into_iter().unzip();
+        let failed = failed.concat();
+        audit.passed += hurdles.len() - failed.len() - unmet.iter().sum::<usize>();
+        for hurdle in self.tester.calibrate((&self.given, self.contestant), &failed)? {
+            let Some(hurdle) = hurdle else {
+                audit.has_broken_given = true;
+                continue;
+            };
+            // It may have failed through what an earlier call left behind, and then passes alone.
+            let alone = self.tester.run(best, &[best.sample()], std::slice::from_ref(&hurdle))?;
+            if !alone[0].has_passed() {
+                return Ok(Some(hurdle));
+            }
+            audit.passed += 1;
+        }
+        Ok(None)
+    }
+
+    /// Goes back to the last version that passes `hurdle`, which joins the search.
+    fn take_back(&self, best: &Arc<Version>, hurdle: Arc<Hurdle>, time: Duration) -> Result<()> {
+        lock(&self.gauntlet).0.push(Arc::clone(&hurdle));
+        let hurdles = [hurdle];
+        let passes =
+            |it: &Version| Ok(self.tester.run(it, &[it.sample()], &hurdles)?[0].has_passed());
+        let guilty = self.go_back(best, "a fresh case breaks it", passes)?;
+        // A number that is too tight by a little is too tight by less, and harder to catch.
+        let numbers = guilty.steps.iter().filter(|step| step.trick == "another number");
+        let words = |text: &str| {
+            text.split(|c: char| !c.is_alphanumeric()).map(str::to_owned).collect_vec()
+        };
+        for step in numbers {
+            let gone = words(&step.from).into_iter().filter(|it| !words(&step.to).contains(it));
+            lock(&self.bounds)
+                .extend(gone.filter(|it| it.starts_with(|c: char| c.is_ascii_digit())));
+        }
+        self.repair(Instant::now() + time)
+    }
+
+    /// Goes back to the last version that passes in earnest, and has each later one show that it does.
+    fn distrust_sifter(&self, best: &Arc<Version>) -> Result<()> {
+        self.is_wary.store(true, std::sync::atomic::Ordering::Relaxed);
+        self.go_back(best, "it fails in a process of its own", |it| self.holds_really(it))?;
+        Ok(())
+    }
+
+    /// Makes a version that `passes` the best. Gives the one after it, which does not pass.
+    pub(super) fn go_back(
+        &self,
+        best: &Arc<Version>,
+        reason: &'static str,
+        passes: impl Fn(&Version) -> Result<bool>,
+    ) -> Result<Arc<Version>> {
+        let lineage = best.lineage().collect_vec();
+        let (mut bad, mut good) = (0, lineage.len() - 1);
+        while good - bad > 1 {
+            let middle = bad.midpoint(good);
+            *(if passes(lineage[middle])? { &mut good } else { &mut bad }) = middle;
+        }
+        let mut agenda = lock(&self.agenda);
+        agenda.fates.retain(|_, fate| *fate != Fate::Spent);
+        agenda.start_from(Arc::clone(lineage[good]));
+        let trick = lineage[bad].steps.iter().map(|step| &step.trick).unique().join(", ");
+        (self.brief.listener)(News::TakenBack { size: lineage[good].size, trick, reason });
+        Ok(Arc::clone(lineage[bad]))
+    }
+}

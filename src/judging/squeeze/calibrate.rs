@@ -1,0 +1,77 @@
+//! Finds what the entry as it was given takes on a case, which is what candidates are held to.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use itertools::Itertools;
+
+use super::gauntlet::Hurdle;
+use super::tester::Tester;
+use super::version::Version;
+use crate::runner::{Allowance, Contestant};
+use crate::workspace::Case;
+
+/// How many times the entry's own output a candidate's may be, and the bytes more than that.
+const LONGER: usize = 4;
+const SPARE_ROOM: usize = 256;
+
+/// How many cases go to the sifter at once.
+const BATCH: usize = 32;
+
+impl Tester<'_> {
+    /// The hurdle for each case, or nothing for one that `given` fails.
+    pub fn calibrate(
+        &self,
+        (given, contestant): (&Version, &Contestant),
+        cases: &[Arc<Case>],
+    ) -> Result<Vec<Option<Arc<Hurdle>>>> {
+        let batches = cases.chunks(BATCH).collect_vec();
+        let made = self.examiner.cores.try_map(&batches, |cases| match self.sifts {
+            true if given.shape.calling.is_endless() => {
+                cases.iter().map(|case| self.endless(given, case)).collect()
+            }
+            true => self.sifted(given, cases),
+            false => {
+                let mut runner = contestant.runner(&given.shape.calling);
+                let real = |case: &Arc<Case>| {
+                    let response = runner.call(&case.input, self.setup.budget())?;
+                    let is_right = self.is_right(given, case, &response);
+                    Ok(is_right.then(|| Hurdle::new(case, response.work, 0)))
+                };
+                cases.iter().map(real).collect()
+            }
+        })?;
+        Ok(made.concat())
+    }
+
+    fn sifted(&self, given: &Version, cases: &[Arc<Case>]) -> Result<Vec<Option<Arc<Hurdle>>>> {
+        let limits = self.setup.limits;
+        let all = Allowance { time: limits.time, room: limits.output as usize };
+        let inputs = cases.iter().map(|case| (&**case, all)).collect_vec();
+        let mut calls = self.sift(given, &inputs, &[given.sample()])?.into_iter().flatten();
+        let hurdle = |case| {
+            let call = calls.next().filter(|call| self.is_right(given, case, &call.response))?;
+            Some(Hurdle::new(case, call.response.work, call.size * LONGER + SPARE_ROOM))
+        };
+        Ok(cases.iter().map(hurdle).collect())
+    }
+
+    /// Endless output is cut off where its room ends, so the room must be little more than enough.
+    fn endless(&self, given: &Version, case: &Arc<Case>) -> Result<Option<Arc<Hurdle>>> {
+        let limits = self.setup.limits;
+        let terms = self.setup.leeway.terms(&given.shape.calling, &case.input).unwrap_or(1);
+        let rooms = std::iter::successors(Some(terms * 4 + 16), |room| Some(room * 2));
+        for room in rooms.take_while(|&room| room <= limits.output as usize) {
+            let inputs = [(&**case, Allowance { time: limits.time, room })];
+            let call = self.sift(given, &inputs, &[given.sample()])?.into_iter().flatten().next();
+            match call {
+                Some(call) if self.is_right(given, case, &call.response) => {
+                    return Ok(Some(Hurdle::new(case, call.response.work, room + room / 4)));
+                }
+                Some(call) if !call.response.ran_long() => {}
+                _ => break,
+            }
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,76 @@
+//! The cases that a candidate must pass, in the order that is likeliest to end it soon.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::Duration;
+
+use itertools::Itertools;
+
+use crate::runner::Allowance;
+use crate::workspace::Case;
+
+/// How many times the entry's own time one call may take.
+const SLOWER_CALL: u32 = 6;
+
+/// What it costs to try a candidate, however quick the case.
+const OVERHEAD: Duration = Duration::from_micros(60);
+
+/// The fewest cases that a stepping stone has to pass.
+const LEAST_TELLING: usize = 6;
+
+/// A case, with what the entry as it was given takes on it.
+pub struct Hurdle {
+    pub case: Arc<Case>,
+    pub cost: Duration,
+    room: usize,
+    tried: AtomicUsize,
+    ended: AtomicUsize,
+}
+
+impl Hurdle {
+    pub fn new(case: &Arc<Case>, cost: Duration, room: usize) -> Arc<Self> {
+        let (tried, ended) = Default::default();
+        Arc::new(Hurdle { case: Arc::clone(case), cost, room, tried, ended })
+    }
+
+    pub fn allowance(&self, slack: Duration) -> Allowance {
+        Allowance { time: self.cost * SLOWER_CALL + slack, room: self.room }
+    }
+
+    pub fn count(&self, has_ended: bool) {
+        self.tried.fetch_add(1, Relaxed);
+        self.ended.fetch_add(has_ended.into(), Relaxed);
+    }
+
+    /// About how long it takes this case to end one candidate.
+    fn price(&self) -> Duration {
+        let [tried, ended] = [&self.tried, &self.ended].map(|it| it.load(Relaxed) as f64);
+        (self.cost + OVERHEAD).mul_f64((tried + 4.0) / (ended + 0.5))
+    }
+}
+
+#[derive(Clone)]
+pub struct Gauntlet(pub Vec<Arc<Hurdle>>);
+
+impl Gauntlet {
+    /// All cases. Those that have ended a candidate come first.
+    pub fn whole(&self) -> Vec<Arc<Hurdle>> {
+        let order = |it: &&Arc<Hurdle>| (it.ended.load(Relaxed) == 0, it.price());
+        self.0.iter().sorted_by_cached_key(order).cloned().collect()
+    }
+
+    /// The cases that have ended a candidate, or at least a few.
+    pub fn telling(&self) -> Vec<Arc<Hurdle>> {
+        let mut all = self.whole();
+        let known = all.iter().take_while(|it| it.ended.load(Relaxed) > 0).count();
+        all.truncate(known.max(LEAST_TELLING));
+        all
+    }
+
+    /// The most time and room that the entry takes on any case.
+    pub fn most(&self) -> (Duration, usize) {
+        self.0
+            .iter()
+            .fold(Default::default(), |(cost, room), it| (it.cost.max(cost), it.room.max(room)))
+    }
+}

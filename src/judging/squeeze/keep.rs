@@ -1,0 +1,206 @@
+//! What a candidate must meet to be tried at all, and to become the best version.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+use anyhow::Result;
+use itertools::Itertools;
+
+use super::agenda::Fate;
+use super::tester::Outcome;
+use super::version::Version;
+use super::{News, Squeezer};
+use crate::judging::proof::Prover;
+use crate::judging::search::Search;
+use crate::judging::{Report, Terms};
+use crate::pool::lock;
+use crate::rewrite::{Draft, Edit, apply};
+use crate::runner::{Contestant, Setup};
+use crate::shape::Shape;
+
+/// How many times the entry's own time on the suite a result may take, and how much more than that.
+const SLOWER: u32 = 3;
+const LEEWAY: Duration = Duration::from_millis(30);
+const LEEWAY_PER_REAL_CALL: Duration = Duration::from_millis(2);
+
+/// How many cases show whether a version does in earnest what it did in a sifter.
+const REAL_CASES: usize = 3;
+
+pub fn entry_after<'a>(entry: &'a str, edit: &'a Edit) -> &'a str {
+    let name = entry.trim_start_matches('.');
+    edit.renames.iter().find(|(old, _)| old == name).map_or(entry, |(_, new)| new)
+}
+
+impl Squeezer<'_> {
+    pub(super) fn may_try(&self, parent: &Version, edit: &Edit, code: &str) -> bool {
+        let count = |code: &str, sign: &String| {
+            let words = code.split(|c: char| !c.is_alphanumeric() && !"_$!".contains(c));
+            if code.contains(sign) { words.filter(|word| word == sign).count() } else { 0 }
+        };
+        let mut signs = self.tester.setup.language.description().signs.chance.iter();
+        let is_pinned = parent.shape.calling.entry.is_some();
+        let is_spelled = |code| Draft::new(code, self.grammar).is_well_formed;
+        !code.is_empty()
+            && !code.ends_with('\n')
+            && signs.all(|sign| count(code, sign) <= count(&self.given.code, sign))
+            && (!is_pinned || entry_after(&parent.entry, edit) == parent.entry)
+            && !edit.removed(&parent.code).any(|text| lock(&self.bounds).contains(text.trim()))
+            // A real run costs far more than a parse.
+            && (self.tester.sifts || is_spelled(code) || !is_spelled(&parent.code))
+    }
+
+    /// Whether the challenge's `sourceRules` allow it.
+    pub(super) fn is_lawful(&self, code: &str) -> Result<bool> {
+        let Setup { language, flags, .. } = self.tester.setup;
+        let source = (code.as_bytes(), super::Measure::Bytes.of(code, language) as u64);
+        let broken = self.tester.suite.checker.check_source(source, &language.name, flags);
+        Ok(broken.is_ok_and(|broken| broken.is_none()))
+    }
+
+    /// `parent` after `edits`, of which no two touch, with a step for each.
+    pub(super) fn after(&self, parent: &Version, edits: &[&Edit]) -> Version {
+        (0..edits.len()).fold(parent.clone(), |version, last| {
+            let (code, edit) = (apply(&parent.code, &edits[..=last]), edits[last]);
+            let (size, entry) = (self.size_of(&code), entry_after(&version.entry, edit).to_owned());
+            Version { entry, ..version.then(edit.trick, (code, size)) }
+        })
+    }
+
+    /// Keeps as many of `edits` as go together. Each has passed the telling cases by itself.
+    pub(super) fn keep_some(
+        &self,
+        parent: &Version,
+        mut edits: Vec<Edit>,
+        epoch: usize,
+    ) -> Result<()> {
+        while !edits.is_empty() && lock(&self.agenda).epoch == epoch && !self.is_overdue() {
+            let chosen = self.combine(parent, &edits)?;
+            let keys = chosen.iter().map(|&at| edits[at].key(&parent.code)).collect_vec();
+            let version = self.after(parent, &chosen.iter().map(|&at| &edits[at]).collect_vec());
+            if self.keep(version, epoch)? {
+                lock(&self.agenda).fates.extend(keys.into_iter().map(|key| (key, Fate::Kept)));
+                return Ok(());
+            }
+            // The case that ended it is a telling one now, and may end some of the others.
+            let all = edits.iter().map(|edit| self.after(parent, &[edit])).collect_vec();
+            let hurdles = lock(&self.gauntlet).telling();
+            let samples = all.iter().map(Version::sample).collect_vec();
+            let mut stands = self
+                .tester
+                .run(parent, &samples, &hurdles)?
+                .iter()
+                .map(Outcome::has_passed)
+                .collect_vec();
+            if chosen.iter().all(|&at| stands[at]) {
+                stands[chosen[0]] = false;
+            }
+            let mut stands = stands.into_iter();
+            let mut agenda = lock(&self.agenda);
+            edits.retain(|edit| {
+                let stands = stands.next() == Some(true);
+                agenda
+                    .fates
+                    .extend((!stands).then(|| (edit.key(&parent.code), Fate::Failed(epoch))));
+                stands
+            });
+        }
+        Ok(())
+    }
+
+    /// The indices of some edits that pass the telling cases together. The first is among them.
+    fn combine(&self, parent: &Version, edits: &[Edit]) -> Result<Vec<usize>> {
+        let hurdles = lock(&self.gauntlet).telling();
+        let fits =
+            |chosen: &[usize], at: usize| chosen.iter().all(|&it| !edits[it].touches(&edits[at]));
+        let passes = |chosen: &[usize]| {
+            let all = chosen.iter().map(|&at| &edits[at]).collect_vec();
+            let entry = all.iter().fold(&*parent.entry, |entry, edit| entry_after(entry, edit));
+            let code = &apply(&parent.code, &all);
+            let outcomes =
+                self.tester.run(parent, &[crate::runner::Sample { code, entry }], &hurdles)?;
+            anyhow::Ok(outcomes[0].has_passed() && self.is_lawful(code)?)
+        };
+        let mut apart = Vec::new();
+        for at in 0..edits.len() {
+            apart.extend(fits(&apart, at).then_some(at));
+        }
+        if apart.len() == 1 || passes(&apart)? {
+            return Ok(apart);
+        }
+        let mut chosen = vec![0];
+        for at in apart.into_iter().skip(1).take_while(|_| !self.is_overdue()) {
+            chosen.push(at);
+            if !passes(&chosen)? {
+                chosen.pop();
+            }
+        }
+        Ok(chosen)
+    }
+
+    /// Makes `version` the best, if it passes the whole suite in good time and nothing has got ahead.
+    fn keep(&self, mut version: Version, epoch: usize) -> Result<bool> {
+        let hurdles = lock(&self.gauntlet).whole();
+        let outcome = self.tester.run(&version, &[version.sample()], &hurdles)?[0];
+        let Outcome::Passed { reading, time } = outcome else { return Ok(false) };
+        version.shape.reading = reading;
+        let real_calls = if self.tester.sifts { 0 } else { hurdles.len() as u32 };
+        let own = hurdles.iter().map(|it| it.cost).sum::<Duration>();
+        if time > own * SLOWER + LEEWAY + LEEWAY_PER_REAL_CALL * real_calls
+            || self.is_wary.load(Relaxed) && !self.holds_really(&version)?
+        {
+            return Ok(false);
+        }
+        let (version, mut agenda) = (Arc::new(version), lock(&self.agenda));
+        if agenda.epoch == epoch && version.size < agenda.best.size {
+            version.steps.iter().for_each(|step| (self.brief.listener)(News::Step(step.clone())));
+            agenda.start_from(version);
+        }
+        Ok(true)
+    }
+
+    /// Whether it passes in a process of its own. If chance may have a hand in it, one run of each
+    /// case shows little, so it gets the whole proof.
+    pub(super) fn holds_really(&self, version: &Version) -> Result<bool> {
+        if self.is_chancy {
+            return Ok(self.find_shape(&version.code, Some(&version.shape), true)?.is_some());
+        }
+        let mut hurdles = lock(&self.gauntlet).whole();
+        hurdles.truncate(REAL_CASES);
+        Ok(self.tester.run_really(&version.shape, &version.code, &hurdles)?.has_passed())
+    }
+
+    /// Keeps `version` if it passes in some shape that the challenge takes.
+    pub(super) fn reshape(&self, version: Version, epoch: usize) -> Result<()> {
+        if self.tester.setup.pinned.is_none()
+            && self.is_lawful(&version.code)?
+            && let Some((shape, entry)) = self.find_shape(&version.code, None, false)?
+        {
+            self.keep(Version { shape, entry, ..version }, epoch)?;
+        }
+        Ok(())
+    }
+
+    /// The shape in which the judge passes `code`, on the telling cases or in a whole proof, and
+    /// the name of its function.
+    fn find_shape(
+        &self,
+        code: &str,
+        known: Option<&Shape>,
+        is_whole: bool,
+    ) -> Result<Option<(Shape, String)>> {
+        let (examiner, pinned) = (self.tester.examiner, known.map(|shape| &shape.calling));
+        let hurdles = lock(&self.gauntlet).telling();
+        let mut setup = Setup { code: code.as_bytes(), pinned, ..self.tester.setup };
+        let slowest = lock(&self.gauntlet).0.iter().map(|it| it.allowance(LEEWAY * 5).time).max();
+        setup.limits.time = slowest.unwrap_or_default().min(setup.limits.time);
+        let Ok(contestant) = Contestant::new(setup)? else { return Ok(None) };
+        let cases = hurdles.iter().map(|it| Arc::clone(&it.case)).collect_vec();
+        let prover = match is_whole {
+            true => Prover::new(&contestant, examiner, self.tester.suite, Terms::default()),
+            false => Prover::on(&contestant, examiner, &cases),
+        };
+        let attempt = Search::new(&prover).run(&mut Report::blank("", "", 0))?;
+        Ok(attempt.filter(|it| it.failed.is_none()).map(|it| (it.shape, contestant.name())))
+    }
+}

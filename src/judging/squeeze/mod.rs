@@ -1,0 +1,366 @@
+//! Looks for a shorter entry that still passes. `docs/squeeze.md` tells how.
+//!
+//! The search is quick and may be fooled. So it is audited as it goes, and its result gets the same
+//! proof as any entry.
+
+mod agenda;
+mod audit;
+mod batch;
+mod calibrate;
+mod explore;
+mod gauntlet;
+mod keep;
+mod tester;
+mod version;
+
+use std::collections::HashSet;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail, ensure};
+use bytesize::ByteSize;
+use itertools::Itertools;
+use serde::Serialize;
+
+pub use version::Step;
+
+use super::proof::Prover;
+use super::search::Search;
+use super::{Judge, LazySuite, Report, Terms};
+use crate::cache::Cache;
+use crate::checker::Random;
+use crate::language::Language;
+use crate::pool::lock;
+use crate::rewrite::{Grammar, Idioms};
+use crate::runner::{Contestant, Setup, Sifter};
+use crate::sandbox::Cancel;
+use crate::value::text::count;
+use crate::workspace::Entry;
+use agenda::Agenda;
+use audit::Audit;
+use gauntlet::Gauntlet;
+use tester::Tester;
+use version::Version;
+
+/// The largest entry that is squeezed.
+const MOST_BYTES: usize = 16 << 10;
+
+/// The shares of the time at which each stretch of search ends, and then the audit after it.
+const STRETCHES: [[f64; 2]; 3] = [[0.12, 0.15], [0.40, 0.46], [0.78, 1.0]];
+
+/// The share of the time that an audit has at least, once it starts on a version.
+const LEAST_AUDIT: f64 = 0.03;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Measure {
+    #[default]
+    Bytes,
+    Chars,
+}
+
+/// What is asked of a squeeze.
+pub struct Brief<'a> {
+    pub time: Duration,
+    pub by: Measure,
+    /// What the fresh cases are drawn from.
+    pub seed: &'a str,
+    /// Once this is cancelled, the search ends with the best that it has.
+    pub enough: &'a Cancel,
+    pub listener: &'a (dyn Fn(News) + Sync),
+}
+
+pub enum News {
+    Progress { elapsed: Duration, size: usize, candidates: usize },
+    Step(Step),
+    TakenBack { size: usize, trick: String, reason: &'static str },
+}
+
+#[derive(Serialize)]
+pub struct Squeezed {
+    pub before: usize,
+    pub after: usize,
+    pub source: String,
+    pub steps: Vec<Step>,
+    pub by: Measure,
+    /// How many candidates were tried, in how many seconds of search.
+    pub candidates: usize,
+    pub seconds: f64,
+    /// How many fresh cases the result has passed, besides those of its proof.
+    pub fresh: usize,
+}
+
+/// The report is on the result. There is none if the entry does not pass to begin with.
+pub struct Squeezing {
+    pub report: Report,
+    pub squeezed: Option<Squeezed>,
+}
+
+struct Squeezer<'a> {
+    brief: &'a Brief<'a>,
+    start: Instant,
+    /// The entry as it was given.
+    given: Arc<Version>,
+    contestant: &'a Contestant<'a>,
+    grammar: Option<Grammar>,
+    idioms: &'a Idioms,
+    tester: Tester<'a>,
+    gauntlet: Mutex<Gauntlet>,
+    agenda: Mutex<Agenda<'a>>,
+    random: Mutex<Random>,
+    candidates: AtomicUsize,
+    /// The time that has gone to expression search.
+    watching: Mutex<Duration>,
+    /// The numbers that are left alone, since a change to one has passed the suite and been wrong.
+    bounds: Mutex<HashSet<String>>,
+    /// Whether the entry draws on chance, or is judged on its answers together.
+    is_chancy: bool,
+    /// Whether a candidate must pass in earnest to be kept.
+    is_wary: AtomicBool,
+}
+
+/// What the search came to.
+struct Found {
+    best: Arc<Version>,
+    audit: Audit,
+    candidates: usize,
+    searched: Duration,
+    sifts: bool,
+}
+
+impl Measure {
+    fn of(self, code: &str, language: &Language) -> usize {
+        match (self, language.code_page()) {
+            (Measure::Chars, _) => code.chars().count(),
+            (Measure::Bytes, Some(page)) => page.measure(code).0 as usize,
+            (Measure::Bytes, None) => code.len(),
+        }
+    }
+}
+
+fn readable(code: &[u8]) -> Result<String> {
+    let limit = ByteSize(MOST_BYTES as u64);
+    ensure!(code.len() <= MOST_BYTES, "only an entry of up to {limit} can be squeezed");
+    String::from_utf8(code.to_vec()).ok().context("only an entry in UTF-8 can be squeezed")
+}
+
+impl Judge<'_> {
+    pub fn squeeze(&self, entry: &Entry, lazy: &LazySuite, brief: &Brief) -> Result<Squeezing> {
+        let start = Instant::now();
+        let mut found = None;
+        let searched = self.with_entry(entry, lazy, |submission, report| {
+            let suite = lazy.get()?;
+            self.with_contestant(submission, suite, report, |contestant, examiner, report| {
+                let proving = Instant::now();
+                let prover = Prover::new(contestant, examiner, suite, Terms::default());
+                let Some(attempt) = Search::new(&prover).run(report)? else { return Ok(()) };
+                report.record(&attempt, contestant, examiner);
+                if attempt.failed.is_none() {
+                    let language = contestant.setup.language;
+                    let (code, idioms) = (readable(contestant.setup.code)?, language.idioms()?);
+                    let (size, entry) = (brief.by.of(&code, language), contestant.name());
+                    let shape = attempt.shape;
+                    let given = Version { code, size, shape, entry, base: None, steps: Vec::new() };
+                    // The result's proof will take about as long as this one has.
+                    let end = (start + brief.time).checked_sub(proving.elapsed()).unwrap_or(start);
+                    // What a candidate compiles into is of no later use.
+                    let setup = Setup { cache: &Cache::default(), ..contestant.setup };
+                    let sifters = Default::default();
+                    let tester = Tester { setup, examiner, suite, sifts: false, sifters };
+                    let made = Squeezer::new(given, (contestant, &idioms), tester, (brief, start))?
+                        .run(end)?;
+                    found = Some((made, idioms));
+                }
+                Ok(())
+            })
+        });
+        match found {
+            Some((found, idioms)) => {
+                self.conclude((entry, searched), lazy, (&idioms, brief), &found)
+            }
+            None if searched.unjudged => bail!("{}", searched.failure.unwrap_or_default().message),
+            None => {
+                // This report has the smallest input that breaks it. But luck may let it pass now.
+                let full = self.report(entry, lazy, Terms::default());
+                Ok(Squeezing {
+                    report: if full.is_accepted() { searched } else { full },
+                    squeezed: None,
+                })
+            }
+        }
+    }
+
+    /// The shortest version that passes the proof, packed if that pays.
+    fn conclude(
+        &self,
+        (entry, given): (&Entry, Report),
+        lazy: &LazySuite,
+        (idioms, brief): (&Idioms, &Brief),
+        found: &Found,
+    ) -> Result<Squeezing> {
+        let language = entry.language(self.languages)?;
+        let judged =
+            |code: &str| self.report(&entry.rewritten(code.into()), lazy, Terms::default());
+        let (mut best, mut report) = (&found.best, given);
+        while let Some(base) = &best.base {
+            let made = judged(&best.code);
+            if made.is_accepted() {
+                report = made;
+                break;
+            }
+            ensure!(!made.unjudged, "{}", made.failure.map(|it| it.message).unwrap_or_default());
+            let trick = best.steps.iter().map(|step| &step.trick).unique().join(", ");
+            (brief.listener)(News::TakenBack {
+                size: base.size,
+                trick,
+                reason: "it fails the proof",
+            });
+            best = base;
+        }
+        let fresh = if Arc::ptr_eq(best, &found.best) { found.audit.passed } else { 0 };
+        let mut best = Arc::clone(best);
+        let packed = idioms.packed(&best.code).into_iter().filter(|_| brief.by == Measure::Chars);
+        let packed = packed.map(|(name, code)| (brief.by.of(&code, language), name, code));
+        for (size, name, code) in
+            packed.filter(|(size, ..)| *size < best.size).sorted().collect_vec()
+        {
+            let made = judged(&code);
+            if made.is_accepted() {
+                (best, report) = (Arc::new(best.heir().then(name, (code, size))), made);
+                (brief.listener)(News::Step(best.steps[0].clone()));
+                break;
+            }
+        }
+        let lineage = best.lineage().collect_vec();
+        report.notes.extend(found.notes(
+            lazy.get()?.checker.can_generate(),
+            lineage.len() > 1,
+            fresh,
+            language,
+        ));
+        let squeezed = Squeezed {
+            before: lineage[lineage.len() - 1].size,
+            after: best.size,
+            source: best.code.clone(),
+            steps: lineage.iter().rev().flat_map(|it| it.steps.clone()).collect(),
+            by: brief.by,
+            candidates: found.candidates,
+            seconds: found.searched.as_millis() as f64 / 1e3,
+            fresh: if lineage.len() > 1 { fresh } else { 0 },
+        };
+        Ok(Squeezing { report, squeezed: Some(squeezed) })
+    }
+}
+
+impl Found {
+    fn notes(
+        &self,
+        generates: bool,
+        is_shorter: bool,
+        fresh: usize,
+        language: &Language,
+    ) -> Vec<String> {
+        let is_slow = !self.sifts && language.description().squeeze.sifter.is_some();
+        [
+            (!generates && is_shorter, "the challenge has no generator, so the result is only known to pass the fixed cases".to_owned()),
+            (is_shorter && fresh > 0, format!("the result also passed {}", count(fresh, "fresh case"))),
+            (self.audit.has_broken_given, "the entry as given fails some fresh cases, so the result may too; `judge fuzz` finds one".to_owned()),
+            (self.audit.has_generator_failed, "some fresh cases could not be made; `judge fuzz` shows how `generate` fails".to_owned()),
+            (is_slow, "each candidate needed a process of its own, so few were tried".to_owned()),
+        ]
+        .into_iter()
+        .filter_map(|(applies, note)| applies.then_some(note))
+        .collect()
+    }
+}
+
+impl<'a> Squeezer<'a> {
+    fn new(
+        given: Version,
+        (contestant, idioms): (&'a Contestant<'a>, &'a Idioms),
+        mut tester: Tester<'a>,
+        (brief, start): (&'a Brief<'a>, Instant),
+    ) -> Result<Self> {
+        let (cases, checker) = (&tester.examiner.cases, &tester.suite.checker);
+        tester.sifts = Sifter::new(tester.setup)?.is_some();
+        let mut hurdles = tester.calibrate((&given, contestant), cases)?;
+        // The entry uses something that a sifter has no stand-in for.
+        if tester.sifts && hurdles.iter().any(Option::is_none) {
+            tester.sifts = false;
+            hurdles = tester.calibrate((&given, contestant), cases)?;
+        }
+        let hurdles: Option<Vec<_>> = hurdles.into_iter().collect();
+        let hurdles =
+            hurdles.context("the entry passes only some of the time, so it cannot be squeezed")?;
+        let (given, is_chancy) =
+            (Arc::new(given), contestant.names_chance() || checker.has_overall_rules());
+        Ok(Squeezer {
+            brief,
+            start,
+            agenda: Mutex::new(Agenda::new(Arc::clone(&given))),
+            given,
+            contestant,
+            grammar: tester.setup.language.description().squeeze.grammar,
+            idioms,
+            gauntlet: Mutex::new(Gauntlet(hurdles)),
+            random: Mutex::new(Random::new(brief.seed, "squeeze", 0)),
+            candidates: AtomicUsize::new(0),
+            watching: Mutex::default(),
+            bounds: Mutex::default(),
+            is_chancy,
+            is_wary: is_chancy.into(),
+            tester,
+        })
+    }
+
+    fn run(&self, end: Instant) -> Result<Found> {
+        let begun = Instant::now();
+        // However long the entry's own proof took, the search has a part of the time.
+        let time = end.saturating_duration_since(begun).max(self.brief.time / 4);
+        let (at, least) = (|share: f64| begun + time.mul_f64(share), time.mul_f64(LEAST_AUDIT));
+        let (mut audit, mut searched) = (Audit::default(), Duration::ZERO);
+        let mut search = |end: Instant| {
+            let start = Instant::now();
+            self.explore(end).inspect(|_| searched += start.elapsed())
+        };
+        let is_shorter = || lock(&self.agenda).best.base.is_some();
+        for [searching, auditing] in STRETCHES {
+            let has_more = search(at(searching))?;
+            let last = Instant::now() + time.mul_f64(STRETCHES[2][1] - STRETCHES[2][0]);
+            self.audit(&mut audit, if has_more { at(auditing) } else { last }, least)?;
+            if self.is_told_to_stop() || lock(&self.agenda).rounds >= 2 {
+                break;
+            }
+        }
+        // With nothing to audit, or no more cases to do it with, the time goes to the search.
+        let has_cases = self.tester.suite.checker.can_generate();
+        let until = at(if has_cases { 0.92 } else { 1.0 });
+        if Instant::now() < until && !self.is_told_to_stop() && lock(&self.agenda).rounds < 2 {
+            search(until)?;
+            if is_shorter() {
+                self.audit(&mut audit, at(1.0), least)?;
+            }
+        }
+        let (best, candidates) =
+            (Arc::clone(&lock(&self.agenda).best), self.candidates.load(Relaxed));
+        Ok(Found { best, audit, candidates, searched, sifts: self.tester.sifts })
+    }
+
+    fn size_of(&self, code: &str) -> usize {
+        self.brief.by.of(code, self.tester.setup.language)
+    }
+
+    fn is_told_to_stop(&self) -> bool {
+        self.brief.enough.check().is_err()
+    }
+
+    fn is_overdue(&self) -> bool {
+        self.is_told_to_stop() || self.start.elapsed() > self.brief.time * 2
+    }
+
+    fn tell_progress(&self) {
+        let (size, candidates) = (lock(&self.agenda).best.size, self.candidates.load(Relaxed));
+        (self.brief.listener)(News::Progress { elapsed: self.start.elapsed(), size, candidates });
+    }
+}

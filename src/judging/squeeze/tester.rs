@@ -1,0 +1,288 @@
+//! Runs candidates on cases: many at once in a sifter, or else each in earnest.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+use itertools::Itertools;
+
+use super::gauntlet::Hurdle;
+use super::version::Version;
+use crate::judging::Suite;
+use crate::judging::attempt::{Step, Tally};
+use crate::judging::examiner::Examiner;
+use crate::pool::Pool;
+use crate::rewrite::Seen;
+use crate::runner::{Allowance, Contestant, Response, Sample, Setup, Sifted, Sifter};
+use crate::sandbox::Budget;
+use crate::shape::{Convention, Reading, Shape};
+use crate::workspace::Case;
+
+/// What a call may take beyond its share: on the first case, where most candidates end, and there
+/// if it is a long shot; on a later one, where a pause must not end a good candidate; and in a
+/// process of its own.
+pub const FIRST_SLACK: Duration = Duration::from_micros(1200);
+pub const LONG_SHOT_SLACK: Duration = Duration::from_micros(100);
+const LATER_SLACK: Duration = Duration::from_millis(20);
+const REAL_SLACK: Duration = Duration::from_millis(100);
+
+/// Each stage has this many times the cases of the one before, up to a limit.
+const GROWTH: usize = 4;
+const LONGEST_STAGE: usize = 128;
+
+#[derive(Clone, Copy)]
+pub enum Outcome {
+    Passed {
+        reading: Reading,
+        time: Duration,
+    },
+    /// On the case with this index, or without getting to one.
+    Failed(Option<usize>),
+}
+
+pub struct Tester<'a> {
+    pub setup: Setup<'a>,
+    pub examiner: &'a Examiner<'a>,
+    pub suite: &'a Suite,
+    pub sifts: bool,
+    pub sifters: Pool<Sifter<'a>>,
+}
+
+/// A candidate on its way through the cases.
+struct Run<'a> {
+    sample: Sample<'a>,
+    tally: Option<Tally>,
+    time: Duration,
+    failed: Option<Option<usize>>,
+}
+
+impl Outcome {
+    pub fn has_passed(&self) -> bool {
+        matches!(self, Outcome::Passed { .. })
+    }
+}
+
+impl<'a> Tester<'a> {
+    /// How each sample does when it is called as `parent` is. That has passed these cases.
+    pub fn run(
+        &self,
+        parent: &Version,
+        samples: &[Sample],
+        hurdles: &[Arc<Hurdle>],
+    ) -> Result<Vec<Outcome>> {
+        self.run_with(parent, samples, hurdles, LATER_SLACK)
+    }
+
+    /// The same, with only `first_slack` on the first case.
+    pub fn run_with(
+        &self,
+        parent: &Version,
+        samples: &[Sample],
+        hurdles: &[Arc<Hurdle>],
+        first_slack: Duration,
+    ) -> Result<Vec<Outcome>> {
+        if !self.sifts {
+            return samples
+                .iter()
+                .map(|it| self.run_really(&parent.shape, it.code, hurdles))
+                .collect();
+        }
+        let mut runs = samples.iter().map(|&sample| Run::new(sample)).collect_vec();
+        let (mut start, mut length) = (0, 1);
+        while start < hurdles.len() {
+            let stage = &hurdles[start..hurdles.len().min(start + length)];
+            let mut alive = runs.iter_mut().filter(|run| run.failed.is_none()).collect_vec();
+            let slack = if start == 0 { first_slack } else { LATER_SLACK };
+            let inputs = stage.iter().map(|it| (&*it.case, it.allowance(slack))).collect_vec();
+            let results =
+                self.sift_apart(parent, &inputs, &alive.iter().map(|it| it.sample).collect_vec())?;
+            for (run, calls) in alive.iter_mut().zip(results) {
+                let mut calls = calls.into_iter().map(|it| it.response);
+                for (at, hurdle) in (start..).zip(stage) {
+                    if !self.count(run, &parent.shape, (at, hurdle), calls.next()) {
+                        break;
+                    }
+                }
+            }
+            (start, length) = (start + length, (length * GROWTH).min(LONGEST_STAGE));
+        }
+        Ok(runs.into_iter().map(|run| run.outcome(&parent.shape)).collect())
+    }
+
+    /// The outcome in a process of its own, as the judge would run it.
+    pub fn run_really(
+        &self,
+        shape: &Shape,
+        code: &str,
+        hurdles: &[Arc<Hurdle>],
+    ) -> Result<Outcome> {
+        let calling = &shape.calling;
+        let setup = Setup { code: code.as_bytes(), pinned: Some(calling), ..self.setup };
+        let Ok(contestant) = Contestant::new(setup)? else { return Ok(Outcome::Failed(None)) };
+        let variants = contestant.variants(calling.kind)?;
+        if variants.is_empty() || !contestant.kinds().contains(&calling.kind) {
+            return Ok(Outcome::Failed(None));
+        }
+        let (mut runner, mut run) =
+            (contestant.runner(calling), Run::new(Sample { code, entry: "" }));
+        for (at, hurdle) in hurdles.iter().enumerate() {
+            let cpu = hurdle.allowance(REAL_SLACK).time.min(setup.limits.time);
+            let response =
+                runner.call(&hurdle.case.input, Budget { cpu, ..setup.budget() }.brief())?;
+            if !self.count(&mut run, shape, (at, hurdle), Some(response)) {
+                break;
+            }
+        }
+        Ok(run.outcome(shape))
+    }
+
+    /// Takes in one call, and tells whether the candidate still stands.
+    fn count(
+        &self,
+        run: &mut Run,
+        shape: &Shape,
+        (at, hurdle): (usize, &Hurdle),
+        response: Option<Response>,
+    ) -> bool {
+        let Some(response) = response else {
+            run.failed = Some((at > 0).then_some(at));
+            return false;
+        };
+        let (examiner, calling) = (self.examiner, &shape.calling);
+        let tally =
+            run.tally.get_or_insert_with(|| Tally::new(examiner, calling, &self.readings(shape)));
+        let case = self.case_for(&hurdle.case, run.sample.code);
+        run.time += response.work;
+        let step = Step::new(examiner, &case, response, (calling, &tally.alive()));
+        tally.count(examiner, &case, step, &[]);
+        let has_ended = tally.alive().is_empty();
+        hurdle.count(has_ended);
+        run.failed = has_ended.then_some(Some(at));
+        !has_ended
+    }
+
+    /// The reading of `shape`, and those that differ from it only in what stands for yes and no.
+    fn readings(&self, Shape { calling, reading }: &Shape) -> Vec<Reading> {
+        let is_near = |it: &Reading| {
+            let is_plain = !it.truth.is_by_ending() && it.unmarked().next().is_none();
+            is_plain && Reading { truth: reading.truth, marks: reading.marks, ..*it } == *reading
+        };
+        let near = self.examiner.readings(calling).into_iter().filter(is_near);
+        [*reading].into_iter().chain(near.filter(|it| it != reading)).collect()
+    }
+
+    fn case_for<'c>(&self, case: &'c Arc<Case>, code: &str) -> Cow<'c, Arc<Case>> {
+        match self.setup.leeway.is(Convention::Quine) {
+            true => Cow::Owned(Arc::clone(&self.suite.cases_for(code.as_bytes())[0])),
+            false => Cow::Borrowed(case),
+        }
+    }
+
+    pub fn is_right(&self, version: &Version, case: &Arc<Case>, response: &Response) -> bool {
+        let case = self.case_for(case, &version.code);
+        self.examiner.examine(&case, response, version.shape.way()).is_none()
+    }
+
+    /// Like [`Self::sift`], but a sample that spoils the process affects no other. That shows when
+    /// `parent`, which runs last, no longer does what it did when it ran first.
+    fn sift_apart(
+        &self,
+        parent: &Version,
+        inputs: &[(&Case, Allowance)],
+        samples: &[Sample],
+    ) -> Result<Vec<Vec<Sifted>>> {
+        if samples.is_empty() {
+            return Ok(Vec::new());
+        }
+        let is_lone = samples.len() == 1 || inputs.len() > 1;
+        let framed = [&[parent.sample()], samples, &[parent.sample()]].concat();
+        let mut results = self.sift(parent, inputs, if is_lone { samples } else { &framed })?;
+        if is_lone {
+            return Ok(results);
+        }
+        let is_sound = |calls: Vec<Sifted>| {
+            let case = Arc::new(inputs[0].0.clone());
+            calls.first().is_some_and(|it| {
+                it.response.ran_long() || self.is_right(parent, &case, &it.response)
+            })
+        };
+        let (first, last) = (results.remove(0), results.pop().unwrap_or_default());
+        if is_sound(last) {
+            return Ok(results);
+        }
+        self.with_sifter(Sifter::renew)?;
+        if !is_sound(first)
+            && !self.sift(parent, inputs, &[parent.sample()])?.pop().is_some_and(is_sound)
+        {
+            return Ok(results);
+        }
+        let halves = samples.chunks(samples.len().div_ceil(2));
+        halves
+            .map(|half| {
+                self.sift_apart(parent, inputs, half).and_then(|results| {
+                    if half.len() == 1 {
+                        self.with_sifter(Sifter::renew)?;
+                    }
+                    Ok(results)
+                })
+            })
+            .flatten_ok()
+            .collect()
+    }
+
+    /// The calls of each sample.
+    pub fn sift(
+        &self,
+        parent: &Version,
+        inputs: &[(&Case, Allowance)],
+        samples: &[Sample],
+    ) -> Result<Vec<Vec<Sifted>>> {
+        let calling = &parent.shape.calling;
+        let inputs = inputs.iter().map(|(case, it)| (&case.input[..], *it)).collect_vec();
+        let mut results = Vec::new();
+        self.with_sifter(|sifter| {
+            while results.len() < samples.len() {
+                if sifter.is_new {
+                    // What the entry imports is then loaded on no candidate's time.
+                    let patient = Allowance { time: self.setup.limits.time, ..inputs[0].1 };
+                    sifter.sift(calling, &[(inputs[0].0, patient)], &[parent.sample()])?;
+                }
+                results.extend(sifter.sift(calling, &inputs, &samples[results.len()..])?);
+            }
+            Ok(())
+        })?;
+        Ok(results)
+    }
+
+    fn with_sifter(&self, work: impl FnOnce(&mut Sifter<'a>) -> Result<()>) -> Result<()> {
+        let idle = self.sifters.take().map_or_else(|| Sifter::new(self.setup), |it| Ok(Some(it)));
+        let Some(mut sifter) = idle? else { return Ok(()) };
+        work(&mut sifter).map(|()| self.sifters.put_back(sifter))
+    }
+
+    /// What `code`, which is `parent` with a watch in it, sees on these cases.
+    pub fn observe(
+        &self,
+        parent: &Version,
+        code: &str,
+        hurdles: &[Arc<Hurdle>],
+    ) -> Result<Vec<Vec<Seen>>> {
+        let inputs = hurdles.iter().map(|it| (&*it.case, it.allowance(LATER_SLACK + it.cost * 10)));
+        let calls =
+            self.sift(parent, &inputs.collect_vec(), &[Sample { code, ..parent.sample() }])?;
+        Ok(calls.into_iter().flatten().flat_map(|call| call.rows).collect())
+    }
+}
+
+impl<'a> Run<'a> {
+    fn new(sample: Sample<'a>) -> Self {
+        Run { sample, tally: None, time: Duration::ZERO, failed: None }
+    }
+
+    fn outcome(self, shape: &Shape) -> Outcome {
+        let reading = self.tally.and_then(|tally| tally.alive().first().copied());
+        let passed = Outcome::Passed { reading: reading.unwrap_or(shape.reading), time: self.time };
+        self.failed.map_or(passed, Outcome::Failed)
+    }
+}

@@ -1,0 +1,67 @@
+//! The steps of a squeeze, and its result.
+
+use itertools::Itertools;
+use similar::{ChangeTag, TextDiff};
+
+use super::report::report;
+use super::{BAD, BOLD, DIM, GOOD, PLAIN, WARNING, paint};
+use crate::judging::{Measure, News, Squeezed, Squeezing, Step};
+use crate::value::text::{clip, count, visible};
+
+/// The most characters that a side of a step shows.
+const WIDTH: usize = 70;
+
+pub fn size(size: usize, by: Measure) -> String {
+    count(size, if by == Measure::Bytes { "byte" } else { "char" })
+}
+
+/// The lines for a step or for its undoing.
+pub fn news(news: &News) -> Option<String> {
+    Some(match news {
+        News::Progress { .. } => return None,
+        News::Step(made) => step(made),
+        News::TakenBack { size, trick, reason } => {
+            let what = format!("{size:>5}       took back `{}`: {reason}", clip(trick, WIDTH));
+            paint(WARNING, what) + "\n"
+        }
+    })
+}
+
+fn step(Step { trick, size, saved, from, to }: &Step) -> String {
+    let (from, to) = (clip(from, WIDTH), clip(to, WIDTH));
+    let diff = TextDiff::from_chars(&from, &to);
+    let side = |sign: &str, own: ChangeTag, style| {
+        let changes =
+            diff.iter_all_changes().filter(|it| [own, ChangeTag::Equal].contains(&it.tag()));
+        let runs = changes.chunk_by(|change| change.tag() == own);
+        let painted = runs.into_iter().map(|(is_own, run)| {
+            let text: String = run.map(|change| change.value()).collect();
+            paint(if is_own { style } else { PLAIN }, text.replace('\n', "↵"))
+        });
+        format!("{:>12}{} {}\n", "", paint(style, sign), painted.collect::<String>())
+    };
+    let change = paint(if *saved > 0 { GOOD } else { DIM }, format!("{:>+5}", -saved));
+    let (old, new) = (side("-", ChangeTag::Delete, BAD), side("+", ChangeTag::Insert, GOOD));
+    format!("{size:>5}{change}  {}\n{old}{new}", paint(BOLD, trick))
+}
+
+/// The report on the result, and then the result itself. `written` is the file that holds it.
+pub fn squeezing(
+    Squeezing { report: made, squeezed }: &Squeezing,
+    written: Option<&str>,
+) -> String {
+    let Some(Squeezed { before, after, source, by, candidates, .. }) = squeezed else {
+        return report(made) + "\nIt must pass before it can be squeezed.\n";
+    };
+    let tried = count(*candidates, "candidate");
+    let place = written.map_or(String::new(), |file| paint(PLAIN, format!("; written to {file}")));
+    if after == before {
+        return format!(
+            "{}\nNothing shorter than {} in {tried}{place}.\n",
+            report(made),
+            size(*before, *by)
+        );
+    }
+    let heading = paint(GOOD, format!("{before} → {}", size(*after, *by)));
+    format!("{}\n{heading}, of {tried}{place}:\n\n{}\n", report(made), visible(source))
+}
