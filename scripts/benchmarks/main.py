@@ -10,10 +10,12 @@ import accepting
 import championship
 import rejecting
 import serving
+import squeezing
 import starting
 from timing import JUDGE, REPOSITORY, run
 
 PARTS = accepting.PARTS | rejecting.PARTS | championship.PARTS | serving.PARTS | starting.PARTS
+PARTS |= squeezing.PARTS
 
 
 def main() -> None:

@@ -1,0 +1,132 @@
+"""How fast `judge squeeze` is, what it saves, and whether its results hold."""
+
+import json
+import shutil
+import statistics
+import subprocess
+import tomllib
+from concurrent.futures import ThreadPoolExecutor
+from os import cpu_count
+from pathlib import Path
+from typing import Any
+
+from timing import JUDGE, OJ, REPOSITORY, report, run
+
+PLAIN = tomllib.loads((Path(__file__).parent / "plain.toml").read_text())
+PEERS = Path(OJ).parent
+TIME = "30s"
+# A squeeze of that time ends with about 6 s of fresh cases.
+FUZZ_TIME = "60s"
+
+SHORT = {
+    "js": "f=n=>n>1&&1+f(n%2?3*n+1:n/2)",
+    "py": "f=lambda n:n>1and-~f([n//2,3*n+1][n%2])",
+    "rb": "f=->n{n<2?0:1+f[n%2<1?n/2:3*n+1]}",
+}
+MINIFIERS = {
+    "js": [
+        [str(PEERS / "terser"), "--compress", f"passes=5,unsafe,unsafe_arrows,ecma=2020{more}"]
+        + ["--mangle", "toplevel", "--"]
+        # Those for a program would drop a function that nothing calls.
+        for more in ("", ",booleans_as_integers,unsafe_comps,unsafe_math", ",toplevel")
+    ],
+    "py": [
+        [str(PEERS / "pyminify"), "--rename-globals", "--remove-literal-statements", *more]
+        for more in ([], ["--no-hoist-literals"])
+    ],
+}
+
+
+def plain_league(parent: Path) -> Path:
+    root = parent / "plain"
+    for name, challenge in PLAIN.items():
+        files = {
+            "judge.toml": "",
+            f"cases/{name}/challenge.toml": f'signature = "{challenge["signature"]}"',
+            f"cases/{name}/rules.js": challenge["rules"],
+        } | {f"solutions/{name}/plain.{kind}": challenge[kind] for kind in MINIFIERS}
+        for path, text in files.items():
+            (root / path).parent.mkdir(parents=True, exist_ok=True)
+            (root / path).write_text(text)
+    return root
+
+
+def squeeze(root: Path, entry: Path, *more: str) -> Any:
+    """The figures of a squeeze. Its result is put beside the entry."""
+    result = entry.with_stem(f"{entry.stem}-squeezed")
+    if (sidecar := Path(f"{entry}.toml")).exists():
+        shutil.copy(sidecar, f"{result}.toml")
+    command = [JUDGE, "squeeze", str(entry), "-o", str(result), "--format", "json", *more]
+    figures = json.loads(run(command, root))["squeezed"]
+    if figures["after"] == figures["before"]:
+        result.unlink()
+    return figures
+
+
+def minified(root: Path, entry: Path) -> int:
+    """The fewest bytes that the language's minifier makes of the entry, and that still pass."""
+    sizes = []
+    for command in MINIFIERS[entry.suffix[1:]]:
+        small = entry.with_stem("minified")
+        small.write_text(run([*command, str(entry)], root).rstrip(";\n"))
+        checked = subprocess.run([JUDGE, "check", small], cwd=root, capture_output=True)
+        if checked.returncode == 0:
+            sizes.append(small.stat().st_size)
+    return min(sizes)
+
+
+def broken(root: Path) -> None:
+    def is_broken(result: Path) -> bool:
+        command = [JUDGE, "fuzz", str(result), "--time", FUZZ_TIME, "--jobs", "1"]
+        return subprocess.run(command, cwd=root, capture_output=True).returncode == 1
+
+    results = sorted(root.glob("solutions/*/*-squeezed.??"))
+    with ThreadPoolExecutor(cpu_count()) as pool:
+        failed = [it for it, fails in zip(results, pool.map(is_broken, results)) if fails]
+    for result in failed:
+        print(f"  broken: {result.relative_to(root)}: {result.read_text()}")
+    what = f"results that {FUZZ_TIME} of fuzz breaks"
+    report(what, str(len(failed)), "0", not failed, f"of {len(results)}")
+
+
+def rate(parent: Path) -> None:
+    root = plain_league(parent)
+    for kind, code in SHORT.items():
+        (entry := root / f"collatz.{kind}").write_text(code)
+        figures = squeeze(root, entry, "--time", "10s")
+        each = figures["candidates"] / figures["seconds"] / (cpu_count() or 1)
+        detail = f"{figures['candidates']} in {figures['seconds']:.1f} s"
+        report(f"candidates a second a core, .{kind}", f"{each:.0f}", "5000", each >= 5000, detail)
+
+
+def plain(parent: Path) -> None:
+    root = plain_league(parent)
+    shares: dict[bool, list[float]] = {False: [], True: []}
+    for entry in sorted(root.glob("solutions/*/plain.*")):
+        figures, peer = squeeze(root, entry, "--time", TIME), minified(root, entry)
+        shares[PLAIN[entry.parent.name].get("held_out", False)].append(figures["after"] / peer)
+        sizes = f"{figures['before']}, minified {peer}, squeezed {figures['after']}"
+        print(f"  {entry.relative_to(root)}: {sizes}", flush=True)
+    for what, some in (("all", shares[False] + shares[True]), ("held out", shares[True])):
+        saved = 1 - statistics.geometric_mean(some)
+        what = f"shorter than the minifiers, {what}"
+        report(what, f"{saved:.0%}", "25%", saved >= 0.25, f"{len(some)} solutions")
+    broken(root)
+
+
+def golfed(parent: Path) -> None:
+    run([JUDGE, "init", "golfed", "--examples"], parent)
+    root, savings = parent / "golfed", []
+    for original in sorted(REPOSITORY.glob("solutions/*/*")):
+        if original.suffix in (".js", ".py", ".rb"):
+            entry = root / original.relative_to(REPOSITORY)
+            figures = squeeze(root, entry, "--time", TIME)
+            savings.append(figures["before"] - figures["after"])
+            print(f"  {entry.relative_to(root)}: {figures['before']}, {-savings[-1]}", flush=True)
+    shorter = sum(saved > 0 for saved in savings)
+    figure, detail = f"{shorter} of {len(savings)}", f"{sum(savings)} bytes in all"
+    report("bundled entries that get shorter", figure, "half", shorter * 2 >= len(savings), detail)
+    broken(root)
+
+
+PARTS = {"squeeze-rate": rate, "squeeze-plain": plain, "squeeze-golfed": golfed}
