@@ -1,0 +1,131 @@
+//! From what the search has found to a result that has passed the proof.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use itertools::Itertools;
+use serde::Serialize;
+
+use super::audit::Audit;
+use super::version::{Step, Version};
+use super::{Brief, Measure, News};
+use crate::judging::{Judge, LazySuite, Report, Terms};
+use crate::language::Language;
+use crate::rewrite::Idioms;
+use crate::value::text::count;
+use crate::workspace::Entry;
+
+#[derive(Serialize)]
+pub struct Squeezed {
+    pub before: usize,
+    pub after: usize,
+    pub source: String,
+    pub steps: Vec<Step>,
+    pub by: Measure,
+    /// How many candidates were tried, in how many seconds of search.
+    pub candidates: usize,
+    pub seconds: f64,
+    /// How many fresh cases the result has passed, besides those of its proof.
+    pub fresh: usize,
+}
+
+/// The report is on the result. There is none if the entry does not pass to begin with.
+pub struct Squeezing {
+    pub report: Report,
+    pub squeezed: Option<Squeezed>,
+}
+
+/// What the search came to.
+pub struct Found {
+    pub best: Arc<Version>,
+    pub audit: Audit,
+    pub candidates: usize,
+    pub searched: Duration,
+    pub sifts: bool,
+}
+
+impl Judge<'_> {
+    /// The shortest version that passes the proof, packed if that pays.
+    pub(super) fn conclude(
+        &self,
+        (entry, given): (&Entry, Report),
+        lazy: &LazySuite,
+        (idioms, brief): (&Idioms, &Brief),
+        found: &Found,
+    ) -> Result<Squeezing> {
+        let language = entry.language(self.languages)?;
+        let judged =
+            |code: &str| self.report(&entry.rewritten(code.into()), lazy, Terms::default());
+        let (mut best, mut report) = (&found.best, given);
+        while let Some(base) = &best.base {
+            let made = judged(&best.code);
+            if made.is_accepted() {
+                report = made;
+                break;
+            }
+            ensure!(!made.unjudged, "{}", made.failure.map(|it| it.message).unwrap_or_default());
+            let trick = best.steps.iter().map(|step| &step.trick).unique().join(", ");
+            (brief.listener)(News::TakenBack {
+                size: base.size,
+                trick,
+                reason: "it fails the proof",
+            });
+            best = base;
+        }
+        let fresh = if Arc::ptr_eq(best, &found.best) { found.audit.passed } else { 0 };
+        let mut best = Arc::clone(best);
+        let packed = idioms.packed(&best.code).into_iter().filter(|_| brief.by == Measure::Chars);
+        let packed = packed.map(|(name, code)| (brief.by.of(&code, language), name, code));
+        for (size, name, code) in
+            packed.filter(|(size, ..)| *size < best.size).sorted().collect_vec()
+        {
+            let made = judged(&code);
+            if made.is_accepted() {
+                (best, report) = (Arc::new(best.heir().then(name, (code, size))), made);
+                (brief.listener)(News::Step(best.steps[0].clone()));
+                break;
+            }
+        }
+        let lineage = best.lineage().collect_vec();
+        report.notes.extend(found.notes(
+            lazy.get()?.checker.can_generate(),
+            lineage.len() > 1,
+            fresh,
+            language,
+        ));
+        let squeezed = Squeezed {
+            before: lineage[lineage.len() - 1].size,
+            after: best.size,
+            source: best.code.clone(),
+            steps: lineage.iter().rev().flat_map(|it| it.steps.clone()).collect(),
+            by: brief.by,
+            candidates: found.candidates,
+            seconds: found.searched.as_millis() as f64 / 1e3,
+            fresh: if lineage.len() > 1 { fresh } else { 0 },
+        };
+        Ok(Squeezing { report, squeezed: Some(squeezed) })
+    }
+}
+
+impl Found {
+    fn notes(
+        &self,
+        generates: bool,
+        is_shorter: bool,
+        fresh: usize,
+        language: &Language,
+    ) -> Vec<String> {
+        let is_slow = !self.sifts && language.description().squeeze.sifter.is_some();
+        [
+            (!generates && is_shorter, "the challenge has no generator, so the result is only known to pass the fixed cases".to_owned()),
+            (is_shorter && fresh > 0, format!("the result also passed {}", count(fresh, "fresh case"))),
+            (self.audit.has_broken_given, "the entry as given fails some fresh cases, so the result may too; `judge fuzz` finds one".to_owned()),
+            (self.audit.has_generator_failed, "some fresh cases could not be made; `judge fuzz` shows how `generate` fails".to_owned()),
+            (is_slow, "each candidate needed a process of its own, so few were tried".to_owned()),
+        ]
+        .into_iter()
+        .filter_map(|(applies, note)| applies.then_some(note))
+        .collect()
+    }
+}
