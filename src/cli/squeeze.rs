@@ -69,6 +69,7 @@ pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
     });
     // The result is shown even if it cannot be written.
     let name = written.as_ref().and_then(|it| it.as_deref().ok());
+    made.report.path = name.map_or(made.report.path, str::to_owned);
     let reports = std::slice::from_ref(&made.report);
     let data = Reports { reports, more: json!({ "squeezed": made.squeezed }) };
     options.format.print(&data, || terminal::squeezing(&made, name))?;

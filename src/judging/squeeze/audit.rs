@@ -64,7 +64,7 @@ impl Squeezer<'_> {
             let start = Instant::now();
             let Some(cases) = self.next_cases(audit, round) else { return Ok(()) };
             match self.breaker(audit, &best, &cases)? {
-                Some(hurdle) => self.take_back(&best, hurdle, least)?,
+                Some(run) => self.take_back(&best, run, least)?,
                 None if Instant::now() >= end => return Ok(()),
                 None if self.is_told_to_stop() => {
                     end = end.min(Instant::now() + least / 4).min(start + least)
@@ -116,13 +116,13 @@ impl Squeezer<'_> {
         Some(cases)
     }
 
-    /// One of `cases` that `best` fails and the entry as it was given passes.
+    /// One of `cases`, or else a run of them, that `best` fails and the entry as it was given passes.
     fn breaker(
         &self,
         audit: &mut Audit,
         best: &Version,
         cases: &[Arc<Case>],
-    ) -> Result<Option<Arc<Hurdle>>> {
+    ) -> Result<Option<Vec<Arc<Hurdle>>>> {
         let cores = self.tester.examiner.cores;
         let (cost, room) = lock(&self.gauntlet).most();
         let hurdles = match best.shape.calling.is_endless() && self.tester.sifts {
@@ -139,8 +139,9 @@ impl Squeezer<'_> {
             while !rest.is_empty() && failed.len() < 3 {
                 let outcome = self.tester.run(best, &[best.sample()], rest)?[0];
                 let Outcome::Failed(at) = outcome else { return Ok((failed, 0)) };
-                failed.push(Arc::clone(&rest[at.unwrap_or(0)].case));
-                rest = &rest[at.unwrap_or(0) + 1..];
+                let (run, later) = rest.split_at(at.unwrap_or(0) + 1);
+                failed.push(run.to_vec());
+                rest = later;
             }
             Ok((failed, rest.len()))
         };
@@ -149,38 +150,45 @@ impl Squeezer<'_> {
             cores.try_map(&shares, |it| failures(it))?.into_iter().unzip();
         let failed = failed.concat();
         audit.passed += hurdles.len() - failed.len() - unmet.iter().sum::<usize>();
-        for hurdle in self.tester.calibrate((&self.given, self.contestant), &failed)? {
-            let Some(hurdle) = hurdle else {
+        for run in failed {
+            let last = [Arc::clone(&run[run.len() - 1].case)];
+            let Some(Some(hurdle)) =
+                self.tester.calibrate((&self.given, self.contestant), &last)?.pop()
+            else {
                 audit.has_broken_given = true;
                 continue;
             };
-            // It may have failed through what an earlier call left behind, and then passes alone.
-            let alone = self.tester.run(best, &[best.sample()], std::slice::from_ref(&hurdle))?;
-            if !alone[0].has_passed() {
-                return Ok(Some(hurdle));
+            // The case may only have needed more time or room than those of the suite.
+            let run = [&run[..run.len() - 1], &[Arc::clone(&hurdle)]].concat();
+            if !self.tester.passes(best, std::slice::from_ref(&hurdle))? {
+                return Ok(Some(vec![hurdle]));
+            } else if self.tester.passes(best, &run)? {
+                audit.passed += 1;
+            } else if self.tester.passes(&self.given, &run)? {
+                return Ok(Some(run));
             }
-            audit.passed += 1;
         }
         Ok(None)
     }
 
-    /// Goes back to the last version that passes `hurdle`, which joins the search.
-    fn take_back(&self, best: &Arc<Version>, hurdle: Arc<Hurdle>, time: Duration) -> Result<()> {
-        lock(&self.gauntlet).0.push(Arc::clone(&hurdle));
-        let hurdles = [hurdle];
-        let passes =
-            |it: &Version| Ok(self.tester.run(it, &[it.sample()], &hurdles)?[0].has_passed());
-        let guilty = self.go_back(best, "a fresh case breaks it", passes)?;
-        // A number that is too tight by a little is too tight by less, and harder to catch.
-        let numbers = guilty.steps.iter().filter(|step| step.trick == "another number");
-        let words = |text: &str| {
-            text.split(|c: char| !c.is_alphanumeric()).map(str::to_owned).collect_vec()
-        };
-        for step in numbers {
-            let gone = words(&step.from).into_iter().filter(|it| !words(&step.to).contains(it));
-            lock(&self.bounds)
-                .extend(gone.filter(|it| it.starts_with(|c: char| c.is_ascii_digit())));
+    /// Goes back to the last version that passes the cases of `run`, which join the search.
+    fn take_back(&self, best: &Arc<Version>, run: Vec<Arc<Hurdle>>, time: Duration) -> Result<()> {
+        let guilty =
+            self.go_back(best, "a fresh case breaks it", |it| self.tester.passes(it, &run))?;
+        match &run[..] {
+            [hurdle] => lock(&self.gauntlet).hurdles.push(Arc::clone(hurdle)),
+            _ => lock(&self.gauntlet).runs.push(run),
         }
+        // A bound that has proved too tight would next be made a little looser, and harder to catch.
+        let numbers = |code: &str| {
+            let words = code.split(|c: char| !c.is_alphanumeric()).map(str::to_owned);
+            words
+                .filter(|it| it.len() > 1 && it.starts_with(|c: char| c.is_ascii_digit()))
+                .collect()
+        };
+        let (before, after): (HashSet<String>, _) =
+            (numbers(&lock(&self.agenda).best.code), numbers(&guilty.code));
+        lock(&self.bounds).extend(before.difference(&after).cloned());
         self.repair(Instant::now() + time)
     }
 

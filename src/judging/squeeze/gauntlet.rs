@@ -49,14 +49,17 @@ impl Hurdle {
     }
 }
 
-#[derive(Clone)]
-pub struct Gauntlet(pub Vec<Arc<Hurdle>>);
+pub struct Gauntlet {
+    pub hurdles: Vec<Arc<Hurdle>>,
+    /// Cases that have broken a version only in this order, through what one call left for the next.
+    pub runs: Vec<Vec<Arc<Hurdle>>>,
+}
 
 impl Gauntlet {
     /// All cases. Those that have ended a candidate come first.
     pub fn whole(&self) -> Vec<Arc<Hurdle>> {
         let order = |it: &&Arc<Hurdle>| (it.ended.load(Relaxed) == 0, it.price());
-        self.0.iter().sorted_by_cached_key(order).cloned().collect()
+        self.hurdles.iter().sorted_by_cached_key(order).cloned().collect()
     }
 
     /// The cases that have ended a candidate, or at least a few.
@@ -69,7 +72,7 @@ impl Gauntlet {
 
     /// The most time and room that the entry takes on any case.
     pub fn most(&self) -> (Duration, usize) {
-        self.0
+        self.hurdles
             .iter()
             .fold(Default::default(), |(cost, room), it| (it.cost.max(cost), it.room.max(room)))
     }

@@ -45,7 +45,7 @@ impl Squeezer<'_> {
             && !code.ends_with('\n')
             && signs.all(|sign| count(code, sign) <= count(&self.given.code, sign))
             && (!is_pinned || entry_after(&parent.entry, edit) == parent.entry)
-            && !edit.removed(&parent.code).any(|text| lock(&self.bounds).contains(text.trim()))
+            && lock(&self.bounds).iter().all(|it| count(code, it) > 0 || count(&parent.code, it) == 0)
             // A real run costs far more than a parse.
             && (self.tester.sifts || is_spelled(code) || !is_spelled(&parent.code))
     }
@@ -144,6 +144,12 @@ impl Squeezer<'_> {
         let outcome = self.tester.run(&version, &[version.sample()], &hurdles)?[0];
         let Outcome::Passed { reading, time } = outcome else { return Ok(false) };
         version.shape.reading = reading;
+        let runs = lock(&self.gauntlet).runs.clone();
+        for run in &runs {
+            if !self.tester.passes(&version, run)? {
+                return Ok(false);
+            }
+        }
         let real_calls = if self.tester.sifts { 0 } else { hurdles.len() as u32 };
         let own = hurdles.iter().map(|it| it.cost).sum::<Duration>();
         if time > own * SLOWER + LEEWAY + LEEWAY_PER_REAL_CALL * real_calls
@@ -192,7 +198,8 @@ impl Squeezer<'_> {
         let (examiner, pinned) = (self.tester.examiner, known.map(|shape| &shape.calling));
         let hurdles = lock(&self.gauntlet).telling();
         let mut setup = Setup { code: code.as_bytes(), pinned, ..self.tester.setup };
-        let slowest = lock(&self.gauntlet).0.iter().map(|it| it.allowance(LEEWAY * 5).time).max();
+        let slowest =
+            lock(&self.gauntlet).hurdles.iter().map(|it| it.allowance(LEEWAY * 5).time).max();
         setup.limits.time = slowest.unwrap_or_default().min(setup.limits.time);
         let Ok(contestant) = Contestant::new(setup)? else { return Ok(None) };
         let cases = hurdles.iter().map(|it| Arc::clone(&it.case)).collect_vec();

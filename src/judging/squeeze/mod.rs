@@ -192,7 +192,7 @@ impl<'a> Squeezer<'a> {
             contestant,
             grammar: tester.setup.language.description().squeeze.grammar,
             idioms,
-            gauntlet: Mutex::new(Gauntlet(hurdles)),
+            gauntlet: Mutex::new(Gauntlet { hurdles, runs: Vec::new() }),
             random: Mutex::new(Random::new(brief.seed, "squeeze", 0)),
             candidates: AtomicUsize::new(0),
             watching: Mutex::default(),
@@ -245,7 +245,7 @@ impl<'a> Squeezer<'a> {
     }
 
     fn is_overdue(&self) -> bool {
-        self.is_told_to_stop() || self.start.elapsed() > self.brief.time * 2
+        self.start.elapsed() > self.brief.time * 2
     }
 
     fn tell_progress(&self) {

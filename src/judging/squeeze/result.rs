@@ -58,14 +58,20 @@ impl Judge<'_> {
         let judged =
             |code: &str| self.report(&entry.rewritten(code.into()), lazy, Terms::default());
         let (mut best, mut report) = (&found.best, given);
-        while let Some(base) = &best.base {
+        let mut failures = 0;
+        while best.base.is_some() {
             let made = judged(&best.code);
             if made.is_accepted() {
                 report = made;
                 break;
             }
             ensure!(!made.unjudged, "{}", made.failure.map(|it| it.message).unwrap_or_default());
-            let trick = best.steps.iter().map(|step| &step.trick).unique().join(", ");
+            // Each proof takes time, so each failure goes back twice as far as the last.
+            let back = best.lineage().take((1 << failures) + 1).collect_vec();
+            let (base, dropped) = (back[back.len() - 1], &back[..back.len() - 1]);
+            let trick =
+                dropped.iter().flat_map(|it| &it.steps).map(|it| &it.trick).unique().join(", ");
+            failures += 1;
             (brief.listener)(News::TakenBack {
                 size: base.size,
                 trick,

@@ -110,6 +110,10 @@ impl<'a> Tester<'a> {
         Ok(runs.into_iter().map(|run| run.outcome(&parent.shape)).collect())
     }
 
+    pub fn passes(&self, version: &Version, hurdles: &[Arc<Hurdle>]) -> Result<bool> {
+        Ok(self.run(version, &[version.sample()], hurdles)?[0].has_passed())
+    }
+
     /// The outcome in a process of its own, as the judge would run it.
     pub fn run_really(
         &self,

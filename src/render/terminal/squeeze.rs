@@ -5,7 +5,7 @@ use similar::{ChangeTag, TextDiff};
 
 use super::report::report;
 use super::{BAD, BOLD, DIM, GOOD, PLAIN, WARNING, paint};
-use crate::judging::{Measure, News, Squeezed, Squeezing, Step};
+use crate::judging::{Measure, News, Report, Squeezed, Squeezing, Step};
 use crate::value::text::{clip, count, visible};
 
 /// The most characters that a side of a step shows.
@@ -62,6 +62,8 @@ pub fn squeezing(
             size(*before, *by)
         );
     }
+    let path = written.map_or(format!("{}, squeezed", made.path), str::to_owned);
+    let made = &Report { path, ..made.clone() };
     let heading = paint(GOOD, format!("{before} → {}", size(*after, *by)));
     format!("{}\n{heading}, of {tried}{place}:\n\n{}\n", report(made), visible(source))
 }
