@@ -26,7 +26,7 @@ pub fn prepare(setup: &Setup) -> Result<Result<Ready, Fault>> {
     let file = if is_fed_its_source { STDIN } else { &source };
     let harness = setup.harness().filter(|harness| {
         let is_taken = |flag: &String| harness.flags.iter().any(|start| flag.starts_with(start));
-        !jobs.is_varied && jobs.flags.iter().all(is_taken)
+        setup.flags.iter().chain(&jobs.flags).all(is_taken)
     });
     let built = jobs.compile().map(|command| build(setup, &jobs, command, true)).transpose()?;
     let binary = match (built.transpose(), harness) {

@@ -114,6 +114,7 @@ fn perl_takes_subs() {
         ],
     );
     league.expect_twins("twice", &[("pl", "sub{$_[0]x2}", "function", ("x2", "x3"))]);
+    league.expect_with("twice", &["--flags", "-E"], &[("pl", "sub{$_[0]x2}", "function")]);
     league.pasted("back", "(s: string) -> string", "", "'aé' -> 'éa'\n'12' -> '21'\n'' -> ''");
     league.expect_twins("back", &[("pl", "sub{''.reverse@_}", "decoded", ("reverse", "pop"))]);
     league.expect(
