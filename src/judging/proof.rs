@@ -99,7 +99,8 @@ impl<'a> Prover<'a> {
 
     pub fn patience(&self) -> Duration {
         let limit = self.contestant.setup.limits.time;
-        (limit / 5).max(Duration::from_millis(300)).min(limit)
+        let start = self.contestant.setup.language.description().start.map(|it| it.0);
+        ((limit / 5).max(Duration::from_millis(300)) + start.unwrap_or_default() * 2).min(limit)
     }
 
     /// Whether `attempt`, which was a guess, ran out of less than the full time.
