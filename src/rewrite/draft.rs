@@ -21,6 +21,9 @@ const BINDERS: [&str; 6] = ["left", "name", "parameter", "parameters", "pattern"
 const NOT_BINDING: &str = "binary *_operator keyword_argument scoped_identifier \
                            binary_expression dotted_name import_statement import_from_statement";
 
+/// The tokens in a node that is too long to be moved as a whole.
+const LONGEST: usize = 600;
+
 pub struct Node {
     pub span: Span,
     pub kind: &'static str,
@@ -233,7 +236,7 @@ impl<'a> Draft<'a> {
     /// The nodes at which a move may start.
     pub(super) fn in_focus(&self) -> impl Iterator<Item = &Node> {
         self.nodes.iter().filter(|node| {
-            !node.span.is_empty()
+            (1..LONGEST).contains(&node.span.len())
                 && (self.focus.contains(&node.span.start)
                     || self.focus.contains(&(node.span.end - 1)))
         })

@@ -36,6 +36,22 @@ pub struct Edit<'a> {
     pub renames: Vec<(String, String)>,
 }
 
+impl Cut {
+    /// The same change to `source`, without what it would leave as it is at either end.
+    pub(super) fn tightened(&self, source: &str) -> Cut {
+        let (old, new) = (&source[self.bytes.clone()], &self.text);
+        let same = |(a, b): &(char, char)| a == b;
+        let head: usize =
+            old.chars().zip(new.chars()).take_while(same).map(|it| it.0.len_utf8()).sum();
+        let backward = old[head..].chars().rev().zip(new[head..].chars().rev());
+        let tail: usize = backward.take_while(same).map(|it| it.0.len_utf8()).sum();
+        Cut {
+            bytes: self.bytes.start + head..self.bytes.end - tail,
+            text: new[head..new.len() - tail].to_owned(),
+        }
+    }
+}
+
 impl<'a> Edit<'a> {
     /// Nothing if two of the cuts overlap.
     pub(super) fn new(trick: &'a str, cuts: impl IntoIterator<Item = Cut>) -> Option<Self> {
@@ -63,23 +79,21 @@ impl<'a> Edit<'a> {
 
     /// The same for the same change amid the same characters, in whatever source.
     pub fn key(&self, text: &str) -> u64 {
-        let (mut hasher, text) = (DefaultHasher::new(), text.as_bytes());
+        let mut hasher = DefaultHasher::new();
         for cut in &self.cuts {
             // Two moves may make one change by cuts of different reach.
-            let (old, new) = (&text[cut.bytes.clone()], cut.text.as_bytes());
-            let head = old.iter().zip(new).take_while(|(a, b)| a == b).count();
-            let backward = old[head..].iter().rev().zip(new[head..].iter().rev());
-            let tail = backward.take_while(|(a, b)| a == b).count();
-            let (start, end) = (cut.bytes.start + head, cut.bytes.end - tail);
-            let before = &text[start.saturating_sub(CONTEXT)..start];
-            let rest = &text[start..(end + CONTEXT).min(text.len())];
-            (before, rest, end - start, &new[head..new.len() - tail]).hash(&mut hasher);
+            let Cut { bytes, text: new } = cut.tightened(text);
+            let around = bytes.start.saturating_sub(CONTEXT)..(bytes.end + CONTEXT).min(text.len());
+            (&text.as_bytes()[around], bytes.start.min(CONTEXT), bytes.len(), new)
+                .hash(&mut hasher);
         }
         hasher.finish()
     }
 
     pub fn touches(&self, other: &Edit) -> bool {
-        let meet = |a: &Range<usize>, b: &Range<usize>| a.start <= b.end && b.start <= a.end;
+        let meet = |a: &Range<usize>, b: &Range<usize>| {
+            a.start < b.end && b.start < a.end || a.start == b.start
+        };
         self.cuts.iter().any(|own| other.cuts.iter().any(|cut| meet(&own.bytes, &cut.bytes)))
     }
 

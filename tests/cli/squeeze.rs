@@ -95,6 +95,13 @@ fn a_plain_function_or_program_gets_short_in_each_language_with_a_sifter() {
 }
 
 #[test]
+fn a_source_that_is_slow_to_load_has_the_time_for_that() {
+    let league = League::new();
+    league.pasted("double", "(n: int) -> int", "", "1 -> 2\n5 -> 10\n9 -> 18");
+    down_to(&league, ("double", "a.py"), "T=[i*2for i in range(999999)]\nlambda n:T[ n ]", 43);
+}
+
+#[test]
 fn a_language_with_no_grammar_is_squeezed_by_its_tokens() {
     let made = down_to(&league(), ("double", "a.pl"), "sub { ( $_[0] * 2 ) + 0 }", 12);
     assert!(tricks(&made).contains(&"delete"), "{made}");
@@ -104,7 +111,7 @@ fn a_language_with_no_grammar_is_squeezed_by_its_tokens() {
 #[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn rust_and_node_with_its_print_flag_are_squeezed_by_real_runs() {
     let league = league();
-    down_to(&league, ("double", "a.rs"), "|number: i64| {\n    return number * 2;\n}", 10);
+    down_to(&league, ("double", "a.rs"), "|number: i64| -> i64 {\n    return number * 2;\n}", 10);
     league.write("a.js.toml", "flags = '-p'");
     let made = down_to(&league, ("double", "a.js"), "(require('fs').readFileSync(0) * 2)", 31);
     assert!(notes(&made).contains(SLOW), "{made}");
@@ -166,6 +173,24 @@ fn a_fresh_case_takes_back_what_the_suite_lets_through() {
     });
     league.write("b.py", source(&made));
     league.run(&["check", "b.py", "-c", "cap", "-i", "5400"]).says(0, &["5000"]);
+}
+
+#[test]
+fn a_wrong_answer_to_a_decision_problem_is_not_read_the_other_way_round() {
+    let league = League::new();
+    league.generating("odd", "(n: int) -> bool", "n % 2 > 0 || n > 90", "n: r.int(0, 99)");
+    let settings = "convention = 'decision-problem'\ngenerated = 0";
+    league.pasted(
+        "odd",
+        "(n: int) -> bool",
+        settings,
+        "1 -> true\n2 -> false\n7 -> true\n8 -> false",
+    );
+    league.write("a.js", "n=>n%2||n>90");
+    let made =
+        until(&league, &["a.js", "-c", "odd"], |line| line.contains("a fresh case breaks it"));
+    league.write("b.js", source(&made)).write("cases/odd/more.cases", "92 -> true\n90 -> false");
+    league.run(&["check", "b.js", "-c", "odd"]).says(0, &["accepted"]);
 }
 
 #[test]

@@ -7,6 +7,9 @@ use std::sync::Arc;
 use super::version::Version;
 use crate::rewrite::{Edit, Odds, Watch};
 
+/// In a long source, moves are made within this many bytes of one place at a time.
+pub const WINDOW: usize = 700;
+
 /// How many edits and sources are remembered.
 const MOST_REMEMBERED: usize = 2_000_000;
 
@@ -118,7 +121,11 @@ impl<'a> Agenda<'a> {
     pub fn open(&mut self, stone: &Arc<Stone>, all: &[Odds]) {
         for &odds in all {
             let rank = if stone.handicap == 0 { rank_of(odds) } else { rank_of(odds) / 4 };
-            self.add(stone, stone.handicap + rank, Work::Propose(odds));
+            let length = stone.version.code.len();
+            let is_windowed = length > WINDOW * 2 && stone.handicap == 0 && odds > Odds::Sure;
+            for _ in 0..if is_windowed { length / WINDOW } else { 1 } {
+                self.add(stone, stone.handicap + rank, Work::Propose(odds));
+            }
         }
         self.add(stone, stone.handicap.max(25) + 20, Work::ChooseWatches);
     }

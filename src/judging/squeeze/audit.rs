@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use itertools::Itertools;
 
 use super::agenda::Fate;
@@ -13,6 +13,7 @@ use super::tester::Outcome;
 use super::version::Version;
 use super::{News, Squeezer};
 use crate::checker::Random;
+use crate::judging::Report;
 use crate::pool::lock;
 use crate::value::fingerprint;
 use crate::workspace::Case;
@@ -20,6 +21,9 @@ use crate::workspace::Case;
 /// How long one round should take, and the least and the most cases that it has for each core.
 const ROUND_TIME: Duration = Duration::from_millis(200);
 const ROUND: [usize; 2] = [4, 256];
+
+/// How long an audit goes on once the search has been told to stop.
+const PARTING: Duration = Duration::from_secs(1);
 
 /// How large all the fresh cases that are kept for later versions may be, in parts of values.
 const MOST_KEPT: usize = 4_000_000;
@@ -35,6 +39,7 @@ pub struct Audit {
     known: HashSet<blake3::Hash>,
     drawn: usize,
     dry: usize,
+    round: usize,
     /// The version that is being audited, how many of `cases` it has met, and how many in all.
     subject: Option<Arc<Version>>,
     met: usize,
@@ -45,9 +50,10 @@ pub struct Audit {
 }
 
 impl Squeezer<'_> {
-    /// Audits until `end`, and for `least` after each time that it takes something back.
+    /// Audits until `end`. A version that is new to it has `least` time, and with a sifter it meets
+    /// every fresh case so far.
     pub(super) fn audit(&self, audit: &mut Audit, mut end: Instant, least: Duration) -> Result<()> {
-        let mut round = ROUND[0];
+        let mut parting = None;
         loop {
             let best = Arc::clone(&lock(&self.agenda).best);
             if best.base.is_none() {
@@ -55,32 +61,70 @@ impl Squeezer<'_> {
             }
             if !audit.subject.as_ref().is_some_and(|it| Arc::ptr_eq(it, &best)) {
                 (audit.subject, audit.met, audit.passed) = (Some(Arc::clone(&best)), 0, 0);
-                end = end.max(Instant::now() + least);
                 if self.tester.sifts && !self.holds_really(&best)? {
                     self.distrust_sifter(&best)?;
                     continue;
                 }
+                (end, parting) = (end.max(Instant::now() + least), None);
             }
             let start = Instant::now();
-            let Some(cases) = self.next_cases(audit, round) else { return Ok(()) };
+            let Some(cases) = self.next_cases(audit) else { return Ok(()) };
+            let is_behind =
+                audit.met < audit.cases.len() && self.tester.sifts && !self.is_overdue();
+            let is_done = |parting: &mut Option<Instant>| match self.is_told_to_stop() {
+                true => parting.get_or_insert(start).elapsed() > PARTING,
+                false => Instant::now() >= end && !is_behind,
+            };
             match self.breaker(audit, &best, &cases)? {
-                Some(run) => self.take_back(&best, run, least)?,
-                None if Instant::now() >= end => return Ok(()),
-                None if self.is_told_to_stop() => {
-                    end = end.min(Instant::now() + least / 4).min(start + least)
-                }
+                Some(run) => self.take_back(&best, run, "a fresh case breaks it", least)?,
+                None if is_done(&mut parting) => return Ok(()),
                 None => {}
             }
-            round = if start.elapsed() < ROUND_TIME { round * 2 } else { round / 2 };
-            round = round.clamp(ROUND[0], ROUND[1]);
+            let round =
+                if start.elapsed() < ROUND_TIME { audit.round * 2 } else { audit.round / 2 };
+            audit.round = round.clamp(ROUND[0], ROUND[1]);
             self.tell_progress();
         }
     }
 
+    /// Has `judged` give its report on the best version, and goes back until that accepts one.
+    /// Nothing if it comes back to the entry as it was given.
+    pub(super) fn settle(
+        &self,
+        audit: &mut Audit,
+        least: Duration,
+        judged: impl Fn(&str) -> Report,
+    ) -> Result<Option<Report>> {
+        const REASON: &str = "it fails the proof";
+        let mut failures = 0;
+        loop {
+            let best = Arc::clone(&lock(&self.agenda).best);
+            let Some(report) = best.base.as_ref().map(|_| judged(&best.code)) else {
+                return Ok(None);
+            };
+            if report.is_accepted() {
+                return Ok(Some(report));
+            }
+            ensure!(!report.unjudged, "{}", report.failure.unwrap_or_default().message);
+            let failed =
+                self.prove(&best.code, Some(&best.shape), true)?.and_then(|(it, _)| it.failed);
+            let cases = Vec::from_iter(failed.map(|failure| failure.case));
+            if let Some(run) = self.breaker(audit, &best, &cases)? {
+                self.take_back(&best, run, REASON, least)?;
+            } else {
+                // No case is to blame. Each proof takes time, so it goes back twice as far each time.
+                let bad = best.lineage().take(1 << failures).last().map_or(0, |it| it.size);
+                self.go_back(&best, REASON, |it| Ok(it.size > bad))?;
+                failures += 1;
+            }
+            self.audit(audit, Instant::now(), least)?;
+        }
+    }
+
     /// Earlier fresh cases that the subject has not met, or else new ones. Nothing if there are no more.
-    fn next_cases(&self, audit: &mut Audit, round: usize) -> Option<Vec<Arc<Case>>> {
+    fn next_cases(&self, audit: &mut Audit) -> Option<Vec<Arc<Case>>> {
         let (suite, cores) = (self.tester.suite, self.tester.examiner.cores);
-        let count = round * cores.count;
+        let count = audit.round.max(ROUND[0]) * cores.count;
         if audit.met < audit.cases.len() {
             let cases = audit.cases.iter().skip(audit.met).take(count).cloned().collect_vec();
             audit.met += cases.len();
@@ -137,7 +181,7 @@ impl Squeezer<'_> {
         let failures = |mut rest: &[Arc<Hurdle>]| {
             let mut failed = Vec::new();
             while !rest.is_empty() && failed.len() < 3 {
-                let outcome = self.tester.run(best, &[best.sample()], rest)?[0];
+                let outcome = self.tester.run_exactly(best, rest)?;
                 let Outcome::Failed(at) = outcome else { return Ok((failed, 0)) };
                 let (run, later) = rest.split_at(at.unwrap_or(0) + 1);
                 failed.push(run.to_vec());
@@ -172,9 +216,14 @@ impl Squeezer<'_> {
     }
 
     /// Goes back to the last version that passes the cases of `run`, which join the search.
-    fn take_back(&self, best: &Arc<Version>, run: Vec<Arc<Hurdle>>, time: Duration) -> Result<()> {
-        let guilty =
-            self.go_back(best, "a fresh case breaks it", |it| self.tester.passes(it, &run))?;
+    fn take_back(
+        &self,
+        best: &Arc<Version>,
+        run: Vec<Arc<Hurdle>>,
+        reason: &'static str,
+        time: Duration,
+    ) -> Result<()> {
+        let guilty = self.go_back(best, reason, |it| self.tester.passes(it, &run))?;
         match &run[..] {
             [hurdle] => lock(&self.gauntlet).hurdles.push(Arc::clone(hurdle)),
             _ => lock(&self.gauntlet).runs.push(run),
@@ -200,7 +249,7 @@ impl Squeezer<'_> {
     }
 
     /// Makes a version that `passes` the best. Gives the one after it, which does not pass.
-    pub(super) fn go_back(
+    fn go_back(
         &self,
         best: &Arc<Version>,
         reason: &'static str,

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use itertools::Itertools;
@@ -23,6 +24,8 @@ const PER_NEIGHBOUR: u32 = 2;
 pub struct Batch<'a> {
     pub epoch: usize,
     pub candidates: Vec<Candidate<'a>>,
+    /// How long the last ones took to try.
+    pub took: Duration,
 }
 
 pub struct Candidate<'a> {
@@ -64,7 +67,9 @@ impl<'a> Squeezer<'a> {
         let hurdles = lock(&self.gauntlet).telling();
         let is_likely = |it: &Candidate| it.stone.handicap == 0 && it.rank < rank_of(Odds::Wild);
         let slack = if candidates.iter().any(is_likely) { FIRST_SLACK } else { LONG_SHOT_SLACK };
-        let outcomes = self.tester.run_with(&best, &samples.collect_vec(), &hurdles, slack)?;
+        let start = Instant::now();
+        let outcomes = self.tester.run(&best, &samples.collect_vec(), &hurdles, slack)?;
+        batch.took = start.elapsed();
         self.candidates.fetch_add(candidates.len(), Relaxed);
 
         let (mut shorter, mut level, mut fates) = (Vec::new(), Vec::new(), Vec::new());

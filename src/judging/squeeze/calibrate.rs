@@ -1,6 +1,7 @@
 //! Finds what the entry as it was given takes on a case, which is what candidates are held to.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::Result;
 use itertools::Itertools;
@@ -8,12 +9,16 @@ use itertools::Itertools;
 use super::gauntlet::Hurdle;
 use super::tester::Tester;
 use super::version::Version;
-use crate::runner::{Allowance, Contestant};
+use crate::runner::{Allowance, Contestant, Sifted};
 use crate::workspace::Case;
 
 /// How many times the entry's own output a candidate's may be, and the bytes more than that.
 const LONGER: usize = 4;
 const SPARE_ROOM: usize = 256;
+
+/// What a call by itself must take for that to count, and what it may take to be tried so.
+const NOTICEABLE: Duration = Duration::from_micros(800);
+const DEAR: Duration = Duration::from_millis(5);
 
 /// How many cases go to the sifter at once.
 const BATCH: usize = 32;
@@ -49,11 +54,19 @@ impl Tester<'_> {
         let all = Allowance { time: limits.time, room: limits.output as usize };
         let inputs = cases.iter().map(|case| (&**case, all)).collect_vec();
         let mut calls = self.sift(given, &inputs, &[given.sample()])?.into_iter().flatten();
-        let hurdle = |case| {
-            let call = calls.next().filter(|call| self.is_right(given, case, &call.response))?;
-            Some(Hurdle::new(case, call.response.work, call.size * LONGER + SPARE_ROOM))
+        let mut hurdle = |case: &Arc<Case>| {
+            let call = calls.next().filter(|call| self.is_right(given, case, &call.response));
+            let Some(Sifted { response, size, .. }) = call else { return Ok(None) };
+            // A case that comes first also pays for loading the source, and finds no answer cached.
+            let mut cost = response.work;
+            if cost < DEAR {
+                let alone = self.sift(given, &[(&**case, all)], &[given.sample(); 2])?;
+                let alone = alone.iter().flatten().map(|call| call.response.work).min();
+                cost = cost.max(alone.filter(|&it| it > NOTICEABLE).unwrap_or_default());
+            }
+            Ok(Some(Hurdle::new(case, cost, size * LONGER + SPARE_ROOM)))
         };
-        Ok(cases.iter().map(hurdle).collect())
+        cases.iter().map(&mut hurdle).collect()
     }
 
     /// Endless output is cut off where its room ends, so the room must be little more than enough.

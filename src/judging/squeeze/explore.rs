@@ -13,13 +13,14 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::Squeezer;
-use super::agenda::{Agenda, Fate, Stone, Task, Work, rank_of};
+use super::agenda::{Agenda, Fate, Stone, Task, WINDOW, Work, rank_of};
 use super::batch::Batch;
 use crate::pool::lock;
 use crate::rewrite::{Draft, Edit, Odds, Watch, propose, watches};
 
-/// How long one batch of candidates should take, and the most that it may have.
+/// How long one batch of candidates should take, and how many it has at first and at most.
 const BATCH_TIME: Duration = Duration::from_millis(60);
+const FIRST_BATCH: usize = 4;
 const MOST_IN_BATCH: usize = 1024;
 
 /// The most that a stepping stone may be longer than the best version.
@@ -39,9 +40,6 @@ const LEAP_SAVINGS: Range<isize> = -1..3;
 
 /// The rank of an edit that was kept before and then taken back with another.
 const AGAIN: u32 = 1;
-
-/// Of a longer source, moves are made on one window of this many bytes at a time.
-const WINDOW: usize = 700;
 
 /// How many tokens on each side of a stone's change its wild moves reach.
 const NEAR: usize = 4;
@@ -73,11 +71,11 @@ impl<'a> Squeezer<'a> {
 
     fn work(&self, end: Instant, limit: u32) -> Result<()> {
         let is_repair = limit < u32::MAX;
-        let (mut batch, mut size) = (Batch::default(), 2);
+        let (mut batch, mut size) = (Batch::default(), FIRST_BATCH);
         while Instant::now() < end && (is_repair || !self.is_told_to_stop()) {
             let mut agenda = lock(&self.agenda);
             if agenda.epoch != batch.epoch {
-                batch = Batch { epoch: agenda.epoch, candidates: Vec::new() };
+                batch = Batch { epoch: agenda.epoch, ..Batch::default() };
             }
             let task = agenda.take(limit, size - batch.candidates.len());
             if task.is_none() && batch.candidates.is_empty() {
@@ -104,8 +102,11 @@ impl<'a> Squeezer<'a> {
             let (count, start) = (batch.candidates.len(), Instant::now());
             if count >= size || count > 0 && is_urgent {
                 done = done.and_then(|()| self.try_batch(&mut batch));
-                if count >= size || start.elapsed() > BATCH_TIME {
-                    let fitting = count as f64 * BATCH_TIME.div_duration_f64(start.elapsed());
+                // Where keeping is slow, it pays to gather many savings for each time.
+                let time =
+                    BATCH_TIME.max(*lock(&self.keeping)).min(end.saturating_duration_since(start));
+                let fitting = count as f64 * time.div_duration_f64(batch.took);
+                if count >= size || batch.took > time {
                     size = (fitting as usize).clamp(size / 2, size * 4).clamp(1, MOST_IN_BATCH);
                 }
                 self.tell_progress();

@@ -2,21 +2,22 @@
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use itertools::Itertools;
 
 use super::agenda::Fate;
-use super::tester::Outcome;
+use super::tester::{LATER_SLACK, Outcome};
 use super::version::Version;
 use super::{News, Squeezer};
+use crate::judging::attempt::Attempt;
 use crate::judging::proof::Prover;
 use crate::judging::search::Search;
 use crate::judging::{Report, Terms};
 use crate::pool::lock;
 use crate::rewrite::{Draft, Edit, apply};
-use crate::runner::{Contestant, Setup};
+use crate::runner::{Contestant, Sample, Setup};
 use crate::shape::Shape;
 
 /// How many times the entry's own time on the suite a result may take, and how much more than that.
@@ -78,7 +79,9 @@ impl Squeezer<'_> {
             let chosen = self.combine(parent, &edits)?;
             let keys = chosen.iter().map(|&at| edits[at].key(&parent.code)).collect_vec();
             let version = self.after(parent, &chosen.iter().map(|&at| &edits[at]).collect_vec());
+            let start = Instant::now();
             if self.keep(version, epoch)? {
+                *lock(&self.keeping) = start.elapsed();
                 lock(&self.agenda).fates.extend(keys.into_iter().map(|key| (key, Fate::Kept)));
                 return Ok(());
             }
@@ -88,7 +91,7 @@ impl Squeezer<'_> {
             let samples = all.iter().map(Version::sample).collect_vec();
             let mut stands = self
                 .tester
-                .run(parent, &samples, &hurdles)?
+                .run(parent, &samples, &hurdles, LATER_SLACK)?
                 .iter()
                 .map(Outcome::has_passed)
                 .collect_vec();
@@ -118,7 +121,7 @@ impl Squeezer<'_> {
             let entry = all.iter().fold(&*parent.entry, |entry, edit| entry_after(entry, edit));
             let code = &apply(&parent.code, &all);
             let outcomes =
-                self.tester.run(parent, &[crate::runner::Sample { code, entry }], &hurdles)?;
+                self.tester.run(parent, &[Sample { code, entry }], &hurdles, LATER_SLACK)?;
             anyhow::Ok(outcomes[0].has_passed() && self.is_lawful(code)?)
         };
         let mut apart = Vec::new();
@@ -141,7 +144,7 @@ impl Squeezer<'_> {
     /// Makes `version` the best, if it passes the whole suite in good time and nothing has got ahead.
     fn keep(&self, mut version: Version, epoch: usize) -> Result<bool> {
         let hurdles = lock(&self.gauntlet).whole();
-        let outcome = self.tester.run(&version, &[version.sample()], &hurdles)?[0];
+        let outcome = self.tester.run(&version, &[version.sample()], &hurdles, LATER_SLACK)?[0];
         let Outcome::Passed { reading, time } = outcome else { return Ok(false) };
         version.shape.reading = reading;
         let runs = lock(&self.gauntlet).runs.clone();
@@ -169,32 +172,35 @@ impl Squeezer<'_> {
     /// case shows little, so it gets the whole proof.
     pub(super) fn holds_really(&self, version: &Version) -> Result<bool> {
         if self.is_chancy {
-            return Ok(self.find_shape(&version.code, Some(&version.shape), true)?.is_some());
+            return Ok(self
+                .prove(&version.code, Some(&version.shape), true)?
+                .is_some_and(|(it, _)| it.failed.is_none()));
         }
         let mut hurdles = lock(&self.gauntlet).whole();
         hurdles.truncate(REAL_CASES);
-        Ok(self.tester.run_really(&version.shape, &version.code, &hurdles)?.has_passed())
+        self.tester.passes_really(version, &hurdles)
     }
 
     /// Keeps `version` if it passes in some shape that the challenge takes.
     pub(super) fn reshape(&self, version: Version, epoch: usize) -> Result<()> {
         if self.tester.setup.pinned.is_none()
             && self.is_lawful(&version.code)?
-            && let Some((shape, entry)) = self.find_shape(&version.code, None, false)?
+            && let Some((Attempt { shape, failed: None, .. }, entry)) =
+                self.prove(&version.code, None, false)?
         {
             self.keep(Version { shape, entry, ..version }, epoch)?;
         }
         Ok(())
     }
 
-    /// The shape in which the judge passes `code`, on the telling cases or in a whole proof, and
-    /// the name of its function.
-    fn find_shape(
+    /// How far the judge gets with `code`, on the telling cases or in a whole proof, and the name
+    /// of its function.
+    pub(super) fn prove(
         &self,
         code: &str,
         known: Option<&Shape>,
         is_whole: bool,
-    ) -> Result<Option<(Shape, String)>> {
+    ) -> Result<Option<(Attempt, String)>> {
         let (examiner, pinned) = (self.tester.examiner, known.map(|shape| &shape.calling));
         let hurdles = lock(&self.gauntlet).telling();
         let mut setup = Setup { code: code.as_bytes(), pinned, ..self.tester.setup };
@@ -208,6 +214,6 @@ impl Squeezer<'_> {
             false => Prover::on(&contestant, examiner, &cases),
         };
         let attempt = Search::new(&prover).run(&mut Report::blank("", "", 0))?;
-        Ok(attempt.filter(|it| it.failed.is_none()).map(|it| (it.shape, contestant.name())))
+        Ok(attempt.map(|attempt| (attempt, contestant.name())))
     }
 }

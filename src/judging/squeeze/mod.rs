@@ -28,7 +28,7 @@ pub use version::Step;
 
 use super::proof::Prover;
 use super::search::Search;
-use super::{Judge, LazySuite, Terms};
+use super::{Judge, LazySuite, Report, Terms};
 use crate::cache::Cache;
 use crate::checker::Random;
 use crate::language::Language;
@@ -49,6 +49,7 @@ const MOST_BYTES: usize = 16 << 10;
 
 /// The shares of the time at which each stretch of search ends, and then the audit after it.
 const STRETCHES: [[f64; 2]; 3] = [[0.12, 0.15], [0.40, 0.46], [0.78, 1.0]];
+const LAST_SEARCH: f64 = 0.88;
 
 /// The share of the time that an audit has at least, once it starts on a version.
 const LEAST_AUDIT: f64 = 0.03;
@@ -93,6 +94,8 @@ struct Squeezer<'a> {
     candidates: AtomicUsize,
     /// The time that has gone to expression search.
     watching: Mutex<Duration>,
+    /// How long it took to keep the last version.
+    keeping: Mutex<Duration>,
     /// The numbers that are left alone, since a change to one has passed the suite and been wrong.
     bounds: Mutex<HashSet<String>>,
     /// Whether the entry draws on chance, or is judged on its answers together.
@@ -131,9 +134,10 @@ impl Judge<'_> {
                 if attempt.failed.is_none() {
                     let language = contestant.setup.language;
                     let (code, idioms) = (readable(contestant.setup.code)?, language.idioms()?);
-                    let (size, entry) = (brief.by.of(&code, language), contestant.name());
+                    let (size, name) = (brief.by.of(&code, language), contestant.name());
                     let shape = attempt.shape;
-                    let given = Version { code, size, shape, entry, base: None, steps: Vec::new() };
+                    let given =
+                        Version { code, size, shape, entry: name, base: None, steps: Vec::new() };
                     // The result's proof will take about as long as this one has.
                     let end = (start + brief.time).checked_sub(proving.elapsed()).unwrap_or(start);
                     // What a candidate compiles into is of no later use.
@@ -141,7 +145,7 @@ impl Judge<'_> {
                     let sifters = Default::default();
                     let tester = Tester { setup, examiner, suite, sifts: false, sifters };
                     let made = Squeezer::new(given, (contestant, &idioms), tester, (brief, start))?
-                        .run(end)?;
+                        .run(end, |code| self.judged(entry, code, lazy))?;
                     found = Some((made, idioms));
                 }
                 Ok(())
@@ -196,6 +200,7 @@ impl<'a> Squeezer<'a> {
             random: Mutex::new(Random::new(brief.seed, "squeeze", 0)),
             candidates: AtomicUsize::new(0),
             watching: Mutex::default(),
+            keeping: Mutex::default(),
             bounds: Mutex::default(),
             is_chancy,
             is_wary: is_chancy.into(),
@@ -203,7 +208,7 @@ impl<'a> Squeezer<'a> {
         })
     }
 
-    fn run(&self, end: Instant) -> Result<Found> {
+    fn run(&self, end: Instant, judged: impl Fn(&str) -> Report) -> Result<Found> {
         let begun = Instant::now();
         // However long the entry's own proof took, the search has a part of the time.
         let time = end.saturating_duration_since(begun).max(self.brief.time / 4);
@@ -213,7 +218,6 @@ impl<'a> Squeezer<'a> {
             let start = Instant::now();
             self.explore(end).inspect(|_| searched += start.elapsed())
         };
-        let is_shorter = || lock(&self.agenda).best.base.is_some();
         for [searching, auditing] in STRETCHES {
             let has_more = search(at(searching))?;
             let last = Instant::now() + time.mul_f64(STRETCHES[2][1] - STRETCHES[2][0]);
@@ -223,17 +227,23 @@ impl<'a> Squeezer<'a> {
             }
         }
         // With nothing to audit, or no more cases to do it with, the time goes to the search.
-        let has_cases = self.tester.suite.checker.can_generate();
-        let until = at(if has_cases { 0.92 } else { 1.0 });
+        let until = at(if self.tester.suite.checker.can_generate() { LAST_SEARCH } else { 1.0 });
         if Instant::now() < until && !self.is_told_to_stop() && lock(&self.agenda).rounds < 2 {
             search(until)?;
-            if is_shorter() {
-                self.audit(&mut audit, at(1.0), least)?;
-            }
+            self.audit(&mut audit, at(1.0), least)?;
         }
+        let report = self.settle(&mut audit, least, judged)?;
         let (best, candidates) =
             (Arc::clone(&lock(&self.agenda).best), self.candidates.load(Relaxed));
-        Ok(Found { best, audit, candidates, searched, sifts: self.tester.sifts })
+        Ok(Found {
+            best,
+            report,
+            audit,
+            candidates,
+            searched,
+            sifts: self.tester.sifts,
+            is_chancy: self.is_chancy,
+        })
     }
 
     fn size_of(&self, code: &str) -> usize {

@@ -1,9 +1,9 @@
-//! From what the search has found to a result that has passed the proof.
+//! From what the search has found to the result that a golfer is given.
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use itertools::Itertools;
 use serde::Serialize;
 
@@ -39,14 +39,22 @@ pub struct Squeezing {
 /// What the search came to.
 pub struct Found {
     pub best: Arc<Version>,
+    /// The report on it, unless it is the entry as it was given.
+    pub report: Option<Report>,
     pub audit: Audit,
     pub candidates: usize,
     pub searched: Duration,
     pub sifts: bool,
+    pub is_chancy: bool,
 }
 
 impl Judge<'_> {
-    /// The shortest version that passes the proof, packed if that pays.
+    /// The report on `code`, with the flags and the pinned shape of `entry`.
+    pub(super) fn judged(&self, entry: &Entry, code: &str, lazy: &LazySuite) -> Report {
+        self.report(&entry.rewritten(code.into()), lazy, Terms::default())
+    }
+
+    /// The best version, packed if that pays, with the report on it.
     pub(super) fn conclude(
         &self,
         (entry, given): (&Entry, Report),
@@ -55,38 +63,14 @@ impl Judge<'_> {
         found: &Found,
     ) -> Result<Squeezing> {
         let language = entry.language(self.languages)?;
-        let judged =
-            |code: &str| self.report(&entry.rewritten(code.into()), lazy, Terms::default());
-        let (mut best, mut report) = (&found.best, given);
-        let mut failures = 0;
-        while best.base.is_some() {
-            let made = judged(&best.code);
-            if made.is_accepted() {
-                report = made;
-                break;
-            }
-            ensure!(!made.unjudged, "{}", made.failure.map(|it| it.message).unwrap_or_default());
-            // Each proof takes time, so each failure goes back twice as far as the last.
-            let back = best.lineage().take((1 << failures) + 1).collect_vec();
-            let (base, dropped) = (back[back.len() - 1], &back[..back.len() - 1]);
-            let trick =
-                dropped.iter().flat_map(|it| &it.steps).map(|it| &it.trick).unique().join(", ");
-            failures += 1;
-            (brief.listener)(News::TakenBack {
-                size: base.size,
-                trick,
-                reason: "it fails the proof",
-            });
-            best = base;
-        }
-        let fresh = if Arc::ptr_eq(best, &found.best) { found.audit.passed } else { 0 };
-        let mut best = Arc::clone(best);
+        let (mut best, fresh) = (Arc::clone(&found.best), found.audit.passed);
+        let mut report = found.report.clone().unwrap_or(given);
         let packed = idioms.packed(&best.code).into_iter().filter(|_| brief.by == Measure::Chars);
         let packed = packed.map(|(name, code)| (brief.by.of(&code, language), name, code));
         for (size, name, code) in
             packed.filter(|(size, ..)| *size < best.size).sorted().collect_vec()
         {
-            let made = judged(&code);
+            let made = self.judged(entry, &code, lazy);
             if made.is_accepted() {
                 (best, report) = (Arc::new(best.heir().then(name, (code, size))), made);
                 (brief.listener)(News::Step(best.steps[0].clone()));
@@ -128,6 +112,7 @@ impl Found {
             (is_shorter && fresh > 0, format!("the result also passed {}", count(fresh, "fresh case"))),
             (self.audit.has_broken_given, "the entry as given fails some fresh cases, so the result may too; `judge fuzz` finds one".to_owned()),
             (self.audit.has_generator_failed, "some fresh cases could not be made; `judge fuzz` shows how `generate` fails".to_owned()),
+            (self.is_chancy, "chance has a part in the answers, so each saving needed a whole proof".to_owned()),
             (is_slow, "each candidate needed a process of its own, so few were tried".to_owned()),
         ]
         .into_iter()

@@ -16,7 +16,7 @@ use crate::pool::Pool;
 use crate::rewrite::Seen;
 use crate::runner::{Allowance, Contestant, Response, Sample, Setup, Sifted, Sifter};
 use crate::sandbox::Budget;
-use crate::shape::{Convention, Reading, Shape};
+use crate::shape::{Calling, Convention, Reading, Shape};
 use crate::workspace::Case;
 
 /// What a call may take beyond its share: on the first case, where most candidates end, and there
@@ -24,7 +24,7 @@ use crate::workspace::Case;
 /// process of its own.
 pub const FIRST_SLACK: Duration = Duration::from_micros(1200);
 pub const LONG_SHOT_SLACK: Duration = Duration::from_micros(100);
-const LATER_SLACK: Duration = Duration::from_millis(20);
+pub const LATER_SLACK: Duration = Duration::from_millis(20);
 const REAL_SLACK: Duration = Duration::from_millis(100);
 
 /// Each stage has this many times the cases of the one before, up to a limit.
@@ -52,6 +52,7 @@ pub struct Tester<'a> {
 /// A candidate on its way through the cases.
 struct Run<'a> {
     sample: Sample<'a>,
+    readings: &'a [Reading],
     tally: Option<Tally>,
     time: Duration,
     failed: Option<Option<usize>>,
@@ -64,31 +65,50 @@ impl Outcome {
 }
 
 impl<'a> Tester<'a> {
-    /// How each sample does when it is called as `parent` is. That has passed these cases.
+    /// How each sample does when it is called as `parent` is, which has passed these cases. Its
+    /// answers may be read in a near way. It has only `first_slack` on the first case.
     pub fn run(
-        &self,
-        parent: &Version,
-        samples: &[Sample],
-        hurdles: &[Arc<Hurdle>],
-    ) -> Result<Vec<Outcome>> {
-        self.run_with(parent, samples, hurdles, LATER_SLACK)
-    }
-
-    /// The same, with only `first_slack` on the first case.
-    pub fn run_with(
         &self,
         parent: &Version,
         samples: &[Sample],
         hurdles: &[Arc<Hurdle>],
         first_slack: Duration,
     ) -> Result<Vec<Outcome>> {
+        self.race(parent, samples, hurdles, (&self.near_readings(&parent.shape), first_slack))
+    }
+
+    /// How `version` does in its very shape. On a few cases, another reading would hide a wrong answer.
+    pub fn run_exactly(&self, version: &Version, hurdles: &[Arc<Hurdle>]) -> Result<Outcome> {
+        Ok(self.race(
+            version,
+            &[version.sample()],
+            hurdles,
+            (&[version.shape.reading], LATER_SLACK),
+        )?[0])
+    }
+
+    pub fn passes(&self, version: &Version, hurdles: &[Arc<Hurdle>]) -> Result<bool> {
+        Ok(self.run_exactly(version, hurdles)?.has_passed())
+    }
+
+    /// Like [`Self::passes`], but in a process of its own.
+    pub fn passes_really(&self, version: &Version, hurdles: &[Arc<Hurdle>]) -> Result<bool> {
+        let run = Run::new(version.sample(), std::slice::from_ref(&version.shape.reading));
+        Ok(self.run_really(&version.shape, run, hurdles)?.has_passed())
+    }
+
+    fn race(
+        &self,
+        parent: &Version,
+        samples: &[Sample],
+        hurdles: &[Arc<Hurdle>],
+        (readings, first_slack): (&[Reading], Duration),
+    ) -> Result<Vec<Outcome>> {
+        let runs = samples.iter().map(|&sample| Run::new(sample, readings));
         if !self.sifts {
-            return samples
-                .iter()
-                .map(|it| self.run_really(&parent.shape, it.code, hurdles))
-                .collect();
+            return runs.map(|run| self.run_really(&parent.shape, run, hurdles)).collect();
         }
-        let mut runs = samples.iter().map(|&sample| Run::new(sample)).collect_vec();
+        let mut runs = runs.collect_vec();
         let (mut start, mut length) = (0, 1);
         while start < hurdles.len() {
             let stage = &hurdles[start..hurdles.len().min(start + length)];
@@ -110,26 +130,20 @@ impl<'a> Tester<'a> {
         Ok(runs.into_iter().map(|run| run.outcome(&parent.shape)).collect())
     }
 
-    pub fn passes(&self, version: &Version, hurdles: &[Arc<Hurdle>]) -> Result<bool> {
-        Ok(self.run(version, &[version.sample()], hurdles)?[0].has_passed())
-    }
-
     /// The outcome in a process of its own, as the judge would run it.
-    pub fn run_really(
-        &self,
-        shape: &Shape,
-        code: &str,
-        hurdles: &[Arc<Hurdle>],
-    ) -> Result<Outcome> {
+    fn run_really(&self, shape: &Shape, mut run: Run, hurdles: &[Arc<Hurdle>]) -> Result<Outcome> {
         let calling = &shape.calling;
-        let setup = Setup { code: code.as_bytes(), pinned: Some(calling), ..self.setup };
+        let setup = Setup { code: run.sample.code.as_bytes(), pinned: Some(calling), ..self.setup };
         let Ok(contestant) = Contestant::new(setup)? else { return Ok(Outcome::Failed(None)) };
         let variants = contestant.variants(calling.kind)?;
-        if variants.is_empty() || !contestant.kinds().contains(&calling.kind) {
+        let Some(built) = variants.first().filter(|_| contestant.kinds().contains(&calling.kind))
+        else {
             return Ok(Outcome::Failed(None));
-        }
-        let (mut runner, mut run) =
-            (contestant.runner(calling), Run::new(Sample { code, entry: "" }));
+        };
+        // A Rust candidate may leave to its harness a type that its parent declared.
+        let (types, returns) = (built.like.types.clone(), built.like.returns.clone());
+        let calling = &Calling { types, returns, ..calling.clone() };
+        let mut runner = contestant.runner(calling);
         for (at, hurdle) in hurdles.iter().enumerate() {
             let cpu = hurdle.allowance(REAL_SLACK).time.min(setup.limits.time);
             let response =
@@ -154,8 +168,7 @@ impl<'a> Tester<'a> {
             return false;
         };
         let (examiner, calling) = (self.examiner, &shape.calling);
-        let tally =
-            run.tally.get_or_insert_with(|| Tally::new(examiner, calling, &self.readings(shape)));
+        let tally = run.tally.get_or_insert_with(|| Tally::new(examiner, calling, run.readings));
         let case = self.case_for(&hurdle.case, run.sample.code);
         run.time += response.work;
         let step = Step::new(examiner, &case, response, (calling, &tally.alive()));
@@ -167,7 +180,7 @@ impl<'a> Tester<'a> {
     }
 
     /// The reading of `shape`, and those that differ from it only in what stands for yes and no.
-    fn readings(&self, Shape { calling, reading }: &Shape) -> Vec<Reading> {
+    fn near_readings(&self, Shape { calling, reading }: &Shape) -> Vec<Reading> {
         let is_near = |it: &Reading| {
             let is_plain = !it.truth.is_by_ending() && it.unmarked().next().is_none();
             is_plain && Reading { truth: reading.truth, marks: reading.marks, ..*it } == *reading
@@ -280,8 +293,8 @@ impl<'a> Tester<'a> {
 }
 
 impl<'a> Run<'a> {
-    fn new(sample: Sample<'a>) -> Self {
-        Run { sample, tally: None, time: Duration::ZERO, failed: None }
+    fn new(sample: Sample<'a>, readings: &'a [Reading]) -> Self {
+        Run { sample, readings, tally: None, time: Duration::ZERO, failed: None }
     }
 
     fn outcome(self, shape: &Shape) -> Outcome {

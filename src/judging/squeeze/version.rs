@@ -40,8 +40,10 @@ impl Step {
         let start = old.iter().zip(&new).take_while(|(a, b)| a == b).count();
         let backward = old[start..].iter().rev().zip(new[start..].iter().rev());
         let end = backward.take_while(|(a, b)| a == b).count().saturating_sub(CONTEXT);
-        let stretch =
-            |all: &[char]| all[start.saturating_sub(CONTEXT)..all.len() - end].iter().collect();
+        let (start, dots) = (start.saturating_sub(CONTEXT), |cut: usize| (cut > 0).then_some(&'…'));
+        let stretch = |all: &[char]| {
+            dots(start).into_iter().chain(&all[start..all.len() - end]).chain(dots(end)).collect()
+        };
         let saved = before.size.cast_signed() - size.cast_signed();
         Step { trick: trick.to_owned(), size, saved, from: stretch(&old), to: stretch(&new) }
     }

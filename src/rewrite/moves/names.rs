@@ -99,7 +99,9 @@ impl<'a> Moves<'_, 'a> {
                         let (call, body) = self.called(value, at)?;
                         Some(draft.put(&call, &wrap(&body)))
                     });
-                    if let Some(cuts) = called.collect::<Option<Vec<Cut>>>() {
+                    if let Some(cuts) =
+                        called.collect::<Option<Vec<Cut>>>().filter(|it| !it.is_empty())
+                    {
                         self.add("inline a function", cuts.into_iter().chain([rest.clone()]));
                     }
                 }
