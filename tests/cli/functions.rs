@@ -114,7 +114,9 @@ fn perl_takes_subs() {
         ],
     );
     league.expect_twins("twice", &[("pl", "sub{$_[0]x2}", "function", ("x2", "x3"))]);
-    league.expect_with("twice", &["--flags", "-E"], &[("pl", "sub{$_[0]x2}", "function")]);
+    let newer = [("pl", "sub($s){$s x2}", "accepted"), ("pl", "sub{$_[0]x2|''}", "wrong-answer")];
+    league.expect_with("twice", &["--flags", "-E"], &newer);
+    league.expect_with("twice", &["--flags", "-e"], &[("pl", "sub{$_[0]x2|''}", "accepted")]);
     league.pasted("back", "(s: string) -> string", "", "'aé' -> 'éa'\n'12' -> '21'\n'' -> ''");
     league.expect_twins("back", &[("pl", "sub{''.reverse@_}", "decoded", ("reverse", "pop"))]);
     league.expect(

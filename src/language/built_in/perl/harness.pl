@@ -198,6 +198,10 @@ sub parse_source {
     my $text = do { local $/ = undef; <$file> };
     close $file;
     my @pragmas = map { /^-M([^=]+)=(.*)/ ? "use $1 split/,/,'$2';" : /^-M(.*)/ ? "use $1;" : () } splice @ARGV;
+    if ( delete $ENV{JUDGE_ALL_FEATURES} ) {
+        my $bundle = sprintf '%d.%d', @{ $^V->{version} }[ 0, 1 ];
+        unshift @pragmas, "use feature ':$bundle';", $] >= 5.040 ? "use builtin ':$bundle';" : ();
+    }
     $source = "package main;@pragmas\n#line 1 entry.pl\n$text";
     # The options on a `#!` line may make a program of what is none without them.
     return 'ready' if $text =~ /^#!/;
