@@ -99,8 +99,7 @@ impl<'a> Prover<'a> {
 
     pub fn patience(&self) -> Duration {
         let limit = self.contestant.setup.limits.time;
-        let start = self.contestant.setup.language.description().start.map(|it| it.0);
-        ((limit / 5).max(Duration::from_millis(300)) + start.unwrap_or_default() * 2).min(limit)
+        (limit / 5).max(Duration::from_millis(300)).min(limit)
     }
 
     /// Whether `attempt`, which was a guess, ran out of less than the full time.
@@ -180,6 +179,10 @@ impl<'a> Prover<'a> {
         turns[0].afresh = is_program;
         for turn in turns.iter_mut().take(if extent == Extent::Whole { 0 } else { GUESSED }) {
             turn.budget.cpu = self.patience();
+        }
+        // A runtime that is slow to start could use up all that patience before the entry runs.
+        if let Some(start) = self.contestant.setup.language.description().start {
+            turns[0].budget.cpu = (turns[0].budget.cpu + start.0 * 2).min(budget.cpu);
         }
         if let Extent::Start(count) = extent {
             turns.truncate(count);
