@@ -180,20 +180,17 @@ impl Squeezer<'_> {
         };
         let failures = |mut rest: &[Arc<Hurdle>]| {
             let mut failed = Vec::new();
-            while !rest.is_empty() && failed.len() < 3 {
-                let outcome = self.tester.run_exactly(best, rest)?;
-                let Outcome::Failed(at) = outcome else { return Ok((failed, 0)) };
+            while !rest.is_empty() {
+                let Outcome::Failed(at) = self.tester.run_exactly(best, rest)? else { break };
                 let (run, later) = rest.split_at(at.unwrap_or(0) + 1);
                 failed.push(run.to_vec());
                 rest = later;
             }
-            Ok((failed, rest.len()))
+            Ok(failed)
         };
         let shares = hurdles.chunks(hurdles.len().div_ceil(cores.count).max(1)).collect_vec();
-        let (failed, unmet): (Vec<_>, Vec<usize>) =
-            cores.try_map(&shares, |it| failures(it))?.into_iter().unzip();
-        let failed = failed.concat();
-        audit.passed += hurdles.len() - failed.len() - unmet.iter().sum::<usize>();
+        let failed = cores.try_map(&shares, |it| failures(it))?.concat();
+        audit.passed += hurdles.len() - failed.len();
         for run in failed {
             let last = [Arc::clone(&run[run.len() - 1].case)];
             let Some(Some(hurdle)) =
@@ -224,10 +221,11 @@ impl Squeezer<'_> {
         time: Duration,
     ) -> Result<()> {
         let guilty = self.go_back(best, reason, |it| self.tester.passes(it, &run))?;
-        match &run[..] {
-            [hurdle] => lock(&self.gauntlet).hurdles.push(Arc::clone(hurdle)),
-            _ => lock(&self.gauntlet).runs.push(run),
-        }
+        let mut gauntlet = lock(&self.gauntlet);
+        gauntlet.hurdles.extend(run.iter().exactly_one().ok().cloned());
+        // A lone case is a run too, since a version may pass it only after other calls.
+        gauntlet.runs.push(run);
+        drop(gauntlet);
         // A bound that has proved too tight would next be made a little looser, and harder to catch.
         let numbers = |code: &str| {
             let words = code.split(|c: char| !c.is_alphanumeric()).map(str::to_owned);

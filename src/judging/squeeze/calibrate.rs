@@ -9,16 +9,15 @@ use itertools::Itertools;
 use super::gauntlet::Hurdle;
 use super::tester::Tester;
 use super::version::Version;
-use crate::runner::{Allowance, Contestant, Sifted};
+use crate::runner::{Allowance, Contestant};
 use crate::workspace::Case;
 
 /// How many times the entry's own output a candidate's may be, and the bytes more than that.
 const LONGER: usize = 4;
 const SPARE_ROOM: usize = 256;
 
-/// What a call by itself must take for that to count, and what it may take to be tried so.
+/// Loading that takes less than this is within what any call has to spare.
 const NOTICEABLE: Duration = Duration::from_micros(800);
-const DEAR: Duration = Duration::from_millis(5);
 
 /// How many cases go to the sifter at once.
 const BATCH: usize = 32;
@@ -54,19 +53,22 @@ impl Tester<'_> {
         let all = Allowance { time: limits.time, room: limits.output as usize };
         let inputs = cases.iter().map(|case| (&**case, all)).collect_vec();
         let mut calls = self.sift(given, &inputs, &[given.sample()])?.into_iter().flatten();
-        let mut hurdle = |case: &Arc<Case>| {
-            let call = calls.next().filter(|call| self.is_right(given, case, &call.response));
-            let Some(Sifted { response, size, .. }) = call else { return Ok(None) };
-            // A case that comes first also pays for loading the source, and finds no answer cached.
-            let mut cost = response.work;
-            if cost < DEAR {
-                let alone = self.sift(given, &[(&**case, all)], &[given.sample(); 2])?;
-                let alone = alone.iter().flatten().map(|call| call.response.work).min();
-                cost = cost.max(alone.filter(|&it| it > NOTICEABLE).unwrap_or_default());
-            }
-            Ok(Some(Hurdle::new(case, cost, size * LONGER + SPARE_ROOM)))
+        let hurdle = |case| {
+            let call = calls.next().filter(|call| self.is_right(given, case, &call.response))?;
+            Some(Hurdle::new(case, call.response.work, call.size * LONGER + SPARE_ROOM))
         };
-        cases.iter().map(&mut hurdle).collect()
+        Ok(cases.iter().map(hurdle).collect())
+    }
+
+    /// What the first call after loading takes beyond a later one. It pays for the loading, and
+    /// finds no answer cached.
+    pub fn measure_loading(&self, given: &Version, hurdle: &Hurdle) -> Result<Duration> {
+        let inputs = [(&*hurdle.case, hurdle.allowance(self.setup.limits.time)); 2];
+        let runs = self.sift(given, &inputs, &[given.sample(); 2])?;
+        let extra = runs.iter().filter_map(|calls| {
+            Some(calls.first()?.response.work.saturating_sub(calls.last()?.response.work))
+        });
+        Ok(extra.min().filter(|&time| time > NOTICEABLE).unwrap_or_default())
     }
 
     /// Endless output is cut off where its room ends, so the room must be little more than enough.

@@ -51,7 +51,7 @@ impl Hurdle {
 
 pub struct Gauntlet {
     pub hurdles: Vec<Arc<Hurdle>>,
-    /// Cases that have broken a version only in this order, through what one call left for the next.
+    /// The calls, from a fresh load on, that have broken a version.
     pub runs: Vec<Vec<Arc<Hurdle>>>,
 }
 

@@ -154,7 +154,7 @@ impl Squeezer<'_> {
             }
         }
         let real_calls = if self.tester.sifts { 0 } else { hurdles.len() as u32 };
-        let own = hurdles.iter().map(|it| it.cost).sum::<Duration>();
+        let own = hurdles.iter().map(|it| it.cost).sum::<Duration>() + self.tester.loading;
         if time > own * SLOWER + LEEWAY + LEEWAY_PER_REAL_CALL * real_calls
             || self.is_wary.load(Relaxed) && !self.holds_really(&version)?
         {

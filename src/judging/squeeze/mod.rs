@@ -142,8 +142,8 @@ impl Judge<'_> {
                     let end = (start + brief.time).checked_sub(proving.elapsed()).unwrap_or(start);
                     // What a candidate compiles into is of no later use.
                     let setup = Setup { cache: &Cache::default(), ..contestant.setup };
-                    let sifters = Default::default();
-                    let tester = Tester { setup, examiner, suite, sifts: false, sifters };
+                    let (sifters, loading) = Default::default();
+                    let tester = Tester { setup, examiner, suite, sifts: false, sifters, loading };
                     let made = Squeezer::new(given, (contestant, &idioms), tester, (brief, start))?
                         .run(end, |code| self.judged(entry, code, lazy))?;
                     found = Some((made, idioms));
@@ -186,6 +186,9 @@ impl<'a> Squeezer<'a> {
         let hurdles: Option<Vec<_>> = hurdles.into_iter().collect();
         let hurdles =
             hurdles.context("the entry passes only some of the time, so it cannot be squeezed")?;
+        if let Some(last) = hurdles.last().filter(|_| tester.sifts) {
+            tester.loading = tester.measure_loading(&given, last)?;
+        }
         let (given, is_chancy) =
             (Arc::new(given), contestant.names_chance() || checker.has_overall_rules());
         Ok(Squeezer {

@@ -16,6 +16,9 @@ use crate::rewrite::Idioms;
 use crate::value::text::count;
 use crate::workspace::Entry;
 
+const NO_GENERATOR: &str =
+    "the challenge has no generator, so the result is only known to pass the fixed cases";
+
 #[derive(Serialize)]
 pub struct Squeezed {
     pub before: usize,
@@ -77,13 +80,17 @@ impl Judge<'_> {
                 break;
             }
         }
+        let is_packed = !Arc::ptr_eq(&best, &found.best);
         let lineage = best.lineage().collect_vec();
-        report.notes.extend(found.notes(
-            lazy.get()?.checker.can_generate(),
-            lineage.len() > 1,
-            fresh,
-            language,
-        ));
+        if lineage.len() > 1 && !lazy.get()?.checker.can_generate() {
+            report.notes.push(NO_GENERATOR.to_owned());
+        } else if found.best.base.is_some() && fresh > 0 {
+            let when = if is_packed { " before it was packed" } else { "" };
+            report
+                .notes
+                .push(format!("the result also passed {}{when}", count(fresh, "fresh case")));
+        }
+        report.notes.extend(found.notes(language));
         let squeezed = Squeezed {
             before: lineage[lineage.len() - 1].size,
             after: best.size,
@@ -92,31 +99,22 @@ impl Judge<'_> {
             by: brief.by,
             candidates: found.candidates,
             seconds: found.searched.as_millis() as f64 / 1e3,
-            fresh: if lineage.len() > 1 { fresh } else { 0 },
+            fresh: if found.best.base.is_some() { fresh } else { 0 },
         };
         Ok(Squeezing { report, squeezed: Some(squeezed) })
     }
 }
 
 impl Found {
-    fn notes(
-        &self,
-        generates: bool,
-        is_shorter: bool,
-        fresh: usize,
-        language: &Language,
-    ) -> Vec<String> {
+    fn notes(&self, language: &Language) -> impl Iterator<Item = String> {
+        let Audit { has_broken_given, has_generator_failed, .. } = self.audit;
         let is_slow = !self.sifts && language.description().squeeze.sifter.is_some();
-        [
-            (!generates && is_shorter, "the challenge has no generator, so the result is only known to pass the fixed cases".to_owned()),
-            (is_shorter && fresh > 0, format!("the result also passed {}", count(fresh, "fresh case"))),
-            (self.audit.has_broken_given, "the entry as given fails some fresh cases, so the result may too; `judge fuzz` finds one".to_owned()),
-            (self.audit.has_generator_failed, "some fresh cases could not be made; `judge fuzz` shows how `generate` fails".to_owned()),
-            (self.is_chancy, "chance has a part in the answers, so each saving needed a whole proof".to_owned()),
-            (is_slow, "each candidate needed a process of its own, so few were tried".to_owned()),
-        ]
-        .into_iter()
-        .filter_map(|(applies, note)| applies.then_some(note))
-        .collect()
+        let all = [
+            (has_broken_given, "the entry as given fails some fresh cases, and the result may too"),
+            (has_generator_failed, "`generate` failed on some draws; `judge fuzz` shows how"),
+            (self.is_chancy, "chance has a part in the answers, so each saving needed a proof"),
+            (is_slow, "each candidate needed a process of its own, so few were tried"),
+        ];
+        all.into_iter().filter(|(applies, _)| *applies).map(|(_, note)| note.to_owned())
     }
 }

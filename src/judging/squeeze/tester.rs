@@ -27,6 +27,9 @@ pub const LONG_SHOT_SLACK: Duration = Duration::from_micros(100);
 pub const LATER_SLACK: Duration = Duration::from_millis(20);
 const REAL_SLACK: Duration = Duration::from_millis(100);
 
+/// How many times the entry's own time loading may take.
+const SLOWER_LOADING: u32 = 3;
+
 /// Each stage has this many times the cases of the one before, up to a limit.
 const GROWTH: usize = 4;
 const LONGEST_STAGE: usize = 128;
@@ -47,6 +50,8 @@ pub struct Tester<'a> {
     pub suite: &'a Suite,
     pub sifts: bool,
     pub sifters: Pool<Sifter<'a>>,
+    /// What the entry takes to load in a sifter.
+    pub loading: Duration,
 }
 
 /// A candidate on its way through the cases.
@@ -256,7 +261,8 @@ impl<'a> Tester<'a> {
         samples: &[Sample],
     ) -> Result<Vec<Vec<Sifted>>> {
         let calling = &parent.shape.calling;
-        let inputs = inputs.iter().map(|(case, it)| (&case.input[..], *it)).collect_vec();
+        let mut inputs = inputs.iter().map(|(case, it)| (&case.input[..], *it)).collect_vec();
+        inputs[0].1.time += self.loading * SLOWER_LOADING;
         let mut results = Vec::new();
         self.with_sifter(|sifter| {
             while results.len() < samples.len() {
