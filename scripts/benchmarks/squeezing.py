@@ -18,10 +18,14 @@ TIME = "30s"
 # A squeeze of that time ends with about 6 s of fresh cases.
 FUZZ_TIME = "60s"
 
+# Many candidates of a recursive function never end, which makes it the dearer kind.
 SHORT = {
-    "js": "f=n=>n>1&&1+f(n%2?3*n+1:n/2)",
-    "py": "f=lambda n:n>1and-~f([n//2,3*n+1][n%2])",
-    "rb": "f=->n{n<2?0:1+f[n%2<1?n/2:3*n+1]}",
+    "best-stretch.js": "a=>Math.max(...a.map(x=>s=s>0?s+x:x,s=0))",
+    "best-stretch.py": "lambda a,s=0:max(s:=max(s,0)+x for x in a)",
+    "best-stretch.rb": "->a{s=0;a.map{s=[s,0].max+_1}.max}",
+    "collatz.js": "f=n=>n>1&&1+f(n%2?3*n+1:n/2)",
+    "collatz.py": "f=lambda n:n>1and-~f([n//2,3*n+1][n%2])",
+    "collatz.rb": "f=->n{n<2?0:1+f[n%2<1?n/2:3*n+1]}",
 }
 MINIFIERS = {
     "js": [
@@ -78,7 +82,7 @@ def minified(root: Path, entry: Path) -> int:
 def broken(root: Path) -> None:
     def is_broken(result: Path) -> bool:
         command = [JUDGE, "fuzz", str(result), "--time", FUZZ_TIME, "--jobs", "1"]
-        return subprocess.run(command, cwd=root, capture_output=True).returncode == 1
+        return subprocess.run(command, cwd=root, capture_output=True).returncode != 0
 
     results = sorted(root.glob("solutions/*/*-squeezed.??"))
     with ThreadPoolExecutor(cpu_count()) as pool:
@@ -91,12 +95,12 @@ def broken(root: Path) -> None:
 
 def rate(parent: Path) -> None:
     root = plain_league(parent)
-    for kind, code in SHORT.items():
-        (entry := root / f"collatz.{kind}").write_text(code)
+    for name, code in SHORT.items():
+        (entry := root / name).write_text(code)
         figures = squeeze(root, entry, "--time", "10s")
         each = figures["candidates"] / figures["seconds"] / (cpu_count() or 1)
         detail = f"{figures['candidates']} in {figures['seconds']:.1f} s"
-        report(f"candidates a second a core, .{kind}", f"{each:.0f}", "5000", each >= 5000, detail)
+        report(f"candidates a second a core, {name}", f"{each:.0f}", "5000", each >= 5000, detail)
 
 
 def plain(parent: Path) -> None:
