@@ -95,6 +95,7 @@ fn a_plain_function_or_program_gets_short_in_each_language_with_a_sifter() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn a_source_that_is_slow_to_load_has_the_time_for_that() {
     let league = League::new();
     league.pasted("double", "(n: int) -> int", "", "1 -> 2\n5 -> 10\n9 -> 18");
@@ -118,6 +119,7 @@ fn rust_and_node_with_its_print_flag_are_squeezed_by_real_runs() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn it_crosses_a_step_that_saves_nothing_finds_a_formula_and_changes_the_shape() {
     let league = league();
     league.generating("third", "(n: int) -> int", "n % 3 == 2 ? 4 : 0", "n: r.int(0, 999)");
@@ -161,6 +163,7 @@ fn it_keeps_to_a_pinned_shape_and_to_the_source_rules() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn a_fresh_case_takes_back_what_the_suite_lets_through() {
     let league = League::new();
     league.generating("cap", "(n: int) -> int", "Math.min(n, 5000)", "n: r.int(0, 5500)");
@@ -176,6 +179,7 @@ fn a_fresh_case_takes_back_what_the_suite_lets_through() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn a_wrong_answer_to_a_decision_problem_is_not_read_the_other_way_round() {
     let league = League::new();
     league.generating("odd", "(n: int) -> bool", "n % 2 > 0 || n > 90", "n: r.int(0, 99)");
@@ -239,6 +243,7 @@ fn a_candidate_that_hangs_crashes_or_spoils_its_process_affects_no_other() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn it_takes_nothing_much_slower_and_nothing_that_leans_on_chance() {
     let league = league();
     league.write("languages/python/language.toml", "").write(
@@ -259,6 +264,7 @@ fn it_takes_nothing_much_slower_and_nothing_that_leans_on_chance() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn sequences_and_quines_are_squeezed_too() {
     let league = League::bundled(&["cases/golomb", "cases/quine"]);
     for (place, code, size) in [
@@ -271,6 +277,7 @@ fn sequences_and_quines_are_squeezed_too() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn by_chars_it_packs_where_that_pays() {
     let league = League::new();
     let text = "Pack my box with five dozen liquor jugs, while the jay, pig, fox, zebra and wolves quack at a vexed nymph";
