@@ -112,7 +112,7 @@ fn a_language_with_no_grammar_is_squeezed_by_its_tokens() {
 #[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn rust_and_node_with_its_print_flag_are_squeezed_by_real_runs() {
     let league = league();
-    down_to(&league, ("double", "a.rs"), "|number: i64| -> i64 {\n    return number * 2;\n}", 10);
+    down_to(&league, ("double", "a.rs"), "|number: i64| -> i64 {\n    return number * 2;\n}", 17);
     league.write("a.js.toml", "flags = '-p'");
     let made = down_to(&league, ("double", "a.js"), "(require('fs').readFileSync(0) * 2)", 31);
     assert!(notes(&made).contains(SLOW), "{made}");

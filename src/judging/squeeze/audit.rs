@@ -63,6 +63,7 @@ impl Squeezer<'_> {
                 (audit.subject, audit.met, audit.passed) = (Some(Arc::clone(&best)), 0, 0);
                 if self.tester.sifts && !self.holds_really(&best)? {
                     self.distrust_sifter(&best)?;
+                    self.repair(Instant::now() + least)?;
                     continue;
                 }
                 (end, parting) = (end.max(Instant::now() + least), None);
