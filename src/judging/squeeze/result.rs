@@ -68,8 +68,10 @@ impl Judge<'_> {
         let language = entry.language(self.languages)?;
         let (mut best, fresh) = (Arc::clone(&found.best), found.audit.passed);
         let mut report = found.report.clone().unwrap_or(given);
-        let packed = idioms.packed(&best.code).into_iter().filter(|_| brief.by == Measure::Chars);
-        let packed = packed.map(|(name, code)| (brief.by.of(&code, language), name, code));
+        let packed =
+            if brief.by == Measure::Chars { idioms.packed(&best.code) } else { Vec::new() };
+        let packed =
+            packed.into_iter().map(|(name, code)| (brief.by.of(&code, language), name, code));
         for (size, name, code) in
             packed.filter(|(size, ..)| *size < best.size).sorted().collect_vec()
         {
