@@ -217,12 +217,11 @@ impl<'a> Tester<'a> {
         if samples.is_empty() {
             return Ok(Vec::new());
         }
-        let is_lone = samples.len() == 1 || inputs.len() > 1;
-        let framed = [&[parent.sample()], samples, &[parent.sample()]].concat();
-        let mut results = self.sift(parent, inputs, if is_lone { samples } else { &framed })?;
-        if is_lone {
-            return Ok(results);
+        if samples.len() == 1 || inputs.len() > 1 {
+            return self.sift(parent, inputs, samples);
         }
+        let framed = [&[parent.sample()], samples, &[parent.sample()]].concat();
+        let mut results = self.sift(parent, inputs, &framed)?;
         let is_sound = |calls: Vec<Sifted>| {
             let case = Arc::new(inputs[0].0.clone());
             calls.first().is_some_and(|it| {
