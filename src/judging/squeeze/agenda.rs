@@ -103,6 +103,11 @@ impl<'a> Agenda<'a> {
         self.start_round();
     }
 
+    /// Whether it has run out of tasks even after forgetting what it had tried.
+    pub fn is_spent(&self) -> bool {
+        self.rounds >= 2
+    }
+
     fn start_round(&mut self) {
         self.tasks.clear();
         self.tried.clear();

@@ -56,7 +56,7 @@ impl<'a> Squeezer<'a> {
     /// Searches until `end`. Tells whether there is still something to try.
     pub(super) fn explore(&self, end: Instant) -> Result<bool> {
         self.work_until(end, u32::MAX)?;
-        Ok(lock(&self.agenda).rounds < 2)
+        Ok(!lock(&self.agenda).is_spent())
     }
 
     /// Makes again those edits that were kept, and then taken back along with a bad one.
@@ -85,7 +85,7 @@ impl<'a> Squeezer<'a> {
                     continue;
                 }
                 agenda.rounds += usize::from(!is_repair);
-                if is_repair || agenda.rounds >= 2 {
+                if is_repair || agenda.is_spent() {
                     break;
                 }
                 agenda.forget();

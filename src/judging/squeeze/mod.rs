@@ -225,13 +225,13 @@ impl<'a> Squeezer<'a> {
             let has_more = search(at(searching))?;
             let last = Instant::now() + time.mul_f64(STRETCHES[2][1] - STRETCHES[2][0]);
             self.audit(&mut audit, if has_more { at(auditing) } else { last }, least)?;
-            if self.is_told_to_stop() || lock(&self.agenda).rounds >= 2 {
+            if self.is_told_to_stop() || lock(&self.agenda).is_spent() {
                 break;
             }
         }
         // With nothing to audit, or no more cases to do it with, the time goes to the search.
         let until = at(if self.tester.suite.checker.can_generate() { LAST_SEARCH } else { 1.0 });
-        if Instant::now() < until && !self.is_told_to_stop() && lock(&self.agenda).rounds < 2 {
+        if Instant::now() < until && !self.is_told_to_stop() && !lock(&self.agenda).is_spent() {
             search(until)?;
             self.audit(&mut audit, at(1.0), least)?;
         }
