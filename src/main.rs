@@ -1,14 +1,6 @@
-//! A code-golf judge. Imports run one way:
-//!
-//! ```text
-//! cli ──► server ──► league ──► judging ──► runner ──► language
-//!  │        │          │           ├─► checker └─────► sandbox
-//!  │        │          │           └─► rewrite
-//!  │        │          ├─► ranking
-//!  │        │          └─► workspace       shape and value are used by all
-//!  └────────┴─► render
-//! ```
+//! A code-golf judge. `docs/architecture.md` tells how it is laid out.
 
+mod audit;
 mod cache;
 mod checker;
 mod cli;
@@ -16,13 +8,14 @@ mod judging;
 mod language;
 mod league;
 mod pool;
+mod posts;
 mod ranking;
 mod render;
-mod rewrite;
 mod runner;
 mod sandbox;
 mod server;
 mod shape;
+mod squeeze;
 mod value;
 mod workspace;
 

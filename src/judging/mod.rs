@@ -3,30 +3,26 @@
 //! A verdict is a value. What keeps the judge from reaching one becomes a `judge-error` on that
 //! entry's report, so the other entries are still judged.
 
-mod attempt;
+pub mod attempt;
 mod cores;
-mod diagnosis;
+pub mod diagnosis;
 mod duel;
-mod examiner;
+pub mod examiner;
 mod find;
-mod fuzz;
 mod lanes;
 mod lazy_suite;
-mod lint;
 mod near_miss;
-mod proof;
+pub mod proof;
 mod recall;
 mod report;
-mod search;
+pub mod search;
 mod shown;
-mod shrink;
+pub mod shrink;
 mod sitting;
-mod squeeze;
-mod submission;
+pub mod submission;
 mod suite;
 mod taint;
 mod telling;
-mod trivial;
 mod verify;
 
 use std::sync::Arc;
@@ -34,12 +30,9 @@ use std::sync::Arc;
 use anyhow::Result;
 
 pub use cores::{Cores, STACK};
-pub use fuzz::Fuzzed;
 pub use lazy_suite::LazySuite;
-pub use lint::Audit;
 pub use report::{Failure, Report, Slowest};
 pub use shown::Shown;
-pub use squeeze::{Brief, Measure, News, Squeezed, Squeezing, Step};
 pub use suite::Suite;
 pub use verify::verify;
 
@@ -99,7 +92,7 @@ pub struct Judge<'a> {
 }
 
 impl Judge<'_> {
-    fn checker(&self, id: &str) -> Result<Checker> {
+    pub fn checker(&self, id: &str) -> Result<Checker> {
         Checker::new(self.workspace.challenge(id)?, || Ok(Arc::clone(&self.sandbox)))
     }
 

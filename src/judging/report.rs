@@ -149,13 +149,13 @@ impl Report {
     }
 
     /// Rejects the entry for a reason that no case is to blame for.
-    pub(super) fn reject(&mut self, fault: Fault) {
+    pub fn reject(&mut self, fault: Fault) {
         (self.verdict, self.volatile) = (fault.verdict, self.volatile || fault.volatile);
         self.failure = Some(Box::new(Failure { message: fault.message, ..Failure::default() }));
     }
 
     /// Rejects the entry for breaking a rule that is about no one case.
-    pub(super) fn break_rule(&mut self, mut fault: Fault, rule: Option<String>) {
+    pub fn break_rule(&mut self, mut fault: Fault, rule: Option<String>) {
         if let Some(rule) = rule.as_ref().filter(|_| fault.message.is_empty()) {
             fault.message = format!("the entry breaks the rule \"{rule}\"");
         }
@@ -164,7 +164,7 @@ impl Report {
     }
 
     /// Says that the entry was not handed in as it must be.
-    pub(super) fn refuse(&mut self, mistake: &anyhow::Error) {
+    pub fn refuse(&mut self, mistake: &anyhow::Error) {
         self.reject(Fault::new(Verdict::JudgeError, format!("{mistake:#}")));
         self.refused = true;
     }
@@ -175,12 +175,7 @@ impl Report {
         self.unjudged = true;
     }
 
-    pub(super) fn record(
-        &mut self,
-        attempt: &Attempt,
-        contestant: &Contestant,
-        examiner: &Examiner,
-    ) {
+    pub fn record(&mut self, attempt: &Attempt, contestant: &Contestant, examiner: &Examiner) {
         let checker = examiner.checker;
         match &attempt.failed {
             Some(found) if found.miss.fault.verdict == Verdict::CompileError => {
@@ -213,7 +208,7 @@ impl Report {
         self.passed = Some(attempt.passed.min(self.total));
     }
 
-    pub(super) fn record_counterexample(
+    pub fn record_counterexample(
         &mut self,
         checker: &Checker,
         found: &Counterexample,
@@ -229,7 +224,7 @@ impl Report {
     }
 
     /// Makes this the report on the golfer's own case alone.
-    pub(super) fn record_own(
+    pub fn record_own(
         &mut self,
         checker: &Checker,
         case: &Case,
@@ -268,7 +263,7 @@ impl Failure {
         self.secret |= earlier.iter().any(|case| case.secret);
     }
 
-    pub(super) fn new(checker: &Checker, case: &Case, miss: Miss) -> Self {
+    pub fn new(checker: &Checker, case: &Case, miss: Miss) -> Self {
         let Miss { fault, rule, answer, tells_secret, .. } = miss;
         // The verdict stands without these, so their failures are only mentioned.
         let expected = checker.right_answer(case).ok().flatten();

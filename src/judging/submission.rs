@@ -63,7 +63,7 @@ impl<'a> Submission<'a> {
 
 impl Judge<'_> {
     /// Reads `entry`, and has `work` fill in the report on it. Any failure becomes the report's.
-    pub(super) fn with_entry(
+    pub fn with_entry(
         &self,
         entry: &Entry,
         suite: &LazySuite,
@@ -120,7 +120,7 @@ impl Judge<'_> {
     }
 
     /// The fault is one that no shape can get past.
-    pub(super) fn contestant<'a>(
+    pub fn contestant<'a>(
         &'a self,
         submission: &'a Submission,
         challenge: &'a ChallengeSettings,
@@ -146,7 +146,7 @@ impl Judge<'_> {
     }
 
     /// Makes the entry ready to run and hands it to `work`, or rejects it if it cannot be.
-    pub(super) fn with_contestant(
+    pub fn with_contestant(
         &self,
         submission: &Submission,
         suite: &Suite,

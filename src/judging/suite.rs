@@ -21,7 +21,7 @@ const MAX_REPEATED: usize = 200_000;
 pub struct Suite {
     pub checker: Checker,
     pub cases: Vec<Arc<Case>>,
-    pub(super) seed: String,
+    pub seed: String,
 }
 
 impl Suite {

@@ -5,8 +5,7 @@ use std::collections::BTreeMap;
 use regex::bytes::{Regex, RegexBuilder};
 use serde::Deserialize;
 
-use super::CodePage;
-use crate::rewrite::Grammar;
+use super::{CodePage, Grammar};
 use crate::shape::style::Styles;
 use crate::value::amounts::{Size, Time};
 use crate::value::text::suggest;

@@ -4,6 +4,7 @@ mod code_page;
 pub mod description;
 mod flags;
 mod folder;
+mod grammar;
 mod inquiry;
 pub mod javascript;
 pub mod outline;
@@ -21,12 +22,12 @@ use anyhow::{Result, anyhow, bail};
 pub use code_page::CodePage;
 pub use description::Description;
 pub use folder::{DESCRIPTION_FILE, Files, Folder, Folders, built_in};
+pub use grammar::Grammar;
 pub use programs::resolve_command;
 pub use roster::{Declared, Languages, title};
 pub use settings::LanguageSettings;
 pub use toolchain::Toolchain;
 
-use crate::rewrite::{IDIOMS_FILE, Idioms};
 use crate::sandbox::{JobFile, Sandbox};
 use crate::shape::style::Styles;
 use crate::value::Dialect;
@@ -134,17 +135,6 @@ impl Language {
         let lack =
             lacks.then(|| format!("{} takes only full programs, not functions", title(&self.name)));
         lack.into_iter().chain(apt.map(|hint| hint.say.clone())).collect()
-    }
-
-    /// The idioms in its folder.
-    pub fn idioms(&self) -> Result<Idioms> {
-        let mut idioms = Idioms::default();
-        let files = self.files().iter();
-        for (name, file) in files.filter(|(name, _)| name.to_lowercase().ends_with(IDIOMS_FILE)) {
-            let added = idioms.add(file, self.description().squeeze.grammar);
-            added.map_err(|problem| anyhow!("languages/{}/{name}: {problem}", self.name))?;
-        }
-        Ok(idioms)
     }
 
     pub fn code_page(&self) -> Option<&CodePage> {

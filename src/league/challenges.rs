@@ -8,7 +8,8 @@ use serde::Serialize;
 
 use super::input::{Given, own_case};
 use super::{Audience, Event, League, Overview, Request};
-use crate::judging::{Audit, Failure, Suite, verify};
+use crate::audit::Audit;
+use crate::judging::{Failure, Suite, verify};
 use crate::value::Verdict;
 use crate::value::text::suggest;
 use crate::workspace::{Case, Contest};

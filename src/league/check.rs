@@ -7,7 +7,8 @@ use itertools::Itertools;
 
 use super::input::{Given, own_case};
 use super::{Audience, Event, Handin, League, Report, Request};
-use crate::judging::{Fuzzed, Judge, LazySuite, Terms};
+use crate::audit::Fuzzed;
+use crate::judging::{Judge, LazySuite, Terms};
 use crate::workspace::Entry;
 
 impl League {

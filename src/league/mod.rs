@@ -40,8 +40,9 @@ pub use overview::{Example, Overview};
 pub use shards::merge_unchecked;
 pub use submit::Filed;
 
-pub use crate::judging::{Brief, Examples, Measure, News, Report, STACK, Squeezing};
+pub use crate::judging::{Examples, Report, STACK};
 pub use crate::sandbox::Cancel;
+pub use crate::squeeze::{Brief, Measure, News, Squeezing};
 pub use crate::workspace::Picture;
 
 use crate::cache::{self, Cache};

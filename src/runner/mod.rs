@@ -19,4 +19,4 @@ pub use calls::Runner;
 pub use contestant::{Contestant, Setup};
 pub use outliners::Outliners;
 pub use response::{Ending, Fault, Response};
-pub use sifter::{Allowance, Sample, Sifted, Sifter};
+pub use sifter::{Allowance, Sample, Seen, Sifted, Sifter};

@@ -14,7 +14,6 @@ use super::harness::OWN_TIME;
 use super::jobs::Jobs;
 use super::wire::{self, Reply};
 use super::{Ending, Fault, Response};
-use crate::rewrite::Seen;
 use crate::sandbox::{Budget, End, Job, JobFile, Session};
 use crate::shape::{Calling, Feed, Kind};
 use crate::value::{Value, Verdict};
@@ -39,6 +38,14 @@ pub struct Sample<'a> {
     pub code: &'a str,
     /// The name that its function probably has.
     pub entry: &'a str,
+}
+
+/// One value as a sifter reports it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Seen {
+    Integer(i64),
+    Truth(bool),
+    Other,
 }
 
 pub struct Sifted {

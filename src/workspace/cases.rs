@@ -16,9 +16,9 @@ use super::settings::MAX_CASES;
 use super::toml_file::TomlFile;
 use super::written::{Written, take_lists};
 use super::{
-    Workspace, ensure_plain, extension, is_hidden, is_secret, pasted, read_bytes, read_text,
-    text_of,
+    Workspace, ensure_plain, extension, is_hidden, is_secret, read_bytes, read_text, text_of,
 };
+use crate::posts;
 use crate::value::text::{clean, clip, has_utf16_mark, suggest};
 use crate::value::{Dialect, Signature, Type, Value};
 
@@ -113,7 +113,16 @@ pub fn load(
             "toml" if !blank.name.eq_ignore_ascii_case("challenge") => {
                 cases.extend(from_tables(&TomlFile::read(path, &label)?, &blank, signature)?);
             }
-            "cases" => cases.extend(pasted::read(&read_text(path, &label)?, &blank, signature)?),
+            "cases" => {
+                let pasted = posts::read(&read_text(path, &label)?, &label, signature, MAX_CASES)?;
+                cases.extend(pasted.into_iter().zip(1..).map(|((place, pasted), number)| Case {
+                    name: format!("{}#{number}", blank.name),
+                    place: Some(place),
+                    input: pasted.input,
+                    answer: pasted.answer,
+                    ..blank
+                }))
+            }
             "in" => {
                 ensure!(
                     signature.is_text(),

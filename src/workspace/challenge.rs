@@ -13,10 +13,9 @@ use walkdir::WalkDir;
 
 use super::settings::{CaseCount, LimitsTable, MAX_CASES};
 use super::toml_file::TomlFile;
-use super::{
-    Case, Limits, Moment, Schedule, Workspace, cases, extension, file_name, pasted, read_text,
-};
+use super::{Case, Limits, Moment, Schedule, Workspace, cases, extension, file_name, read_text};
 use crate::cache::Key;
+use crate::posts;
 use crate::shape::{Choice, Convention, Leeway};
 use crate::value::Signature;
 
@@ -288,7 +287,7 @@ impl ChallengeSettings {
     pub fn unread_cases(&self) -> Vec<PathBuf> {
         let holds_cases = |path: &PathBuf| {
             extension(path) == "txt"
-                && read_text(path, "").is_ok_and(|text| pasted::looks_like_cases(&text))
+                && read_text(path, "").is_ok_and(|text| posts::looks_like_cases(&text))
         };
         self.files().into_iter().filter(holds_cases).collect()
     }

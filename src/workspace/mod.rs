@@ -7,7 +7,6 @@ mod cases;
 mod challenge;
 mod entry;
 mod languages;
-mod pasted;
 mod picture;
 mod scaffold;
 mod schedule;

@@ -9,18 +9,33 @@ use walkdir::WalkDir;
 use crate::support::repository;
 
 /// Each part of `src/` from the top down, and what it may import besides [`SHARED`].
-const LAYOUT: [(&str, &[&str]); 16] = [
+const LAYOUT: [(&str, &[&str]); 18] = [
     ("cli", &["server", "render", "league", "ranking", "workspace", "language"]),
     ("server", &["render", "league", "ranking", "workspace"]),
-    ("render", &["league", "ranking", "judging", "language"]),
-    ("league", &["ranking", "judging", "checker", "workspace", "language", "sandbox", "cache"]),
+    ("render", &["league", "ranking", "audit", "squeeze", "judging", "language"]),
+    (
+        "league",
+        &[
+            "ranking",
+            "audit",
+            "squeeze",
+            "judging",
+            "checker",
+            "workspace",
+            "language",
+            "sandbox",
+            "cache",
+        ],
+    ),
     ("ranking", &["judging", "workspace"]),
-    ("judging", &["checker", "runner", "workspace", "language", "rewrite", "sandbox", "cache"]),
+    ("audit", &["judging", "checker", "runner", "workspace"]),
+    ("squeeze", &["judging", "checker", "runner", "workspace", "language", "sandbox", "cache"]),
+    ("judging", &["checker", "runner", "workspace", "language", "sandbox", "cache"]),
     ("checker", &["runner", "workspace", "language", "sandbox", "cache"]),
-    ("runner", &["workspace", "language", "rewrite", "sandbox", "cache"]),
-    ("workspace", &["language", "cache"]),
-    ("language", &["rewrite", "sandbox", "cache"]),
-    ("rewrite", &[]),
+    ("runner", &["workspace", "language", "sandbox", "cache"]),
+    ("workspace", &["language", "posts", "cache"]),
+    ("language", &["sandbox", "cache"]),
+    ("posts", &[]),
     ("sandbox", &[]),
     ("cache", &[]),
     ("shape", &[]),

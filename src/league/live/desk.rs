@@ -8,7 +8,7 @@ use jiff::Timestamp;
 use serde::Serialize;
 
 use super::{Held, Live, Refusal, Shelved};
-use crate::judging::Audit;
+use crate::audit::Audit;
 use crate::league::{Audience, Post, Request};
 use crate::pool::lock;
 use crate::value::Verdict;

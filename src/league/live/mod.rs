@@ -20,7 +20,7 @@ pub use intake::{Outcome, Refusal, Wish};
 pub use view::{Brief, Offer, View};
 
 use super::{Cancel, Current, Grounds, League, Overview, Report};
-use crate::judging::Audit;
+use crate::audit::Audit;
 use crate::pool::lock;
 use crate::workspace::{ChallengeSettings, Entry, Schedule};
 

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{BAD, BOLD, GOOD, PLAIN, WARNING, paint};
-use crate::judging::Audit;
+use crate::audit::Audit;
 use crate::value::text::count;
 
 pub fn audits(audits: &[Audit]) -> String {

@@ -5,7 +5,8 @@ use similar::{ChangeTag, TextDiff};
 
 use super::report::report;
 use super::{BAD, BOLD, DIM, GOOD, PLAIN, WARNING, paint};
-use crate::judging::{Measure, News, Report, Squeezed, Squeezing, Step};
+use crate::judging::Report;
+use crate::squeeze::{Measure, News, Squeezed, Squeezing, Step};
 use crate::value::text::{clip, count, visible};
 
 /// The most characters that a side of a step shows.

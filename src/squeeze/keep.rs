@@ -16,9 +16,9 @@ use crate::judging::proof::Prover;
 use crate::judging::search::Search;
 use crate::judging::{Report, Terms};
 use crate::pool::lock;
-use crate::rewrite::{Draft, Edit, apply};
 use crate::runner::{Contestant, Sample, Setup};
 use crate::shape::Shape;
+use crate::squeeze::rewrite::{Draft, Edit, apply};
 
 /// How many times the entry's own time on the suite a result may take, and how much more than that.
 const SLOWER: u32 = 3;

@@ -3,9 +3,9 @@
 use itertools::Itertools;
 
 use super::Moves;
-use crate::rewrite::draft::Span;
-use crate::rewrite::edit::Cut;
-use crate::rewrite::tokens::Class;
+use crate::squeeze::rewrite::draft::Span;
+use crate::squeeze::rewrite::edit::Cut;
+use crate::squeeze::rewrite::tokens::Class;
 
 /// The most tokens that are dropped at once, and that give way to one.
 const MOST_DROPPED: usize = 12;

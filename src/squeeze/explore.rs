@@ -16,7 +16,7 @@ use super::Squeezer;
 use super::agenda::{Agenda, Fate, Stone, Task, WINDOW, Work, rank_of};
 use super::batch::Batch;
 use crate::pool::lock;
-use crate::rewrite::{Draft, Edit, Odds, Watch, propose, watches};
+use crate::squeeze::rewrite::{Draft, Edit, Odds, Watch, propose, watches};
 
 /// How long one batch of candidates should take, and how many it has at first and at most.
 const BATCH_TIME: Duration = Duration::from_millis(60);

@@ -9,6 +9,7 @@ use super::draft::{Draft, Node, Span};
 use super::edit::Edit;
 use super::grammar::is_among;
 use super::tokens::Class;
+use crate::runner::Seen;
 
 const WATCHED: &str = "binary unary conditional call subscript element_reference *_operator \
                        binary_expression unary_expression conditional_expression call_expression \
@@ -20,14 +21,6 @@ const LENGTHS: Range<usize> = 4..48;
 
 /// The most values that are watched beside one.
 const MOST_BESIDE: usize = 12;
-
-/// One value as a sifter reports it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Seen {
-    Integer(i64),
-    Truth(bool),
-    Other,
-}
 
 pub struct Watch {
     span: Span,

@@ -5,7 +5,7 @@
 use std::collections::HashMap;
 
 use super::grammar::Grammar;
-use super::watch::Seen;
+use crate::runner::Seen;
 
 pub const ROWS: usize = 24;
 

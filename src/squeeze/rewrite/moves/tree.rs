@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::Moves;
-use crate::rewrite::draft::Node;
-use crate::rewrite::edit::Cut;
+use crate::squeeze::rewrite::draft::Node;
+use crate::squeeze::rewrite::edit::Cut;
 
 /// How many of its parts, and of the source's other values, may stand for a value.
 const MOST_PARTS: usize = 24;

@@ -1,18 +1,6 @@
 //! What the moves need to know of each language that has a syntax tree.
 
-use std::sync::LazyLock;
-
-use serde::Deserialize;
-use tree_sitter::Language;
-
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Grammar {
-    JavaScript,
-    Python,
-    Ruby,
-    Rust,
-}
+pub use crate::language::Grammar;
 
 /// The lists of kinds are words with a space between them. `*` stands for any start.
 pub struct Syntax {
@@ -35,18 +23,6 @@ pub struct Syntax {
 }
 
 impl Grammar {
-    pub(super) fn language(self) -> &'static Language {
-        static ALL: LazyLock<[Language; 4]> = LazyLock::new(|| {
-            [
-                tree_sitter_javascript::LANGUAGE.into(),
-                tree_sitter_python::LANGUAGE.into(),
-                tree_sitter_ruby::LANGUAGE.into(),
-                tree_sitter_rust::LANGUAGE.into(),
-            ]
-        });
-        &ALL[self as usize]
-    }
-
     pub(super) fn syntax(self) -> &'static Syntax {
         match self {
             Grammar::JavaScript => &JAVASCRIPT,

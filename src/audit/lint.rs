@@ -6,8 +6,8 @@ use anyhow::Result;
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::{Judge, LazySuite, Suite, Terms};
 use crate::checker::Checker;
+use crate::judging::{Judge, LazySuite, Suite, Terms};
 use crate::shape::Convention;
 use crate::value::text::{clip, count};
 use crate::value::{Value, Verdict, damaged};

@@ -3,9 +3,9 @@
 use itertools::Itertools;
 
 use super::Moves;
-use crate::rewrite::edit::Cut;
-use crate::rewrite::grammar::Grammar;
-use crate::rewrite::tokens::Class;
+use crate::squeeze::rewrite::edit::Cut;
+use crate::squeeze::rewrite::grammar::Grammar;
+use crate::squeeze::rewrite::tokens::Class;
 
 impl Moves<'_, '_> {
     pub(super) fn drop_layout(&mut self) {

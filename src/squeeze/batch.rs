@@ -14,8 +14,8 @@ use super::explore::{NEUTRAL, PER_BYTE, PER_STEP, hash_of};
 use super::keep::entry_after;
 use super::tester::{FIRST_SLACK, LONG_SHOT_SLACK};
 use crate::pool::lock;
-use crate::rewrite::{Edit, Odds, apply};
 use crate::runner::Sample;
+use crate::squeeze::rewrite::{Edit, Odds, apply};
 
 /// What is added to a stone's rank for each other one that differs from its parent at the same place.
 const PER_NEIGHBOUR: u32 = 2;

@@ -1,5 +1,6 @@
 //! A language's named rewrites and its packers, which are data in its folder.
 
+use anyhow::anyhow;
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
@@ -9,6 +10,7 @@ use super::draft::Draft;
 use super::edit::Edit;
 use super::packer::Packer;
 use super::pattern::{Holes, Match, Pattern, loose_values, replace_words};
+use crate::language::Language;
 
 /// The end of the name of each file that has idioms.
 pub const IDIOMS_FILE: &str = "idioms.toml";
@@ -42,6 +44,17 @@ impl<'de> Deserialize<'de> for Pattern {
 }
 
 impl Idioms {
+    /// Those in the folder of `language`.
+    pub fn of(language: &Language) -> anyhow::Result<Self> {
+        let mut idioms = Idioms::default();
+        let files = language.files().iter();
+        for (name, file) in files.filter(|(name, _)| name.to_lowercase().ends_with(IDIOMS_FILE)) {
+            let added = idioms.add(file, language.description().squeeze.grammar);
+            added.map_err(|problem| anyhow!("languages/{}/{name}: {problem}", language.name))?;
+        }
+        Ok(idioms)
+    }
+
     /// Takes in a file. Each of its idioms must turn its `before` into its `after`.
     pub fn add(&mut self, file: &[u8], grammar: Option<super::Grammar>) -> Result<(), String> {
         let more: Idioms = toml::from_slice(file).map_err(|error| error.to_string())?;

@@ -3,11 +3,11 @@
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::examiner::Examiner;
-use super::proof::Prover;
-use super::search::Search;
-use super::submission::Submission;
-use super::{Judge, Report, Suite, Terms};
+use crate::judging::examiner::Examiner;
+use crate::judging::proof::Prover;
+use crate::judging::search::Search;
+use crate::judging::submission::Submission;
+use crate::judging::{Judge, Report, Suite, Terms};
 use crate::shape::{Choice, Shape};
 use crate::value::Value;
 use crate::value::text::clip;

@@ -4,10 +4,10 @@ use itertools::Itertools;
 
 use super::Moves;
 use super::names::binding;
-use crate::rewrite::draft::Node;
-use crate::rewrite::edit::Cut;
-use crate::rewrite::grammar::Grammar;
-use crate::rewrite::tokens::Class;
+use crate::squeeze::rewrite::draft::Node;
+use crate::squeeze::rewrite::edit::Cut;
+use crate::squeeze::rewrite::grammar::Grammar;
+use crate::squeeze::rewrite::tokens::Class;
 
 /// How many tokens away a statement may go, and the most that it may have.
 const REACH: usize = 80;

@@ -9,13 +9,12 @@ mod line;
 use anyhow::{Result, anyhow};
 use itertools::Itertools;
 
-use super::Case;
-use super::settings::MAX_CASES;
 use crate::value::pasted::{read_pasted, truth_of};
 use crate::value::text::clip;
 use crate::value::{Parameter, Signature, Type, Value};
 use layout::{Logical, is_ruler, logical_lines};
-use line::{Gap, Line, Pasted, has_arrow};
+pub use line::Pasted;
+use line::{Gap, Line, has_arrow};
 
 /// Words that name the cases, and words that may stand around those in a heading.
 const NOUNS: [&str; 9] =
@@ -47,8 +46,13 @@ enum Meaning {
     Case(Pasted),
 }
 
-/// The cases in `text`. Each is like `blank`, which has the file's name and place.
-pub fn read(text: &str, blank: &Case, signature: &Signature) -> Result<Vec<Case>> {
+/// The cases in `text`, which are at most `most`, each with its place. Messages name it as `file`.
+pub fn read(
+    text: &str,
+    file: &str,
+    signature: &Signature,
+    most: usize,
+) -> Result<Vec<(String, Pasted)>> {
     // A line of a text challenge holds its stdin and its output.
     let stdin = Parameter { name: "stdin".to_owned(), ty: Type::String };
     let lines = Signature { parameters: vec![stdin], answer: Type::String };
@@ -61,25 +65,23 @@ pub fn read(text: &str, blank: &Case, signature: &Signature) -> Result<Vec<Case>
     let (mut cases, mut unanswered) = (Vec::new(), None);
     for line in logical_lines(text) {
         let number = line.number;
-        let place = format!("{}:{number}", blank.place.as_deref().unwrap_or_default());
+        let place = format!("{file}:{number}");
         let mistake = |problem: &str| {
             anyhow!("{place}: {problem}\n{number:>5} | {}", clip(line.written, 120))
         };
         for pasted in reader.cases(&line, cases.is_empty()).map_err(|problem| mistake(&problem))? {
-            if cases.len() == MAX_CASES {
-                return Err(mistake(&format!("a file has at most {MAX_CASES} cases")));
+            if cases.len() == most {
+                return Err(mistake(&format!("a file has at most {most} cases")));
             }
             if pasted.answer.is_none() {
                 unanswered
                     .get_or_insert_with(|| mistake("this line has no answer, though others have"));
             }
-            let Pasted { input, answer } =
-                if signature.is_text() { as_texts(pasted) } else { pasted };
-            let name = format!("{}#{}", blank.name, cases.len() + 1);
-            cases.push(Case { name, place: Some(place.clone()), input, answer, ..*blank });
+            cases
+                .push((place.clone(), if signature.is_text() { as_texts(pasted) } else { pasted }));
         }
     }
-    match unanswered.filter(|_| cases.iter().any(|case| case.answer.is_some())) {
+    match unanswered.filter(|_| cases.iter().any(|(_, case)| case.answer.is_some())) {
         Some(mistake) => Err(mistake),
         None => Ok(cases),
     }

@@ -3,7 +3,9 @@ use std::process::{Command, Stdio};
 use itertools::Itertools;
 use proptest::prelude::*;
 
+use super::idioms::IDIOMS_FILE;
 use super::*;
+use crate::runner::Seen;
 use crate::value::tests::seeded;
 
 const GRAMMARS: [(&str, Grammar); 4] = [

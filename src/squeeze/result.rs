@@ -12,7 +12,7 @@ use super::version::{Step, Version};
 use super::{Brief, Measure, News};
 use crate::judging::{Judge, LazySuite, Report, Terms};
 use crate::language::Language;
-use crate::rewrite::Idioms;
+use crate::squeeze::rewrite::Idioms;
 use crate::value::text::count;
 use crate::workspace::Entry;
 

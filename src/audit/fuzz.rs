@@ -5,14 +5,14 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::attempt::{Attempt, Counterexample};
-use super::diagnosis::{Diagnosis, diagnose};
-use super::examiner::Examiner;
-use super::proof::Prover;
-use super::search::Search;
-use super::shrink::{Effort, Prober};
-use super::{Judge, LazySuite, Report, Suite, Terms};
 use crate::checker::Random;
+use crate::judging::attempt::{Attempt, Counterexample};
+use crate::judging::diagnosis::{Diagnosis, diagnose};
+use crate::judging::examiner::Examiner;
+use crate::judging::proof::Prover;
+use crate::judging::search::Search;
+use crate::judging::shrink::{Effort, Prober};
+use crate::judging::{Judge, LazySuite, Report, Suite, Terms};
 use crate::runner::Contestant;
 use crate::shape::Shape;
 use crate::value::text::count;

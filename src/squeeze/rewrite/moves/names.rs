@@ -3,10 +3,10 @@
 use itertools::Itertools;
 
 use super::Moves;
-use crate::rewrite::draft::{Draft, Node, Span};
-use crate::rewrite::edit::{Cut, Edit};
-use crate::rewrite::pattern::replace_words;
-use crate::rewrite::tokens::Class;
+use crate::squeeze::rewrite::draft::{Draft, Node, Span};
+use crate::squeeze::rewrite::edit::{Cut, Edit};
+use crate::squeeze::rewrite::pattern::replace_words;
+use crate::squeeze::rewrite::tokens::Class;
 
 /// How many variables are tried in each other's place.
 const MOST_SHARED: usize = 16;

@@ -5,10 +5,9 @@ use crate::value::tests::{seeded, typed_value};
 
 /// The cases in `text`, as literals with `; ` between them.
 fn cases(signature: &str, text: &str) -> Result<String, String> {
-    let blank = Case { place: Some("a.cases".into()), ..Case::default() };
-    let all =
-        read(text, &blank, &Signature::parse(signature).unwrap()).map_err(|e| e.to_string())?;
-    Ok(all.iter().map(|case| case.input.iter().chain(&case.answer).join(" ")).join("; "))
+    let signature = Signature::parse(signature).unwrap();
+    let all = read(text, "a.cases", &signature, usize::MAX).map_err(|e| e.to_string())?;
+    Ok(all.iter().map(|(_, case)| case.input.iter().chain(&case.answer).join(" ")).join("; "))
 }
 
 const INDEX: &str = "(xs: list<int>, t: int) -> int?";

@@ -11,6 +11,7 @@ mod explore;
 mod gauntlet;
 mod keep;
 mod result;
+mod rewrite;
 mod tester;
 mod version;
 
@@ -26,16 +27,16 @@ use serde::Serialize;
 pub use result::{Squeezed, Squeezing};
 pub use version::Step;
 
-use super::proof::Prover;
-use super::search::Search;
-use super::{Judge, LazySuite, Report, Terms};
 use crate::cache::Cache;
 use crate::checker::Random;
+use crate::judging::proof::Prover;
+use crate::judging::search::Search;
+use crate::judging::{Judge, LazySuite, Report, Terms};
 use crate::language::Language;
 use crate::pool::lock;
-use crate::rewrite::{Grammar, Idioms};
 use crate::runner::{Contestant, Setup, Sifter};
 use crate::sandbox::Cancel;
+use crate::squeeze::rewrite::{Grammar, Idioms};
 use crate::workspace::Entry;
 use agenda::Agenda;
 use audit::Audit;
@@ -133,7 +134,7 @@ impl Judge<'_> {
                 report.record(&attempt, contestant, examiner);
                 if attempt.failed.is_none() {
                     let language = contestant.setup.language;
-                    let (code, idioms) = (readable(contestant.setup.code)?, language.idioms()?);
+                    let (code, idioms) = (readable(contestant.setup.code)?, Idioms::of(language)?);
                     let (size, name) = (brief.by.of(&code, language), contestant.name());
                     let shape = attempt.shape;
                     let given =

@@ -16,6 +16,6 @@ mod watch;
 pub use draft::Draft;
 pub use edit::{Edit, Odds, apply};
 pub use grammar::Grammar;
-pub use idioms::{IDIOMS_FILE, Idioms};
+pub use idioms::Idioms;
 pub use moves::propose;
-pub use watch::{Seen, Watch, watches};
+pub use watch::{Watch, watches};

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::version::Version;
-use crate::rewrite::{Edit, Odds, Watch};
+use crate::squeeze::rewrite::{Edit, Odds, Watch};
 
 /// In a long source, moves are made within this many bytes of one place at a time.
 pub const WINDOW: usize = 700;
