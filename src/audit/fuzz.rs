@@ -61,8 +61,8 @@ impl Judge<'_> {
             passed: 0,
         };
         let mut counterexample = None;
-        let report = self.with_entry(entry, lazy, |submission, report| {
-            self.with_contestant(submission, suite, report, |contestant, examiner, report| {
+        let report = self.with_entry(entry, lazy, |counted, report| {
+            self.with_contestant(counted, suite, report, |contestant, examiner, report| {
                 counterexample =
                     hunt.run(&Prover::new(contestant, examiner, suite, Terms::default()), report)?;
                 Ok(())

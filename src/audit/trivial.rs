@@ -3,10 +3,10 @@
 use anyhow::Result;
 use itertools::Itertools;
 
+use crate::judging::counted::CountedEntry;
 use crate::judging::examiner::Examiner;
 use crate::judging::proof::Prover;
 use crate::judging::search::Search;
-use crate::judging::submission::Submission;
 use crate::judging::{Judge, Report, Suite, Terms};
 use crate::shape::{Choice, Shape};
 use crate::value::Value;
@@ -44,8 +44,8 @@ impl Judge<'_> {
     /// How `code` passes, if it does, and what would stop it.
     fn loophole(&self, suite: &Suite, code: &str) -> Result<Option<String>> {
         let mut settings = ChallengeSettings::clone(&suite.checker.challenge);
-        let submission = Submission::of(self.languages.named("javascript")?, code);
-        let Some(first) = self.passing_shape(&submission, suite, &settings)? else {
+        let counted = CountedEntry::of(self.languages.named("javascript")?, code);
+        let Some(first) = self.passing_shape(&counted, suite, &settings)? else {
             return Ok(None);
         };
         let (name, mut passing) = (first.name(&settings.signature), Some(first));
@@ -56,7 +56,7 @@ impl Judge<'_> {
                 )));
             };
             settings.leeway.refuse.push(choice.name);
-            passing = self.passing_shape(&submission, suite, &settings)?;
+            passing = self.passing_shape(&counted, suite, &settings)?;
         }
         Ok(Some(format!(
             "as `{name}`; add cases that it fails, or write `refuse = {:?}`",
@@ -66,11 +66,11 @@ impl Judge<'_> {
 
     fn passing_shape(
         &self,
-        submission: &Submission,
+        counted: &CountedEntry,
         suite: &Suite,
         settings: &ChallengeSettings,
     ) -> Result<Option<Shape>> {
-        let Ok(contestant) = self.contestant(submission, settings, &self.sandbox)? else {
+        let Ok(contestant) = self.contestant(counted, settings, &self.sandbox)? else {
             return Ok(None);
         };
         let examiner = Examiner::new(suite, self.cores, &contestant.setup, None);

@@ -8,7 +8,7 @@
 //!
 //! A cache that cannot be read or written is no error: the work is just done again.
 
-mod room;
+mod quota;
 
 use std::fs;
 use std::io::Write;
@@ -21,7 +21,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tempfile::NamedTempFile;
 
-use room::Room;
+use quota::Quota;
 
 /// A hash of the inputs of a result, none of which can run into the next.
 #[derive(Clone)]
@@ -57,14 +57,14 @@ fn hash_file(path: &Path) -> Option<Hash> {
 pub struct Cache {
     /// The workspace's root and the most bytes to keep, unless the cache is off.
     place: Option<(PathBuf, u64)>,
-    store: OnceLock<Option<Store>>,
+    store: OnceLock<Option<SignedFolder>>,
 }
 
-struct Store {
+struct SignedFolder {
     folder: PathBuf,
     /// Made from the user's secret and this binary.
     secret: [u8; 32],
-    room: Room,
+    room: Quota,
 }
 
 /// The folder of the user's secret.
@@ -87,7 +87,7 @@ impl Cache {
         let store = self.store()?;
         let path = store.path(key);
         let found = path.symlink_metadata().ok();
-        room::touch(&path, &found.filter(|it| it.is_file() && it.len() <= store.room.largest())?);
+        quota::touch(&path, &found.filter(|it| it.is_file() && it.len() <= store.room.largest())?);
         let mut content = fs::read(path).ok()?;
         let mac = Hash::from_slice(&content.split_off(content.len().checked_sub(OUT_LEN)?)).ok()?;
         (mac == store.mac(key, &content)).then_some(content)
@@ -95,7 +95,7 @@ impl Cache {
 
     pub fn put(&self, key: &Key, content: &[u8]) {
         let size = (content.len() + OUT_LEN) as u64;
-        let write = |store: &Store| {
+        let write = |store: &SignedFolder| {
             let mut file = NamedTempFile::new_in(&store.folder)?;
             file.write_all(content)?;
             file.write_all(store.mac(key, content).as_bytes())?;
@@ -121,14 +121,16 @@ impl Cache {
         Ok(value)
     }
 
-    fn store(&self) -> Option<&Store> {
+    fn store(&self) -> Option<&SignedFolder> {
         self.store
-            .get_or_init(|| self.place.as_ref().and_then(|(root, limit)| Store::open(root, *limit)))
+            .get_or_init(|| {
+                self.place.as_ref().and_then(|(root, limit)| SignedFolder::open(root, *limit))
+            })
             .as_ref()
     }
 }
 
-impl Store {
+impl SignedFolder {
     fn open(root: &Path, limit: u64) -> Option<Self> {
         // Without this, one judge could take another's results for its own.
         let binary = hash_file(Path::new("/proc/self/exe"))?;
@@ -141,7 +143,7 @@ impl Store {
         }
         let _ = fs::File::create_new(top.join(".gitignore"))
             .and_then(|mut file| file.write_all(b"*\n"));
-        Some(Store { room: Room::new(&folder, limit).ok()?, folder, secret })
+        Some(SignedFolder { room: Quota::new(&folder, limit).ok()?, folder, secret })
     }
 
     fn path(&self, key: &Key) -> PathBuf {

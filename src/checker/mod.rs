@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use program::Program;
+use program::CheckerProgram;
 pub use random::Random;
 use script::Script;
 pub use terms::ENOUGH;
@@ -45,10 +45,10 @@ pub struct Broken {
 pub struct Checker {
     pub challenge: Challenge,
     script: Script,
-    program: Option<Program>,
+    program: Option<CheckerProgram>,
     /// With no kind, an answer is compared with the expected one by value.
     kind: Option<CheckerKind>,
-    terms: terms::Terms,
+    terms: terms::TermCases,
 }
 
 impl Checker {
@@ -75,7 +75,8 @@ impl Checker {
             (kind, true) => kind,
         };
         let is_program = matches!(kind, Some(CheckerKind::Kattis | CheckerKind::Testlib));
-        let program = is_program.then(|| Program::new(&challenge, sandbox()?)).transpose()?;
+        let program =
+            is_program.then(|| CheckerProgram::new(&challenge, sandbox()?)).transpose()?;
         Ok(Checker { challenge, script, program, kind, terms: Default::default() })
     }
 

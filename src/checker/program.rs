@@ -16,7 +16,7 @@ use crate::workspace::{Challenge, ChallengeSettings, CheckerKind, extension};
 /// A checker has at least this much memory, however little the entry has.
 const MEMORY: u64 = 1 << 30;
 
-pub struct Program {
+pub struct CheckerProgram {
     kattis: bool,
     sandbox: Arc<Sandbox>,
     /// With no files yet.
@@ -24,7 +24,7 @@ pub struct Program {
     budget: Budget,
 }
 
-impl Program {
+impl CheckerProgram {
     pub fn new(challenge: &Challenge, sandbox: Arc<Sandbox>) -> Result<Self> {
         let (words, readable) = resolve(challenge)?;
         let flags = challenge.checker.flags.clone().unwrap_or_default().0;
@@ -44,7 +44,7 @@ impl Program {
             memory: challenge.limits.memory.max(MEMORY),
             ..Job::default()
         };
-        Ok(Program {
+        Ok(CheckerProgram {
             kattis,
             sandbox,
             job,

@@ -56,10 +56,10 @@ pub struct Script {
     expects_answers: bool,
     pub exports: Exports,
     /// Engines that no thread is using. One that has failed is not used again.
-    idle: Pool<Engine>,
+    idle: Pool<Interpreter>,
 }
 
-struct Engine {
+struct Interpreter {
     context: Context,
     /// The reading of the thread's CPU clock, in microseconds, at which to interrupt.
     deadline: Arc<AtomicU64>,
@@ -282,7 +282,7 @@ impl Script {
         what: &str,
         work: impl for<'js> FnOnce(&Ctx<'js>, &Object<'js>) -> Result<T>,
     ) -> Result<T> {
-        let engine = self.idle.take_or(Engine::new)?;
+        let engine = self.idle.take_or(Interpreter::new)?;
         let deadline = now() + self.time.as_micros() as u64;
         engine.deadline.store(deadline, Relaxed);
         let result = engine.context.with(|ctx| {
@@ -349,7 +349,7 @@ fn describe(thrown: &Js) -> String {
     }
 }
 
-impl Engine {
+impl Interpreter {
     fn new() -> Result<Self> {
         let runtime = Runtime::new()?;
         runtime.set_memory_limit(MEMORY);
@@ -369,6 +369,6 @@ impl Engine {
                 ModuleLoader::default().with_module("judge:native", Native),
             ),
         );
-        Ok(Engine { context: Context::full(&runtime)?, deadline })
+        Ok(Interpreter { context: Context::full(&runtime)?, deadline })
     }
 }

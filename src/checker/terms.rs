@@ -14,7 +14,7 @@ use crate::workspace::Case;
 pub const ENOUGH: &str = "it gives as many terms as are asked for";
 
 /// The complete case for each `n` that has been looked for, if one can be had.
-pub type Terms = Mutex<HashMap<i64, Option<Arc<Case>>>>;
+pub type TermCases = Mutex<HashMap<i64, Option<Arc<Case>>>>;
 
 impl Checker {
     /// The first rule that `terms` break, as the `wanted` number of first terms. One that nothing

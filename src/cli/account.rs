@@ -12,15 +12,15 @@ use crate::server::with_store;
 use crate::value::text::one_line;
 
 #[derive(Args)]
-pub struct Arguments {
+pub struct AccountArguments {
     #[command(subcommand)]
-    action: Action,
+    action: AccountAction,
     #[command(flatten)]
     data: Data,
 }
 
 #[derive(Subcommand)]
-enum Action {
+enum AccountAction {
     /// Make an account, and print its token and a link that sets its password
     Add {
         name: String,
@@ -36,16 +36,16 @@ enum Action {
     Disable { name: String },
 }
 
-pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
+pub fn run(arguments: &AccountArguments, options: &Options) -> Result<Status> {
     with_store(&arguments.data.folder(|| options.workspace())?, async |store, address| {
         let given = match &arguments.action {
-            Action::Add { name, organiser } => store.add(name, *organiser, address).await?,
-            Action::Reset { name } => store.reset(name, address).await?,
-            Action::Disable { name } => {
+            AccountAction::Add { name, organiser } => store.add(name, *organiser, address).await?,
+            AccountAction::Reset { name } => store.reset(name, address).await?,
+            AccountAction::Disable { name } => {
                 let member = store.disable(name).await?;
                 return options.format.print(&member, || line(&member));
             }
-            Action::List => {
+            AccountAction::List => {
                 let members = store.members().await?;
                 return options
                     .format

@@ -14,7 +14,7 @@ use crate::ranking::{Board, Measure, Shard};
 use crate::render::{csv, markdown, terminal};
 
 #[derive(Args)]
-pub struct Arguments {
+pub struct BoardArguments {
     /// The challenges to rank [default: all]
     #[arg(value_name = "CHALLENGE")]
     challenges: Vec<String>,
@@ -38,7 +38,7 @@ pub struct Arguments {
     from: Vec<PathBuf>,
 }
 
-pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
+pub fn run(arguments: &BoardArguments, options: &Options) -> Result<Status> {
     let Edition { board, overviews, is_complete } = options.ask(|request| {
         edition(arguments, options, &Request { audience: Audience::Public, ..request })
     })?;
@@ -59,7 +59,7 @@ pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
     Ok(if is_complete { Status::Accepted } else { Status::Failed })
 }
 
-fn edition(arguments: &Arguments, options: &Options, request: &Request) -> Result<Edition> {
+fn edition(arguments: &BoardArguments, options: &Options, request: &Request) -> Result<Edition> {
     let query = Query {
         challenges: arguments.challenges.clone(),
         language: arguments.lang.clone(),

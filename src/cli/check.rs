@@ -13,11 +13,11 @@ use super::output::{self, Format};
 use super::remote::Server;
 use super::values::all_given;
 use super::{Options, Status, watch};
-use crate::league::{Given, Handin, League, Report, Request};
+use crate::league::{ChallengeEntry, Given, League, Report, Request};
 use crate::render::{markdown, terminal};
 
 #[derive(Args)]
-pub struct Arguments {
+pub struct CheckArguments {
     /// Entries; a folder means all in it, and `-` means stdin
     #[arg(required = true, value_name = "FILE")]
     pub files: Vec<PathBuf>,
@@ -38,9 +38,9 @@ pub struct Arguments {
 }
 
 /// Entries, and the reports on them in the same order.
-pub struct Checked {
+pub struct CheckedEntries {
     pub league: League,
-    pub handins: Vec<Handin>,
+    pub entered: Vec<ChallengeEntry>,
     pub reports: Vec<Report>,
 }
 
@@ -51,7 +51,7 @@ pub struct Reports<'a, T: Serialize> {
     pub more: T,
 }
 
-pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
+pub fn run(arguments: &CheckArguments, options: &Options) -> Result<Status> {
     if arguments.watch {
         return watch::run(arguments, options);
     }
@@ -63,7 +63,7 @@ pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
     Ok(Status::of(checked.reports.iter().map(|report| report.verdict)))
 }
 
-fn on_server(server: &Server, arguments: &Arguments, options: &Options) -> Result<Status> {
+fn on_server(server: &Server, arguments: &CheckArguments, options: &Options) -> Result<Status> {
     ensure!(options.format != Format::Markdown, "with --server, `check` prints `table` or `json`");
     let text = |given: Given| {
         String::from_utf8(given.text(false)).context("a server takes input only as UTF-8")
@@ -83,27 +83,36 @@ fn on_server(server: &Server, arguments: &Arguments, options: &Options) -> Resul
     Ok(Status::of(reports.iter().map(|report| report.verdict)))
 }
 
-pub fn check(arguments: &Arguments, options: &Options, request: &Request) -> Result<Checked> {
+pub fn check(
+    arguments: &CheckArguments,
+    options: &Options,
+    request: &Request,
+) -> Result<CheckedEntries> {
     ensure!(
         arguments.input.is_empty() || options.format != Format::Markdown,
         "a post needs every case judged; leave out -i"
     );
     let league = options.league()?;
-    let handins = arguments.entry.choose(&arguments.files, &league)?;
-    let mut reports = league.check(&handins, &all_given(&arguments.input)?, request)?;
-    for (report, handin) in reports.iter_mut().zip(&handins).filter(|_| arguments.input.is_empty())
+    let entered = arguments.entry.choose(&arguments.files, &league)?;
+    let mut reports = league.check(&entered, &all_given(&arguments.input)?, request)?;
+    for (report, to_judge) in
+        reports.iter_mut().zip(&entered).filter(|_| arguments.input.is_empty())
     {
-        add_rerun(report, &handin.entry, options, None);
+        add_rerun(report, &to_judge.entry, options, None);
     }
-    Ok(Checked { league, handins, reports })
+    Ok(CheckedEntries { league, entered, reports })
 }
 
-pub fn print(checked: &Checked, arguments: &Arguments, options: &Options) -> Result<()> {
-    let Checked { league, handins, reports } = checked;
+pub fn print(
+    checked: &CheckedEntries,
+    arguments: &CheckArguments,
+    options: &Options,
+) -> Result<()> {
+    let CheckedEntries { league, entered, reports } = checked;
     if options.format != Format::Markdown {
         return options.format.print(&Reports { reports, more: () }, || terminal::reports(reports));
     }
-    let post = |(Handin { entry, challenge }, report): (&Handin, &Report)| {
+    let post = |(ChallengeEntry { entry, challenge }, report): (&ChallengeEntry, &Report)| {
         let code = entry.source(&league.languages, league.source_limit(challenge))?.code;
         let earlier = match author(league, entry, arguments.author.as_deref()) {
             Some(author) if report.is_accepted() => {
@@ -113,6 +122,6 @@ pub fn print(checked: &Checked, arguments: &Arguments, options: &Options) -> Res
         };
         anyhow::Ok(markdown::post(report, &code, &earlier))
     };
-    let posts: Vec<String> = handins.iter().zip(reports).map(post).try_collect()?;
+    let posts: Vec<String> = entered.iter().zip(reports).map(post).try_collect()?;
     output::print(&posts.join("\n"))
 }

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 
 use super::{Options, output};
-use crate::league::{Handin, League, Report};
+use crate::league::{ChallengeEntry, League, Report};
 use crate::render::shell;
 use crate::workspace::{Entry, STDIN, Words, Workspace, paths_in};
 
@@ -32,7 +32,7 @@ pub struct EntryOptions {
 
 impl EntryOptions {
     /// Reads the entries at `paths`. A folder means all the entries in it.
-    pub fn choose(&self, paths: &[PathBuf], league: &League) -> Result<Vec<Handin>> {
+    pub fn choose(&self, paths: &[PathBuf], league: &League) -> Result<Vec<ChallengeEntry>> {
         let workspace = &league.workspace;
         let named =
             self.challenge.as_deref().map(|name| workspace.challenge_id(name)).transpose()?;
@@ -42,7 +42,7 @@ impl EntryOptions {
             let limit = challenge.as_ref().map_or(0, |id| league.source_limit(id));
             (Entry::read(path, label, limit), challenge)
         };
-        let mut handins = Vec::new();
+        let mut entered = Vec::new();
         for path in paths {
             for (mut entry, challenge) in self.at(path, league, read)? {
                 let challenge = challenge.with_context(|| {
@@ -52,10 +52,10 @@ impl EntryOptions {
                     )
                 })?;
                 self.apply(&mut entry);
-                handins.push(Handin { entry, challenge });
+                entered.push(ChallengeEntry { entry, challenge });
             }
         }
-        Ok(handins)
+        Ok(entered)
     }
 
     pub fn apply(&self, entry: &mut Entry) {

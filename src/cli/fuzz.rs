@@ -15,7 +15,7 @@ use crate::render::terminal;
 use crate::value::amounts::parse_time;
 
 #[derive(Args)]
-pub struct Arguments {
+pub struct FuzzArguments {
     /// Entries; a folder means all in it
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
@@ -29,19 +29,19 @@ pub struct Arguments {
     save: bool,
 }
 
-pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
+pub fn run(arguments: &FuzzArguments, options: &Options) -> Result<Status> {
     let league = options.league()?;
-    let handins = arguments.entry.choose(&arguments.files, &league)?;
+    let entered = arguments.entry.choose(&arguments.files, &league)?;
     let fresh = fresh_seed()?;
     let (seed, shown) =
         options.seed_from_flag().map_or((&*fresh, Some(&fresh)), |given| (given, None));
     let (mut reports, saved) = options.ask(|request| {
         // Here `--seed` replays a hunt, so the usual cases keep their usual seed.
         let request = Request { secret_seed: options.seed_from_environment(), ..request };
-        league.fuzz(&handins, (seed, arguments.time, arguments.save), &request)
+        league.fuzz(&entered, (seed, arguments.time, arguments.save), &request)
     })?;
-    for (report, handin) in reports.iter_mut().zip(&handins) {
-        add_rerun(report, &handin.entry, options, None);
+    for (report, to_judge) in reports.iter_mut().zip(&entered) {
+        add_rerun(report, &to_judge.entry, options, None);
     }
     let footer = shown.map_or(String::new(), |seed| {
         format!("\nseed {seed}; --seed {seed} tries the same cases again\n")

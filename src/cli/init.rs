@@ -12,7 +12,7 @@ use crate::value::text::count;
 use crate::workspace::{Contents, init};
 
 #[derive(Args)]
-pub struct Arguments {
+pub struct InitArguments {
     /// The league's folder, which is made if need be
     #[arg(value_name = "DIR")]
     folder: PathBuf,
@@ -24,7 +24,7 @@ pub struct Arguments {
     empty: bool,
 }
 
-pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
+pub fn run(arguments: &InitArguments, options: &Options) -> Result<Status> {
     let root = options.directory.clone().unwrap_or_default().join(&arguments.folder);
     let (contents, next): (_, &[&str]) = match (arguments.empty, arguments.examples) {
         (true, _) => (Contents::Nothing, &["new", "NAME"]),

@@ -6,18 +6,18 @@ use serde_json::json;
 
 use super::{Options, Status};
 use crate::language::title;
-use crate::league::{Checked, Conformance};
+use crate::league::{CheckResult, Conformance};
 use crate::render::terminal::{BAD, BOLD, DIM, GOOD, PLAIN, Table, field, paint};
 use crate::workspace::Workspace;
 
 #[derive(Args)]
-pub struct Arguments {
+pub struct LanguageArguments {
     #[command(subcommand)]
-    action: Action,
+    action: LanguageAction,
 }
 
 #[derive(Subcommand)]
-enum Action {
+enum LanguageAction {
     /// Write a built-in language's folder into languages/, to change it or to start another from it
     Copy {
         language: String,
@@ -32,15 +32,15 @@ enum Action {
     },
 }
 
-pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
+pub fn run(arguments: &LanguageArguments, options: &Options) -> Result<Status> {
     match &arguments.action {
-        Action::Copy { language, name } => {
+        LanguageAction::Copy { language, name } => {
             let name = name.as_ref().unwrap_or(language);
             let files = options.workspace()?.copy_language(language, name)?;
             let lines = || files.iter().map(|file| format!("wrote {file}\n")).collect();
             options.format.print(&json!({ "files": files }), lines).map(|()| Status::Accepted)
         }
-        Action::Test { languages } => {
+        LanguageAction::Test { languages } => {
             let league =
                 options.league_in(options.workspace_if_any()?.map_or_else(Workspace::empty, Ok)?);
             let all = options.ask(|request| league.conformance(languages, &request))?;
@@ -55,7 +55,7 @@ pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
 
 fn text(Conformance { language, checks }: &Conformance) -> String {
     let (mut table, mut problems) = (Table::new(&["", "", ""]), String::new());
-    for Checked { name, about, skipped, problem } in checks {
+    for CheckResult { name, about, skipped, problem } in checks {
         let (state, style) = match problem {
             Some(_) => ("FAILS", BAD),
             None if *skipped => ("no sample", DIM),

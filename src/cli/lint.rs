@@ -8,13 +8,13 @@ use super::{Options, Status};
 use crate::render::terminal;
 
 #[derive(Args)]
-pub struct Arguments {
+pub struct LintArguments {
     /// The challenges to audit [default: all]
     #[arg(value_name = "CHALLENGE")]
     challenges: Vec<String>,
 }
 
-pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
+pub fn run(arguments: &LintArguments, options: &Options) -> Result<Status> {
     let league = options.league()?;
     let audits = options.ask(|request| league.lint(&arguments.challenges, &request))?;
     options.format.print(&json!({ "challenges": audits }), || terminal::audits(&audits))?;

@@ -44,43 +44,43 @@ use output::{Format, Progress};
 )]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: Action,
     #[command(flatten)]
     options: Options,
 }
 
 #[derive(Subcommand)]
-enum Command {
+enum Action {
     /// Judge every entry and rank what passes
-    Board(board::Arguments),
+    Board(board::BoardArguments),
     /// Judge entries
-    Check(check::Arguments),
+    Check(check::CheckArguments),
     /// Judge an answer, with no code run
-    Verify(verify::Arguments),
+    Verify(verify::VerifyArguments),
     /// Hunt for the smallest input that breaks an entry
-    Fuzz(fuzz::Arguments),
+    Fuzz(fuzz::FuzzArguments),
     /// Look for a shorter entry that still passes
-    Squeeze(squeeze::Arguments),
+    Squeeze(squeeze::SqueezeArguments),
     /// Judge an entry, and file it if it passes
-    Submit(submit::Arguments),
+    Submit(submit::SubmitArguments),
     /// Take an entry off the board, keeping the file
-    Withdraw(withdraw::Arguments),
+    Withdraw(withdraw::WithdrawArguments),
     /// List the challenges, or print one with its rules and examples
-    Show(show::Arguments),
+    Show(show::ShowArguments),
     /// Serve the league to browsers
-    Serve(serve::Arguments),
+    Serve(serve::ServeArguments),
     /// Add, list, reset or disable the server's accounts
-    Account(account::Arguments),
+    Account(account::AccountArguments),
     /// Judge for a server, from another machine
     Worker(serve::WorkerArguments),
     /// Start a league
-    Init(init::Arguments),
+    Init(init::InitArguments),
     /// Start a challenge
-    New(new::Arguments),
+    New(new::NewArguments),
     /// Audit challenges
-    Lint(lint::Arguments),
+    Lint(lint::LintArguments),
     /// Copy a built-in language, or test a harness
-    Language(language::Arguments),
+    Language(language::LanguageArguments),
     /// Show the toolchains found and the protection in force
     Doctor,
     /// Print a script that completes these commands in a shell
@@ -145,33 +145,33 @@ pub fn run() -> ExitCode {
     ExitCode::from(status as u8)
 }
 
-fn dispatch(command: &Command, options: &Options) -> Result<Status> {
+fn dispatch(command: &Action, options: &Options) -> Result<Status> {
     match (options.format, command) {
         (Format::Table | Format::Json, _)
-        | (_, Command::Board(_))
-        | (Format::Markdown, Command::Check(_)) => {}
+        | (_, Action::Board(_))
+        | (Format::Markdown, Action::Check(_)) => {}
         _ => bail!(
             "this command prints `table` or `json`; `board` also has `markdown` and `csv`, and `check` has `markdown`"
         ),
     }
     match command {
-        Command::Board(arguments) => board::run(arguments, options),
-        Command::Check(arguments) => check::run(arguments, options),
-        Command::Verify(arguments) => verify::run(arguments, options),
-        Command::Fuzz(arguments) => fuzz::run(arguments, options),
-        Command::Squeeze(arguments) => squeeze::run(arguments, options),
-        Command::Submit(arguments) => submit::run(arguments, options),
-        Command::Withdraw(arguments) => withdraw::run(arguments, options),
-        Command::Show(arguments) => show::run(arguments, options),
-        Command::Serve(arguments) => serve::run(arguments, options),
-        Command::Account(arguments) => account::run(arguments, options),
-        Command::Worker(arguments) => serve::work(arguments, options),
-        Command::Init(arguments) => init::run(arguments, options),
-        Command::New(arguments) => new::run(arguments, options),
-        Command::Lint(arguments) => lint::run(arguments, options),
-        Command::Language(arguments) => language::run(arguments, options),
-        Command::Doctor => doctor::run(options),
-        Command::Completions { shell } => {
+        Action::Board(arguments) => board::run(arguments, options),
+        Action::Check(arguments) => check::run(arguments, options),
+        Action::Verify(arguments) => verify::run(arguments, options),
+        Action::Fuzz(arguments) => fuzz::run(arguments, options),
+        Action::Squeeze(arguments) => squeeze::run(arguments, options),
+        Action::Submit(arguments) => submit::run(arguments, options),
+        Action::Withdraw(arguments) => withdraw::run(arguments, options),
+        Action::Show(arguments) => show::run(arguments, options),
+        Action::Serve(arguments) => serve::run(arguments, options),
+        Action::Account(arguments) => account::run(arguments, options),
+        Action::Worker(arguments) => serve::work(arguments, options),
+        Action::Init(arguments) => init::run(arguments, options),
+        Action::New(arguments) => new::run(arguments, options),
+        Action::Lint(arguments) => lint::run(arguments, options),
+        Action::Language(arguments) => language::run(arguments, options),
+        Action::Doctor => doctor::run(options),
+        Action::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(*shell, &mut Cli::command(), "judge", &mut script);
             output::print(str::from_utf8(&script)?).map(|()| Status::Accepted)

@@ -9,7 +9,7 @@ use crate::shape::Convention;
 use crate::value::Signature;
 
 #[derive(Args)]
-pub struct Arguments {
+pub struct NewArguments {
     /// The name of the challenge's folder
     challenge: String,
     /// The types of the input and the answer, such as "(numbers: list<int>) -> int"
@@ -25,7 +25,7 @@ pub struct Arguments {
 
 const SIGNATURE: &str = "(numbers: list<int>) -> int";
 
-pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
+pub fn run(arguments: &NewArguments, options: &Options) -> Result<Status> {
     let usual = arguments.convention.map_or(Some(SIGNATURE), |it| it.about().starter);
     let signature = arguments.signature.as_deref().or(usual).filter(|_| !arguments.text);
     let signature = signature.map_or_else(|| Ok(Signature::text()), Signature::parse);

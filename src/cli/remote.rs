@@ -13,7 +13,7 @@ use ureq::tls::{RootCerts, TlsConfig};
 
 use super::entries::{EntryOptions, add_rerun};
 use super::{Options, output};
-use crate::league::live::Outcome;
+use crate::league::live::JobResult;
 use crate::value::text::clip;
 use crate::workspace::{Entry, STDIN, extension};
 
@@ -101,7 +101,7 @@ impl Server {
         (file, given): (&PathBuf, &EntryOptions),
         mut more: Value,
         options: &Options,
-    ) -> Result<Outcome> {
+    ) -> Result<JobResult> {
         ensure!(!file.is_dir(), "--server takes files, not folders");
         let mut entry = Entry::read(file.clone(), file.display().to_string(), MAX_SOURCE);
         given.apply(&mut entry);
@@ -135,7 +135,7 @@ impl Server {
         Ok(outcome)
     }
 
-    fn outcome(&self, id: &str) -> Result<Outcome> {
+    fn outcome(&self, id: &str) -> Result<JobResult> {
         let (mut heard, mut told) = (Instant::now(), Value::Null);
         loop {
             let job = match self.call(&format!("jobs/{id}?wait=5"), None) {

@@ -7,11 +7,11 @@ use clap::Args;
 
 use super::{Options, Status, output};
 use crate::league::Current;
-use crate::server::{self, Config, DEFAULT_LISTEN, Ready};
+use crate::server::{self, Config, DEFAULT_LISTEN, Listening};
 use crate::workspace::Workspace;
 
 #[derive(Args)]
-pub struct Arguments {
+pub struct ServeArguments {
     /// Where to listen; port 0 picks one, and 0.0.0.0:8080 lets other machines in
     #[arg(long, value_name = "HOST:PORT", default_value = DEFAULT_LISTEN)]
     listen: String,
@@ -69,17 +69,17 @@ fn current(options: &Options, private: Vec<PathBuf>) -> Result<Current> {
     Ok(options.ask(|request| Current::new(workspace, options.resources(), private, &request)))
 }
 
-pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
+pub fn run(arguments: &ServeArguments, options: &Options) -> Result<Status> {
     let data = arguments.data.folder(|| options.workspace())?;
     let current = current(options, vec![data.clone()])?;
-    let Arguments { listen, public_url, queue, .. } = arguments;
+    let ServeArguments { listen, public_url, queue, .. } = arguments;
     let config = Config {
         listen: listen.clone(),
         public_url: public_url.clone(),
         data,
         queue: queue.clone(),
     };
-    server::serve(current, config, |Ready { url, setup_link }| {
+    server::serve(current, config, |Listening { url, setup_link }| {
         let setup = setup_link.map(|link| {
             format!("Open this link to make the organiser's account. It works once:\n{link}\n")
         });

@@ -7,12 +7,12 @@ use super::{Options, Status};
 use crate::render::terminal;
 
 #[derive(Args)]
-pub struct Arguments {
+pub struct ShowArguments {
     /// The challenge to print [default: list them all]
     challenge: Option<String>,
 }
 
-pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
+pub fn run(arguments: &ShowArguments, options: &Options) -> Result<Status> {
     let league = options.league()?;
     if let Some(name) = &arguments.challenge {
         let one = options.ask(|request| league.show(name, &request))?;

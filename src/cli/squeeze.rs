@@ -14,12 +14,12 @@ use tokio::signal::unix::{SignalKind, signal};
 use super::check::Reports;
 use super::entries::{EntryOptions, add_rerun};
 use super::{Options, Status, fuzz, output};
-use crate::league::{Brief, Cancel, Measure, News};
+use crate::league::{Cancel, Measure, News, SqueezeOptions};
 use crate::render::terminal;
 use crate::value::amounts::parse_time;
 
 #[derive(Args)]
-pub struct Arguments {
+pub struct SqueezeArguments {
     /// The entry, which is never changed; `-` means stdin
     file: PathBuf,
     #[command(flatten)]
@@ -35,14 +35,14 @@ pub struct Arguments {
     output: Option<PathBuf>,
 }
 
-pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
+pub fn run(arguments: &SqueezeArguments, options: &Options) -> Result<Status> {
     let league = options.league()?;
-    let handins = arguments.entry.choose(std::slice::from_ref(&arguments.file), &league)?;
-    let handin = handins.into_iter().exactly_one().map_err(|_| {
+    let entered = arguments.entry.choose(std::slice::from_ref(&arguments.file), &league)?;
+    let to_judge = entered.into_iter().exactly_one().map_err(|_| {
         anyhow!("{} holds several entries; name the one to squeeze", arguments.file.display())
     })?;
     if let Some(output) = &arguments.output {
-        check_output(output, &handin.entry.path)?;
+        check_output(output, &to_judge.entry.path)?;
     }
     let (bar, seed) = (output::bar("squeezing", "{elapsed} {msg}"), fuzz::fresh_seed()?);
     bar.set_length(arguments.time.as_millis() as u64);
@@ -57,10 +57,10 @@ pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
         }),
     };
     let (time, by, enough) = (arguments.time, arguments.by, &on_interrupt()?);
-    let brief = Brief { time, by, seed: &seed, enough, listener: &listener };
-    let mut made = options.ask(|request| league.squeeze(&handin, &brief, &request))?;
+    let squeeze_options = SqueezeOptions { time, by, seed: &seed, enough, listener: &listener };
+    let mut made = options.ask(|request| league.squeeze(&to_judge, &squeeze_options, &request))?;
     bar.finish_and_clear();
-    add_rerun(&mut made.report, &handin.entry, options, None);
+    add_rerun(&mut made.report, &to_judge.entry, options, None);
 
     let written = arguments.output.as_ref().zip(made.squeezed.as_ref()).map(|(path, squeezed)| {
         let name = path.display().to_string();

@@ -11,13 +11,13 @@ use super::entries::{EntryOptions, add_rerun, author};
 use super::remote::Server;
 use super::{Options, Status};
 use crate::language::title;
-use crate::league::live::Outcome;
+use crate::league::live::JobResult;
 use crate::league::{Filed, Report};
 use crate::render::terminal::{self, field, gap_to_leader};
 use crate::value::text::count;
 
 #[derive(Args)]
-pub struct Arguments {
+pub struct SubmitArguments {
     /// The entry; `-` means stdin
     file: PathBuf,
     #[command(flatten)]
@@ -33,8 +33,8 @@ pub struct Arguments {
     server: Option<String>,
 }
 
-pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
-    let Outcome { reports, submission } = match &arguments.server {
+pub fn run(arguments: &SubmitArguments, options: &Options) -> Result<Status> {
+    let JobResult { reports, submission } = match &arguments.server {
         Some(url) => {
             let entry = (&arguments.file, &arguments.entry);
             Server::at(url)?.judge("submit", entry, json!({ "link": arguments.link }), options)?
@@ -54,17 +54,17 @@ pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
     Ok(Status::of([reports[0].verdict]))
 }
 
-fn submit(arguments: &Arguments, options: &Options) -> Result<Outcome> {
+fn submit(arguments: &SubmitArguments, options: &Options) -> Result<JobResult> {
     let league = options.league()?;
     ensure!(!arguments.file.is_dir(), "submit takes one file, not a folder");
-    let handin =
+    let to_judge =
         arguments.entry.choose(std::slice::from_ref(&arguments.file), &league)?.swap_remove(0);
-    let author = author(&league, &handin.entry, arguments.author.as_deref())
+    let author = author(&league, &to_judge.entry, arguments.author.as_deref())
         .context("name the author with --author, or set git's user.name")?;
     let (mut report, submission) = options
-        .ask(|request| league.submit(&handin, &author, arguments.link.as_deref(), &request))?;
-    add_rerun(&mut report, &handin.entry, options, None);
-    Ok(Outcome { reports: vec![report], submission: Some(submission) })
+        .ask(|request| league.submit(&to_judge, &author, arguments.link.as_deref(), &request))?;
+    add_rerun(&mut report, &to_judge.entry, options, None);
+    Ok(JobResult { reports: vec![report], submission: Some(submission) })
 }
 
 fn describe(submission: &Filed, report: &Report) -> String {

@@ -9,7 +9,7 @@ use super::{Options, Status};
 use crate::render::terminal;
 
 #[derive(Args)]
-pub struct Arguments {
+pub struct VerifyArguments {
     challenge: String,
     /// One argument of the input; give it once for each. Any value may be @FILE
     #[arg(short, long, value_name = "VALUE", allow_hyphen_values = true)]
@@ -22,7 +22,7 @@ pub struct Arguments {
     answer: String,
 }
 
-pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
+pub fn run(arguments: &VerifyArguments, options: &Options) -> Result<Status> {
     let league = options.league()?;
     let (input, answer) = (all_given(&arguments.input)?, given(&arguments.answer)?);
     let (verdict, failure) = options.ask(|request| {

@@ -10,7 +10,7 @@ use std::time::{Duration, SystemTime};
 
 use anyhow::{Result, bail};
 
-use super::check::{self, Arguments};
+use super::check::{self, CheckArguments};
 use super::output::{self, Format};
 use super::{Options, Status};
 use crate::league::{Cancel, Event, Examples, Request, STACK};
@@ -31,7 +31,7 @@ fn stamps(path: &Path) -> [Option<(SystemTime, u64, u64)>; 2] {
     [stamp(path), stamp(&path.with_added_extension("toml"))]
 }
 
-pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
+pub fn run(arguments: &CheckArguments, options: &Options) -> Result<Status> {
     let path = match &arguments.files[..] {
         [file] if file != STDIN => super::entries::locate(file, &options.workspace()?)?,
         _ => bail!("--watch takes one file"),
@@ -76,7 +76,7 @@ pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
 
 /// Judges the file once, unless it is cancelled. `best` is the size of the best save that has passed.
 fn round(
-    arguments: &Arguments,
+    arguments: &CheckArguments,
     options: &Options,
     request: Request,
     best: &mut Option<u64>,
@@ -110,7 +110,7 @@ fn round(
         *best = Some(best.map_or(report.bytes, |best| best.min(report.bytes)));
     }
     if options.format == Format::Table {
-        let leader = checked.league.leader(&checked.handins[0], &request)?;
+        let leader = checked.league.leader(&checked.entered[0], &request)?;
         let proviso = if leader.is_some() { proviso } else { "" };
         say("leader", &(gap_to_leader(report.bytes, leader.as_ref()) + proviso))?;
         cancel.check()?;

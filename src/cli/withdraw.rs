@@ -11,12 +11,12 @@ use super::{Options, Status};
 use crate::value::text::one_line;
 
 #[derive(Args)]
-pub struct Arguments {
+pub struct WithdrawArguments {
     /// An entry under solutions/
     file: PathBuf,
 }
 
-pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
+pub fn run(arguments: &WithdrawArguments, options: &Options) -> Result<Status> {
     let league = options.league()?;
     let label = league.withdraw(&locate(&arguments.file, &league.workspace)?)?;
     let text = || {

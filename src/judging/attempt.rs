@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::examiner::{Examiner, Miss, Standing};
+use super::examiner::{Examiner, Miss, Promise};
 use crate::runner::{Ending, Response};
 use crate::shape::{Calling, Mark, Reading, Shape};
 use crate::value::{Value, Verdict};
@@ -75,15 +75,15 @@ pub struct Attempt {
 impl Attempt {
     /// Orders attempts by how far they got. Printing nothing passes a case whose answer is an
     /// empty list, but shows nothing about the shape.
-    pub fn progress(&self) -> (usize, Standing) {
+    pub fn progress(&self) -> (usize, Promise) {
         match &self.failed {
-            None => (usize::MAX, Standing::Readable),
+            None => (usize::MAX, Promise::Readable),
             // The first two cases of a decision problem are one of each class.
             Some(_) if self.shape.reading.truth.is_far_fetched() && self.passed < 2 => {
-                (0, Standing::Unlikely)
+                (0, Promise::Unlikely)
             }
             Some(failure) if self.silent && failure.response.ending.fault().is_none() => {
-                (0, Standing::Unlikely)
+                (0, Promise::Unlikely)
             }
             Some(failure) if self.silent => (0, failure.miss.standing),
             Some(failure) => (self.passed, failure.miss.standing),
@@ -115,7 +115,7 @@ impl Attempt {
 }
 
 /// One call, examined under some readings. The response is kept only if one fails it or learns from it.
-pub struct Step {
+pub struct Examined {
     pub misses: Vec<(Reading, Miss)>,
     /// The readings that have learnt a mark, as they were and as they are.
     taught: Vec<(Reading, Reading)>,
@@ -130,7 +130,7 @@ pub struct Step {
     shows_sign: bool,
 }
 
-impl Step {
+impl Examined {
     pub fn new(
         examiner: &Examiner,
         case: &Case,
@@ -160,7 +160,7 @@ impl Step {
                 .is_ok_and(|(answer, _)| answer != case.input[index]),
             None => !response.stdout.trim_ascii().is_empty(),
         };
-        Step {
+        Examined {
             cost: response.cost,
             cpu: response.cpu,
             work: response.work,
@@ -206,7 +206,7 @@ impl Tally {
         &mut self,
         examiner: &Examiner,
         case: &Arc<Case>,
-        step: Step,
+        step: Examined,
         earlier: &[Arc<Case>],
     ) {
         for attempt in self.0.iter_mut().filter(|attempt| attempt.failed.is_none()) {

@@ -25,7 +25,7 @@ const REMEMBERED: usize = 4096;
 
 /// How much a failure says about the entry, from least to most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Standing {
+pub enum Promise {
     /// The shape is probably not the one that the golfer meant.
     Unlikely,
     Failed,
@@ -38,7 +38,7 @@ pub struct Miss {
     pub fault: Fault,
     pub rule: Option<String>,
     pub answer: Option<Value>,
-    pub standing: Standing,
+    pub standing: Promise,
     /// Whether the fault quotes another case, which is secret.
     pub tells_secret: bool,
 }
@@ -62,7 +62,7 @@ pub struct Examiner<'a> {
 }
 
 impl Miss {
-    pub fn new(fault: Fault, standing: Standing) -> Self {
+    pub fn new(fault: Fault, standing: Promise) -> Self {
         Miss { fault, rule: None, answer: None, standing, tells_secret: false }
     }
 
@@ -84,13 +84,13 @@ impl Miss {
             fault: Fault::new(verdict, message),
             rule,
             answer: Some(answer),
-            standing: Standing::Readable,
+            standing: Promise::Readable,
             tells_secret: false,
         })
     }
 
     pub fn unreadable(problem: String) -> Self {
-        Miss::new(Fault::new(Verdict::WrongAnswer, problem), Standing::Failed)
+        Miss::new(Fault::new(Verdict::WrongAnswer, problem), Promise::Failed)
     }
 }
 
@@ -224,35 +224,35 @@ impl<'a> Examiner<'a> {
         let challenge = &self.checker.challenge;
         let crash = match &response.ending {
             Ending::Failed(fault) | Ending::Starved(fault) => {
-                return Some(Miss::new(fault.clone(), Standing::Failed));
+                return Some(Miss::new(fault.clone(), Promise::Failed));
             }
             Ending::Threw(fault) if reading.takes_throw(&said) => Some(fault),
             // A function that prints its answer may end by throwing, as a program may.
             Ending::Threw(fault) => {
                 let printed = reading.is_printed() && !said.is_blank() && !challenge.exit_zero;
                 let is_right = printed && self.examine_answer(case, response, way).is_none();
-                return (!is_right).then(|| Miss::new(fault.clone(), Standing::Failed));
+                return (!is_right).then(|| Miss::new(fault.clone(), Promise::Failed));
             }
-            Ending::NoFunction(fault) => return Some(Miss::new(fault.clone(), Standing::Unlikely)),
+            Ending::NoFunction(fault) => return Some(Miss::new(fault.clone(), Promise::Unlikely)),
             Ending::TooLong => {
                 return Some(Miss::new(
                     Fault::new(Verdict::JudgeError, TOO_LONG),
-                    Standing::Unlikely,
+                    Promise::Unlikely,
                 ));
             }
             Ending::Misfit(reason) => {
                 return Some(Miss::new(
                     Fault::new(Verdict::WrongAnswer, reason),
-                    Standing::Unlikely,
+                    Promise::Unlikely,
                 ));
             }
             Ending::Exited(Some(fault)) if challenge.exit_zero => {
                 let message = format!("{}, and this challenge requires status 0", fault.message);
-                return Some(Miss::new(Fault::new(fault.verdict, message), Standing::Failed));
+                return Some(Miss::new(Fault::new(fault.verdict, message), Promise::Failed));
             }
             // To print nothing may be an answer, but not for want of memory.
             Ending::Exited(Some(fault)) if !said.threw && said.is_blank() => {
-                return Some(Miss::new(fault.clone(), Standing::Failed));
+                return Some(Miss::new(fault.clone(), Promise::Failed));
             }
             Ending::Exited(crash) => crash.as_ref(),
             Ending::Returned(_) => None,
@@ -261,9 +261,9 @@ impl<'a> Examiner<'a> {
         // Golfed programs often end in an error on purpose, or with whatever status was lying about.
         // So a crash is the verdict only when it seems to be why the answer is wrong.
         let blank = said.is_blank() || reading.takes_throw(&said);
-        let cut_off = miss.standing != Standing::Readable || challenge.signature.is_text();
+        let cut_off = miss.standing != Promise::Readable || challenge.signature.is_text();
         Some(match crash {
-            Some(fault) if blank => Miss::new(fault.clone(), Standing::Failed),
+            Some(fault) if blank => Miss::new(fault.clone(), Promise::Failed),
             Some(fault) if cut_off && (!response.stderr.is_empty() || response.signalled) => {
                 Miss { fault: fault.clone(), rule: None, ..miss }
             }

@@ -12,8 +12,8 @@ use std::time::Duration;
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::attempt::{Attempt, Step, Tally};
-use super::examiner::Standing;
+use super::attempt::{Attempt, Examined, Tally};
+use super::examiner::Promise;
 use super::lanes::{Lanes, Trace};
 use super::proof::{Extent, Prover};
 use super::telling::Telling;
@@ -373,7 +373,7 @@ pub fn rank(contestant: &Contestant, attempt: &Attempt, passed: usize) -> impl O
     let looks_elsewhere = left_stdin && contestant.names_arguments() == Some(true);
     (
         passed,
-        standing > Standing::Unlikely || took_stdin,
+        standing > Promise::Unlikely || took_stdin,
         contestant.is_plausible(calling) && !looks_elsewhere,
         standing,
     )
@@ -406,7 +406,7 @@ fn trials(
         tally.count(
             examiner,
             case,
-            Step::new(examiner, case, response, (&proposal.calling, &tally.alive())),
+            Examined::new(examiner, case, response, (&proposal.calling, &tally.alive())),
             &[],
         );
         if tally.alive().is_empty() {

@@ -11,7 +11,7 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::attempt::Counterexample;
-use super::examiner::Standing;
+use super::examiner::Promise;
 use crate::runner::Contestant;
 use crate::shape::list::Variant;
 use crate::shape::{Calling, Channel, Kind, Newline};
@@ -41,7 +41,7 @@ impl Trace {
             case: Arc::as_ptr(case).addr(),
             stdout: blake3::hash(&response.stdout),
             stderr: (!response.stderr.is_empty()).then(|| blake3::hash(&response.stderr)),
-            readable: miss.standing == Standing::Readable,
+            readable: miss.standing == Promise::Readable,
             ran_long: response.ran_long(),
         }
     }

@@ -5,6 +5,7 @@
 
 pub mod attempt;
 mod cores;
+pub mod counted;
 pub mod diagnosis;
 mod duel;
 pub mod examiner;
@@ -19,7 +20,6 @@ pub mod search;
 mod shown;
 pub mod shrink;
 mod sitting;
-pub mod submission;
 mod suite;
 mod taint;
 mod telling;
@@ -31,7 +31,7 @@ use anyhow::Result;
 
 pub use cores::{Cores, STACK};
 pub use lazy_suite::LazySuite;
-pub use report::{Failure, Report, Slowest};
+pub use report::{Failure, Measure, Report, Slowest};
 pub use shown::Shown;
 pub use suite::Suite;
 pub use verify::verify;
@@ -98,16 +98,16 @@ impl Judge<'_> {
 
     /// Judges `entry` on a suite, unless the cache has that very judgement.
     pub fn report(&self, entry: &Entry, lazy: &LazySuite, terms: Terms) -> Report {
-        self.with_entry(entry, lazy, |submission, report| {
-            let key = submission.key(self, lazy);
+        self.with_entry(entry, lazy, |counted, report| {
+            let key = counted.key(self, lazy);
             if let Some(key) = &key
-                && let Some(kept) = self.recall(key, submission, lazy, terms)?
+                && let Some(kept) = self.recall(key, counted, lazy, terms)?
             {
                 *report = Report { path: entry.label.clone(), ..kept };
                 return Ok(());
             }
             let (suite, mut basis) = (lazy.get()?, Basis::Firm);
-            self.with_contestant(submission, suite, report, |contestant, examiner, report| {
+            self.with_contestant(counted, suite, report, |contestant, examiner, report| {
                 let prover = Prover::new(contestant, examiner, suite, terms);
                 let mut search = Search::new(&prover);
                 let Some(attempt) = search.run(report)? else { return Ok(()) };
@@ -138,12 +138,12 @@ impl Judge<'_> {
 
     /// Judges `entry` on one case of the golfer's own, in the shape that does best on the suite.
     pub fn try_case(&self, entry: &Entry, lazy: &LazySuite, case: &Case) -> Report {
-        self.with_entry(entry, lazy, |submission, report| {
+        self.with_entry(entry, lazy, |counted, report| {
             let suite = lazy.get()?;
-            self.with_contestant(submission, suite, report, |contestant, examiner, report| {
+            self.with_contestant(counted, suite, report, |contestant, examiner, report| {
                 // A pinned shape needs no finding; the search then only prepares it.
                 let own = [Arc::new(case.clone())];
-                let cases = if submission.is_settled() { &own[..] } else { &examiner.cases };
+                let cases = if counted.is_settled() { &own[..] } else { &examiner.cases };
                 let prover = Prover::on(contestant, examiner, cases);
                 let Some(attempt) = Search::new(&prover).run(report)? else { return Ok(()) };
                 report.record(&attempt, contestant, examiner);

@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::attempt::{Step, Tally};
+use super::attempt::{Examined, Tally};
 use super::proof::{Extent, Prover};
 use crate::shape::Shape;
 use crate::workspace::Case;
@@ -46,7 +46,7 @@ pub fn near_miss(prover: &Prover, telling: &[Arc<Case>]) -> Result<Option<String
                         tally.count(
                             examiner,
                             case,
-                            Step::new(examiner, case, response, (&calling, &alive)),
+                            Examined::new(examiner, case, response, (&calling, &alive)),
                             &[],
                         );
                     }

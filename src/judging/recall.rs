@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow};
 use serde::{Deserialize, Serialize};
 
 use super::attempt::{Attempt, Counterexample};
-use super::submission::Submission;
+use super::counted::CountedEntry;
 use super::{Judge, LazySuite, Report, Terms};
 use crate::cache::Key;
 use crate::shape::{Convention, Shape};
@@ -49,7 +49,7 @@ impl Judge<'_> {
     pub(super) fn recall(
         &self,
         key: &Key,
-        submission: &Submission,
+        counted: &CountedEntry,
         suite: &LazySuite,
         terms: Terms,
     ) -> Result<Option<Report>> {
@@ -61,7 +61,7 @@ impl Judge<'_> {
             Basis::Firm => true,
             Basis::WarmRuns => !terms.confirm,
             Basis::TimeOut { shape, inputs } => {
-                terms.spare_search && self.runs_long(submission, suite, &shape, &inputs)?
+                terms.spare_search && self.runs_long(counted, suite, &shape, &inputs)?
             }
         };
         let report = holds.then(|| serde_json::from_str(&json).ok()).flatten();
@@ -70,14 +70,14 @@ impl Judge<'_> {
 
     fn runs_long(
         &self,
-        submission: &Submission,
+        counted: &CountedEntry,
         suite: &LazySuite,
         shape: &str,
         inputs: &[Vec<Value>],
     ) -> Result<bool> {
         let shape = Shape::parse(shape, &suite.settings.signature, &suite.settings.leeway)
             .map_err(|problem| anyhow!(problem))?;
-        let (pinned, sandbox) = (submission.pinned_to(shape.clone()), self.sandbox.apart());
+        let (pinned, sandbox) = (counted.pinned_to(shape.clone()), self.sandbox.apart());
         // Only its cases tell where a sequence starts.
         let settings = match suite.settings.leeway.is(Convention::Sequence) {
             true => &suite.get()?.checker.challenge,

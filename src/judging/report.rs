@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Shown;
 use super::attempt::{Attempt, Cause, Counterexample};
-use super::examiner::{Examiner, Miss, Standing};
+use super::examiner::{Examiner, Miss, Promise};
 use crate::checker::{Checker, UNKNOWN_ANSWER};
 use crate::runner::{Contestant, Fault, Response};
 use crate::value::{Json, Value, Verdict, typed};
@@ -56,6 +56,31 @@ pub struct Report {
     /// The verdict might not repeat, so it is not to be kept.
     #[serde(skip)]
     pub volatile: bool,
+}
+
+/// What the size of an entry is counted in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Measure {
+    #[default]
+    Bytes,
+    Chars,
+}
+
+impl Measure {
+    pub fn of(self, report: &Report) -> u64 {
+        match self {
+            Measure::Bytes => report.bytes,
+            Measure::Chars => report.chars,
+        }
+    }
+
+    pub fn noun(self) -> &'static str {
+        match self {
+            Measure::Bytes => "byte",
+            Measure::Chars => "char",
+        }
+    }
 }
 
 fn null_if_empty<S: Serializer>(text: &str, serializer: S) -> Result<S::Ok, S::Error> {
@@ -240,7 +265,7 @@ impl Report {
         self.fail(
             checker,
             case,
-            miss.unwrap_or(Miss { answer, ..Miss::new(fault, Standing::Readable) }),
+            miss.unwrap_or(Miss { answer, ..Miss::new(fault, Promise::Readable) }),
             response,
         );
         if self.is_accepted() {

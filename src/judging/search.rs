@@ -11,7 +11,7 @@ use itertools::Itertools;
 use super::Report;
 use super::attempt::{Attempt, Cause};
 use super::duel::{Duel, duel};
-use super::examiner::Standing;
+use super::examiner::Promise;
 use super::find::{Finder, Proposal, rank};
 use super::near_miss::near_miss;
 use super::proof::{Extent, Prover};
@@ -210,7 +210,7 @@ impl<'a> Search<'a> {
                 "it printed nothing; a text challenge takes a full program, not a function"
                     .to_owned(),
             );
-        } else if standing == Standing::Unlikely
+        } else if standing == Promise::Unlikely
             && contestant.load_fault().is_some_and(|fault| fault.verdict == Verdict::WrongAnswer)
         {
             miss.fault.message = "it printed nothing, and it defines no function".to_owned();

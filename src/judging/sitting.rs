@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::attempt::{Attempt, Step, Tally};
+use super::attempt::{Attempt, Examined, Tally};
 use super::examiner::{Examiner, Miss};
 use crate::pool::lock;
 use crate::runner::{Contestant, Response, Runner};
@@ -41,7 +41,7 @@ struct Seat<'a> {
 /// A call that another core made, and the calls before it there if it failed.
 struct Helped {
     index: usize,
-    step: Step,
+    step: Examined,
     earlier: Vec<Arc<Case>>,
 }
 
@@ -129,7 +129,7 @@ impl<'a> Sitting<'a> {
         (self.calls, self.cost) = (self.calls + 1, self.cost + response.cost);
         let response = Arc::new(response);
         for turn in turns {
-            let step = Step::new(
+            let step = Examined::new(
                 self.examiner,
                 turn.case,
                 Arc::clone(&response),
@@ -179,8 +179,12 @@ impl<'a> Sitting<'a> {
     fn take(&mut self, turn: &Turn) -> Result<()> {
         if self.stands() {
             let (response, earlier) = self.seat.call(turn)?;
-            let step =
-                Step::new(self.examiner, turn.case, response, (self.calling, &self.tally.alive()));
+            let step = Examined::new(
+                self.examiner,
+                turn.case,
+                response,
+                (self.calling, &self.tally.alive()),
+            );
             (self.calls, self.cost) = (self.calls + 1, self.cost + step.cost);
             self.tally.count(self.examiner, turn.case, step, earlier);
         }
@@ -202,7 +206,8 @@ impl<'a> Sitting<'a> {
                     return is_over.store(true, Relaxed);
                 };
                 let readings = lock(&readings).clone();
-                let step = Step::new(examiner, turns[index].case, response, (calling, &readings));
+                let step =
+                    Examined::new(examiner, turns[index].case, response, (calling, &readings));
                 let earlier = if step.misses.is_empty() { Vec::new() } else { earlier.to_vec() };
                 is_over.fetch_or(!step.misses.is_empty(), Relaxed);
                 lock(&helped).push(Helped { index, step, earlier });
@@ -251,7 +256,7 @@ impl<'a> Sitting<'a> {
                 true => contestant.call_afresh(calling, &case.input, *budget)?,
                 false => contestant.runner(calling).call(&case.input, *budget)?,
             };
-            let step = Step::new(examiner, case, response, (calling, &readings));
+            let step = Examined::new(examiner, case, response, (calling, &readings));
             for (reading, end) in &ends {
                 if step.misses.iter().any(|(missed, _)| missed == reading) {
                     end.fetch_min(index, Relaxed);

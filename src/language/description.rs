@@ -83,7 +83,7 @@ pub struct Description {
     /// What is different under a convention, or with a flag.
     pub when: BTreeMap<String, Variation>,
     pub function: Option<Functions>,
-    pub squeeze: Squeezing,
+    pub squeeze: SqueezeSettings,
 
     pub flags: Vec<String>,
     pub code_page: Option<CodePage>,
@@ -107,20 +107,20 @@ pub struct Compiler {
     pub scratch: Option<Size>,
     pub files: Option<usize>,
     /// Matches a source that has the compiler read a file or run a program.
-    pub reaches_out: Option<Pattern>,
+    pub reaches_out: Option<TextPattern>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Hint {
-    pub matches: Pattern,
+    pub matches: TextPattern,
     pub say: String,
 }
 
 #[derive(Clone, Debug, Deserialize)]
-pub struct Pattern(String);
+pub struct TextPattern(String);
 
-impl Pattern {
+impl TextPattern {
     pub fn compiled(&self) -> Result<Regex, regex::Error> {
         RegexBuilder::new(&self.0).unicode(false).build()
     }
@@ -156,7 +156,7 @@ pub struct Functions {
     pub run: Command,
     /// The starts of the flags that a function may have. Any other makes the entry a program.
     pub flags: Vec<String>,
-    pub forms: Vec<Form>,
+    pub forms: Vec<ValueForm>,
     pub styles: Vec<Styles>,
     /// Whether it can make a call in a copy of itself. If not, each trial has a new process.
     pub copies: bool,
@@ -169,7 +169,7 @@ pub struct Functions {
 /// What `judge squeeze` has to work with, besides the folder's idioms.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Squeezing {
+pub struct SqueezeSettings {
     pub grammar: Option<Grammar>,
     /// Starts the program that tries many sources in one process.
     pub sifter: Option<Command>,
@@ -181,7 +181,7 @@ pub struct Squeezing {
 /// A form of value that only some languages have.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Form {
+pub enum ValueForm {
     BigInts,
     Tuples,
     Objects,
@@ -242,7 +242,7 @@ impl Description {
         if let Some(name) = named.find(|name| !files.contains(name)) {
             return Err(format!("names the file `{name}`, which its folder does not have"));
         }
-        if let Some(Err(error)) = self.compiler.reaches_out.as_ref().map(Pattern::compiled) {
+        if let Some(Err(error)) = self.compiler.reaches_out.as_ref().map(TextPattern::compiled) {
             return Err(format!("has a faulty `reaches_out`: {error}"));
         }
         if let Some(error) = self.hints.iter().find_map(|hint| hint.matches.compiled().err()) {

@@ -56,7 +56,7 @@ pub struct Outline {
 }
 
 /// Something that could be the entry.
-pub struct Candidate {
+pub struct FoundFunction {
     pub name: String,
     /// How many parameters it declares.
     pub parameters: usize,
@@ -127,13 +127,13 @@ impl Outline {
             Sort::Alias => !self.runs || is_anonymous(&definition.name),
             Sort::Value => false,
         });
-        let candidate = |definition: &Definition| Candidate {
+        let candidate = |definition: &Definition| FoundFunction {
             name: definition.name.clone(),
             parameters: 0,
             takes_none: false,
             uses: Names::new(),
         };
-        let candidates: Vec<Candidate> = plain.map(candidate).collect();
+        let candidates: Vec<FoundFunction> = plain.map(candidate).collect();
         let in_service = Uses::new(self, &[]).reach(&self.used);
         self.likeliest(&candidates, 0)
             .is_some_and(|index| !in_service.contains(candidates[index].name.as_str()))
@@ -147,10 +147,10 @@ impl Outline {
     /// The entry among `candidates`: the `pinned` one, or the likeliest for `wanted` parameters.
     pub fn choose(
         &self,
-        candidates: &[Candidate],
+        candidates: &[FoundFunction],
         wanted: usize,
         pinned: Option<&str>,
-    ) -> Result<Choice, String> {
+    ) -> Result<ChosenFunction, String> {
         let names = || candidates.iter().map(|candidate| spelled(&candidate.name));
         let index = match pinned {
             None => self.likeliest(candidates, wanted).ok_or("the source defines no function")?,
@@ -161,7 +161,7 @@ impl Outline {
         };
         let uses = Uses::new(self, candidates);
         let own = candidates.iter().filter(|candidate| !uses.is_alias(&candidate.name));
-        Ok(Choice {
+        Ok(ChosenFunction {
             index,
             name: spelled(&candidates[index].name).map(str::to_owned),
             among_several: pinned.is_none() && own.count() > 1,
@@ -171,7 +171,7 @@ impl Outline {
     /// An anonymous function, since that cannot be anything's helper. Else the one that uses most
     /// of the others, directly or not. Ties go to one that the top level does not use, then to one
     /// with the `wanted` number of parameters, then to one called `f`, then to the last.
-    fn likeliest(&self, candidates: &[Candidate], wanted: usize) -> Option<usize> {
+    fn likeliest(&self, candidates: &[FoundFunction], wanted: usize) -> Option<usize> {
         let uses = Uses::new(self, candidates);
         let own = candidates.iter().map(|candidate| candidate.name.as_str());
         let own: HashSet<&str> = own.filter(|name| !uses.is_alias(name)).collect();
@@ -179,7 +179,7 @@ impl Outline {
         // A source may end by storing a helper, as in `t[0]=x=>x`.
         let may_end_in_entry = self.definitions.iter().any(|definition| definition.name == LAST);
         (candidates.len().saturating_sub(CANDIDATES)..candidates.len()).max_by_key(|&index| {
-            let Candidate { name, parameters, takes_none, .. } = &candidates[index];
+            let FoundFunction { name, parameters, takes_none, .. } = &candidates[index];
             let is_test = *takes_none && wanted > 0 && in_service.contains(name.as_str());
             (
                 !is_test && (name != LAST || may_end_in_entry),
@@ -196,14 +196,14 @@ impl Outline {
 
 /// The function that is the entry.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Choice {
+pub struct ChosenFunction {
     pub index: usize,
     /// Nothing if it is anonymous.
     pub name: Option<String>,
     among_several: bool,
 }
 
-impl Choice {
+impl ChosenFunction {
     /// Says which function was taken, if there was a choice to make.
     pub fn note(&self) -> Option<String> {
         let name = self.name.as_ref().filter(|_| self.among_several)?;
@@ -230,7 +230,7 @@ struct Uses<'a> {
 }
 
 impl<'a> Uses<'a> {
-    fn new(outline: &'a Outline, candidates: &'a [Candidate]) -> Self {
+    fn new(outline: &'a Outline, candidates: &'a [FoundFunction]) -> Self {
         let mut uses = Uses { edges: HashMap::new(), aliases: HashSet::new() };
         for Definition { name, sort, uses: names, .. } in &outline.definitions {
             uses.edges.entry(name).or_default().push(names);

@@ -44,7 +44,7 @@ pub struct Edition {
 }
 
 /// The files that could be entries to one challenge.
-pub(super) struct Shelf {
+pub(super) struct EntryFiles {
     pub id: String,
     pub contest: Option<Contest>,
     paths: Result<Vec<PathBuf>, String>,
@@ -66,47 +66,48 @@ impl League {
         let programme = self.programme(request)?;
         let misplaced = self.workspace.misplaced(&programme.ids)?;
         request.warn_of_files(misplaced, "solutions", programme.is_any_sealed(request));
-        let shelves = self.shelves(&query.challenges, &programme)?;
+        let entry_files = self.entry_files(&query.challenges, &programme)?;
 
-        let paths = || shelves.iter().flat_map(|shelf| shelf.paths.iter().flatten());
+        let paths = || entry_files.iter().flat_map(|files| files.paths.iter().flatten());
         let advance = request.progress(paths().count());
         let languages = paths().filter_map(|path| self.languages.of(path));
         let languages =
             languages.filter(|it| language.as_ref().is_none_or(|name| *name == it.name));
-        let judge_shelf = |shelf: &Shelf| {
+        let judge_files = |files: &EntryFiles| {
             request.cancel.check()?;
-            let mut warnings = shelf.warnings.clone();
-            let mut entries = self.in_play(shelf, language.as_deref(), &mut warnings);
+            let mut warnings = files.warnings.clone();
+            let mut entries = self.in_play(files, language.as_deref(), &mut warnings);
             let of_entries = entries_hash(&entries);
-            if request.seals(shelf.contest) {
+            if request.seals(files.contest) {
                 // The author would come from the file's name, which is not public yet.
                 warnings.extend(entries.iter().filter_map(|entry| entry.sidecar.clone().err()));
                 entries.retain(|entry| entry.sidecar.is_ok());
             }
             entries.retain(|entry| query.shard.as_ref().is_none_or(|it| it.holds(&entry.label)));
-            advance(shelf.paths.as_ref().map_or(0, Vec::len) - entries.len());
+            advance(files.paths.as_ref().map_or(0, Vec::len) - entries.len());
             let (of_files, part) =
-                match self.public_suite(&judge, &shelf.id, request).and_then(|suite| {
-                    self.part((&judge, &suite), shelf, &entries, (query, request), &advance)
+                match self.public_suite(&judge, &files.id, request).and_then(|suite| {
+                    self.part((&judge, &suite), files, &entries, (query, request), &advance)
                 }) {
                     Ok((of_files, part)) => (of_files, Ok(part)),
                     Err(error) => {
                         advance(entries.len());
                         (
-                            self.workspace.challenge_hash(&shelf.id),
-                            request.discreet(&shelf.id, shelf.contest, Err(error)),
+                            self.workspace.challenge_hash(&files.id),
+                            request.discreet(&files.id, files.contest, Err(error)),
                         )
                     }
                 };
-            Ok((part, warnings, Stamp { of_files, of_entries, contest: shelf.contest }))
+            Ok((part, warnings, Stamp { of_files, of_entries, contest: files.contest }))
         };
         let judged = self.with_toolchains(&judge, request, languages, || {
-            self.cores.try_map(&shelves, judge_shelf)
+            self.cores.try_map(&entry_files, judge_files)
         })?;
         request.cancel.check()?;
 
         let (mut all, mut overviews, mut stamps) = (Unranked::default(), Vec::new(), Vec::new());
-        for (Shelf { id, contest, .. }, (part, warnings, stamp)) in shelves.into_iter().zip(judged)
+        for (EntryFiles { id, contest, .. }, (part, warnings, stamp)) in
+            entry_files.into_iter().zip(judged)
         {
             request.warn_of_files(warnings, &format!("solutions/{id}"), request.seals(contest));
             stamps.push(stamp);
@@ -136,27 +137,31 @@ impl League {
         query.language.as_ref().map(|name| Ok(self.languages.named(name)?.name.clone())).transpose()
     }
 
-    /// A shelf for each of the challenges with these names, or for all.
-    pub(super) fn shelves(&self, names: &[String], programme: &Programme) -> Result<Vec<Shelf>> {
+    /// The files of each of the challenges with these names, or for all.
+    pub(super) fn entry_files(
+        &self,
+        names: &[String],
+        programme: &Programme,
+    ) -> Result<Vec<EntryFiles>> {
         let mut folders = self.workspace.entry_folders()?;
-        let shelf = |(id, contest): (String, Option<Contest>)| {
+        let files = |(id, contest): (String, Option<Contest>)| {
             let (folders, mut warnings) = (folders.remove(&id).unwrap_or_default(), Vec::new());
             let paths = self.workspace.entry_paths(&folders, &mut warnings);
             let paths = paths.map_err(|error| format!("cannot list its entries: {error}"));
-            Shelf { id, contest, paths, warnings }
+            EntryFiles { id, contest, paths, warnings }
         };
-        Ok(programme.chosen(names)?.into_iter().map(shelf).collect())
+        Ok(programme.chosen(names)?.into_iter().map(files).collect())
     }
 
-    /// The entries on a shelf that are not withdrawn, in one language or in all.
+    /// The entries among `files` that are not withdrawn, in one language or in all.
     pub(super) fn in_play(
         &self,
-        shelf: &Shelf,
+        files: &EntryFiles,
         language: Option<&str>,
         warnings: &mut Vec<String>,
     ) -> Vec<Entry> {
-        let paths = shelf.paths.as_deref().unwrap_or_default();
-        let mut entries = self.read_entries(paths, self.source_limit(&shelf.id), warnings);
+        let paths = files.paths.as_deref().unwrap_or_default();
+        let mut entries = self.read_entries(paths, self.source_limit(&files.id), warnings);
         let is_in =
             |entry: &Entry, name| entry.language(&self.languages).is_ok_and(|it| it.name == name);
         entries.retain(|entry| {
@@ -192,14 +197,14 @@ impl League {
     fn part(
         &self,
         (judge, suite): (&Judge, &LazySuite),
-        shelf: &Shelf,
+        files: &EntryFiles,
         entries: &[Entry],
         (query, request): (&Query, &Request),
         advance: &(impl Fn(usize) + Sync),
     ) -> Result<(Hash, Part)> {
-        shelf.paths.as_ref().map_err(|problem| anyhow!("{problem}"))?;
+        files.paths.as_ref().map_err(|problem| anyhow!("{problem}"))?;
         let make = |most, is_sealed| Overview::new(&suite.get()?.checker, most, is_sealed);
-        let known_by = (suite.files, request.seals(shelf.contest));
+        let known_by = (suite.files, request.seals(files.contest));
         let overview = query.for_pages.then(|| Overview::for_page(&self.cache, known_by, make));
         let overview = overview.transpose()?.map(|it| self.illustrated(it, request));
         let rows = self.cores.map(entries, |entry| {

@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow, ensure};
 use itertools::Itertools;
 
 use super::input::{Given, own_case};
-use super::{Audience, Event, Handin, League, Report, Request};
+use super::{Audience, ChallengeEntry, Event, League, Report, Request};
 use crate::audit::Fuzzed;
 use crate::judging::{Judge, LazySuite, Terms};
 use crate::workspace::Entry;
@@ -15,14 +15,14 @@ impl League {
     /// A report on each entry, in order: on the `input` of the golfer's own, if there is one.
     pub fn check(
         &self,
-        handins: &[Handin],
+        entered: &[ChallengeEntry],
         input: &[Given],
         request: &Request,
     ) -> Result<Vec<Report>> {
-        let (judge, advance) = (self.judge(request)?, request.progress(handins.len()));
+        let (judge, advance) = (self.judge(request)?, request.progress(entered.len()));
         let tell = |examples| (request.listener)(Event::Examples(examples));
         let terms = Terms { listener: request.examples_first.then_some(&tell), ..Terms::default() };
-        self.by_challenge(&judge, handins, request, |suite, entries| {
+        self.by_challenge(&judge, entered, request, |suite, entries| {
             let is_sealed = request.seals(suite.settings.schedule.at(request.received));
             let own = || own_case(input, &suite.get()?.checker, is_sealed);
             let own = (!input.is_empty()).then(own).transpose()?;
@@ -41,13 +41,13 @@ impl League {
     /// Also gives the files that counterexamples were saved to, if they are to `save`.
     pub fn fuzz(
         &self,
-        handins: &[Handin],
+        entered: &[ChallengeEntry],
         (seed, time, save): (&str, Duration, bool),
         request: &Request,
     ) -> Result<(Vec<Report>, Vec<String>)> {
         ensure!(!save || request.audience == Audience::Holder, "only an organiser can add a case");
-        let (judge, advance) = (self.judge(request)?, request.progress(handins.len()));
-        let ids = handins.iter().map(|handin| &handin.challenge).unique().collect_vec();
+        let (judge, advance) = (self.judge(request)?, request.progress(entered.len()));
+        let ids = entered.iter().map(|to_judge| &to_judge.challenge).unique().collect_vec();
         let checker = |id: &str| self.contest(id, request).and_then(|_| self.checker(id, request));
         let lacks = |id: &&&String| checker(id).is_ok_and(|it| !it.can_generate());
         let lacking = ids.iter().filter(lacks).collect_vec();
@@ -59,7 +59,7 @@ impl League {
             request.warn(problem);
         }
         let saved = crate::pool::Pool::default();
-        let reports = self.by_challenge(&judge, handins, request, |suite, entries| {
+        let reports = self.by_challenge(&judge, entered, request, |suite, entries| {
             let hunt =
                 |entry: &&Entry| judge.fuzz(entry, suite, seed, time).inspect(|_| advance(1));
             let keep = |Fuzzed { mut report, counterexample }| {
@@ -83,20 +83,20 @@ impl League {
     fn by_challenge(
         &self,
         judge: &Judge,
-        handins: &[Handin],
+        entered: &[ChallengeEntry],
         request: &Request,
         work: impl Fn(&LazySuite, &[&Entry]) -> Result<Vec<Report>> + Sync,
     ) -> Result<Vec<Report>> {
-        let groups = (0..handins.len()).into_group_map_by(|&at| &handins[at].challenge);
+        let groups = (0..entered.len()).into_group_map_by(|&at| &entered[at].challenge);
         let groups = groups.into_iter().sorted().collect_vec();
-        let languages = handins.iter().filter_map(|it| it.entry.language(&self.languages).ok());
+        let languages = entered.iter().filter_map(|it| it.entry.language(&self.languages).ok());
         let results = self.with_toolchains(judge, request, languages, || {
             self.cores.map(&groups, |(id, places)| {
                 request.cancel.check()?;
                 let contest = self.contest(id, request)?;
                 let suite = request.discreet(id, contest, judge.suite(id))?;
                 let mut reports =
-                    work(&suite, &places.iter().map(|&at| &handins[at].entry).collect_vec())?;
+                    work(&suite, &places.iter().map(|&at| &entered[at].entry).collect_vec())?;
                 reports.iter_mut().for_each(|report| request.redact(report, contest));
                 anyhow::Ok(reports)
             })
@@ -105,8 +105,8 @@ impl League {
         if let Some(Err(error)) = results.first().filter(|_| results.iter().all(Result::is_err)) {
             return Err(anyhow!("{error:#}"));
         }
-        let blank = |it: &Handin| Report::blank(&it.entry.label, &it.challenge, 0);
-        let mut reports = handins.iter().map(blank).collect_vec();
+        let blank = |it: &ChallengeEntry| Report::blank(&it.entry.label, &it.challenge, 0);
+        let mut reports = entered.iter().map(blank).collect_vec();
         for ((_, places), result) in groups.iter().zip(results) {
             match result {
                 Ok(made) => places.iter().zip(made).for_each(|(&at, report)| reports[at] = report),

@@ -17,7 +17,7 @@ use crate::workspace::{Entry, Sidecar, Workspace};
 const SAMPLES: &str = "samples.toml";
 
 #[derive(Deserialize)]
-struct Suite {
+struct Checks {
     check: Vec<Check>,
 }
 
@@ -47,11 +47,11 @@ type Samples = BTreeMap<String, toml::Value>;
 #[derive(Serialize)]
 pub struct Conformance {
     pub language: String,
-    pub checks: Vec<Checked>,
+    pub checks: Vec<CheckResult>,
 }
 
 #[derive(Serialize)]
-pub struct Checked {
+pub struct CheckResult {
     pub name: String,
     pub about: String,
     /// The language has no sample for it, and need not have one.
@@ -69,7 +69,7 @@ impl League {
                 "this workspace has no folder in languages/; name a built-in language to test that"
             );
         }
-        let Suite { check: checks } = toml::from_str(include_str!("conformance.toml"))?;
+        let Checks { check: checks } = toml::from_str(include_str!("conformance.toml"))?;
         let folder = tempfile::tempdir()?;
         fs::write(folder.path().join("judge.toml"), "")?;
         let workspace = Workspace::find(folder.path())?;
@@ -120,7 +120,7 @@ impl Check {
         Ok(fs::write(folder.join("all.cases"), self.cases.replace('…', &numbers))?)
     }
 
-    fn run(&self, judge: &Judge, language: &Language, samples: &Samples) -> Result<Checked> {
+    fn run(&self, judge: &Judge, language: &Language, samples: &Samples) -> Result<CheckResult> {
         let sample = samples.get(&self.name).or_else(|| samples.get(self.like.as_ref()?));
         let source = sample.and_then(toml::Value::as_str);
         let problem = match source {
@@ -128,7 +128,7 @@ impl Check {
             None => (!self.optional).then(|| format!("{SAMPLES} has no `{}`", self.name)),
         };
         let (name, about) = (self.name.clone(), self.about.clone());
-        Ok(Checked { name, about, skipped: source.is_none() && self.optional, problem })
+        Ok(CheckResult { name, about, skipped: source.is_none() && self.optional, problem })
     }
 
     fn problem(&self, judge: &Judge, language: &Language, source: &str) -> Result<Option<String>> {

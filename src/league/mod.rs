@@ -11,7 +11,6 @@ mod current;
 mod doctor;
 mod input;
 pub mod live;
-mod order;
 mod overview;
 mod rows;
 mod secrecy;
@@ -19,6 +18,7 @@ mod shards;
 mod squeeze;
 pub mod statement;
 mod submit;
+mod task;
 #[cfg(test)]
 mod tests;
 
@@ -31,18 +31,18 @@ use jiff::Timestamp;
 
 pub use board::{Edition, Query};
 pub use challenges::List;
-pub use conformance::{Checked, Conformance};
+pub use conformance::{CheckResult, Conformance};
 pub use current::Current;
 pub use doctor::{Findings, Protection};
 pub use input::Given;
-pub use order::{Grounds, Order, Post, Purpose, Ruling};
 pub use overview::{Example, Overview};
 pub use shards::merge_unchecked;
 pub use submit::Filed;
+pub use task::{Grounds, PortableEntry, Ruling, Task, TaskKind};
 
-pub use crate::judging::{Examples, Report, STACK};
+pub use crate::judging::{Examples, Measure, Report, STACK};
 pub use crate::sandbox::Cancel;
-pub use crate::squeeze::{Brief, Measure, News, Squeezing};
+pub use crate::squeeze::{News, SqueezeOptions, SqueezeReport};
 pub use crate::workspace::Picture;
 
 use crate::cache::{self, Cache};
@@ -112,7 +112,7 @@ pub enum Event {
 }
 
 /// An entry, and the id of the challenge that it is for.
-pub struct Handin {
+pub struct ChallengeEntry {
     pub entry: Entry,
     pub challenge: String,
 }

@@ -6,16 +6,17 @@ use std::path::PathBuf;
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::{Handin, League, Report, Request};
+use super::{ChallengeEntry, League, Report, Request};
 use crate::judging::{Judge, LazySuite, Terms};
 use crate::ranking::Row;
 use crate::workspace::{Entry, identity};
 
 impl League {
     /// The shortest entry that passes, other than the one handed in.
-    pub fn leader(&self, handin: &Handin, request: &Request) -> Result<Option<Row>> {
-        let (judge, id) = (self.judge(request)?, &handin.challenge);
-        let (contest, except) = (self.contest(id, request)?, handin.entry.path.canonicalize().ok());
+    pub fn leader(&self, to_judge: &ChallengeEntry, request: &Request) -> Result<Option<Row>> {
+        let (judge, id) = (self.judge(request)?, &to_judge.challenge);
+        let (contest, except) =
+            (self.contest(id, request)?, to_judge.entry.path.canonicalize().ok());
         let suite = request.discreet(id, contest, judge.suite(id))?;
         let others = self.by_size(&suite)?.into_iter().map(|(entry, _)| entry);
         let leader = others

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use anyhow::{Result, anyhow, ensure};
 use blake3::Hash;
 
-use super::board::Shelf;
+use super::board::EntryFiles;
 use super::secrecy::Programme;
 use super::{Edition, League, Overview, Query, Request};
 use crate::cache::Key;
@@ -56,22 +56,23 @@ impl League {
     ) -> Result<Edition> {
         let (mut all, made) = merge(shards)?;
         let programme = self.programme(request)?;
-        let shelves = self.shelves(&made.named, &programme).map_err(|_| stale("challenges"))?;
-        let look = |shelf: &Shelf| {
-            let entries = self.in_play(shelf, made.language.as_deref(), &mut Vec::new());
-            let of_files = self.workspace.challenge_hash(&shelf.id);
-            let limit = self.source_limit(&shelf.id);
+        let entry_files =
+            self.entry_files(&made.named, &programme).map_err(|_| stale("challenges"))?;
+        let look = |files: &EntryFiles| {
+            let entries = self.in_play(files, made.language.as_deref(), &mut Vec::new());
+            let of_files = self.workspace.challenge_hash(&files.id);
+            let limit = self.source_limit(&files.id);
             let source =
                 |entry: &Entry| Some((entry.label.clone(), self.shown_source(entry, limit)?));
             let sources: Vec<_> =
                 entries.iter().filter(|_| query.for_pages).filter_map(source).collect();
             (
-                Stamp { of_files, of_entries: entries_hash(&entries), contest: shelf.contest },
+                Stamp { of_files, of_entries: entries_hash(&entries), contest: files.contest },
                 sources,
             )
         };
         let (stamps, sources): (Vec<_>, Vec<_>) =
-            self.cores.map(&shelves, look).into_iter().unzip();
+            self.cores.map(&entry_files, look).into_iter().unzip();
         let stamped =
             |contained| self.stamped(made.clone(), &stamps, self.seed(request), contained);
         let now = stamped(true);
@@ -94,8 +95,8 @@ impl League {
         }
 
         let mut overviews = Vec::new();
-        for (Shelf { id, contest, .. }, stamp) in
-            shelves.iter().zip(stamps).filter(|_| query.for_pages)
+        for (EntryFiles { id, contest, .. }, stamp) in
+            entry_files.iter().zip(stamps).filter(|_| query.for_pages)
         {
             request.cancel.check()?;
             if all.broken.contains(id) {

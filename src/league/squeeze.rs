@@ -2,15 +2,20 @@
 
 use anyhow::{Result, ensure};
 
-use super::{Audience, Brief, Handin, League, Request, Squeezing};
+use super::{Audience, ChallengeEntry, League, Request, SqueezeOptions, SqueezeReport};
 
 impl League {
     /// A shorter entry that passes, if one is found.
-    pub fn squeeze(&self, handin: &Handin, brief: &Brief, request: &Request) -> Result<Squeezing> {
+    pub fn squeeze(
+        &self,
+        to_judge: &ChallengeEntry,
+        squeeze_options: &SqueezeOptions,
+        request: &Request,
+    ) -> Result<SqueezeReport> {
         // Its steps tell of every case, secret or not.
         ensure!(request.audience == Audience::Holder, "only the workspace's holder can squeeze");
         let judge = self.judge(request)?;
-        self.contest(&handin.challenge, request)?;
-        judge.squeeze(&handin.entry, &judge.suite(&handin.challenge)?, brief)
+        self.contest(&to_judge.challenge, request)?;
+        judge.squeeze(&to_judge.entry, &judge.suite(&to_judge.challenge)?, squeeze_options)
     }
 }

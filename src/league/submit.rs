@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use jiff::{RoundMode, TimestampRound, Unit};
 use serde::{Deserialize, Serialize};
 
-use super::{Handin, League, Report, Request};
+use super::{ChallengeEntry, League, Report, Request};
 use crate::cache::Key;
 use crate::judging::Terms;
 use crate::ranking::{Board, Heading, Measure, Row, Unranked};
@@ -51,7 +51,7 @@ impl League {
     /// Judges an entry, and files it if it passes. `link` is where it is posted.
     pub fn submit(
         &self,
-        Handin { entry, challenge }: &Handin,
+        ChallengeEntry { entry, challenge }: &ChallengeEntry,
         author: &str,
         link: Option<&str>,
         request: &Request,

@@ -25,9 +25,9 @@ fn doubling() -> (TempDir, League) {
     (root, league)
 }
 
-fn handin(code: &str) -> Handin {
+fn to_judge(code: &str) -> ChallengeEntry {
     let entry = Entry::new("pasted.js".into(), "pasted".to_owned(), code.into());
-    Handin { entry, challenge: "double".to_owned() }
+    ChallengeEntry { entry, challenge: "double".to_owned() }
 }
 
 fn request() -> Request<'static> {
@@ -52,7 +52,7 @@ fn submissions_at_once_are_each_filed_once_and_dated_by_receipt() {
             let league = &league;
             scope.spawn(move || {
                 let received = Timestamp::from_second(second).unwrap();
-                league.submit(&handin(code), author, None, &Request { received, ..request() })
+                league.submit(&to_judge(code), author, None, &Request { received, ..request() })
             })
         });
         threads.map(|thread| thread.join().unwrap().unwrap().1.unwrap().new)
@@ -74,9 +74,9 @@ fn a_cancelled_call_ends_files_nothing_and_leaves_the_others_alone() {
     std::thread::scope(|scope| {
         let endless = scope.spawn(|| {
             let request = Request { cancel: cancel.clone(), ..request() };
-            league.submit(&handin("n=>{for(;;);}"), "a", None, &request).map(drop)
+            league.submit(&to_judge("n=>{for(;;);}"), "a", None, &request).map(drop)
         });
-        let check = || league.check(&[handin("n=>n*2")], &[], &request()).unwrap()[0].verdict;
+        let check = || league.check(&[to_judge("n=>n*2")], &[], &request()).unwrap()[0].verdict;
         assert_eq!(check(), Verdict::Accepted);
         std::thread::sleep(Duration::from_millis(200));
         cancel.cancel();
@@ -91,7 +91,7 @@ fn a_case_of_a_secret_seed_is_shown_to_the_holder_and_the_author_and_not_to_the_
     let (_root, league) = doubling();
     let shows_input = |audience| {
         let request = Request { audience, secret_seed: Some("secret"), ..request() };
-        let mut reports = league.check(&[handin("n=>n>999?0:n*2")], &[], &request).unwrap();
+        let mut reports = league.check(&[to_judge("n=>n>999?0:n*2")], &[], &request).unwrap();
         reports.remove(0).failure.unwrap().input.is_some()
     };
     assert_eq!(
@@ -114,12 +114,12 @@ fn a_golfer_sees_an_open_challenge_and_no_secret_case_until_it_closes() {
         received: Timestamp::from_second((day - 1) * 86_400).unwrap(),
         ..request()
     };
-    let said = |code, day| match league.check(&[handin(code)], &[], &on(day)) {
+    let said = |code, day| match league.check(&[to_judge(code)], &[], &on(day)) {
         Ok(reports) => serde_json::to_string(&reports).unwrap(),
         Err(error) => error.to_string(),
     };
     assert!(said("n=>n*2", 1).starts_with("unknown challenge"));
-    assert!(league.submit(&handin("n=>n*2"), "a", None, &on(1)).is_err());
+    assert!(league.submit(&to_judge("n=>n*2"), "a", None, &on(1)).is_err());
     assert!(
         league.show("double", &on(1)).is_err()
             && league.list(&on(1)).unwrap().challenges.is_empty()
@@ -144,9 +144,9 @@ fn a_secret_term_is_told_neither_by_a_list_of_terms_nor_by_an_own_input() {
     }
     for (code, input) in [("n=>[1,2,3].slice(0,n)", None), ("n=>n", Some("2"))] {
         let tells = |audience| {
-            let handin = Handin { challenge: "terms".to_owned(), ..handin(code) };
+            let to_judge = ChallengeEntry { challenge: "terms".to_owned(), ..to_judge(code) };
             let input = Vec::from_iter(input.map(|text| Given::Typed(text.into())));
-            let reports = league.check(&[handin], &input, &Request { audience, ..request() });
+            let reports = league.check(&[to_judge], &input, &Request { audience, ..request() });
             format!("{reports:?}").contains("777")
         };
         assert_eq!([Audience::Holder, Audience::Golfer("a")].map(tells), [true, false], "{code}");
@@ -165,7 +165,7 @@ fn a_call_reports_its_progress_and_the_examples() {
         });
     };
     let request = Request { examples_first: true, listener: &listener, ..request() };
-    league.check(&[handin("n=>n*2")], &[], &request).unwrap();
+    league.check(&[to_judge("n=>n*2")], &[], &request).unwrap();
     assert_eq!(*heard.lock().unwrap(), ["0/1", "(1, None)", "1/1"]);
 }
 

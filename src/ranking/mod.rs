@@ -14,19 +14,11 @@ use unicode_normalization::UnicodeNormalization;
 pub use shards::{Shard, merge};
 pub use standings::{Standing, points};
 
+pub use crate::judging::Measure;
 pub use crate::workspace::{Contest, State};
 
 use crate::judging::Report;
 use crate::workspace::{Entry, identity};
-
-/// What a board ranks by.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum Measure {
-    #[default]
-    Bytes,
-    Chars,
-}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Row {
@@ -103,22 +95,6 @@ pub struct Scope {
     pub language: Option<String>,
     /// How many challenges were not asked for.
     pub other_challenges: usize,
-}
-
-impl Measure {
-    pub fn of(self, report: &Report) -> u64 {
-        match self {
-            Measure::Bytes => report.bytes,
-            Measure::Chars => report.chars,
-        }
-    }
-
-    pub fn noun(self) -> &'static str {
-        match self {
-            Measure::Bytes => "byte",
-            Measure::Chars => "char",
-        }
-    }
 }
 
 impl Row {

@@ -9,8 +9,8 @@ use super::rust::RustFunction;
 use super::warm::{Parent, Warm};
 use super::{Ending, Fault, Outliners, Response, described, rust};
 use crate::cache::Cache;
-use crate::language::description::{Engine, Form, Functions};
-use crate::language::outline::{Choice, Outline};
+use crate::language::description::{Engine, Functions, ValueForm};
+use crate::language::outline::{ChosenFunction, Outline};
 use crate::language::{Language, Toolchain, javascript};
 use crate::pool::{Pool, lock};
 use crate::sandbox::{Budget, Job, Sandbox};
@@ -87,7 +87,7 @@ pub struct Contestant<'a> {
     pub(super) ready: Ready,
     pub(super) warm: Option<Warm<'a>>,
     /// What came of loading the function for the first time.
-    pub(super) loaded: OnceLock<Result<Choice, Response>>,
+    pub(super) loaded: OnceLock<Result<ChosenFunction, Response>>,
     pub(super) chain: Mutex<Chain>,
     /// Harnesses that have not called the function, though copies of them may have.
     pub(super) unused: Pool<Harness>,
@@ -193,18 +193,18 @@ impl<'a> Contestant<'a> {
         let mut calls: Vec<Call> = groupings.collect();
         calls.extend((count > 1 && pinned.is_none()).then_some(Call::List));
         calls.retain(|call| self.suits(&Calling { call: call.clone(), ..default.clone() }));
-        let is_declared = forms.contains(&Form::Declared);
+        let is_declared = forms.contains(&ValueForm::Declared);
         if calls.is_empty() || self.load_fault().is_some() || is_declared {
             // The entry's own complaint is the best account of why it cannot be called.
             calls = vec![Call::Plain];
         }
         let Some(pinned) = pinned else {
-            let options = list::Options {
-                big_ints: forms.contains(&Form::BigInts),
-                tuples: forms.contains(&Form::Tuples),
-                objects: forms.contains(&Form::Objects),
-                mutable_strings: forms.contains(&Form::MutableStrings),
-                aliases: forms.contains(&Form::Aliases),
+            let options = list::Abilities {
+                big_ints: forms.contains(&ValueForm::BigInts),
+                tuples: forms.contains(&ValueForm::Tuples),
+                objects: forms.contains(&ValueForm::Objects),
+                mutable_strings: forms.contains(&ValueForm::MutableStrings),
+                aliases: forms.contains(&ValueForm::Aliases),
                 typed: is_declared,
             };
             let usual = list::in_shells(&list::functions(signature, options, calls), &shells);
@@ -305,7 +305,7 @@ impl<'a> Contestant<'a> {
     }
 
     /// The function that is the entry, if that is known by now.
-    pub fn choice(&self) -> Option<Choice> {
+    pub fn choice(&self) -> Option<ChosenFunction> {
         match &self.ready.function {
             Some(Function::Compiled(function)) => Some(lock(function).choice.clone()),
             _ => self.loaded.get()?.as_ref().ok().cloned(),

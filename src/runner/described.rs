@@ -6,7 +6,7 @@ use super::contestant::{Function, Ready, Setup};
 use super::jobs::{BINARY, Jobs};
 use super::warm::Parent;
 use super::{Fault, compiler};
-use crate::language::description::{Command, Functions, Parser, Pattern};
+use crate::language::description::{Command, Functions, Parser, TextPattern};
 use crate::language::javascript;
 use crate::language::outline::Outline;
 use crate::sandbox::{Job, JobFile, Outcome};
@@ -108,7 +108,7 @@ fn objection(setup: &Setup, run: &Command) -> Result<Option<&'static str>> {
     let pattern = setup.language.description().compiler.reaches_out.as_ref();
     let pattern = pattern
         .filter(|_| setup.hides_source() || !setup.limits.exec)
-        .map(Pattern::compiled)
+        .map(TextPattern::compiled)
         .transpose()?;
     Ok(if pattern.is_some_and(|pattern| pattern.is_match(setup.code)) {
         Some("it has the compiler read files or run programs, which this challenge does not allow")

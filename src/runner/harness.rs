@@ -14,7 +14,7 @@ use super::wire::{self, Reply, Wishes};
 use super::{Ending, Fault, Response};
 use crate::language::description::Parser;
 use crate::language::javascript;
-use crate::language::outline::{Candidate, Choice};
+use crate::language::outline::{ChosenFunction, FoundFunction};
 use crate::pool::lock;
 use crate::sandbox::{Budget, End, Job, Outcome, Session};
 use crate::shape::{Calling, Convention, Shell};
@@ -197,7 +197,7 @@ impl Harness {
         &mut self,
         contestant: &Contestant,
         budget: Budget,
-    ) -> Result<Result<Choice, Response>> {
+    ) -> Result<Result<ChosenFunction, Response>> {
         let loaded = match self.parse(contestant, budget)? {
             Ok(_) => self.step("load\n", budget)?,
             failed => failed,
@@ -208,7 +208,7 @@ impl Harness {
             Err(response) => return Ok(Err(response)),
         };
         let (outline, setup) = (&contestant.ready.outline, &contestant.setup);
-        let candidate = |function: &wire::Offered| Candidate {
+        let candidate = |function: &wire::Offered| FoundFunction {
             name: function.name.clone(),
             parameters: function.arity.declared,
             takes_none: function.arity.most == 0,
@@ -224,7 +224,7 @@ impl Harness {
                 None => function.text.split(' ').map(str::to_owned).collect(),
             },
         };
-        let candidates: Vec<Candidate> = functions.iter().map(candidate).collect();
+        let candidates: Vec<FoundFunction> = functions.iter().map(candidate).collect();
         let choice = match outline.choose(
             &candidates,
             setup.signature.parameters.len(),

@@ -19,9 +19,9 @@ use rustix::process::{Pid, Resource, Rlimit, Signal};
 use rustix::thread::CapabilitySet;
 
 use super::confine::Confinement;
+use super::covers::Covers;
 use super::notify::Listener;
 use super::scratch::Scratch;
-use super::veil::Veil;
 use super::{Job, NO_SANDBOX_HINT, Walls, files, syscalls};
 
 /// Address space that a job may reserve beyond twice its memory limit, mostly for thread stacks.
@@ -57,7 +57,7 @@ pub fn launch(
     scratch: &Scratch,
     walls: Option<&Walls>,
     confinement: Option<&Confinement>,
-    veil: &mut Veil,
+    covers: &mut Covers,
     interactive: bool,
 ) -> Result<Launched> {
     let (program, arguments) = job.command.split_first().context("the command is empty")?;
@@ -87,7 +87,7 @@ pub fn launch(
         command.stdin(std::fs::File::open(scratch.path().join(name))?);
     }
 
-    let uncovered = walls.map(|walls| veil.draw(walls, job)).transpose()?.unwrap_or_default();
+    let uncovered = walls.map(|walls| covers.draw(walls, job)).transpose()?.unwrap_or_default();
     let ruleset =
         walls.map(|walls| files::ruleset(scratch.path(), &job.readable, walls, confinement));
     let mut ruleset = ruleset.transpose()?;

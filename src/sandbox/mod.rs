@@ -11,6 +11,7 @@ compile_error!("judge runs on Linux only; on other systems, use a Linux containe
 
 mod cancel;
 mod confine;
+mod covers;
 mod files;
 mod job;
 mod launch;
@@ -22,7 +23,6 @@ mod shortage;
 mod supervise;
 mod syscalls;
 mod usage;
-mod veil;
 mod warden;
 
 use std::path::PathBuf;
@@ -41,7 +41,7 @@ pub use job::{Budget, End, Enough, Job, JobFile, Outcome};
 use scratch::MAX_SCRATCH_BYTES;
 pub use scratch::Room;
 use shortage::Strain;
-use warden::{Request, Warden};
+use warden::{Instruction, Warden};
 
 /// Ends every message about protection that this system cannot give.
 const NO_SANDBOX_HINT: &str = "To judge your own code without protection, pass --no-sandbox";
@@ -168,7 +168,7 @@ impl Sandbox {
     fn session(self: &Arc<Self>, job: &Job, interactive: bool) -> Result<Session> {
         let mut warden = self.shared.idle.take_or(Warden::spawn)?;
         let walls = self.shared.walls.clone();
-        warden.send(&Request::Prepare { job: job.clone(), walls, interactive })?;
+        warden.send(&Instruction::Prepare { job: job.clone(), walls, interactive })?;
         Ok(Session { sandbox: Arc::clone(self), warden: Some(warden) })
     }
 }
@@ -187,7 +187,7 @@ impl Session {
         let _shared = (!budget.alone).then(|| turn.read());
         self.sandbox.cancel.check()?;
         let mut warden = self.warden.take().ok_or_else(|| anyhow!("the sandbox has failed"))?;
-        warden.send(&Request::Exchange { input: input.to_vec(), budget })?;
+        warden.send(&Instruction::Exchange { input: input.to_vec(), budget })?;
         let outcome = warden.receive(&self.sandbox.cancel)?;
         self.warden = Some(warden);
         let outcome = outcome.map_err(|message| anyhow!(message))?;
@@ -200,7 +200,7 @@ impl Session {
 impl Drop for Session {
     fn drop(&mut self) {
         if let Some(mut warden) = self.warden.take()
-            && warden.send(&Request::Finish).is_ok()
+            && warden.send(&Instruction::Finish).is_ok()
         {
             self.sandbox.shared.idle.put_back(warden);
         }

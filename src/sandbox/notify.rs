@@ -46,7 +46,7 @@ pub enum Intent {
 
 pub struct Listener {
     descriptor: OwnedFd,
-    /// The private folders that no veil covers.
+    /// The private folders that are not covered.
     uncovered: Vec<PathBuf>,
 }
 

@@ -38,9 +38,9 @@ struct Targets<'a> {
 }
 
 /// A protection, how a job ends where it is in force, and an attempt that tells if it went through.
-type Protection = (&'static str, End, fn(&Targets) -> bool);
+type Probe = (&'static str, End, fn(&Targets) -> bool);
 
-const PROTECTIONS: [Protection; 14] = [
+const PROTECTIONS: [Probe; 14] = [
     ("reading outside files", REFUSED, |t| fs::read(t.folder.join("file")).is_ok()),
     ("writing outside files", REFUSED, |t| fs::write(t.folder.join("new"), "").is_ok()),
     ("changing file modes", REFUSED, |t| {

@@ -11,11 +11,11 @@ use rustix::io::Errno;
 use rustix::process::Signal;
 
 use super::confine::Confinement;
+use super::covers::Covers;
 use super::launch::launch;
 use super::notify::{Intent, Listener, may_signal};
 use super::scratch::Scratch;
-use super::usage::Group;
-use super::veil::Veil;
+use super::usage::ProcessGroup;
 use super::{Budget, End, Job, Outcome, Walls};
 
 /// The most threads that a job may have at once, over all its processes.
@@ -33,7 +33,7 @@ pub struct Supervisor<'a> {
     judge: BorrowedFd<'a>,
     signals: BorrowedFd<'a>,
     job: Job,
-    group: Group,
+    group: ProcessGroup,
     scratch: Scratch,
     confinement: Option<Confinement>,
     refused_a_program: bool,
@@ -66,7 +66,7 @@ impl<'a> Supervisor<'a> {
     pub fn start(
         job: Job,
         walls: Option<Walls>,
-        veil: &mut Veil,
+        covers: &mut Covers,
         interactive: bool,
         judge: BorrowedFd<'a>,
         signals: BorrowedFd<'a>,
@@ -74,8 +74,8 @@ impl<'a> Supervisor<'a> {
         let scratch = Scratch::new(&job)?;
         let confinement = walls.as_ref().and_then(|_| Confinement::of(&job, scratch.path()));
         let process =
-            launch(&job, &scratch, walls.as_ref(), confinement.as_ref(), veil, interactive)?;
-        let group = Group::new(process.leader, process.listener.is_none());
+            launch(&job, &scratch, walls.as_ref(), confinement.as_ref(), covers, interactive)?;
+        let group = ProcessGroup::new(process.leader, process.listener.is_none());
         for descriptor in
             [&process.input, &process.stdout, &process.stderr].into_iter().chain(&process.replies)
         {

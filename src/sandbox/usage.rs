@@ -10,7 +10,7 @@ use rustix::process::{Pid, Signal};
 use super::End;
 
 /// The processes of one job. Its first process leads the group, and orphans become the warden's.
-pub struct Group {
+pub struct ProcessGroup {
     pub leader: Pid,
     /// Whether there may be processes besides the leader.
     pub forked: bool,
@@ -37,10 +37,10 @@ pub struct Usage {
     pub threads: usize,
 }
 
-impl Group {
+impl ProcessGroup {
     pub fn new(leader: Pid, forked: bool) -> Self {
         let inherited = size(&read(std::process::id() as i32, "status"), "VmRSS:") + (1 << 20);
-        Group {
+        ProcessGroup {
             inherited,
             leader,
             forked,

@@ -17,8 +17,8 @@ use rustix::io::Errno;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::covers::Covers;
 use super::supervise::Supervisor;
-use super::veil::Veil;
 use super::{Budget, Cancel, Job, Outcome, Walls};
 
 /// The warden's `argv[0]`. It does not hold "judge", so that `pkill judge` leaves it to clear up.
@@ -28,7 +28,7 @@ pub const NAME: &str = "golf-warden";
 const GLANCE: Timespec = Timespec { tv_sec: 0, tv_nsec: 20_000_000 };
 
 #[derive(Serialize, Deserialize)]
-pub enum Request {
+pub enum Instruction {
     /// Names the job that the next exchange starts. With no `walls`, it is not contained.
     Prepare {
         job: Job,
@@ -66,7 +66,7 @@ impl Warden {
         Ok(Warden { process, socket })
     }
 
-    pub fn send(&mut self, request: &Request) -> Result<()> {
+    pub fn send(&mut self, request: &Instruction) -> Result<()> {
         write_frame(&self.socket, request).context("the sandbox's warden has stopped")
     }
 
@@ -100,24 +100,24 @@ fn serve_requests() -> Result<()> {
     // Being the first to open, these take descriptors 3 and 4, which keeps them free in a job's process.
     let signals = signal_queue()?;
     let judge = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
-    let (mut prepared, mut veil) = (None, Veil::default());
+    let (mut prepared, mut covers) = (None, Covers::default());
     let mut running: Option<Supervisor> = None;
     loop {
         if let Some(job) = &mut running {
             job.await_request()?;
         }
         match read_frame(&judge)? {
-            Request::Prepare { job, walls, interactive } => {
+            Instruction::Prepare { job, walls, interactive } => {
                 prepared = Some((job, walls, interactive));
             }
-            Request::Exchange { input, budget } => {
+            Instruction::Exchange { input, budget } => {
                 let exchange = || {
                     if let Some((job, walls, interactive)) = prepared.take() {
                         let (judge, signals) = (judge.as_fd(), signals.as_fd());
                         running = Some(Supervisor::start(
                             job,
                             walls,
-                            &mut veil,
+                            &mut covers,
                             interactive,
                             judge,
                             signals,
@@ -132,7 +132,7 @@ fn serve_requests() -> Result<()> {
                 }
                 write_frame(&judge, &outcome.map_err(|error| format!("{error:#}")))?;
             }
-            Request::Finish => (prepared, running) = (None, None),
+            Instruction::Finish => (prepared, running) = (None, None),
         }
     }
 }

@@ -19,8 +19,8 @@ use utoipa_axum::routes;
 use super::problem::{Answer, Problem, as_json, to_json};
 use super::visit::Visit;
 use super::{App, jobs};
-use crate::league::live::{Kept, View};
-use crate::league::{List, Post};
+use crate::league::live::{FiledEntry, View};
+use crate::league::{List, PortableEntry};
 use crate::render::json;
 
 /// How long after its start the server keeps a request for the board waiting for the first verdicts.
@@ -37,10 +37,10 @@ const ROOM: u64 = 1 << 20;
         description = "A code-golf league. Reports and boards are the JSON of the command line."
     )
 )]
-struct Description;
+struct ApiDescription;
 
 pub fn routes() -> Router<Arc<App>> {
-    let (router, mut description) = OpenApiRouter::with_openapi(Description::openapi())
+    let (router, mut description) = OpenApiRouter::with_openapi(ApiDescription::openapi())
         .routes(routes!(challenges))
         .routes(routes!(challenge))
         .routes(routes!(entries))
@@ -109,9 +109,9 @@ async fn challenge(visit: Visit, Path(name): Path<String>) -> Answer {
 #[derive(Serialize)]
 struct Own<'a> {
     #[serde(flatten)]
-    kept: &'a Kept,
+    kept: &'a FiledEntry,
     #[serde(flatten)]
-    post: &'a Option<Post>,
+    post: &'a Option<PortableEntry>,
 }
 
 /// List your own entries to a challenge
@@ -131,7 +131,7 @@ async fn entries(visit: Visit, Path(name): Path<String>) -> Answer {
     description = "The JSON of `judge board`, as this viewer may see it. `judging` is there while entries wait for a verdict, and counts them")))]
 async fn board(visit: Visit) -> Answer {
     #[derive(Serialize)]
-    struct Board<'a> {
+    struct LiveBoard<'a> {
         #[serde(flatten)]
         board: &'a crate::ranking::Board,
         #[serde(skip_serializing_if = "Option::is_none")]
@@ -140,7 +140,7 @@ async fn board(visit: Visit) -> Answer {
     fn make(view: &View) -> anyhow::Result<(Bytes, usize)> {
         let judging =
             Some(view.briefs.iter().map(|brief| brief.judging).sum()).filter(|&it| it > 0);
-        rendered(&Board { board: &view.board, judging })
+        rendered(&LiveBoard { board: &view.board, judging })
     }
     let app = visit.app.clone();
     while app.started.elapsed() < WARMING && !app.live.has_all_verdicts() {

@@ -82,14 +82,14 @@ fn told(error: anyhow::Error) -> Problem {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Terms {
+struct InviteForm {
     note: String,
     /// Blank for any number.
     uses: String,
     days: Option<u32>,
 }
 
-async fn invite(visit: Visit, Form(terms): Form<Terms>) -> Answer {
+async fn invite(visit: Visit, Form(terms): Form<InviteForm>) -> Answer {
     visit.organiser()?;
     let days = terms.days.unwrap_or(14);
     let uses = terms.uses.parse().ok().filter(|&uses: &i64| uses > 0);

@@ -139,7 +139,7 @@ impl<K: Hash + Eq + Clone> Limit<K> {
     }
 }
 
-pub struct Limits {
+pub struct RateLimits {
     /// By account.
     pub jobs: Limit<i64>,
     /// Of every form that takes a password.
@@ -149,9 +149,9 @@ pub struct Limits {
     pub all_guesses: Limit<String>,
 }
 
-impl Default for Limits {
+impl Default for RateLimits {
     fn default() -> Self {
-        Limits {
+        RateLimits {
             jobs: Limit::new(100, 120, "this account has sent too many jobs"),
             forms: Limit::new(200, 60, "too many passwords have come from this address"),
             guesses: Limit::new(10, 2, "there have been too many tries to sign in with this name"),

@@ -17,8 +17,8 @@ use utoipa::{IntoParams, ToSchema};
 use super::dispatch::SHARE;
 use super::problem::{Answer, Problem, to_json};
 use super::visit::Visit;
-use crate::league::live::{Outcome, Wish};
-use crate::league::{Post, Request};
+use crate::league::live::JobResult;
+use crate::league::{PortableEntry, Request, TaskKind};
 use crate::render::html::served;
 
 /// A body may have this much besides its source, in which JSON may spend six bytes on one.
@@ -69,7 +69,8 @@ pub struct Receipt {
 }
 
 #[derive(Serialize, ToSchema)]
-struct Standing {
+#[schema(as = Standing)]
+struct JobStatus {
     job: String,
     received: Timestamp,
     /// `queued`, `running` or `done`.
@@ -87,7 +88,7 @@ struct Standing {
 }
 
 impl Posted {
-    fn into_parts(self, is_submit: bool) -> Result<(Post, Wish), Problem> {
+    fn into_parts(self, is_submit: bool) -> Result<(PortableEntry, TaskKind), Problem> {
         let source = match (self.source, self.source_base64) {
             (Some(text), None) => text.into_bytes(),
             (None, Some(text)) => {
@@ -121,11 +122,10 @@ impl Posted {
         let input = Vec::from_iter(
             values.iter().map(|it| it.as_str().map_or_else(|| it.to_string(), str::to_owned)),
         );
-        let wish = match is_submit {
-            false => Wish::Check(input),
-            true if input.is_empty() => {
-                Wish::Submit { link, only_better: self.if_better.unwrap_or_default() }
-            }
+        let kind = match is_submit {
+            false if input.is_empty() => TaskKind::Check,
+            false => TaskKind::Try { input, is_sealed: true },
+            true if input.is_empty() => TaskKind::File { link },
             true => {
                 return Err(Problem::mistake(
                     "a submit is judged on every case; `input` is for a check",
@@ -134,14 +134,14 @@ impl Posted {
         };
         let flags = flags.split_whitespace().map(str::to_owned).collect();
         Ok((
-            Post {
+            PortableEntry {
                 language: self.language,
                 source,
                 flags,
                 shape,
                 raw: self.raw.unwrap_or_default(),
             },
-            wish,
+            kind,
         ))
     }
 }
@@ -190,14 +190,15 @@ async fn accept(visit: Visit, name: &str, body: Body, is_submit: bool) -> Answer
     let posted: Posted = serde_json::from_slice(&body).map_err(|error| {
         Problem::mistake(format!("the body is not the JSON of an entry: {error}"))
     })?;
-    let (post, wish) = posted.into_parts(is_submit)?;
-    let order = app.live.admit(
+    let only_better = posted.if_better.unwrap_or_default();
+    let (post, kind) = posted.into_parts(is_submit)?;
+    let task = app.live.admit(
         (name, &account.name),
         post,
-        wish,
+        (kind, only_better),
         &Request { received, ..visit.request() },
     )?;
-    let job = app.dispatcher.accept(account.id, &order, received).await?.ok_or_else(|| {
+    let job = app.dispatcher.accept(account.id, &task, received).await?.ok_or_else(|| {
         Problem::too_many(
             &format!("this account has {} jobs waiting", SHARE),
             Duration::from_secs(4),
@@ -208,7 +209,7 @@ async fn accept(visit: Visit, name: &str, body: Body, is_submit: bool) -> Answer
 
 #[derive(utoipa::IntoResponses)]
 #[expect(dead_code, reason = "it only describes the responses")]
-enum Taken {
+enum JobResponses {
     /// The job is on the disk
     #[response(status = 202)]
     Accepted(Receipt),
@@ -237,14 +238,14 @@ enum Taken {
 
 /// Judge an entry
 #[utoipa::path(post, path = "/api/challenges/{id}/check", params(("id" = String, Path)),
-    request_body = Posted, security(("token" = [])), responses(Taken))]
+    request_body = Posted, security(("token" = [])), responses(JobResponses))]
 pub async fn check(visit: Visit, Path(name): Path<String>, body: Body) -> Answer {
     accept(visit, &name, body, false).await
 }
 
 /// Judge an entry, and file it if it passes
 #[utoipa::path(post, path = "/api/challenges/{id}/submit", params(("id" = String, Path)),
-    request_body = Posted, security(("token" = [])), responses(Taken))]
+    request_body = Posted, security(("token" = [])), responses(JobResponses))]
 pub async fn submit(visit: Visit, Path(name): Path<String>, body: Body) -> Answer {
     accept(visit, &name, body, true).await
 }
@@ -260,7 +261,7 @@ pub struct Asked {
 
 /// Show one of your own jobs
 #[utoipa::path(get, path = "/api/jobs/{job}", params(("job" = String, Path), Asked), security(("token" = [])), responses(
-    (status = 200, description = "How far it has come", body = Standing),
+    (status = 200, description = "How far it has come", body = JobStatus),
     (status = 401, description = "There is no valid token", body = Problem),
     (status = 404, description = "This account has no such job", body = Problem)))]
 pub async fn job(visit: Visit, Path(id): Path<String>, Query(asked): Query<Asked>) -> Answer {
@@ -277,7 +278,7 @@ pub async fn job(visit: Visit, Path(id): Path<String>, Query(asked): Query<Asked
             break job;
         }
     };
-    let mut standing = Standing {
+    let mut standing = JobStatus {
         job: id,
         received: job.received()?,
         state: "done",
@@ -287,7 +288,8 @@ pub async fn job(visit: Visit, Path(id): Path<String>, Query(asked): Query<Asked
     };
     if let Some(json) = &job.outcome {
         standing.outcome = serde_json::from_str(json).map_err(anyhow::Error::from)?;
-        let outcome = asked.html.unwrap_or_default().then(|| serde_json::from_str::<Outcome>(json));
+        let outcome =
+            asked.html.unwrap_or_default().then(|| serde_json::from_str::<JobResult>(json));
         standing.html =
             outcome.transpose().map_err(anyhow::Error::from)?.as_ref().map(served::outcome);
     } else {

@@ -50,7 +50,7 @@ pub struct Config {
 }
 
 /// What is to be told once the server listens.
-pub struct Ready {
+pub struct Listening {
     pub url: String,
     /// Makes the organiser's account, if there is none.
     pub setup_link: Option<String>,
@@ -62,7 +62,7 @@ struct App {
     store: Store,
     dispatcher: Arc<Dispatcher>,
     views: views::Views,
-    limits: guards::Limits,
+    limits: guards::RateLimits,
     passwords: passwords::Passwords,
     public_url: Option<String>,
     started: Instant,
@@ -72,7 +72,7 @@ struct App {
 pub fn serve(
     current: Current,
     config: Config,
-    on_ready: impl FnOnce(Ready) -> Result<()>,
+    on_ready: impl FnOnce(Listening) -> Result<()>,
 ) -> Result<()> {
     resources::share_memory();
     resources::allow_many_files();
@@ -110,7 +110,7 @@ pub fn serve(
         let routes =
             api::routes().merge(signin::routes()).merge(desk::routes()).merge(assets::routes());
         let router = guards::around(routes.fallback(pages::page), Arc::new(app))?;
-        on_ready(Ready { url, setup_link })?;
+        on_ready(Listening { url, setup_link })?;
         news.iter().for_each(|news| tracing::error!("{news}"));
         let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
         let serving =

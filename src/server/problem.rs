@@ -7,7 +7,7 @@ use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::store::Taken;
+use super::store::NameTaken;
 use crate::league::live::Refusal;
 use crate::render::json;
 
@@ -75,8 +75,8 @@ impl From<Refusal> for Problem {
 /// The server's own failures go to its log, since they may quote what a visitor must not see.
 impl From<anyhow::Error> for Problem {
     fn from(error: anyhow::Error) -> Self {
-        if error.is::<Taken>() {
-            return Problem::new(StatusCode::CONFLICT, Taken);
+        if error.is::<NameTaken>() {
+            return Problem::new(StatusCode::CONFLICT, NameTaken);
         }
         tracing::error!("{error:#}");
         // SQLite's codes for a failed write and for a full disk.

@@ -21,7 +21,7 @@ use sqlx::{AssertSqlSafe, Connection, PgConnection, PgPool, SqlitePool};
 use tokio::sync::Notify;
 
 use super::store;
-use crate::league::{Grounds, Order, Purpose, Ruling};
+use crate::league::{Grounds, Ruling, Task, TaskKind};
 
 pub const ORDERS: &str = "orders";
 pub const RULINGS: &str = "rulings";
@@ -34,16 +34,17 @@ const MISSED: usize = 3;
 const POLL: Duration = Duration::from_millis(250);
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Ticket {
-    /// New each time that an order is queued.
+pub struct QueuedTask {
+    /// New each time that a task is queued.
     pub key: String,
-    pub order: Order,
+    #[serde(rename = "order")]
+    pub task: Task,
     /// Those of the server, if another machine is to judge.
     pub grounds: Option<Grounds>,
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Reply {
+pub struct TaskResult {
     pub key: String,
     pub ruling: Ruling,
 }
@@ -89,12 +90,12 @@ impl Queue {
     }
 
     /// A golfer's job goes before the entries that are judged again.
-    pub async fn send(&self, ticket: &Ticket) -> Result<()> {
-        let priority = usize::from(ticket.order.purpose != Purpose::Rank);
-        self.push(ORDERS, &ticket.key, ticket, priority).await
+    pub async fn send(&self, queued: &QueuedTask) -> Result<()> {
+        let priority = usize::from(queued.task.kind != TaskKind::Rank);
+        self.push(ORDERS, &queued.key, queued, priority).await
     }
 
-    pub async fn reply(&self, reply: &Reply) -> Result<()> {
+    pub async fn reply(&self, reply: &TaskResult) -> Result<()> {
         self.push(RULINGS, &reply.key, reply, 0).await
     }
 
@@ -138,7 +139,7 @@ impl Queue {
         })
     }
 
-    /// Takes an order back, unless a worker has it. Tells whether it did.
+    /// Takes a task back, unless a worker has it. Tells whether it did.
     pub async fn recall(&self, key: &str) -> Result<bool> {
         let statement = "DELETE FROM {jobs} WHERE job_type = 'orders' AND idempotency_key = $1
             AND status = 'Pending' RETURNING idempotency_key";

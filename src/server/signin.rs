@@ -11,7 +11,7 @@ use serde::Deserialize;
 
 use super::names::{account_name, likeness, look_alike};
 use super::problem::{Answer, Problem};
-use super::store::{Account, Kind, Link, Taken};
+use super::store::{Account, Kind, Link, NameTaken};
 use super::visit::Visit;
 use super::{App, blocking};
 use crate::render::html::Sheet;
@@ -155,7 +155,7 @@ async fn join(visit: Visit, secret: Option<Path<String>>, Form(fields): Form<Fie
         if blocking(is_taken).await?? {
             return Err(Problem::new(
                 StatusCode::CONFLICT,
-                format!("{Taken}; if it is yours, ask an organiser for its account"),
+                format!("{NameTaken}; if it is yours, ask an organiser for its account"),
             ));
         }
         app.store.join(link.as_ref(), &name, &password).await?.ok_or_else(spent)

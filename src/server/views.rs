@@ -16,7 +16,7 @@ use crate::league::Audience;
 use crate::league::live::View;
 use crate::pool::lock;
 use crate::render::html::served::Resource;
-use crate::render::html::{Colours, Names};
+use crate::render::html::{Anchors, Colours};
 
 /// The most bytes that one store of rendered things holds.
 const MAX_KEPT: usize = 24 << 20;
@@ -27,33 +27,33 @@ const MAX_LAG: Duration = Duration::from_secs(3);
 
 pub struct Views {
     /// The public's, and the organisers'.
-    latest: [Mutex<Option<Arc<Shown>>>; 2],
+    latest: [Mutex<Option<Arc<ViewPages>>>; 2],
     making: [tokio::sync::Mutex<()>; 2],
     /// Bounds the cores and the memory that rendering takes.
     rendering: Arc<Semaphore>,
     pub colours: Colours,
     /// The JSON of challenges, which outlasts a view.
-    pub challenges: Kept<Bytes>,
+    pub challenges: Memo<Bytes>,
 }
 
-pub struct Shown {
+pub struct ViewPages {
     pub view: View,
-    pub names: Names,
-    pub pages: Kept<Arc<(Resource, blake3::Hash)>>,
-    pub json: Kept<Bytes>,
+    pub names: Anchors,
+    pub pages: Memo<Arc<(Resource, blake3::Hash)>>,
+    pub json: Memo<Bytes>,
     was_current: Mutex<Instant>,
 }
 
 /// Things by their keys, with their total size. It is emptied when it is full.
-pub struct Kept<T>(Mutex<(HashMap<String, T>, usize)>);
+pub struct Memo<T>(Mutex<(HashMap<String, T>, usize)>);
 
-impl<T> Default for Kept<T> {
+impl<T> Default for Memo<T> {
     fn default() -> Self {
-        Kept(Mutex::default())
+        Memo(Mutex::default())
     }
 }
 
-impl<T: Clone> Kept<T> {
+impl<T: Clone> Memo<T> {
     pub fn get(&self, key: &str) -> Option<T> {
         lock(&self.0).0.get(key).cloned()
     }
@@ -85,7 +85,7 @@ impl Default for Views {
     }
 }
 
-impl Shown {
+impl ViewPages {
     fn is_as_of(&self, version: u64) -> bool {
         self.view.version >= version && self.view.until.is_none_or(|until| Timestamp::now() < until)
     }
@@ -93,13 +93,13 @@ impl Shown {
 
 impl Views {
     /// The league as this visitor may see it, but for their own entries. It has every change until now.
-    pub async fn of(&self, visit: &Visit) -> Result<Arc<Shown>> {
+    pub async fn of(&self, visit: &Visit) -> Result<Arc<ViewPages>> {
         current(visit.app.clone(), usize::from(visit.is_organiser()), visit.app.live.version())
             .await
     }
 
     /// Like [`Self::of`], but it may lack the entries of the last moments if a new view takes long.
-    pub async fn recent(&self, visit: &Visit) -> Result<Arc<Shown>> {
+    pub async fn recent(&self, visit: &Visit) -> Result<Arc<ViewPages>> {
         let (which, live) = (usize::from(visit.is_organiser()), &visit.app.live);
         let (latest, version) = (lock(&self.latest[which]).clone(), live.version());
         if let Some(shown) = latest.as_ref().filter(|it| it.is_as_of(version)) {
@@ -128,7 +128,7 @@ impl Views {
 }
 
 /// The public's view or the organisers', as of `version` at least.
-async fn current(app: Arc<App>, which: usize, version: u64) -> Result<Arc<Shown>> {
+async fn current(app: Arc<App>, which: usize, version: u64) -> Result<Arc<ViewPages>> {
     let fresh = || lock(&app.views.latest[which]).clone().filter(|it| it.is_as_of(version));
     if let Some(shown) = fresh() {
         return Ok(shown);
@@ -142,12 +142,12 @@ async fn current(app: Arc<App>, which: usize, version: u64) -> Result<Arc<Shown>
         let (audience, was_current) =
             ([Audience::Public, Audience::Holder][which], Mutex::new(Instant::now()));
         let view = app.live.view(&app.live.current.request(audience, Timestamp::now()))?;
-        let names = Names::new(&view.board, view.briefs.iter().map(|brief| &*brief.overview));
-        let shown = Arc::new(Shown {
+        let names = Anchors::new(&view.board, view.briefs.iter().map(|brief| &*brief.overview));
+        let shown = Arc::new(ViewPages {
             view,
             names,
-            pages: Kept::default(),
-            json: Kept::default(),
+            pages: Memo::default(),
+            json: Memo::default(),
             was_current,
         });
         let _older = lock(&app.views.latest[which]).replace(shown.clone());

@@ -8,7 +8,7 @@ use futures_util::{FutureExt, TryFutureExt, future};
 use jiff::Timestamp;
 
 use super::dispatch::Dispatcher;
-use super::queue::{ORDERS, Queue, RULINGS, Reply, Ticket};
+use super::queue::{ORDERS, Queue, QueuedTask, RULINGS, TaskResult};
 use super::{blocking, run_until_stopped};
 use crate::league::{Audience, Current, Ruling};
 
@@ -20,11 +20,11 @@ fn slots(current: &Current) -> usize {
     current.jobs().max(2)
 }
 
-fn fulfil(current: &Current, Ticket { key, order, grounds }: Ticket) -> Reply {
+fn fulfil(current: &Current, QueuedTask { key, task, grounds }: QueuedTask) -> TaskResult {
     // With broken settings the last sound ones serve, and the grounds tell whether they will do.
     let _ = current.reload();
     let request = current.request(Audience::Holder, Timestamp::now());
-    Reply { key, ruling: current.league().fulfil(&order, grounds.as_ref(), &request) }
+    TaskResult { key, ruling: current.league().fulfil(&task, grounds.as_ref(), &request) }
 }
 
 /// The server's part: it judges, or takes in what workers have. A ruling is settled outside its slot,
@@ -32,20 +32,20 @@ fn fulfil(current: &Current, Ticket { key, order, grounds }: Ticket) -> Reply {
 pub async fn attend(dispatcher: Arc<Dispatcher>) {
     let (queue, slots) = (dispatcher.queue.clone(), slots(&dispatcher.live.current));
     if queue.is_remote() {
-        let take = move |reply: Reply| {
+        let take = move |reply: TaskResult| {
             tokio::spawn(dispatcher.clone().settle(reply));
             future::ok(()).boxed()
         };
         return queue.consume(RULINGS, slots, take).await;
     }
-    let work = async |dispatcher: Arc<Dispatcher>, ticket: Ticket| {
-        let (live, key) = (dispatcher.live.clone(), ticket.key.clone());
-        let reply = blocking(move || fulfil(&live.current, ticket)).await;
-        let failed = |error| Reply { key, ruling: Ruling::Failed(format!("{error:#}")) };
+    let work = async |dispatcher: Arc<Dispatcher>, queued: QueuedTask| {
+        let (live, key) = (dispatcher.live.clone(), queued.key.clone());
+        let reply = blocking(move || fulfil(&live.current, queued)).await;
+        let failed = |error| TaskResult { key, ruling: Ruling::Failed(format!("{error:#}")) };
         tokio::spawn(dispatcher.settle(reply.unwrap_or_else(failed)));
     };
     // A task of its own is not cut short if the queue fails.
-    let take = move |ticket| tokio::spawn(work(dispatcher.clone(), ticket)).err_into().boxed();
+    let take = move |queued| tokio::spawn(work(dispatcher.clone(), queued)).err_into().boxed();
     queue.consume(ORDERS, slots, take).await
 }
 
@@ -57,10 +57,10 @@ pub fn work(current: Current, url: &str, on_ready: impl FnOnce() -> Result<()>) 
         let queue = Queue::remote(url).await?;
         on_ready()?;
         let (slots, replies) = (slots(&current), queue.clone());
-        let work = async |current: Arc<Current>, replies: Queue, ticket: Ticket| {
-            let challenge = ticket.order.challenge.clone();
+        let work = async |current: Arc<Current>, replies: Queue, queued: QueuedTask| {
+            let challenge = queued.task.challenge.clone();
             tracing::info!("judging an entry to `{challenge}`");
-            let reply = blocking(move || fulfil(&current, ticket)).await?;
+            let reply = blocking(move || fulfil(&current, queued)).await?;
             replies.reply(&reply).await?;
             match reply.ruling {
                 Ruling::Made(_) => {}
@@ -74,7 +74,7 @@ pub fn work(current: Current, url: &str, on_ready: impl FnOnce() -> Result<()>) 
             }
             anyhow::Ok(())
         };
-        let take = move |ticket| work(current.clone(), replies.clone(), ticket).err_into().boxed();
+        let take = move |queued| work(current.clone(), replies.clone(), queued).err_into().boxed();
         queue.consume(ORDERS, slots, take).await;
         Ok(())
     })

@@ -43,7 +43,7 @@ pub fn has_every_order(signature: &Signature) -> bool {
 
 /// The choices that only some languages have.
 #[derive(Clone, Copy, Default)]
-pub struct Options {
+pub struct Abilities {
     pub big_ints: bool,
     pub tuples: bool,
     pub objects: bool,
@@ -55,7 +55,7 @@ pub struct Options {
 
 /// Each of `calls` with each form of the arguments. Then the same with a list spread, and with the
 /// answer left in an argument.
-pub fn functions(signature: &Signature, options: Options, calls: Vec<Call>) -> Vec<Variant> {
+pub fn functions(signature: &Signature, options: Abilities, calls: Vec<Call>) -> Vec<Variant> {
     let ints = when([
         (true, Ints::Declared),
         (options.big_ints && signature.takes(&Type::Int), Ints::BigInt),
@@ -118,7 +118,7 @@ pub fn functions(signature: &Signature, options: Options, calls: Vec<Call>) -> V
 }
 
 /// The default calling of a function, with each form of its strings.
-fn strings(signature: &Signature, options: Options) -> Vec<Calling> {
+fn strings(signature: &Signature, options: Abilities) -> Vec<Calling> {
     let default = Calling::default_for(Kind::Function, signature);
     let takes = signature.takes_any(Type::is_textual);
     let gives = signature.answer.has(&|ty| ty.is_textual() || *ty == Type::Grid);
@@ -241,7 +241,7 @@ mod tests {
         let grouped = [vec![Group::of(2), spare], vec![Group::of(3), Group::of(0)]];
         let calls =
             [Call::Plain, Call::List, Call::Curried].into_iter().chain(grouped.map(Call::Grouped));
-        let options = Options { big_ints: true, ..Options::default() };
+        let options = Abilities { big_ints: true, ..Abilities::default() };
         let all = [functions(&signature, options, calls.collect()), programs(&signature)].concat();
         let all = in_shells(&all, &[Shell::V8]);
         assert!(all.iter().flat_map(Variant::callings).all_unique());

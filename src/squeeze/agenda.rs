@@ -13,8 +13,8 @@ pub const WINDOW: usize = 700;
 /// How many edits and sources are remembered.
 const MOST_REMEMBERED: usize = 2_000_000;
 
-/// A version that edits are made to: the best one, or a stepping stone that is no shorter.
-pub struct Stone {
+/// A version that edits are made to: the best one, or a base that is no shorter.
+pub struct Base {
     pub version: Version,
     /// What it costs the tasks on it in rank. The best version has none.
     pub handicap: u32,
@@ -42,7 +42,7 @@ pub enum Work<'a> {
 
 pub struct Task<'a> {
     pub rank: u32,
-    pub stone: Arc<Stone>,
+    pub base: Arc<Base>,
     pub work: Work<'a>,
 }
 
@@ -53,7 +53,7 @@ pub enum Fate {
     Failed(usize),
     Passed,
     Kept,
-    /// It has been a step to a stone, or a watch or a change of shape has been tried.
+    /// It has been a step to a base, or a watch or a change of shape has been tried.
     Spent,
 }
 
@@ -112,32 +112,32 @@ impl<'a> Agenda<'a> {
         self.tasks.clear();
         self.tried.clear();
         let (changed, names) = Default::default();
-        let stone = Arc::new(Stone {
+        let base = Arc::new(Base {
             version: self.best.heir(),
             handicap: 0,
             changed,
             names,
             is_blind: false,
         });
-        self.open(&stone, &[Odds::Sure, Odds::Known, Odds::Guess, Odds::Wild]);
+        self.open(&base, &[Odds::Sure, Odds::Known, Odds::Guess, Odds::Wild]);
     }
 
-    /// Adds the first tasks on a stone.
-    pub fn open(&mut self, stone: &Arc<Stone>, all: &[Odds]) {
+    /// Adds the first tasks on a base.
+    pub fn open(&mut self, base: &Arc<Base>, all: &[Odds]) {
         for &odds in all {
-            let rank = if stone.handicap == 0 { rank_of(odds) } else { rank_of(odds) / 4 };
-            let length = stone.version.code.len();
-            let is_windowed = length > WINDOW * 2 && stone.handicap == 0 && odds > Odds::Sure;
+            let rank = if base.handicap == 0 { rank_of(odds) } else { rank_of(odds) / 4 };
+            let length = base.version.code.len();
+            let is_windowed = length > WINDOW * 2 && base.handicap == 0 && odds > Odds::Sure;
             for _ in 0..if is_windowed { length / WINDOW } else { 1 } {
-                self.add(stone, stone.handicap + rank, Work::Propose(odds));
+                self.add(base, base.handicap + rank, Work::Propose(odds));
             }
         }
-        self.add(stone, stone.handicap.max(25) + 20, Work::ChooseWatches);
+        self.add(base, base.handicap.max(25) + 20, Work::ChooseWatches);
     }
 
-    pub fn add(&mut self, stone: &Arc<Stone>, rank: u32, work: Work<'a>) {
+    pub fn add(&mut self, base: &Arc<Base>, rank: u32, work: Work<'a>) {
         self.added -= 1;
-        self.tasks.insert((rank, self.added), Task { rank, stone: Arc::clone(stone), work });
+        self.tasks.insert((rank, self.added), Task { rank, base: Arc::clone(base), work });
     }
 
     /// The first task with a rank below `limit`. Of a list of edits, it takes only `most`.
@@ -146,11 +146,11 @@ impl<'a> Agenda<'a> {
             self.forget();
         }
         let mut first = self.tasks.first_entry().filter(|first| first.key().0 < limit)?;
-        let Task { rank, stone, work } = first.get_mut();
+        let Task { rank, base, work } = first.get_mut();
         Some(match work {
             Work::Try(edits) if edits.len() > most => {
                 let work = Work::Try(edits.split_off(edits.len() - most));
-                Task { rank: *rank, stone: Arc::clone(stone), work }
+                Task { rank: *rank, base: Arc::clone(base), work }
             }
             _ => first.remove(),
         })

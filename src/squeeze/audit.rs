@@ -8,8 +8,8 @@ use anyhow::{Result, ensure};
 use itertools::Itertools;
 
 use super::agenda::Fate;
-use super::gauntlet::Hurdle;
-use super::tester::Outcome;
+use super::test_order::TimedCase;
+use super::tester::TestResult;
 use super::version::Version;
 use super::{News, Squeezer};
 use crate::checker::Random;
@@ -33,7 +33,7 @@ const DRY: usize = 2000;
 
 /// The fresh cases so far.
 #[derive(Default)]
-pub struct Audit {
+pub struct FreshCases {
     cases: Vec<Arc<Case>>,
     size: usize,
     known: HashSet<blake3::Hash>,
@@ -52,7 +52,12 @@ pub struct Audit {
 impl Squeezer<'_> {
     /// Audits until `end`. A version that is new to it has `least` time, and with a sifter it meets
     /// every fresh case so far.
-    pub(super) fn audit(&self, audit: &mut Audit, mut end: Instant, least: Duration) -> Result<()> {
+    pub(super) fn audit(
+        &self,
+        audit: &mut FreshCases,
+        mut end: Instant,
+        least: Duration,
+    ) -> Result<()> {
         let mut parting = None;
         loop {
             let best = Arc::clone(&lock(&self.agenda).best);
@@ -92,7 +97,7 @@ impl Squeezer<'_> {
     /// Nothing if it comes back to the entry as it was given.
     pub(super) fn settle(
         &self,
-        audit: &mut Audit,
+        audit: &mut FreshCases,
         least: Duration,
         judged: impl Fn(&str) -> Report,
     ) -> Result<Option<Report>> {
@@ -123,7 +128,7 @@ impl Squeezer<'_> {
     }
 
     /// Earlier fresh cases that the subject has not met, or else new ones. Nothing if there are no more.
-    fn next_cases(&self, audit: &mut Audit) -> Option<Vec<Arc<Case>>> {
+    fn next_cases(&self, audit: &mut FreshCases) -> Option<Vec<Arc<Case>>> {
         let (suite, cores) = (self.tester.suite, self.tester.examiner.cores);
         let count = audit.round.max(ROUND[0]) * cores.count;
         if audit.met < audit.cases.len() {
@@ -136,7 +141,7 @@ impl Squeezer<'_> {
         }
         let draw = |&index: &usize| {
             let purpose = format!("squeeze {}", suite.checker.challenge.id);
-            let mut random = Random::new(self.brief.seed, &purpose, index as u64);
+            let mut random = Random::new(self.options.seed, &purpose, index as u64);
             // A bound that is too tight shows on the largest inputs, and a lost guard on the smallest.
             let size = match index % 4 {
                 0 => 100,
@@ -164,46 +169,47 @@ impl Squeezer<'_> {
     /// One of `cases`, or else a run of them, that `best` fails and the entry as it was given passes.
     fn breaker(
         &self,
-        audit: &mut Audit,
+        audit: &mut FreshCases,
         best: &Version,
         cases: &[Arc<Case>],
-    ) -> Result<Option<Vec<Arc<Hurdle>>>> {
+    ) -> Result<Option<Vec<Arc<TimedCase>>>> {
         let cores = self.tester.examiner.cores;
-        let (cost, room) = lock(&self.gauntlet).most();
-        let hurdles = match best.shape.calling.is_endless() && self.tester.sifts {
+        let (cost, room) = lock(&self.test_order).most();
+        let timed_cases = match best.shape.calling.is_endless() && self.tester.sifts {
             true => self
                 .tester
                 .calibrate((&self.given, self.contestant), cases)?
                 .into_iter()
                 .flatten()
                 .collect(),
-            false => cases.iter().map(|case| Hurdle::new(case, cost, room)).collect_vec(),
+            false => cases.iter().map(|case| TimedCase::new(case, cost, room)).collect_vec(),
         };
-        let failures = |mut rest: &[Arc<Hurdle>]| {
+        let failures = |mut rest: &[Arc<TimedCase>]| {
             let mut failed = Vec::new();
             while !rest.is_empty() {
-                let Outcome::Failed(at) = self.tester.run_exactly(best, rest)? else { break };
+                let TestResult::Failed(at) = self.tester.run_exactly(best, rest)? else { break };
                 let (run, later) = rest.split_at(at.unwrap_or(0) + 1);
                 failed.push(run.to_vec());
                 rest = later;
             }
             Ok(failed)
         };
-        let shares = hurdles.chunks(hurdles.len().div_ceil(cores.count).max(1)).collect_vec();
+        let shares =
+            timed_cases.chunks(timed_cases.len().div_ceil(cores.count).max(1)).collect_vec();
         let failed = cores.try_map(&shares, |it| failures(it))?.concat();
-        audit.passed += hurdles.len() - failed.len();
+        audit.passed += timed_cases.len() - failed.len();
         for run in failed {
             let last = [Arc::clone(&run[run.len() - 1].case)];
-            let Some(Some(hurdle)) =
+            let Some(Some(timed)) =
                 self.tester.calibrate((&self.given, self.contestant), &last)?.pop()
             else {
                 audit.has_broken_given = true;
                 continue;
             };
             // The case may only have needed more time or room than those of the suite.
-            let run = [&run[..run.len() - 1], &[Arc::clone(&hurdle)]].concat();
-            if !self.tester.passes(best, std::slice::from_ref(&hurdle))? {
-                return Ok(Some(vec![hurdle]));
+            let run = [&run[..run.len() - 1], &[Arc::clone(&timed)]].concat();
+            if !self.tester.passes(best, std::slice::from_ref(&timed))? {
+                return Ok(Some(vec![timed]));
             } else if self.tester.passes(best, &run)? {
                 audit.passed += 1;
             } else if self.tester.passes(&self.given, &run)? {
@@ -217,16 +223,16 @@ impl Squeezer<'_> {
     fn take_back(
         &self,
         best: &Arc<Version>,
-        run: Vec<Arc<Hurdle>>,
+        run: Vec<Arc<TimedCase>>,
         reason: &'static str,
         time: Duration,
     ) -> Result<()> {
         let guilty = self.go_back(best, reason, |it| self.tester.passes(it, &run))?;
-        let mut gauntlet = lock(&self.gauntlet);
-        gauntlet.hurdles.extend(run.iter().exactly_one().ok().cloned());
+        let mut test_order = lock(&self.test_order);
+        test_order.timed_cases.extend(run.iter().exactly_one().ok().cloned());
         // A lone case is a run too, since a version may pass it only after other calls.
-        gauntlet.runs.push(run);
-        drop(gauntlet);
+        test_order.runs.push(run);
+        drop(test_order);
         // A bound that has proved too tight would next be made a little looser, and harder to catch.
         let numbers = |code: &str| {
             let words = code.split(|c: char| !c.is_alphanumeric()).map(str::to_owned);
@@ -264,7 +270,7 @@ impl Squeezer<'_> {
         agenda.fates.retain(|_, fate| *fate != Fate::Spent);
         agenda.start_from(Arc::clone(lineage[good]));
         let trick = lineage[bad].steps.iter().map(|step| &step.trick).unique().join(", ");
-        (self.brief.listener)(News::TakenBack { size: lineage[good].size, trick, reason });
+        (self.options.listener)(News::TakenBack { size: lineage[good].size, trick, reason });
         Ok(Arc::clone(lineage[bad]))
     }
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::gauntlet::Hurdle;
+use super::test_order::TimedCase;
 use super::tester::Tester;
 use super::version::Version;
 use crate::runner::{Allowance, Contestant};
@@ -23,12 +23,12 @@ const NOTICEABLE: Duration = Duration::from_micros(800);
 const BATCH: usize = 32;
 
 impl Tester<'_> {
-    /// The hurdle for each case, or nothing for one that `given` fails.
+    /// The timed case for each case, or nothing for one that `given` fails.
     pub fn calibrate(
         &self,
         (given, contestant): (&Version, &Contestant),
         cases: &[Arc<Case>],
-    ) -> Result<Vec<Option<Arc<Hurdle>>>> {
+    ) -> Result<Vec<Option<Arc<TimedCase>>>> {
         let batches = cases.chunks(BATCH).collect_vec();
         let made = self.examiner.cores.try_map(&batches, |cases| match self.sifts {
             true if given.shape.calling.is_endless() => {
@@ -40,7 +40,7 @@ impl Tester<'_> {
                 let real = |case: &Arc<Case>| {
                     let response = runner.call(&case.input, self.setup.budget())?;
                     let is_right = self.is_right(given, case, &response);
-                    Ok(is_right.then(|| Hurdle::new(case, response.work, 0)))
+                    Ok(is_right.then(|| TimedCase::new(case, response.work, 0)))
                 };
                 cases.iter().map(real).collect()
             }
@@ -48,22 +48,22 @@ impl Tester<'_> {
         Ok(made.concat())
     }
 
-    fn sifted(&self, given: &Version, cases: &[Arc<Case>]) -> Result<Vec<Option<Arc<Hurdle>>>> {
+    fn sifted(&self, given: &Version, cases: &[Arc<Case>]) -> Result<Vec<Option<Arc<TimedCase>>>> {
         let limits = self.setup.limits;
         let all = Allowance { time: limits.time, room: limits.output as usize };
         let inputs = cases.iter().map(|case| (&**case, all)).collect_vec();
         let mut calls = self.sift(given, &inputs, &[given.sample()])?.into_iter().flatten();
-        let hurdle = |case| {
+        let timed = |case| {
             let call = calls.next().filter(|call| self.is_right(given, case, &call.response))?;
-            Some(Hurdle::new(case, call.response.work, call.size * LONGER + SPARE_ROOM))
+            Some(TimedCase::new(case, call.response.work, call.size * LONGER + SPARE_ROOM))
         };
-        Ok(cases.iter().map(hurdle).collect())
+        Ok(cases.iter().map(timed).collect())
     }
 
     /// What the first call after loading takes beyond a later one. It pays for the loading, and
     /// finds no answer cached.
-    pub fn measure_loading(&self, given: &Version, hurdle: &Hurdle) -> Result<Duration> {
-        let inputs = [(&*hurdle.case, hurdle.allowance(self.setup.limits.time)); 2];
+    pub fn measure_loading(&self, given: &Version, timed: &TimedCase) -> Result<Duration> {
+        let inputs = [(&*timed.case, timed.allowance(self.setup.limits.time)); 2];
         let runs = self.sift(given, &inputs, &[given.sample(); 2])?;
         let extra = runs.iter().filter_map(|calls| {
             Some(calls.first()?.response.work.saturating_sub(calls.last()?.response.work))
@@ -72,7 +72,7 @@ impl Tester<'_> {
     }
 
     /// Endless output is cut off where its room ends, so the room must be little more than enough.
-    fn endless(&self, given: &Version, case: &Arc<Case>) -> Result<Option<Arc<Hurdle>>> {
+    fn endless(&self, given: &Version, case: &Arc<Case>) -> Result<Option<Arc<TimedCase>>> {
         let limits = self.setup.limits;
         let terms = self.setup.leeway.terms(&given.shape.calling, &case.input).unwrap_or(1);
         let rooms = std::iter::successors(Some(terms * 4 + 16), |room| Some(room * 2));
@@ -81,7 +81,7 @@ impl Tester<'_> {
             let call = self.sift(given, &inputs, &[given.sample()])?.into_iter().flatten().next();
             match call {
                 Some(call) if self.is_right(given, case, &call.response) => {
-                    return Ok(Some(Hurdle::new(case, call.response.work, room + room / 4)));
+                    return Ok(Some(TimedCase::new(case, call.response.work, room + room / 4)));
                 }
                 Some(call) if !call.response.ran_long() => {}
                 _ => break,

@@ -1,7 +1,7 @@
 //! The search itself: each core takes the most promising task, until time is up.
 //!
 //! An edit that saves something is tried before one that does not. One that passes and saves
-//! nothing makes a stepping stone, on which only the edits that are new are tried. Last come leaps:
+//! nothing makes a base, on which only the edits that are new are tried. Last come leaps:
 //! pairs of edits, side by side, of which neither need pass alone.
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
@@ -13,7 +13,7 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::Squeezer;
-use super::agenda::{Agenda, Fate, Stone, Task, WINDOW, Work, rank_of};
+use super::agenda::{Agenda, Base, Fate, Task, WINDOW, Work, rank_of};
 use super::batch::Batch;
 use crate::pool::lock;
 use crate::squeeze::rewrite::{Draft, Edit, Odds, Watch, propose, watches};
@@ -23,11 +23,11 @@ const BATCH_TIME: Duration = Duration::from_millis(60);
 const FIRST_BATCH: usize = 4;
 const MOST_IN_BATCH: usize = 1024;
 
-/// The most that a stepping stone may be longer than the best version.
+/// The most that a base may be longer than the best version.
 const MOST_EXCESS: isize = 12;
 
 /// What is added to a rank: for an edit that failed before the best version changed, for one that
-/// saves nothing, for each step to a stone, and for each byte by which that is longer.
+/// saves nothing, for each step to a base, and for each byte by which that is longer.
 const STALE: u32 = 32;
 pub const NEUTRAL: u32 = 14;
 pub const PER_STEP: u32 = 9;
@@ -41,10 +41,10 @@ const LEAP_SAVINGS: Range<isize> = -1..3;
 /// The rank of an edit that was kept before and then taken back with another.
 const AGAIN: u32 = 1;
 
-/// How many tokens on each side of a stone's change its wild moves reach.
+/// How many tokens on each side of a base's change its wild moves reach.
 const NEAR: usize = 4;
 
-/// The share of the time beyond which no expression of a stone is watched.
+/// The share of the time beyond which no expression of a base is watched.
 const WATCHING: f64 = 0.08;
 const WATCHED_CASES: usize = 12;
 
@@ -125,58 +125,58 @@ impl<'a> Squeezer<'a> {
         }
     }
 
-    fn perform(&self, Task { rank, stone, work }: Task<'a>, batch: &mut Batch<'a>) -> Result<()> {
+    fn perform(&self, Task { rank, base, work }: Task<'a>, batch: &mut Batch<'a>) -> Result<()> {
         let epoch = batch.epoch;
         match work {
-            Work::Propose(odds) => self.propose(&stone, odds, (rank, epoch)),
-            Work::Try(edits) => self.enlist(batch, (&stone, rank), edits),
-            Work::Cross(edit) => self.cross(&stone, &edit, (rank, epoch)),
+            Work::Propose(odds) => self.propose(&base, odds, (rank, epoch)),
+            Work::Try(edits) => self.enlist(batch, (&base, rank), edits),
+            Work::Cross(edit) => self.cross(&base, &edit, (rank, epoch)),
             Work::Leap(edit) => {
-                let (version, changed) = (self.after(&stone.version, &[&edit]), edit.places());
-                let stone =
-                    Stone { version, handicap: rank, changed, names: Vec::new(), is_blind: true };
-                self.propose(&Arc::new(stone), Odds::Wild, (rank, epoch));
+                let (version, changed) = (self.after(&base.version, &[&edit]), edit.places());
+                let base =
+                    Base { version, handicap: rank, changed, names: Vec::new(), is_blind: true };
+                self.propose(&Arc::new(base), Odds::Wild, (rank, epoch));
             }
             Work::Reshape(edit) => {
                 // Whether another shape suits does not hang on the rest of the source.
                 let key = hash_of((
                     edit.trick,
-                    edit.removed(&stone.version.code).map(str::len).sum::<usize>(),
-                    self.saving(&stone, &edit),
+                    edit.removed(&base.version.code).map(str::len).sum::<usize>(),
+                    self.saving(&base, &edit),
                 ));
                 if lock(&self.agenda).fates.insert(key, Fate::Spent).is_none() {
-                    return self.reshape(self.after(&stone.version, &[&edit]), epoch);
+                    return self.reshape(self.after(&base.version, &[&edit]), epoch);
                 }
             }
             Work::ChooseWatches if self.tester.sifts => {
-                let found = self.drafts(&stone, Some(0), watches);
+                let found = self.drafts(&base, Some(0), watches);
                 self.plan(epoch, |agenda| {
                     for watch in found.into_iter().sorted_by_key(|it| it.text.len()).rev() {
-                        agenda.add(&stone, rank, Work::Watch(watch));
+                        agenda.add(&base, rank, Work::Watch(watch));
                     }
                 });
             }
             Work::ChooseWatches => {}
-            Work::Watch(watch) => return self.watch(&stone, &watch, (rank, epoch)),
+            Work::Watch(watch) => return self.watch(&base, &watch, (rank, epoch)),
         }
         Ok(())
     }
 
-    /// What `find` gives for a stone: in all of it, or with a `margin` around its last change.
+    /// What `find` gives for a base: in all of it, or with a `margin` around its last change.
     fn drafts<T>(
         &self,
-        stone: &Stone,
+        base: &Base,
         margin: Option<usize>,
         find: impl Fn(&Draft) -> Vec<T>,
     ) -> Vec<T> {
-        let code = &stone.version.code;
+        let code = &base.version.code;
         let mut draft = Draft::new(code, self.grammar);
         let (places, margin) = match margin {
-            Some(margin) if stone.handicap > 0 => (stone.changed.iter().take(3).cloned(), margin),
+            Some(margin) if base.handicap > 0 => (base.changed.iter().take(3).cloned(), margin),
             _ if code.len() <= WINDOW * 2 => return find(&draft),
             _ => {
                 let drawn = || lock(&self.random).below(code.len() as u64) as usize;
-                let middle = stone.changed.first().map_or_else(drawn, |place| place.start);
+                let middle = base.changed.first().map_or_else(drawn, |place| place.start);
                 draft.focus_on(middle.saturating_sub(WINDOW)..middle + WINDOW, 0);
                 return find(&draft);
             }
@@ -188,15 +188,15 @@ impl<'a> Squeezer<'a> {
         places.flat_map(around).collect()
     }
 
-    fn saving(&self, stone: &Stone, edit: &Edit) -> isize {
-        edit.saving(&stone.version.code, |text| self.size_of(text))
+    fn saving(&self, base: &Base, edit: &Edit) -> isize {
+        edit.saving(&base.version.code, |text| self.size_of(text))
     }
 
-    fn propose(&self, stone: &Arc<Stone>, odds: Odds, place: (u32, usize)) {
+    fn propose(&self, base: &Arc<Base>, odds: Odds, place: (u32, usize)) {
         let margin = (odds == Odds::Wild).then_some(NEAR);
         self.schedule(
-            stone,
-            self.drafts(stone, margin, |it| propose(it, self.idioms, odds)),
+            base,
+            self.drafts(base, margin, |it| propose(it, self.idioms, odds)),
             odds,
             place,
         );
@@ -205,21 +205,21 @@ impl<'a> Squeezer<'a> {
     /// Gives each edit its place on the agenda, by what is known of it.
     fn schedule(
         &self,
-        stone: &Arc<Stone>,
+        base: &Arc<Base>,
         edits: Vec<Edit<'a>>,
         odds: Odds,
         (rank, epoch): (u32, usize),
     ) {
-        let code = &stone.version.code;
-        let weighed = edits.into_iter().map(|it| (self.saving(stone, &it), it.key(code), it));
+        let code = &base.version.code;
+        let weighed = edits.into_iter().map(|it| (self.saving(base, &it), it.key(code), it));
         let weighed = weighed.sorted_by_key(|(saving, ..)| *saving).collect_vec();
-        // A stone may have made a variable needless, far from where it changed.
+        // A base may have made a variable needless, far from where it changed.
         let is_freed = |edit: &Edit| {
-            let has_name = |text: &str| stone.names.iter().any(|name| text.contains(name));
+            let has_name = |text: &str| base.names.iter().any(|name| text.contains(name));
             odds < Odds::Wild && edit.only_removes() && edit.removed(code).any(has_name)
         };
         self.plan(epoch, |agenda| {
-            let over = stone.version.size.cast_signed() - agenda.best.size.cast_signed();
+            let over = base.version.size.cast_signed() - agenda.best.size.cast_signed();
             let mut lists: Vec<(u32, Edit)> = Vec::new();
             for (saving, key, edit) in weighed {
                 let excess = over - saving;
@@ -228,80 +228,80 @@ impl<'a> Squeezer<'a> {
                     ..0 => rank,
                     _ => rank.max(rank_of(Odds::Guess)) + NEUTRAL + excess as u32 * PER_BYTE,
                 };
-                if stone.handicap == 0
+                if base.handicap == 0
                     && self.tester.sifts
                     && odds >= Odds::Guess
                     && LEAP_SAVINGS.contains(&saving)
                 {
                     let drawn = lock(&self.random).below(LEAPS.len() as u64) as u32;
-                    agenda.add(stone, LEAPS.start + drawn, Work::Leap(edit.clone()));
+                    agenda.add(base, LEAPS.start + drawn, Work::Leap(edit.clone()));
                 }
                 match agenda.fates.get(&key) {
-                    _ if stone.is_blind => lists.extend((excess < 0).then_some((rank, edit))),
+                    _ if base.is_blind => lists.extend((excess < 0).then_some((rank, edit))),
                     _ if excess > most || excess >= 0 && (edit.reshapes || odds == Odds::Sure) => {}
                     Some(Fate::Kept) if excess < 0 && !edit.reshapes => lists.push((AGAIN, edit)),
                     _ if edit.reshapes => {
-                        agenda.add(stone, rank.max(RESHAPING), Work::Reshape(edit))
+                        agenda.add(base, rank.max(RESHAPING), Work::Reshape(edit))
                     }
                     None => lists.push((later, edit)),
                     Some(Fate::Failed(_)) if saving > 0 && is_freed(&edit) => {
                         lists.push((later, edit))
                     }
-                    Some(&Fate::Failed(when)) if when < epoch && stone.handicap == 0 => {
+                    Some(&Fate::Failed(when)) if when < epoch && base.handicap == 0 => {
                         lists.push((later + STALE, edit));
                     }
                     Some(Fate::Failed(_)) => {}
                     Some(_) if excess < 0 => lists.push((later, edit)),
                     Some(Fate::Spent) => {}
-                    Some(_) if stone.handicap == 0 => {
-                        agenda.add(stone, later + PER_STEP, Work::Cross(edit))
+                    Some(_) if base.handicap == 0 => {
+                        agenda.add(base, later + PER_STEP, Work::Cross(edit))
                     }
                     Some(_) => {}
                 }
             }
             for (rank, edits) in lists.into_iter().into_group_map() {
-                agenda.add(stone, rank, Work::Try(edits));
+                agenda.add(base, rank, Work::Try(edits));
             }
         });
     }
 
-    fn cross(&self, stone: &Stone, edit: &Edit, (rank, epoch): (u32, usize)) {
-        let (code, version) = (&stone.version.code, self.after(&stone.version, &[edit]));
+    fn cross(&self, base: &Base, edit: &Edit, (rank, epoch): (u32, usize)) {
+        let (code, version) = (&base.version.code, self.after(&base.version, &[edit]));
         let changed = edit.places();
         let texts =
             edit.removed(code).chain(changed.iter().filter_map(|it| version.code.get(it.clone())));
         let words = texts.flat_map(|text| text.split(|c: char| !c.is_alphabetic()));
         let names = words.filter(|word| word.len() == 1).unique().map(str::to_owned).collect();
-        let stone = Arc::new(Stone { version, handicap: rank, changed, names, is_blind: false });
+        let base = Arc::new(Base { version, handicap: rank, changed, names, is_blind: false });
         self.plan(epoch, |agenda| {
             if agenda.fates.insert(edit.key(code), Fate::Spent) != Some(Fate::Spent) {
-                agenda.open(&stone, &[Odds::Known, Odds::Guess, Odds::Wild]);
+                agenda.open(&base, &[Odds::Known, Odds::Guess, Odds::Wild]);
             }
         });
     }
 
-    fn watch(&self, stone: &Arc<Stone>, watch: &Watch, place: (u32, usize)) -> Result<()> {
+    fn watch(&self, base: &Arc<Base>, watch: &Watch, place: (u32, usize)) -> Result<()> {
         let start = Instant::now();
-        let share = if stone.handicap == 0 { 1.0 } else { WATCHING };
+        let share = if base.handicap == 0 { 1.0 } else { WATCHING };
         if lock(&self.watching).div_duration_f64(self.start.elapsed())
             > share * self.tester.examiner.cores.count as f64
             || lock(&self.agenda).fates.insert(hash_of(&watch.text), Fate::Spent).is_some()
         {
             return Ok(());
         }
-        let (version, mut hurdles) = (&stone.version, lock(&self.gauntlet).whole());
-        hurdles.truncate(WATCHED_CASES);
-        let mut rows = self.tester.observe(version, &watch.code, &hurdles)?;
+        let (version, mut timed_cases) = (&base.version, lock(&self.test_order).whole());
+        timed_cases.truncate(WATCHED_CASES);
+        let mut rows = self.tester.observe(version, &watch.code, &timed_cases)?;
         // An expression that is worked out once a call needs more cases to show what it does.
         if (1..=WATCHED_CASES * 2).contains(&rows.len()) {
-            let more = lock(&self.gauntlet).whole().into_iter().skip(WATCHED_CASES).take(64);
+            let more = lock(&self.test_order).whole().into_iter().skip(WATCHED_CASES).take(64);
             let more = more.filter(|it| it.cost < BATCH_TIME / 64).collect_vec();
             if !more.is_empty() {
                 rows.extend(self.tester.observe(version, &watch.code, &more)?);
             }
         }
         let edits = watch.edits(&Draft::new(&version.code, self.grammar), &rows);
-        self.schedule(stone, edits, Odds::Guess, place);
+        self.schedule(base, edits, Odds::Guess, place);
         *lock(&self.watching) += start.elapsed();
         Ok(())
     }

@@ -8,7 +8,7 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::agenda::Fate;
-use super::tester::{LATER_SLACK, Outcome};
+use super::tester::{LATER_SLACK, TestResult};
 use super::version::Version;
 use super::{News, Squeezer};
 use crate::judging::attempt::Attempt;
@@ -54,7 +54,8 @@ impl Squeezer<'_> {
     /// Whether the challenge's `sourceRules` allow it.
     pub(super) fn is_lawful(&self, code: &str) -> Result<bool> {
         let Setup { language, flags, .. } = self.tester.setup;
-        let source = (code.as_bytes(), super::Measure::Bytes.of(code, language) as u64);
+        let source =
+            (code.as_bytes(), super::measured(super::Measure::Bytes, code, language) as u64);
         let broken = self.tester.suite.checker.check_source(source, &language.name, flags);
         Ok(broken.is_ok_and(|broken| broken.is_none()))
     }
@@ -68,7 +69,7 @@ impl Squeezer<'_> {
         })
     }
 
-    /// Keeps as many of `edits` as go together. Each has passed the telling cases by itself.
+    /// Keeps as many of `edits` as go together. Each has passed the key cases by itself.
     pub(super) fn keep_some(
         &self,
         parent: &Version,
@@ -85,15 +86,15 @@ impl Squeezer<'_> {
                 lock(&self.agenda).fates.extend(keys.into_iter().map(|key| (key, Fate::Kept)));
                 return Ok(());
             }
-            // The case that ended it is a telling one now, and may end some of the others.
+            // The case that ended it is a key one now, and may end some of the others.
             let all = edits.iter().map(|edit| self.after(parent, &[edit])).collect_vec();
-            let hurdles = lock(&self.gauntlet).telling();
+            let timed_cases = lock(&self.test_order).key_cases();
             let samples = all.iter().map(Version::sample).collect_vec();
             let mut stands = self
                 .tester
-                .run(parent, &samples, &hurdles, LATER_SLACK)?
+                .run(parent, &samples, &timed_cases, LATER_SLACK)?
                 .iter()
-                .map(Outcome::has_passed)
+                .map(TestResult::has_passed)
                 .collect_vec();
             if chosen.iter().all(|&at| stands[at]) {
                 stands[chosen[0]] = false;
@@ -111,9 +112,9 @@ impl Squeezer<'_> {
         Ok(())
     }
 
-    /// The indices of some edits that pass the telling cases together. The first is among them.
+    /// The indices of some edits that pass the key cases together. The first is among them.
     fn combine(&self, parent: &Version, edits: &[Edit]) -> Result<Vec<usize>> {
-        let hurdles = lock(&self.gauntlet).telling();
+        let timed_cases = lock(&self.test_order).key_cases();
         let fits =
             |chosen: &[usize], at: usize| chosen.iter().all(|&it| !edits[it].touches(&edits[at]));
         let passes = |chosen: &[usize]| {
@@ -121,7 +122,7 @@ impl Squeezer<'_> {
             let entry = all.iter().fold(&*parent.entry, |entry, edit| entry_after(entry, edit));
             let code = &apply(&parent.code, &all);
             let outcomes =
-                self.tester.run(parent, &[Sample { code, entry }], &hurdles, LATER_SLACK)?;
+                self.tester.run(parent, &[Sample { code, entry }], &timed_cases, LATER_SLACK)?;
             anyhow::Ok(outcomes[0].has_passed() && self.is_lawful(code)?)
         };
         let mut apart = Vec::new();
@@ -143,18 +144,18 @@ impl Squeezer<'_> {
 
     /// Makes `version` the best, if it passes the whole suite in good time and nothing has got ahead.
     fn keep(&self, mut version: Version, epoch: usize) -> Result<bool> {
-        let hurdles = lock(&self.gauntlet).whole();
-        let outcome = self.tester.run(&version, &[version.sample()], &hurdles, LATER_SLACK)?[0];
-        let Outcome::Passed { reading, time } = outcome else { return Ok(false) };
+        let timed_cases = lock(&self.test_order).whole();
+        let outcome = self.tester.run(&version, &[version.sample()], &timed_cases, LATER_SLACK)?[0];
+        let TestResult::Passed { reading, time } = outcome else { return Ok(false) };
         version.shape.reading = reading;
-        let runs = lock(&self.gauntlet).runs.clone();
+        let runs = lock(&self.test_order).runs.clone();
         for run in &runs {
             if !self.tester.passes(&version, run)? {
                 return Ok(false);
             }
         }
-        let real_calls = if self.tester.sifts { 0 } else { hurdles.len() as u32 };
-        let own = hurdles.iter().map(|it| it.cost).sum::<Duration>() + self.tester.loading;
+        let real_calls = if self.tester.sifts { 0 } else { timed_cases.len() as u32 };
+        let own = timed_cases.iter().map(|it| it.cost).sum::<Duration>() + self.tester.loading;
         if time > own * SLOWER + LEEWAY + LEEWAY_PER_REAL_CALL * real_calls
             || self.is_wary.load(Relaxed) && !self.holds_really(&version)?
         {
@@ -162,7 +163,7 @@ impl Squeezer<'_> {
         }
         let (version, mut agenda) = (Arc::new(version), lock(&self.agenda));
         if agenda.epoch == epoch && version.size < agenda.best.size {
-            version.steps.iter().for_each(|step| (self.brief.listener)(News::Step(step.clone())));
+            version.steps.iter().for_each(|step| (self.options.listener)(News::Step(step.clone())));
             agenda.start_from(version);
         }
         Ok(true)
@@ -176,9 +177,9 @@ impl Squeezer<'_> {
                 .prove(&version.code, Some(&version.shape), true)?
                 .is_some_and(|(it, _)| it.failed.is_none()));
         }
-        let mut hurdles = lock(&self.gauntlet).whole();
-        hurdles.truncate(REAL_CASES);
-        self.tester.passes_really(version, &hurdles)
+        let mut timed_cases = lock(&self.test_order).whole();
+        timed_cases.truncate(REAL_CASES);
+        self.tester.passes_really(version, &timed_cases)
     }
 
     /// Keeps `version` if it passes in some shape that the challenge takes.
@@ -193,7 +194,7 @@ impl Squeezer<'_> {
         Ok(())
     }
 
-    /// How far the judge gets with `code`, on the telling cases or in a whole proof, and the name
+    /// How far the judge gets with `code`, on the key cases or in a whole proof, and the name
     /// of its function.
     pub(super) fn prove(
         &self,
@@ -202,13 +203,13 @@ impl Squeezer<'_> {
         is_whole: bool,
     ) -> Result<Option<(Attempt, String)>> {
         let (examiner, pinned) = (self.tester.examiner, known.map(|shape| &shape.calling));
-        let hurdles = lock(&self.gauntlet).telling();
+        let timed_cases = lock(&self.test_order).key_cases();
         let mut setup = Setup { code: code.as_bytes(), pinned, ..self.tester.setup };
         let slowest =
-            lock(&self.gauntlet).hurdles.iter().map(|it| it.allowance(LEEWAY * 5).time).max();
+            lock(&self.test_order).timed_cases.iter().map(|it| it.allowance(LEEWAY * 5).time).max();
         setup.limits.time = slowest.unwrap_or_default().min(setup.limits.time);
         let Ok(contestant) = Contestant::new(setup)? else { return Ok(None) };
-        let cases = hurdles.iter().map(|it| Arc::clone(&it.case)).collect_vec();
+        let cases = timed_cases.iter().map(|it| Arc::clone(&it.case)).collect_vec();
         let prover = match is_whole {
             true => Prover::new(&contestant, examiner, self.tester.suite, Terms::default()),
             false => Prover::on(&contestant, examiner, &cases),

@@ -8,10 +8,10 @@ mod audit;
 mod batch;
 mod calibrate;
 mod explore;
-mod gauntlet;
 mod keep;
 mod result;
 mod rewrite;
+mod test_order;
 mod tester;
 mod version;
 
@@ -22,16 +22,15 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 use bytesize::ByteSize;
-use serde::Serialize;
 
-pub use result::{Squeezed, Squeezing};
+pub use result::{SqueezeReport, Squeezed};
 pub use version::Step;
 
 use crate::cache::Cache;
 use crate::checker::Random;
 use crate::judging::proof::Prover;
 use crate::judging::search::Search;
-use crate::judging::{Judge, LazySuite, Report, Terms};
+use crate::judging::{Judge, LazySuite, Measure, Report, Terms};
 use crate::language::Language;
 use crate::pool::lock;
 use crate::runner::{Contestant, Setup, Sifter};
@@ -39,9 +38,9 @@ use crate::sandbox::Cancel;
 use crate::squeeze::rewrite::{Grammar, Idioms};
 use crate::workspace::Entry;
 use agenda::Agenda;
-use audit::Audit;
-use gauntlet::Gauntlet;
+use audit::FreshCases;
 use result::Found;
+use test_order::TestOrder;
 use tester::Tester;
 use version::Version;
 
@@ -55,16 +54,8 @@ const LAST_SEARCH: f64 = 0.88;
 /// The share of the time that an audit has at least, once it starts on a version.
 const LEAST_AUDIT: f64 = 0.03;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum Measure {
-    #[default]
-    Bytes,
-    Chars,
-}
-
 /// What is asked of a squeeze.
-pub struct Brief<'a> {
+pub struct SqueezeOptions<'a> {
     pub time: Duration,
     pub by: Measure,
     /// What the fresh cases are drawn from.
@@ -81,7 +72,7 @@ pub enum News {
 }
 
 struct Squeezer<'a> {
-    brief: &'a Brief<'a>,
+    options: &'a SqueezeOptions<'a>,
     start: Instant,
     /// The entry as it was given.
     given: Arc<Version>,
@@ -89,7 +80,7 @@ struct Squeezer<'a> {
     grammar: Option<Grammar>,
     idioms: &'a Idioms,
     tester: Tester<'a>,
-    gauntlet: Mutex<Gauntlet>,
+    test_order: Mutex<TestOrder>,
     agenda: Mutex<Agenda<'a>>,
     random: Mutex<Random>,
     candidates: AtomicUsize,
@@ -105,13 +96,11 @@ struct Squeezer<'a> {
     is_wary: AtomicBool,
 }
 
-impl Measure {
-    fn of(self, code: &str, language: &Language) -> usize {
-        match (self, language.code_page()) {
-            (Measure::Chars, _) => code.chars().count(),
-            (Measure::Bytes, Some(page)) => page.measure(code).0 as usize,
-            (Measure::Bytes, None) => code.len(),
-        }
+fn measured(by: Measure, code: &str, language: &Language) -> usize {
+    match (by, language.code_page()) {
+        (Measure::Chars, _) => code.chars().count(),
+        (Measure::Bytes, Some(page)) => page.measure(code).0 as usize,
+        (Measure::Bytes, None) => code.len(),
     }
 }
 
@@ -122,12 +111,17 @@ fn readable(code: &[u8]) -> Result<String> {
 }
 
 impl Judge<'_> {
-    pub fn squeeze(&self, entry: &Entry, lazy: &LazySuite, brief: &Brief) -> Result<Squeezing> {
+    pub fn squeeze(
+        &self,
+        entry: &Entry,
+        lazy: &LazySuite,
+        options: &SqueezeOptions,
+    ) -> Result<SqueezeReport> {
         let start = Instant::now();
         let mut found = None;
-        let searched = self.with_entry(entry, lazy, |submission, report| {
+        let searched = self.with_entry(entry, lazy, |counted, report| {
             let suite = lazy.get()?;
-            self.with_contestant(submission, suite, report, |contestant, examiner, report| {
+            self.with_contestant(counted, suite, report, |contestant, examiner, report| {
                 let proving = Instant::now();
                 let prover = Prover::new(contestant, examiner, suite, Terms::default());
                 let Some(attempt) = Search::new(&prover).run(report)? else { return Ok(()) };
@@ -135,18 +129,20 @@ impl Judge<'_> {
                 if attempt.failed.is_none() {
                     let language = contestant.setup.language;
                     let (code, idioms) = (readable(contestant.setup.code)?, Idioms::of(language)?);
-                    let (size, name) = (brief.by.of(&code, language), contestant.name());
+                    let (size, name) = (measured(options.by, &code, language), contestant.name());
                     let shape = attempt.shape;
                     let given =
                         Version { code, size, shape, entry: name, base: None, steps: Vec::new() };
                     // The result's proof will take about as long as this one has.
-                    let end = (start + brief.time).checked_sub(proving.elapsed()).unwrap_or(start);
+                    let end =
+                        (start + options.time).checked_sub(proving.elapsed()).unwrap_or(start);
                     // What a candidate compiles into is of no later use.
                     let setup = Setup { cache: &Cache::default(), ..contestant.setup };
                     let (sifters, loading) = Default::default();
                     let tester = Tester { setup, examiner, suite, sifts: false, sifters, loading };
-                    let made = Squeezer::new(given, (contestant, &idioms), tester, (brief, start))?
-                        .run(end, |code| self.judged(entry, code, lazy))?;
+                    let made =
+                        Squeezer::new(given, (contestant, &idioms), tester, (options, start))?
+                            .run(end, |code| self.judged(entry, code, lazy))?;
                     found = Some((made, idioms));
                 }
                 Ok(())
@@ -154,13 +150,13 @@ impl Judge<'_> {
         });
         match found {
             Some((found, idioms)) => {
-                self.conclude((entry, searched), lazy, (&idioms, brief), &found)
+                self.conclude((entry, searched), lazy, (&idioms, options), &found)
             }
             None if searched.unjudged => bail!("{}", searched.failure.unwrap_or_default().message),
             None => {
                 // This report has the smallest input that breaks it. But luck may let it pass now.
                 let full = self.report(entry, lazy, Terms::default());
-                Ok(Squeezing {
+                Ok(SqueezeReport {
                     report: if full.is_accepted() { searched } else { full },
                     squeezed: None,
                 })
@@ -174,34 +170,34 @@ impl<'a> Squeezer<'a> {
         given: Version,
         (contestant, idioms): (&'a Contestant<'a>, &'a Idioms),
         mut tester: Tester<'a>,
-        (brief, start): (&'a Brief<'a>, Instant),
+        (options, start): (&'a SqueezeOptions<'a>, Instant),
     ) -> Result<Self> {
         let (cases, checker) = (&tester.examiner.cases, &tester.suite.checker);
         tester.sifts = Sifter::new(tester.setup)?.is_some();
-        let mut hurdles = tester.calibrate((&given, contestant), cases)?;
+        let mut timed_cases = tester.calibrate((&given, contestant), cases)?;
         // The entry uses something that a sifter has no stand-in for.
-        if tester.sifts && hurdles.iter().any(Option::is_none) {
+        if tester.sifts && timed_cases.iter().any(Option::is_none) {
             tester.sifts = false;
-            hurdles = tester.calibrate((&given, contestant), cases)?;
+            timed_cases = tester.calibrate((&given, contestant), cases)?;
         }
-        let hurdles: Option<Vec<_>> = hurdles.into_iter().collect();
-        let hurdles =
-            hurdles.context("the entry passes only some of the time, so it cannot be squeezed")?;
-        if let Some(last) = hurdles.last().filter(|_| tester.sifts) {
+        let timed_cases: Option<Vec<_>> = timed_cases.into_iter().collect();
+        let timed_cases = timed_cases
+            .context("the entry passes only some of the time, so it cannot be squeezed")?;
+        if let Some(last) = timed_cases.last().filter(|_| tester.sifts) {
             tester.loading = tester.measure_loading(&given, last)?;
         }
         let (given, is_chancy) =
             (Arc::new(given), contestant.names_chance() || checker.has_overall_rules());
         Ok(Squeezer {
-            brief,
+            options,
             start,
             agenda: Mutex::new(Agenda::new(Arc::clone(&given))),
             given,
             contestant,
             grammar: tester.setup.language.description().squeeze.grammar,
             idioms,
-            gauntlet: Mutex::new(Gauntlet { hurdles, runs: Vec::new() }),
-            random: Mutex::new(Random::new(brief.seed, "squeeze", 0)),
+            test_order: Mutex::new(TestOrder { timed_cases, runs: Vec::new() }),
+            random: Mutex::new(Random::new(options.seed, "squeeze", 0)),
             candidates: AtomicUsize::new(0),
             watching: Mutex::default(),
             keeping: Mutex::default(),
@@ -215,9 +211,9 @@ impl<'a> Squeezer<'a> {
     fn run(&self, end: Instant, judged: impl Fn(&str) -> Report) -> Result<Found> {
         let begun = Instant::now();
         // However long the entry's own proof took, the search has a part of the time.
-        let time = end.saturating_duration_since(begun).max(self.brief.time / 4);
+        let time = end.saturating_duration_since(begun).max(self.options.time / 4);
         let (at, least) = (|share: f64| begun + time.mul_f64(share), time.mul_f64(LEAST_AUDIT));
-        let (mut audit, mut searched) = (Audit::default(), Duration::ZERO);
+        let (mut audit, mut searched) = (FreshCases::default(), Duration::ZERO);
         let mut search = |end: Instant| {
             let start = Instant::now();
             self.explore(end).inspect(|_| searched += start.elapsed())
@@ -251,19 +247,19 @@ impl<'a> Squeezer<'a> {
     }
 
     fn size_of(&self, code: &str) -> usize {
-        self.brief.by.of(code, self.tester.setup.language)
+        measured(self.options.by, code, self.tester.setup.language)
     }
 
     fn is_told_to_stop(&self) -> bool {
-        self.brief.enough.check().is_err()
+        self.options.enough.check().is_err()
     }
 
     fn is_overdue(&self) -> bool {
-        self.start.elapsed() > self.brief.time * 2
+        self.start.elapsed() > self.options.time * 2
     }
 
     fn tell_progress(&self) {
         let (size, candidates) = (lock(&self.agenda).best.size, self.candidates.load(Relaxed));
-        (self.brief.listener)(News::Progress { elapsed: self.start.elapsed(), size, candidates });
+        (self.options.listener)(News::Progress { elapsed: self.start.elapsed(), size, candidates });
     }
 }

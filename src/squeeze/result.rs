@@ -7,9 +7,9 @@ use anyhow::Result;
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::audit::Audit;
+use super::audit::FreshCases;
 use super::version::{Step, Version};
-use super::{Brief, Measure, News};
+use super::{Measure, News, SqueezeOptions};
 use crate::judging::{Judge, LazySuite, Report, Terms};
 use crate::language::Language;
 use crate::squeeze::rewrite::Idioms;
@@ -34,7 +34,7 @@ pub struct Squeezed {
 }
 
 /// The report is on the result. There is none if the entry does not pass to begin with.
-pub struct Squeezing {
+pub struct SqueezeReport {
     pub report: Report,
     pub squeezed: Option<Squeezed>,
 }
@@ -44,7 +44,7 @@ pub struct Found {
     pub best: Arc<Version>,
     /// The report on it, unless it is the entry as it was given.
     pub report: Option<Report>,
-    pub audit: Audit,
+    pub audit: FreshCases,
     pub candidates: usize,
     pub searched: Duration,
     pub sifts: bool,
@@ -62,23 +62,24 @@ impl Judge<'_> {
         &self,
         (entry, given): (&Entry, Report),
         lazy: &LazySuite,
-        (idioms, brief): (&Idioms, &Brief),
+        (idioms, options): (&Idioms, &SqueezeOptions),
         found: &Found,
-    ) -> Result<Squeezing> {
+    ) -> Result<SqueezeReport> {
         let language = entry.language(self.languages)?;
         let (mut best, fresh) = (Arc::clone(&found.best), found.audit.passed);
         let mut report = found.report.clone().unwrap_or(given);
         let packed =
-            if brief.by == Measure::Chars { idioms.packed(&best.code) } else { Vec::new() };
-        let packed =
-            packed.into_iter().map(|(name, code)| (brief.by.of(&code, language), name, code));
+            if options.by == Measure::Chars { idioms.packed(&best.code) } else { Vec::new() };
+        let packed = packed
+            .into_iter()
+            .map(|(name, code)| (super::measured(options.by, &code, language), name, code));
         for (size, name, code) in
             packed.filter(|(size, ..)| *size < best.size).sorted().collect_vec()
         {
             let made = self.judged(entry, &code, lazy);
             if made.is_accepted() {
                 (best, report) = (Arc::new(best.heir().then(name, (code, size))), made);
-                (brief.listener)(News::Step(best.steps[0].clone()));
+                (options.listener)(News::Step(best.steps[0].clone()));
                 break;
             }
         }
@@ -98,18 +99,18 @@ impl Judge<'_> {
             after: best.size,
             source: best.code.clone(),
             steps: lineage.iter().rev().flat_map(|it| it.steps.clone()).collect(),
-            by: brief.by,
+            by: options.by,
             candidates: found.candidates,
             seconds: found.searched.as_millis() as f64 / 1e3,
             fresh: if found.best.base.is_some() { fresh } else { 0 },
         };
-        Ok(Squeezing { report, squeezed: Some(squeezed) })
+        Ok(SqueezeReport { report, squeezed: Some(squeezed) })
     }
 }
 
 impl Found {
     fn notes(&self, language: &Language) -> impl Iterator<Item = String> {
-        let Audit { has_broken_given, has_generator_failed, .. } = self.audit;
+        let FreshCases { has_broken_given, has_generator_failed, .. } = self.audit;
         let is_slow = !self.sifts && language.description().squeeze.sifter.is_some();
         let all = [
             (has_broken_given, "the entry as given fails some fresh cases, and the result may too"),

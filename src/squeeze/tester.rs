@@ -7,10 +7,10 @@ use std::time::Duration;
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::gauntlet::Hurdle;
+use super::test_order::TimedCase;
 use super::version::Version;
 use crate::judging::Suite;
-use crate::judging::attempt::{Step, Tally};
+use crate::judging::attempt::{Examined, Tally};
 use crate::judging::examiner::Examiner;
 use crate::pool::Pool;
 use crate::runner::{Allowance, Contestant, Response, Sample, Seen, Setup, Sifted, Sifter};
@@ -34,7 +34,7 @@ const GROWTH: usize = 4;
 const LONGEST_STAGE: usize = 128;
 
 #[derive(Clone, Copy)]
-pub enum Outcome {
+pub enum TestResult {
     Passed {
         reading: Reading,
         time: Duration,
@@ -62,9 +62,9 @@ struct Run<'a> {
     failed: Option<Option<usize>>,
 }
 
-impl Outcome {
+impl TestResult {
     pub fn has_passed(&self) -> bool {
-        matches!(self, Outcome::Passed { .. })
+        matches!(self, TestResult::Passed { .. })
     }
 }
 
@@ -75,47 +75,51 @@ impl<'a> Tester<'a> {
         &self,
         parent: &Version,
         samples: &[Sample],
-        hurdles: &[Arc<Hurdle>],
+        timed_cases: &[Arc<TimedCase>],
         first_slack: Duration,
-    ) -> Result<Vec<Outcome>> {
-        self.race(parent, samples, hurdles, (&self.near_readings(&parent.shape), first_slack))
+    ) -> Result<Vec<TestResult>> {
+        self.race(parent, samples, timed_cases, (&self.near_readings(&parent.shape), first_slack))
     }
 
     /// How `version` does in its very shape. On a few cases, another reading would hide a wrong answer.
-    pub fn run_exactly(&self, version: &Version, hurdles: &[Arc<Hurdle>]) -> Result<Outcome> {
+    pub fn run_exactly(
+        &self,
+        version: &Version,
+        timed_cases: &[Arc<TimedCase>],
+    ) -> Result<TestResult> {
         Ok(self.race(
             version,
             &[version.sample()],
-            hurdles,
+            timed_cases,
             (&[version.shape.reading], LATER_SLACK),
         )?[0])
     }
 
-    pub fn passes(&self, version: &Version, hurdles: &[Arc<Hurdle>]) -> Result<bool> {
-        Ok(self.run_exactly(version, hurdles)?.has_passed())
+    pub fn passes(&self, version: &Version, timed_cases: &[Arc<TimedCase>]) -> Result<bool> {
+        Ok(self.run_exactly(version, timed_cases)?.has_passed())
     }
 
     /// Like [`Self::passes`], but in a process of its own.
-    pub fn passes_really(&self, version: &Version, hurdles: &[Arc<Hurdle>]) -> Result<bool> {
+    pub fn passes_really(&self, version: &Version, timed_cases: &[Arc<TimedCase>]) -> Result<bool> {
         let run = Run::new(version.sample(), std::slice::from_ref(&version.shape.reading));
-        Ok(self.run_really(&version.shape, run, hurdles)?.has_passed())
+        Ok(self.run_really(&version.shape, run, timed_cases)?.has_passed())
     }
 
     fn race(
         &self,
         parent: &Version,
         samples: &[Sample],
-        hurdles: &[Arc<Hurdle>],
+        timed_cases: &[Arc<TimedCase>],
         (readings, first_slack): (&[Reading], Duration),
-    ) -> Result<Vec<Outcome>> {
+    ) -> Result<Vec<TestResult>> {
         let runs = samples.iter().map(|&sample| Run::new(sample, readings));
         if !self.sifts {
-            return runs.map(|run| self.run_really(&parent.shape, run, hurdles)).collect();
+            return runs.map(|run| self.run_really(&parent.shape, run, timed_cases)).collect();
         }
         let mut runs = runs.collect_vec();
         let (mut start, mut length) = (0, 1);
-        while start < hurdles.len() {
-            let stage = &hurdles[start..hurdles.len().min(start + length)];
+        while start < timed_cases.len() {
+            let stage = &timed_cases[start..timed_cases.len().min(start + length)];
             let mut alive = runs.iter_mut().filter(|run| run.failed.is_none()).collect_vec();
             let slack = if start == 0 { first_slack } else { LATER_SLACK };
             let inputs = stage.iter().map(|it| (&*it.case, it.allowance(slack))).collect_vec();
@@ -123,8 +127,8 @@ impl<'a> Tester<'a> {
                 self.sift_apart(parent, &inputs, &alive.iter().map(|it| it.sample).collect_vec())?;
             for (run, calls) in alive.iter_mut().zip(results) {
                 let mut calls = calls.into_iter().map(|it| it.response);
-                for (at, hurdle) in (start..).zip(stage) {
-                    if !self.count(run, &parent.shape, (at, hurdle), calls.next()) {
+                for (at, timed) in (start..).zip(stage) {
+                    if !self.count(run, &parent.shape, (at, timed), calls.next()) {
                         break;
                     }
                 }
@@ -135,24 +139,29 @@ impl<'a> Tester<'a> {
     }
 
     /// The outcome in a process of its own, as the judge would run it.
-    fn run_really(&self, shape: &Shape, mut run: Run, hurdles: &[Arc<Hurdle>]) -> Result<Outcome> {
+    fn run_really(
+        &self,
+        shape: &Shape,
+        mut run: Run,
+        timed_cases: &[Arc<TimedCase>],
+    ) -> Result<TestResult> {
         let calling = &shape.calling;
         let setup = Setup { code: run.sample.code.as_bytes(), pinned: Some(calling), ..self.setup };
-        let Ok(contestant) = Contestant::new(setup)? else { return Ok(Outcome::Failed(None)) };
+        let Ok(contestant) = Contestant::new(setup)? else { return Ok(TestResult::Failed(None)) };
         let variants = contestant.variants(calling.kind)?;
         let Some(built) = variants.first().filter(|_| contestant.kinds().contains(&calling.kind))
         else {
-            return Ok(Outcome::Failed(None));
+            return Ok(TestResult::Failed(None));
         };
         // A Rust candidate may leave to its harness a type that its parent declared.
         let (types, returns) = (built.like.types.clone(), built.like.returns.clone());
         let calling = &Calling { types, returns, ..calling.clone() };
         let mut runner = contestant.runner(calling);
-        for (at, hurdle) in hurdles.iter().enumerate() {
-            let cpu = hurdle.allowance(REAL_SLACK).time.min(setup.limits.time);
+        for (at, timed) in timed_cases.iter().enumerate() {
+            let cpu = timed.allowance(REAL_SLACK).time.min(setup.limits.time);
             let response =
-                runner.call(&hurdle.case.input, Budget { cpu, ..setup.budget() }.brief())?;
-            if !self.count(&mut run, shape, (at, hurdle), Some(response)) {
+                runner.call(&timed.case.input, Budget { cpu, ..setup.budget() }.brief())?;
+            if !self.count(&mut run, shape, (at, timed), Some(response)) {
                 break;
             }
         }
@@ -164,7 +173,7 @@ impl<'a> Tester<'a> {
         &self,
         run: &mut Run,
         shape: &Shape,
-        (at, hurdle): (usize, &Hurdle),
+        (at, timed): (usize, &TimedCase),
         response: Option<Response>,
     ) -> bool {
         let Some(response) = response else {
@@ -173,12 +182,12 @@ impl<'a> Tester<'a> {
         };
         let (examiner, calling) = (self.examiner, &shape.calling);
         let tally = run.tally.get_or_insert_with(|| Tally::new(examiner, calling, run.readings));
-        let case = self.case_for(&hurdle.case, run.sample.code);
+        let case = self.case_for(&timed.case, run.sample.code);
         run.time += response.work;
-        let step = Step::new(examiner, &case, response, (calling, &tally.alive()));
+        let step = Examined::new(examiner, &case, response, (calling, &tally.alive()));
         tally.count(examiner, &case, step, &[]);
         let has_ended = tally.alive().is_empty();
-        hurdle.count(has_ended);
+        timed.count(has_ended);
         run.failed = has_ended.then_some(Some(at));
         !has_ended
     }
@@ -287,9 +296,10 @@ impl<'a> Tester<'a> {
         &self,
         parent: &Version,
         code: &str,
-        hurdles: &[Arc<Hurdle>],
+        timed_cases: &[Arc<TimedCase>],
     ) -> Result<Vec<Vec<Seen>>> {
-        let inputs = hurdles.iter().map(|it| (&*it.case, it.allowance(LATER_SLACK + it.cost * 10)));
+        let inputs =
+            timed_cases.iter().map(|it| (&*it.case, it.allowance(LATER_SLACK + it.cost * 10)));
         let calls =
             self.sift(parent, &inputs.collect_vec(), &[Sample { code, ..parent.sample() }])?;
         Ok(calls.into_iter().flatten().flat_map(|call| call.rows).collect())
@@ -301,9 +311,10 @@ impl<'a> Run<'a> {
         Run { sample, readings, tally: None, time: Duration::ZERO, failed: None }
     }
 
-    fn outcome(self, shape: &Shape) -> Outcome {
+    fn outcome(self, shape: &Shape) -> TestResult {
         let reading = self.tally.and_then(|tally| tally.alive().first().copied());
-        let passed = Outcome::Passed { reading: reading.unwrap_or(shape.reading), time: self.time };
-        self.failed.map_or(passed, Outcome::Failed)
+        let passed =
+            TestResult::Passed { reading: reading.unwrap_or(shape.reading), time: self.time };
+        self.failed.map_or(passed, TestResult::Failed)
     }
 }

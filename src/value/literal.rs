@@ -19,7 +19,7 @@ pub fn parse(text: &str) -> Result<Vec<Loose>, String> {
 }
 
 pub fn parse_as(text: &str, style: Style) -> Result<Vec<Loose>, String> {
-    match (Parser { rest: text, style }).items(None, 0)? {
+    match (LiteralParser { rest: text, style }).items(None, 0)? {
         Loose::List(items) => Ok(items),
         other => Ok(vec![other]),
     }
@@ -34,7 +34,7 @@ pub fn is_quote(c: char) -> bool {
 
 /// The text after the pasted string that `text` starts with, if that has an end.
 pub fn after_quoted(text: &str) -> Option<&str> {
-    let mut parser = Parser { rest: text, style: Style::PastedWords };
+    let mut parser = LiteralParser { rest: text, style: Style::PastedWords };
     let quote = parser.next()?;
     loop {
         match parser.next()? {
@@ -55,12 +55,12 @@ const WRAPPERS: [(&str, char); 6] = [
     ("Set[", ']'),
 ];
 
-struct Parser<'a> {
+struct LiteralParser<'a> {
     rest: &'a str,
     style: Style,
 }
 
-impl<'a> Parser<'a> {
+impl<'a> LiteralParser<'a> {
     fn items(&mut self, closer: Option<char>, depth: usize) -> Result<Loose, String> {
         if depth > MAX_DEPTH {
             return Err(format!("brackets nest more than {MAX_DEPTH} deep"));

@@ -153,7 +153,7 @@ impl Signature {
     }
 
     pub fn parse(text: &str) -> Result<Self, String> {
-        Parser { rest: text }.signature().map_err(|problem| {
+        SignatureParser { rest: text }.signature().map_err(|problem| {
             format!("{problem} (a signature looks like `(xs: list<int>, n: int) -> bool`)")
         })
     }
@@ -166,11 +166,11 @@ impl fmt::Display for Signature {
     }
 }
 
-struct Parser<'a> {
+struct SignatureParser<'a> {
     rest: &'a str,
 }
 
-impl<'a> Parser<'a> {
+impl<'a> SignatureParser<'a> {
     fn signature(&mut self) -> Result<Signature, String> {
         self.expect("(")?;
         let parameters = self.until_parenthesis(Self::parameter)?;

@@ -43,7 +43,7 @@ impl Case {
     }
 }
 
-type Arguments<T> = BTreeMap<Spanned<String>, Spanned<T>>;
+type NamedValues<T> = BTreeMap<Spanned<String>, Spanned<T>>;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -57,9 +57,9 @@ struct CaseFile {
 struct CaseTable {
     name: Option<String>,
     #[serde(default)]
-    input: Arguments<Written>,
+    input: NamedValues<Written>,
     #[serde(default)]
-    each: Arguments<toml::Value>,
+    each: NamedValues<toml::Value>,
     stdin: Option<String>,
     args: Option<Vec<String>>,
     answer: Option<Spanned<Written>>,

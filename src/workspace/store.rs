@@ -13,12 +13,12 @@ use crate::cache::Key;
 use crate::value::Value;
 
 /// A file that is on the disk in full, under a hidden name beside the one that it is to have.
-struct Draft {
+struct StagedFile {
     file: NamedTempFile,
     path: PathBuf,
 }
 
-impl Draft {
+impl StagedFile {
     fn new(path: &Path, content: &[u8]) -> Result<Self> {
         let write = || {
             let folder = path.parent().unwrap_or(path);
@@ -32,7 +32,7 @@ impl Draft {
             file.as_file().sync_all().map(|()| file)
         };
         let file = write().with_context(|| format!("cannot write {}", path.display()))?;
-        Ok(Draft { file, path: path.to_owned() })
+        Ok(StagedFile { file, path: path.to_owned() })
     }
 
     /// Gives the file its name. Tells whether it did: a file that has the name already stays.
@@ -49,7 +49,11 @@ impl Draft {
 
 /// Writes a file unless there is one. Tells whether it did.
 pub fn create(path: &Path, content: &[u8]) -> Result<bool> {
-    if path.symlink_metadata().is_ok() { Ok(false) } else { Draft::new(path, content)?.publish() }
+    if path.symlink_metadata().is_ok() {
+        Ok(false)
+    } else {
+        StagedFile::new(path, content)?.publish()
+    }
 }
 
 impl Workspace {
@@ -82,8 +86,9 @@ impl Workspace {
         let path = parent.join(folder).join(name);
 
         // The sidecar comes first: alone it is nothing, but an entry alone might be run another way.
-        let beside = Draft::new(&path.with_added_extension("toml"), sidecar.to_toml().as_bytes())?;
-        let entry = Draft::new(&path, saved)?;
+        let beside =
+            StagedFile::new(&path.with_added_extension("toml"), sidecar.to_toml().as_bytes())?;
+        let entry = StagedFile::new(&path, saved)?;
         beside.publish()?;
         let is_new = entry.publish()?;
         // The names must outlast a power cut too. Not every file system can sync a folder.
@@ -110,7 +115,7 @@ fn set_key(entry: &Path, label: &str, key: &str, value: toml_edit::Value) -> Res
     let mut document: toml_edit::DocumentMut =
         text.parse().with_context(|| format!("{label} must be mended first"))?;
     document[key] = toml_edit::value(value);
-    let draft = Draft::new(&path, document.to_string().as_bytes())?;
+    let draft = StagedFile::new(&path, document.to_string().as_bytes())?;
     draft.file.persist(&path).map(drop).with_context(|| format!("cannot write {label}"))
 }
 

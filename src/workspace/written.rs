@@ -12,7 +12,7 @@ pub struct Written(pub Loose);
 
 impl<'de> Deserialize<'de> for Written {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        from.deserialize_any(Reader).map(Written)
+        from.deserialize_any(LooseVisitor).map(Written)
     }
 }
 
@@ -60,9 +60,9 @@ fn is_exact(loose: &Loose) -> bool {
     }
 }
 
-struct Reader;
+struct LooseVisitor;
 
-impl<'de> Visitor<'de> for Reader {
+impl<'de> Visitor<'de> for LooseVisitor {
     type Value = Loose;
 
     /// Only an integer can be refused.

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::fs;
 
+use itertools::Itertools;
 use proc_macro2::{TokenStream, TokenTree};
 use walkdir::WalkDir;
 
@@ -98,6 +99,31 @@ fn imports_run_one_way_and_render_runs_nothing() {
         }
     }
     assert_eq!(found, BTreeSet::new());
+}
+
+/// Each source file of the judge itself, by its path under `src/`.
+fn sources() -> Vec<(String, syn::File)> {
+    let root = repository().join("src");
+    let files = WalkDir::new(&root).into_iter().map(|file| file.unwrap().into_path());
+    let read = |file: std::path::PathBuf| {
+        let name = file.strip_prefix(&root).unwrap().to_str().unwrap().to_owned();
+        let is_own = name.ends_with(".rs") && !name.contains("built_in");
+        is_own.then(|| (name, syn::parse_file(&fs::read_to_string(&file).unwrap()).unwrap()))
+    };
+    files.filter_map(read).collect()
+}
+
+#[test]
+fn no_two_types_share_a_name() {
+    let name = |item: syn::Item| match item {
+        syn::Item::Struct(it) => Some(it.ident),
+        syn::Item::Enum(it) => Some(it.ident),
+        syn::Item::Type(it) => Some(it.ident),
+        syn::Item::Trait(it) => Some(it.ident),
+        _ => None,
+    };
+    let names = sources().into_iter().flat_map(|(_, file)| file.items).filter_map(name);
+    assert_eq!(names.map(|it| it.to_string()).duplicates().collect_vec(), [""; 0]);
 }
 
 #[test]

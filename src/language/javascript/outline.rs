@@ -29,7 +29,8 @@ pub fn outline(source: &[u8]) -> Outline {
             ..Outline::default()
         };
     };
-    let mut reader = Reader { text: &text, outline: Outline::default(), ends_in_value: false };
+    let mut reader =
+        OutlineBuilder { text: &text, outline: Outline::default(), ends_in_value: false };
     reader.outline.runs = tree.root_node().has_error();
     children(tree.root_node()).for_each(|statement| reader.statement(statement, 0));
     if reader.ends_in_value || tree.root_node().has_error() {
@@ -97,14 +98,14 @@ fn without_parentheses(mut node: Node) -> Node {
     node
 }
 
-struct Reader<'a> {
+struct OutlineBuilder<'a> {
     text: &'a str,
     outline: Outline,
     /// Whether the last statement so far is an expression whose value is not stored.
     ends_in_value: bool,
 }
 
-impl Reader<'_> {
+impl OutlineBuilder<'_> {
     fn statement(&mut self, node: Node, depth: usize) {
         let node = without_parentheses(node);
         let field = |name| node.child_by_field_name(name);

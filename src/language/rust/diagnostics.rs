@@ -17,7 +17,7 @@ struct Diagnostic {
     level: String,
     message: String,
     code: Option<Code>,
-    spans: Vec<Span>,
+    spans: Vec<Location>,
 }
 
 #[derive(Deserialize)]
@@ -26,7 +26,7 @@ struct Code {
 }
 
 #[derive(Deserialize)]
-struct Span {
+struct Location {
     file_name: String,
     is_primary: bool,
     line_start: usize,
@@ -37,7 +37,7 @@ struct Span {
 
 #[derive(Deserialize)]
 struct Expansion {
-    span: Span,
+    span: Location,
 }
 
 #[derive(Clone)]

@@ -15,7 +15,7 @@ use syn::{Attribute, Expr, Item, Pat, Token, Type};
 
 use super::parameters::Parameters;
 use super::scopes::{Scopes, flattened, identifiers};
-use crate::language::outline::{Candidate, Choice, Definition, Names, Outline, Sort};
+use crate::language::outline::{ChosenFunction, Definition, FoundFunction, Names, Outline, Sort};
 
 /// The variable that holds an anonymous entry.
 const ANONYMOUS: &str = "judge_entry";
@@ -36,7 +36,7 @@ pub enum Glue {
 }
 
 #[derive(Debug, PartialEq)]
-pub struct Function {
+pub struct ParsedFunction {
     /// The name that the entry has once the glue is in.
     pub variable: String,
     /// In order of offset.
@@ -50,7 +50,7 @@ pub struct Parsed {
     /// Every name in the code, and the suffix of every number.
     pub words: Names,
     /// Nothing if the source is a full program.
-    pub function: Option<(Function, Choice)>,
+    pub function: Option<(ParsedFunction, ChosenFunction)>,
 }
 
 /// `wanted` is the signature's number of parameters, and `pinned` the name that the shape gives.
@@ -138,7 +138,7 @@ fn function(
     tokens: &TokenStream,
     wanted: usize,
     pinned: Option<&str>,
-) -> Result<Option<(Function, Choice)>, String> {
+) -> Result<Option<(ParsedFunction, ChosenFunction)>, String> {
     let read = |tokens: TokenStream| {
         let end = TokenTree::Punct(proc_macro2::Punct::new(';', proc_macro2::Spacing::Alone));
         Body::parse.parse2(tokens.into_iter().chain([end]).collect())
@@ -146,13 +146,13 @@ fn function(
     let Ok(Body { defined, mut glue, runs }) =
         read(tokens.clone()).or_else(|_| read(in_first_edition(tokens.clone())))
     else {
-        return Ok(Some((as_one_block(source), Choice::default())));
+        return Ok(Some((as_one_block(source), ChosenFunction::default())));
     };
     let functions = defined.iter().filter(|it| it.parameters.is_some()).collect_vec();
     if functions.is_empty() {
         return Ok(None);
     }
-    let candidate = |it: &&Defined| Candidate {
+    let candidate = |it: &&Defined| FoundFunction {
         name: it.definition.name.clone(),
         parameters: it.parameters.iter().flat_map(|found| &found.groups).flatten().count(),
         takes_none: false,
@@ -173,15 +173,15 @@ fn function(
     glue.sort_by_key(|(at, _)| *at);
     let variable = choice.name.clone().unwrap_or_else(|| ANONYMOUS.to_owned());
     let parameters = parameters.clone().unwrap_or_default();
-    Ok(Some((Function { variable, glue, parameters, runs }, choice)))
+    Ok(Some((ParsedFunction { variable, glue, parameters, runs }, choice)))
 }
 
 /// For a source that `syn` cannot read. Rustc then says what is wrong with it, if anything is.
-fn as_one_block(source: &str) -> Function {
+fn as_one_block(source: &str) -> ParsedFunction {
     let text = |text: &str| Glue::Text(text.to_owned());
     let start = [text(&format!("let {ANONYMOUS}=")), Glue::Typing, text("{")];
     let glue = start.into_iter().map(|glue| (0, glue)).chain([(source.len(), text("})"))]);
-    Function {
+    ParsedFunction {
         variable: ANONYMOUS.to_owned(),
         glue: glue.collect(),
         parameters: Parameters::default(),

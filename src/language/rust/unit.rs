@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::syntax::{Function, Glue};
+use super::syntax::{Glue, ParsedFunction};
 use super::types::Typing;
 
 pub const FILE: &str = "main.rs";
@@ -11,13 +11,13 @@ pub const FILE: &str = "main.rs";
 #[derive(Clone)]
 pub struct Unit {
     /// The source, cut where glue goes. Each piece has a line of glue after it.
-    pieces: Vec<Piece>,
+    pieces: Vec<Segment>,
     variable: String,
     groups: Vec<usize>,
 }
 
 #[derive(Clone)]
-struct Piece {
+struct Segment {
     /// Blanks before it keep every column where the golfer has it.
     text: String,
     first_line: usize,
@@ -25,7 +25,7 @@ struct Piece {
 }
 
 impl Unit {
-    pub fn new(source: &str, function: &Function, groups: Vec<usize>) -> Self {
+    pub fn new(source: &str, function: &ParsedFunction, groups: Vec<usize>) -> Self {
         let end = (source.len(), Glue::Text(";".to_owned()));
         let mut start = 0;
         let piece = |(end, glue): (usize, Glue)| {
@@ -33,7 +33,7 @@ impl Unit {
             start = end;
             let column = before.rsplit('\n').next().map_or(0, |line| line.chars().count());
             let first_line = before.matches('\n').count() + 1;
-            Piece { text: format!("{}{text}", " ".repeat(column)), first_line, glue }
+            Segment { text: format!("{}{text}", " ".repeat(column)), first_line, glue }
         };
         let pieces = function.glue.iter().cloned().chain([end]).map(piece).collect();
         Unit { pieces, variable: function.variable.clone(), groups }
@@ -48,7 +48,7 @@ impl Unit {
             let types = format!("{parameters}{returns}{rest}")
                 .replace("IntoIter<", "std::vec::IntoIter<")
                 .replace("Hash", "std::collections::Hash");
-            let glued = |Piece { text, glue, .. }: &Piece| match glue {
+            let glued = |Segment { text, glue, .. }: &Segment| match glue {
                 Glue::Text(glue) => format!("\n{text}\n{glue}"),
                 Glue::Typing => format!("\n{text}\ncrate::judge_type::<{types}>("),
             };

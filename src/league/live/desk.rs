@@ -7,16 +7,16 @@ use itertools::Itertools;
 use jiff::Timestamp;
 use serde::Serialize;
 
-use super::{Held, Live, Refusal, Shelved};
+use super::{Live, LiveChallenge, LiveEntry, Refusal};
 use crate::audit::Audit;
-use crate::league::{Audience, Post, Request};
+use crate::league::{Audience, PortableEntry, Request};
 use crate::pool::lock;
 use crate::value::Verdict;
 use crate::workspace::{Contest, identity, set_withdrawn};
 
 /// An entry that is filed.
 #[derive(Serialize)]
-pub struct Kept {
+pub struct FiledEntry {
     pub path: String,
     pub author: String,
     pub submitted: Option<Timestamp>,
@@ -27,16 +27,16 @@ pub struct Kept {
     pub late: bool,
     /// Nothing if its files are faulty.
     #[serde(skip)]
-    pub post: Option<Post>,
+    pub post: Option<PortableEntry>,
 }
 
 pub struct Survey {
     /// Why the workspace cannot be read as it is now.
     pub problem: Option<String>,
-    pub challenges: Vec<Condition>,
+    pub challenges: Vec<ChallengeHealth>,
 }
 
-pub struct Condition {
+pub struct ChallengeHealth {
     pub id: String,
     pub contest: Option<Contest>,
     /// Its title, or why it is broken.
@@ -55,15 +55,15 @@ impl Live {
         name: &str,
         author: Option<&str>,
         request: &Request,
-    ) -> Result<Vec<Kept>, Refusal> {
+    ) -> Result<Vec<FiledEntry>, Refusal> {
         let (league, state) = (self.current.league(), lock(&self.state));
         let held = &state.challenges[&state.find(name, request)?.0];
         let settings = &held.sound(name)?.settings;
-        let is_wanted = |it: &&Arc<Shelved>| match author {
+        let is_wanted = |it: &&Arc<LiveEntry>| match author {
             Some(author) => identity(author) == identity(&it.author),
             None => request.audience == Audience::Holder,
         };
-        let kept = |it: &Arc<Shelved>| Kept {
+        let kept = |it: &Arc<LiveEntry>| FiledEntry {
             path: it.entry.label.clone(),
             author: it.author.clone(),
             submitted: it.entry.submitted(),
@@ -74,7 +74,7 @@ impl Live {
             verdict: held.verdicts.get(&it.content).map(|found| found.report.verdict),
             withdrawn: it.entry.is_withdrawn(),
             late: settings.schedule.is_late(it.entry.submitted()),
-            post: Post::of(&it.entry, &league, settings.limits.source),
+            post: PortableEntry::of(&it.entry, &league, settings.limits.source),
         };
         let all = held.entries.values().filter(is_wanted).map(kept);
         Ok(all.sorted_by_key(|it| std::cmp::Reverse(it.submitted)).collect())
@@ -89,21 +89,21 @@ impl Live {
         request: &Request,
     ) -> Result<()> {
         ensure!(request.audience == Audience::Holder, "only an organiser can withdraw an entry");
-        let _turn = lock(&self.shelving);
+        let _turn = lock(&self.entries_lock);
         let found =
             lock(&self.state).challenges.get(id).and_then(|it| it.entries.get(label).cloned());
         let found = found.ok_or_else(|| anyhow::anyhow!("there is no entry {label}"))?;
         set_withdrawn(&found.entry.path, label, withdrawn)?;
-        self.reshelve(&self.current.league(), id)
+        self.reread_entries(&self.current.league(), id)
     }
 
     /// The state of every challenge. Those that have no audit are given one soon.
     pub fn survey(&self, request: &Request) -> Result<Survey> {
         ensure!(request.audience == Audience::Holder, "only an organiser can see an audit");
         let mut state = lock(&self.state);
-        let condition = |(id, held): (&String, &mut Held)| {
+        let condition = |(id, held): (&String, &mut LiveChallenge)| {
             held.wants_audit = true;
-            Condition {
+            ChallengeHealth {
                 id: id.clone(),
                 contest: held.schedule.and_then(|it| it.at(request.received)),
                 title: held
@@ -124,7 +124,7 @@ impl Live {
     /// How many challenges are broken or have errors, counting broken settings as one.
     pub fn troubles(&self) -> usize {
         let state = lock(&self.state);
-        let is_faulty = |it: &&Held| {
+        let is_faulty = |it: &&LiveChallenge| {
             it.loaded.is_err() || it.audit.as_ref().is_some_and(|it| !it.errors.is_empty())
         };
         state.challenges.values().filter(is_faulty).count() + usize::from(state.problem.is_some())
@@ -132,7 +132,7 @@ impl Live {
 
     /// Audits a challenge that has changed or was asked about, if there is one whose entries are all judged.
     pub fn audit_next(&self) -> Option<Arc<Audit>> {
-        let is_due = |(_, held): &(&String, &Held)| {
+        let is_due = |(_, held): &(&String, &LiveChallenge)| {
             held.wants_audit
                 && held.audit.is_none()
                 && held.loaded.is_ok()

@@ -9,22 +9,14 @@ use itertools::Itertools;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Held, Live, Loaded, Shelved, State};
+use super::{Live, LiveChallenge, LiveEntry, LiveState, Loaded};
 use crate::league::submit::Filing;
-use crate::league::{Filed, Grounds, Order, Post, Purpose, Report, Request};
+use crate::league::{Filed, Grounds, PortableEntry, Report, Request, Task, TaskKind};
 use crate::pool::lock;
 use crate::workspace::{Entry, Source, identity};
 
 /// How long a rank waits for the verdicts that bear on it.
 const PATIENCE: Duration = Duration::from_secs(20);
-
-/// What a golfer wants done with a post.
-pub enum Wish {
-    /// On every case, or on this input of their own.
-    Check(Vec<String>),
-    /// If `only_better`, a post that does not beat the golfer's best in its language, in bytes or in characters, is only checked.
-    Submit { link: Option<String>, only_better: bool },
-}
 
 /// Why a call is turned down at once.
 #[derive(Debug)]
@@ -37,24 +29,24 @@ pub enum Refusal {
 
 /// The fields of `judge check` or `judge submit`.
 #[derive(Serialize, Deserialize)]
-pub struct Outcome {
+pub struct JobResult {
     pub reports: Vec<Report>,
     /// Only of a submit.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub submission: Option<Option<Filed>>,
 }
 
-impl Order {
-    /// The outcome of an order that could not be judged, for a reason that its author may read.
-    pub fn given_up(&self, why: &str) -> Outcome {
+impl Task {
+    /// The outcome of a task that could not be judged, for a reason that its author may read.
+    pub fn given_up(&self, why: &str) -> JobResult {
         let mut report = Report::blank("entry", &self.challenge, 0);
         report.language = self.post.language.clone();
         report.give_up(&anyhow!("{why}"));
-        Outcome { reports: vec![report], submission: self.is_submit().then_some(None) }
+        JobResult { reports: vec![report], submission: self.is_submit().then_some(None) }
     }
 }
 
-impl Held {
+impl LiveChallenge {
     pub(super) fn sound(&self, id: &str) -> Result<&Loaded, Refusal> {
         let broken =
             format!("`{id}` is broken or unfinished; try again when its organiser has mended it");
@@ -70,14 +62,15 @@ impl Live {
         Ok(state.challenges[&id].sound(&id)?.settings.limits.source)
     }
 
-    /// The order for a post by `author`. This reads no file and runs nothing.
+    /// The order for a post by `author`. This reads no file and runs nothing. If `only_better`,
+    /// one that does not beat the golfer's best in its language, in bytes or in characters, is only checked.
     pub fn admit(
         &self,
         (name, author): (&str, &str),
-        mut post: Post,
-        wish: Wish,
+        mut post: PortableEntry,
+        (kind, only_better): (TaskKind, bool),
         request: &Request,
-    ) -> Result<Order, Refusal> {
+    ) -> Result<Task, Refusal> {
         let (league, state) = (self.current.league(), lock(&self.state));
         let (challenge, contest) = state.find(name, request)?;
         let held = &state.challenges[&challenge];
@@ -99,7 +92,7 @@ impl Live {
         }
         let (author, is_late) =
             (identity(author), settings.schedule.is_late(Some(request.received)));
-        let is_as_good = |it: &Arc<Shelved>| {
+        let is_as_good = |it: &Arc<LiveEntry>| {
             let report = held.verdicts.get(&it.content).map(|found| &found.report);
             report.is_some_and(|it| {
                 it.is_accepted()
@@ -111,15 +104,16 @@ impl Live {
                 && !held.is_pending(it)
                 && (is_late || !settings.schedule.is_late(it.entry.submitted()))
         };
-        let purpose = match wish {
-            Wish::Check(input) if input.is_empty() => Purpose::Check,
-            Wish::Check(input) => Purpose::Try { input, is_sealed: request.seals(contest) },
-            Wish::Submit { only_better: true, .. } if held.entries.values().any(is_as_good) => {
-                Purpose::Check
+        let kind = match kind {
+            TaskKind::Try { input, .. } => {
+                TaskKind::Try { input, is_sealed: request.seals(contest) }
             }
-            Wish::Submit { link, .. } => Purpose::File { link },
+            TaskKind::File { .. } if only_better && held.entries.values().any(is_as_good) => {
+                TaskKind::Check
+            }
+            kind => kind,
         };
-        Ok(Order { challenge, post, purpose })
+        Ok(Task { challenge, post, kind })
     }
 
     /// Has a closed contest's board tell that a submit is on its way, until [`Self::forget`].
@@ -136,7 +130,7 @@ impl Live {
         }
     }
 
-    fn announce_if_closed(&self, state: &mut State, id: &str) {
+    fn announce_if_closed(&self, state: &mut LiveState, id: &str) {
         if state
             .challenges
             .get(id)
@@ -148,53 +142,53 @@ impl Live {
     }
 
     /// Files the post if it was to be and has passed, and withholds what `author` may not see.
-    /// A second call for the same order and request files nothing more.
+    /// A second call for the same task and request files nothing more.
     pub fn conclude(
         &self,
-        (order, author): (&Order, &str),
+        (task, author): (&Task, &str),
         (mut report, grounds): (Report, Grounds),
         request: &Request,
-    ) -> Result<Outcome> {
-        let id = &order.challenge;
+    ) -> Result<JobResult> {
+        let id = &task.challenge;
         let schedule = lock(&self.state).challenges.get(id).and_then(|held| held.schedule);
         let contest =
             schedule.with_context(|| format!("`{id}` is broken or gone"))?.at(request.received);
-        let submission = match &order.purpose {
-            Purpose::File { link } if report.is_accepted() => Some(Some(self.file(
-                (order, author),
+        let submission = match &task.kind {
+            TaskKind::File { link } if report.is_accepted() => Some(Some(self.file(
+                (task, author),
                 link.as_deref(),
                 (&mut report, grounds),
                 request,
             )?)),
-            Purpose::File { .. } => Some(None),
+            TaskKind::File { .. } => Some(None),
             _ => None,
         };
         request.redact(&mut report, contest);
-        Ok(Outcome { reports: vec![report], submission })
+        Ok(JobResult { reports: vec![report], submission })
     }
 
     fn file(
         &self,
-        (order, author): (&Order, &str),
+        (task, author): (&Task, &str),
         link: Option<&str>,
         (report, grounds): (&mut Report, Grounds),
         request: &Request,
     ) -> Result<Filed> {
-        let (league, id) = (self.current.league(), &order.challenge);
+        let (league, id) = (self.current.league(), &task.challenge);
         let gone = || format!("`{id}` is broken or gone");
         let settings = &self.loaded(id).with_context(gone)?.settings.clone();
         let filing =
             Filing { league: &league, settings, request, author: author.to_owned(), is_job: true };
-        let (content, who) = (order.post.hash(), identity(author));
-        let is_own = |it: &Shelved| identity(&it.author) == who;
+        let (content, who) = (task.post.hash(), identity(author));
+        let is_own = |it: &LiveEntry| identity(&it.author) == who;
 
-        let turn = lock(&self.shelving);
-        self.reshelve(&league, id)?;
+        let turn = lock(&self.entries_lock);
+        self.reread_entries(&league, id)?;
         let state = lock(&self.state);
         let held = state.challenges.get(id).with_context(gone)?;
         // A twin that is pinned like the post passes as that did.
-        let passes = |it: &Shelved| {
-            it.entry.sidecar.as_ref().is_ok_and(|sidecar| sidecar.shape == order.post.shape)
+        let passes = |it: &LiveEntry| {
+            it.entry.sidecar.as_ref().is_ok_and(|sidecar| sidecar.shape == task.post.shape)
                 || held.row(it).is_some_and(|row| row.report.is_accepted())
         };
         let own: Vec<Entry> = held
@@ -204,8 +198,8 @@ impl Live {
             .map(|it| it.entry.clone())
             .collect();
         drop(state);
-        let (entry, new) = filing.file(&order.post.entry(&league), link, own, |_| true)?;
-        let filed = Shelved::read(&league, &entry.path, settings.limits.source);
+        let (entry, new) = filing.file(&task.post.entry(&league), link, own, |_| true)?;
+        let filed = LiveEntry::read(&league, &entry.path, settings.limits.source);
         self.remember(content, report, &grounds);
         let mut state = lock(&self.state);
         if let Some(held) = state.challenges.get_mut(id) {
@@ -216,7 +210,7 @@ impl Live {
         self.announce(&mut state);
         drop((state, turn));
 
-        let bears_on_rank = |it: &&Arc<Shelved>| {
+        let bears_on_rank = |it: &&Arc<LiveEntry>| {
             let bytes = it
                 .entry
                 .source(&league.languages, settings.limits.source)

@@ -15,9 +15,9 @@ use std::time::Instant;
 use blake3::Hash;
 use jiff::Timestamp;
 
-pub use desk::{Condition, Kept, Survey};
-pub use intake::{Outcome, Refusal, Wish};
-pub use view::{Brief, Offer, View};
+pub use desk::{ChallengeHealth, FiledEntry, Survey};
+pub use intake::{JobResult, Refusal};
+pub use view::{ChallengeView, Offer, View};
 
 use super::{Cancel, Current, Grounds, League, Overview, Report};
 use crate::audit::Audit;
@@ -26,25 +26,25 @@ use crate::workspace::{ChallengeSettings, Entry, Schedule};
 
 pub struct Live {
     pub current: Current,
-    /// Whether entries are run on this machine. If not, they are handed out as orders.
+    /// Whether entries are run on this machine. If not, they are handed out as tasks.
     judges_here: bool,
-    state: Mutex<State>,
+    state: Mutex<LiveState>,
     /// Told of each verdict, and of each change in what needs one.
     changed: Condvar,
     /// Held while entries are read or written, so that an older look cannot undo a newer one.
-    shelving: Mutex<()>,
+    entries_lock: Mutex<()>,
     version: AtomicU64,
     floor: AtomicU64,
 }
 
 #[derive(Default)]
-struct State {
+struct LiveState {
     /// What the challenges were read with.
     league: Option<Arc<League>>,
     offers: Vec<Offer>,
     /// Why the workspace cannot be read as it is now.
     problem: Option<String>,
-    challenges: BTreeMap<String, Held>,
+    challenges: BTreeMap<String, LiveChallenge>,
     /// The submits that have been received and not concluded, by job: each one's challenge and time.
     incoming: HashMap<String, (String, Timestamp)>,
     /// Whether there are verdicts that the version does not tell of yet.
@@ -52,7 +52,7 @@ struct State {
 }
 
 /// One challenge and its entries.
-struct Held {
+struct LiveChallenge {
     /// Of its files when they were read, and when they were last looked at.
     stamps: [Hash; 2],
     read: Instant,
@@ -66,7 +66,7 @@ struct Held {
     /// Whether a golfer waits for its verdicts, to be told a rank.
     is_awaited: bool,
     /// By label.
-    entries: BTreeMap<String, Arc<Shelved>>,
+    entries: BTreeMap<String, Arc<LiveEntry>>,
     /// Of the files that are passed over.
     warnings: Vec<String>,
     /// By the content of an entry. One on older grounds stands until there is a new one.
@@ -80,7 +80,7 @@ struct Loaded {
     overviews: [Arc<Overview>; 2],
 }
 
-struct Shelved {
+struct LiveEntry {
     /// Of its file and its sidecar.
     stamp: Hash,
     entry: Entry,
@@ -101,8 +101,8 @@ struct Finding {
 impl Live {
     /// Reads the workspace, and judges nothing yet. Also gives a line on each thing that is broken.
     pub fn open(current: Current, judges_here: bool) -> (Self, Vec<String>) {
-        let (state, changed, shelving, version, floor) = Default::default();
-        let live = Live { current, judges_here, state, changed, shelving, version, floor };
+        let (state, changed, entries_lock, version, floor) = Default::default();
+        let live = Live { current, judges_here, state, changed, entries_lock, version, floor };
         let news = live.refresh();
         lock(&live.state).challenges.values_mut().for_each(|held| held.wants_audit = false);
         (live, news)
@@ -119,12 +119,12 @@ impl Live {
         self.floor.load(SeqCst)
     }
 
-    fn announce_edit(&self, state: &mut State) {
+    fn announce_edit(&self, state: &mut LiveState) {
         self.floor.store(self.version() + 1, SeqCst);
         self.announce(state);
     }
 
-    fn announce(&self, state: &mut State) {
+    fn announce(&self, state: &mut LiveState) {
         state.is_ahead = false;
         self.version.fetch_add(1, SeqCst);
         self.changed.notify_all();

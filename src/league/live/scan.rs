@@ -11,9 +11,9 @@ use blake3::Hash;
 use itertools::Itertools;
 use jiff::Timestamp;
 
-use super::{Held, Live, Loaded, Offer, Shelved};
+use super::{Live, LiveChallenge, LiveEntry, Loaded, Offer};
 use crate::cache::Key;
-use crate::league::{Audience, League, Overview, Post};
+use crate::league::{Audience, League, Overview, PortableEntry};
 use crate::pool::lock;
 
 /// How long until a broken challenge is read again, in case the machine was to blame.
@@ -101,7 +101,7 @@ impl Live {
                 old.map(|old| (old.entries, old.verdicts)).unwrap_or_default();
             let (cancel, audit, warnings, is_awaited) = Default::default();
             let (stamps, wants_audit) = ([*stamp; 2], true);
-            let held = Held {
+            let held = LiveChallenge {
                 stamps,
                 read: Instant::now(),
                 is_awaited,
@@ -123,11 +123,11 @@ impl Live {
 
         let mut folders = league.workspace.entry_folders()?;
         ids.iter().try_for_each(|id| {
-            let _turn = lock(&self.shelving);
+            let _turn = lock(&self.entries_lock);
             // A filing may have made the first folder since they were listed.
             let folders =
                 folders.remove(id).unwrap_or_else(|| vec![league.workspace.solutions().join(id)]);
-            self.shelve(&league, id, &folders, due.iter().any(|(other, _)| *other == id))
+            self.read_entries(&league, id, &folders, due.iter().any(|(other, _)| *other == id))
         })
     }
 
@@ -147,14 +147,20 @@ impl Live {
         Ok(Loaded { settings: suite.settings, grounds, overviews: [open, sealed] })
     }
 
-    /// Reads the entries to one challenge now. The caller holds [`Live::shelving`].
-    pub(super) fn reshelve(&self, league: &League, id: &str) -> Result<()> {
+    /// Reads the entries to one challenge now. The caller holds [`Live::entries_lock`].
+    pub(super) fn reread_entries(&self, league: &League, id: &str) -> Result<()> {
         let folders = league.workspace.entry_folders()?.remove(id).unwrap_or_default();
-        self.shelve(league, id, &folders, false)
+        self.read_entries(league, id, &folders, false)
     }
 
     /// Reads those entries in `folders` that have changed, or `all`.
-    fn shelve(&self, league: &League, id: &str, folders: &[PathBuf], all: bool) -> Result<()> {
+    fn read_entries(
+        &self,
+        league: &League,
+        id: &str,
+        folders: &[PathBuf],
+        all: bool,
+    ) -> Result<()> {
         let Some(loaded) = self.loaded(id) else { return Ok(()) };
         let known =
             lock(&self.state).challenges.get(id).filter(|_| !all).map(|it| it.entries.clone());
@@ -164,10 +170,10 @@ impl Live {
         for path in league.workspace.entry_paths(&folders, &mut warnings)? {
             let (label, now) = (league.workspace.label(&path), entry_stamp(&path));
             let old = known.get(&label).filter(|old| old.stamp == now);
-            let shelved = old.cloned().unwrap_or_else(|| Shelved::read(league, &path, limit));
-            if old.is_some() || shelved.entry.is_entry(&league.languages, &mut warnings) {
+            let live_entry = old.cloned().unwrap_or_else(|| LiveEntry::read(league, &path, limit));
+            if old.is_some() || live_entry.entry.is_entry(&league.languages, &mut warnings) {
                 is_changed |= old.is_none();
-                entries.insert(label, shelved);
+                entries.insert(label, live_entry);
             }
         }
         let mut state = lock(&self.state);
@@ -188,10 +194,10 @@ fn entry_stamp(path: &Path) -> Hash {
     stamp([path.to_owned(), path.with_added_extension("toml")])
 }
 
-impl Shelved {
+impl LiveEntry {
     pub(super) fn read(league: &League, path: &Path, limit: u64) -> Arc<Self> {
         let (stamp, entry) = (entry_stamp(path), league.workspace.entry(path, limit));
-        let content = Post::of(&entry, league, limit).map_or(stamp, |post| post.hash());
-        Arc::new(Shelved { stamp, author: league.workspace.author_of(&entry), entry, content })
+        let content = PortableEntry::of(&entry, league, limit).map_or(stamp, |post| post.hash());
+        Arc::new(LiveEntry { stamp, author: league.workspace.author_of(&entry), entry, content })
     }
 }

@@ -8,10 +8,10 @@ use blake3::Hash;
 use itertools::Itertools;
 use jiff::Timestamp;
 
-use super::{Finding, Held, Live, Shelved, State};
+use super::{Finding, Live, LiveChallenge, LiveEntry, LiveState};
 use crate::cache::Key;
 use crate::judging::Terms;
-use crate::league::{Audience, Grounds, Order, Post, Purpose, Report, Ruling};
+use crate::league::{Audience, Grounds, PortableEntry, Report, Ruling, Task, TaskKind};
 use crate::pool::lock;
 use crate::ranking::Row;
 use crate::value::Verdict;
@@ -29,7 +29,7 @@ impl Finding {
     }
 }
 
-impl Shelved {
+impl LiveEntry {
     pub(super) fn row(&self, report: &Report) -> Row {
         Row::new(
             self.author.clone(),
@@ -39,28 +39,29 @@ impl Shelved {
     }
 }
 
-impl Held {
+impl LiveChallenge {
     /// The entries in play that have no verdict on today's grounds.
-    pub(super) fn pending(&self) -> impl Iterator<Item = &Arc<Shelved>> {
+    pub(super) fn pending(&self) -> impl Iterator<Item = &Arc<LiveEntry>> {
         self.entries.values().filter(|it| !it.entry.is_withdrawn() && self.is_pending(it))
     }
 
-    pub(super) fn is_pending(&self, shelved: &Shelved) -> bool {
-        let grounds = self.verdicts.get(&shelved.content).and_then(|it| it.grounds.as_deref());
+    pub(super) fn is_pending(&self, live_entry: &LiveEntry) -> bool {
+        let grounds = self.verdicts.get(&live_entry.content).and_then(|it| it.grounds.as_deref());
         self.loaded.as_ref().is_ok_and(|loaded| grounds != Some(&loaded.grounds))
     }
 
     /// Whether the entry is pending, or its verdict is to be sought again.
-    fn is_due(&self, shelved: &Shelved) -> bool {
-        let is_in_doubt = || self.verdicts.get(&shelved.content).is_some_and(Finding::is_in_doubt);
+    fn is_due(&self, live_entry: &LiveEntry) -> bool {
+        let is_in_doubt =
+            || self.verdicts.get(&live_entry.content).is_some_and(Finding::is_in_doubt);
         self.loaded.is_ok()
-            && !shelved.entry.is_withdrawn()
-            && (self.is_pending(shelved) || is_in_doubt())
+            && !live_entry.entry.is_withdrawn()
+            && (self.is_pending(live_entry) || is_in_doubt())
     }
 
     /// Nothing if the entry has never been judged.
-    pub(super) fn row(&self, shelved: &Shelved) -> Option<Row> {
-        Some(shelved.row(&self.verdicts.get(&shelved.content)?.report))
+    pub(super) fn row(&self, live_entry: &LiveEntry) -> Option<Row> {
+        Some(live_entry.row(&self.verdicts.get(&live_entry.content)?.report))
     }
 
     pub(super) fn record(
@@ -81,7 +82,7 @@ impl Held {
 
 impl Live {
     /// Waits until `is_ready`, for at most `time`.
-    pub(super) fn wait(&self, time: Duration, is_ready: impl Fn(&State) -> bool) {
+    pub(super) fn wait(&self, time: Duration, is_ready: impl Fn(&LiveState) -> bool) {
         let waited = self.changed.wait_timeout_while(lock(&self.state), time, |it| !is_ready(it));
         drop(waited.unwrap_or_else(PoisonError::into_inner));
     }
@@ -92,9 +93,9 @@ impl Live {
     }
 
     /// Judges the waiting entries of one challenge: one that a golfer waits for, or else the one that
-    /// has the fewest. If entries are not run here, it gives orders, at most `most` for each challenge.
-    pub fn judge_pending(&self, most: usize) -> Vec<Order> {
-        let waiting = |(id, held): (&String, &mut Held)| {
+    /// has the fewest. If entries are not run here, it gives tasks, at most `most` for each challenge.
+    pub fn judge_pending(&self, most: usize) -> Vec<Task> {
+        let waiting = |(id, held): (&String, &mut LiveChallenge)| {
             held.is_awaited = held.is_awaited && held.pending().next().is_some();
             let due = held.entries.values().filter(|it| held.is_due(it)).count();
             (due > 0).then(|| ((!held.is_awaited, due), id.clone()))
@@ -102,15 +103,15 @@ impl Live {
         let ids =
             lock(&self.state).challenges.iter_mut().filter_map(waiting).sorted().collect_vec();
         let some = if self.judges_here { &ids[..ids.len().min(1)] } else { &ids };
-        let orders = some.iter().flat_map(|(_, id)| self.judge_challenge(id, most)).collect();
+        let tasks = some.iter().flat_map(|(_, id)| self.judge_challenge(id, most)).collect();
         let mut state = lock(&self.state);
         if state.is_ahead {
             self.announce(&mut state);
         }
-        orders
+        tasks
     }
 
-    fn judge_challenge(&self, id: &str, most: usize) -> Vec<Order> {
+    fn judge_challenge(&self, id: &str, most: usize) -> Vec<Task> {
         let (league, mut request) =
             (self.current.league(), self.current.request(Audience::Holder, Timestamp::now()));
         let state = lock(&self.state);
@@ -124,21 +125,23 @@ impl Live {
         drop(state);
         // The shortest bear on the most ranks.
         entries.sort_by_key(|it| it.entry.saved().map_or(0, <[u8]>::len));
-        let (grounds, mut orders) = (Arc::new(loaded.grounds.clone()), Vec::new());
+        let (grounds, mut tasks) = (Arc::new(loaded.grounds.clone()), Vec::new());
         if !self.judges_here {
             // An entry with no post is turned down without being run.
             entries.retain(|it| {
-                let Some(post) = Post::of(&it.entry, &league, loaded.settings.limits.source) else {
+                let Some(post) =
+                    PortableEntry::of(&it.entry, &league, loaded.settings.limits.source)
+                else {
                     return true;
                 };
                 self.recall(id, it.content, &grounds);
-                let order = Order { challenge: id.to_owned(), post, purpose: Purpose::Rank };
-                orders.extend(Some(order).filter(|_| orders.len() < most));
+                let task = Task { challenge: id.to_owned(), post, kind: TaskKind::Rank };
+                tasks.extend(Some(task).filter(|_| tasks.len() < most));
                 false
             });
         }
         if entries.is_empty() {
-            return orders;
+            return tasks;
         }
         let judge = league.judge(&request);
         let suite = judge
@@ -148,7 +151,7 @@ impl Live {
         // The files have changed again, and the next look at them will see it.
         if suite.as_ref().is_ok_and(|(_, suite)| league.grounds(suite.files, &request) != *grounds)
         {
-            return orders;
+            return tasks;
         }
         league.cores.map(&entries, |it| {
             let mut report = Report::blank(&it.entry.label, id, 0);
@@ -161,19 +164,20 @@ impl Live {
                 self.take_verdict(id, it.content, report, &grounds);
             }
         });
-        orders
+        tasks
     }
 
     fn is_another_awaited(&self, id: &str) -> bool {
         let challenges = &lock(&self.state).challenges;
-        let is_awaited = |held: &Held| held.is_awaited;
+        let is_awaited = |held: &LiveChallenge| held.is_awaited;
         !challenges.get(id).is_some_and(is_awaited) && challenges.values().any(is_awaited)
     }
 
     fn take_verdict(&self, id: &str, content: Hash, report: Report, grounds: &Arc<Grounds>) {
         let mut state = lock(&self.state);
-        let is_current =
-            |held: &&mut Held| held.loaded.as_ref().is_ok_and(|it| it.grounds == **grounds);
+        let is_current = |held: &&mut LiveChallenge| {
+            held.loaded.as_ref().is_ok_and(|it| it.grounds == **grounds)
+        };
         if let Some(held) = state.challenges.get_mut(id).filter(is_current) {
             held.record(content, report, Some(grounds.clone()));
             state.is_ahead = true;
@@ -182,8 +186,8 @@ impl Live {
     }
 
     /// Takes a worker's ruling on one of the orders of [`Self::judge_pending`].
-    pub fn take_ruling(&self, order: &Order, ruling: Ruling) {
-        let (id, content) = (&order.challenge, order.post.hash());
+    pub fn take_ruling(&self, task: &Task, ruling: Ruling) {
+        let (id, content) = (&task.challenge, task.post.hash());
         match ruling {
             Ruling::Made(judged) => {
                 let (report, grounds) = judged.into_parts();
@@ -212,7 +216,7 @@ impl Live {
     /// Gives an entry that has no verdict the one that was kept. That stands only until a worker
     /// has been asked again, since its toolchain may have changed.
     fn recall(&self, id: &str, content: Hash, grounds: &Grounds) {
-        let is_wanted = |held: &&mut Held| !held.verdicts.contains_key(&content);
+        let is_wanted = |held: &&mut LiveChallenge| !held.verdicts.contains_key(&content);
         if lock(&self.state).challenges.get_mut(id).filter(is_wanted).is_some()
             && let Some(json) = self.current.league().cache.get(&key(content, grounds))
             && let Ok((report, marks_at)) = serde_json::from_slice(&json)

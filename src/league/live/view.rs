@@ -6,7 +6,7 @@ use anyhow::Result;
 use itertools::Itertools;
 use jiff::{SignedDuration, Timestamp};
 
-use super::{Live, Refusal, State};
+use super::{Live, LiveState, Refusal};
 use crate::league::secrecy::Programme;
 use crate::league::{Edition, League, Overview, Query, Request};
 use crate::pool::lock;
@@ -16,7 +16,7 @@ use crate::workspace::Contest;
 pub struct View {
     pub board: Board,
     /// In the order of the board's challenges.
-    pub briefs: Vec<Brief>,
+    pub briefs: Vec<ChallengeView>,
     pub offers: Vec<Offer>,
     /// That of the league when this was made.
     pub version: u64,
@@ -25,7 +25,7 @@ pub struct View {
 }
 
 /// What there is to show of a challenge besides its board.
-pub struct Brief {
+pub struct ChallengeView {
     pub overview: Arc<Overview>,
     /// The names of the values that an input is made of.
     pub parameters: Vec<String>,
@@ -61,7 +61,7 @@ impl Offer {
     }
 }
 
-impl State {
+impl LiveState {
     fn programme(&self, request: &Request) -> Programme {
         Programme::new(self.challenges.iter().map(|(id, it)| (id.clone(), it.schedule)), request)
     }
@@ -106,7 +106,7 @@ impl Live {
             let judging =
                 held.pending().count() + state.incoming.values().filter(is_decisive).count();
             all.challenges.push(Heading { id, title: loaded.settings.title.clone(), contest });
-            briefs.push(Brief {
+            briefs.push(ChallengeView {
                 overview: loaded.overviews[usize::from(is_sealed)].clone(),
                 parameters: loaded.settings.signature.names().map_into().collect(),
                 judging,
@@ -142,7 +142,7 @@ impl Live {
     /// Whether the audience has an entry of its own that the public sees less of.
     pub fn has_own_view(&self, request: &Request) -> bool {
         let state = lock(&self.state);
-        let is_partial = |held: &&super::Held| {
+        let is_partial = |held: &&super::LiveChallenge| {
             request.keeps_seed()
                 || request.seals(held.schedule.and_then(|it| it.at(request.received)))
         };

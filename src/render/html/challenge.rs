@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use maud::{Markup, html};
 
-use super::entry::{self, Place};
+use super::entry::{self, PageKind};
 use super::parts::{self, folded, heading, name};
 use super::{Page, Sheet, address, languages_of, plot, statement, values};
 use crate::league::{Example, Overview};
@@ -61,7 +61,7 @@ pub fn ranking(page: Page, board: &ChallengeBoard) -> Markup {
         @if ranked.is_empty() {
             p.empty { "No entry" (page.narrowing()) " is ranked." }
         } @else {
-            div.ranking { (entry::list(page, &ranked, Place::Challenge)) }
+            div.ranking { (entry::list(page, &ranked, PageKind::Challenge)) }
         }
     }
 }
@@ -80,12 +80,12 @@ pub fn unranked(page: Page, board: &ChallengeBoard) -> Markup {
     html! {
         @if !rejected.is_empty() {
             (heading("rejected", "Rejected entries"))
-            (entry::list(page, &rejected, Place::Challenge))
+            (entry::list(page, &rejected, PageKind::Challenge))
         }
         @if !late.is_empty() {
             (heading("late", "Late entries"))
             p.lead { "These are dated after the close, so they have no rank." }
-            (entry::list(page, &late, Place::Challenge))
+            (entry::list(page, &late, PageKind::Challenge))
         }
     }
 }

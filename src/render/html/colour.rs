@@ -33,15 +33,15 @@ static SCOPES: LazyLock<Vec<(Scope, Option<&str>)>> = LazyLock::new(|| {
     CLASSES.iter().filter_map(|&(name, class)| Some((Scope::new(name).ok()?, class))).collect()
 });
 
-type Span = (Range<usize>, Option<&'static str>);
+type Highlight = (Range<usize>, Option<&'static str>);
 
 /// The whole of `text` in pieces, each with its class. The grammar goes by the `language`, or else by the `file`.
-pub fn spans(text: &str, language: &str, file: &Path) -> Vec<Span> {
+pub fn spans(text: &str, language: &str, file: &Path) -> Vec<Highlight> {
     let parsed = (text.len() <= MAX_BYTES).then(|| parse(text, language, file)).flatten();
     parsed.unwrap_or_else(|| vec![(0..text.len(), None)])
 }
 
-fn parse(text: &str, language: &str, file: &Path) -> Option<Vec<Span>> {
+fn parse(text: &str, language: &str, file: &Path) -> Option<Vec<Highlight>> {
     let by_file = || SYNTAXES.find_syntax_by_extension(file.extension()?.to_str()?);
     let mut state = ParseState::new(SYNTAXES.find_syntax_by_token(language).or_else(by_file)?);
     let (mut stack, mut start, mut spans) = (ScopeStack::new(), 0, Vec::new());
@@ -57,8 +57,9 @@ fn parse(text: &str, language: &str, file: &Path) -> Option<Vec<Span>> {
         }
         start += line.len();
     }
-    let join =
-        |a: Span, b: Span| if a.1 == b.1 { Ok((a.0.start..b.0.end, a.1)) } else { Err((a, b)) };
+    let join = |a: Highlight, b: Highlight| {
+        if a.1 == b.1 { Ok((a.0.start..b.0.end, a.1)) } else { Err((a, b)) }
+    };
     // What is shown must be the source, whatever a grammar does.
     let is_whole =
         spans.iter().try_fold(0, |end, (span, _)| (span.start == end).then_some(span.end))

@@ -14,12 +14,12 @@ const IN_SIGHT: usize = 20;
 
 /// The kind of page that a list is on. A row names the golfer or the challenge, whichever the page is not about.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Place {
+pub enum PageKind {
     Challenge,
     Golfer,
 }
 
-pub fn list(page: Page, rows: &[&Row], place: Place) -> Markup {
+pub fn list(page: Page, rows: &[&Row], place: PageKind) -> Markup {
     folded(
         rows,
         IN_SIGHT,
@@ -28,10 +28,10 @@ pub fn list(page: Page, rows: &[&Row], place: Place) -> Markup {
     )
 }
 
-fn entry(page: Page, row: &Row, place: Place) -> Markup {
+fn entry(page: Page, row: &Row, place: PageKind) -> Markup {
     let anchor = match place {
-        Place::Challenge => page.site.anchor(row).to_owned(),
-        Place::Golfer => address::at_golfer(row, page.site.anchor(row)),
+        PageKind::Challenge => page.site.anchor(row).to_owned(),
+        PageKind::Golfer => address::at_golfer(row, page.site.anchor(row)),
     };
     html! {
         li id=(anchor) {
@@ -47,7 +47,7 @@ fn entry(page: Page, row: &Row, place: Place) -> Markup {
     }
 }
 
-fn line(page: Page, row: &Row, place: Place) -> Markup {
+fn line(page: Page, row: &Row, place: PageKind) -> Markup {
     let board = page.site.board;
     let challenge = || board.challenges.iter().find(|one| one.id == row.report.challenge);
     let size = board.by.of(&row.report);
@@ -56,7 +56,7 @@ fn line(page: Page, row: &Row, place: Place) -> Markup {
         @if !row.report.is_accepted() { span.verdict { (verdict_label(&row.report)) } }
         span.who {
             strong {
-                @match (place == Place::Golfer).then(challenge).flatten() {
+                @match (place == PageKind::Golfer).then(challenge).flatten() {
                     Some(one) => a href=(page.to_challenge(one)) { (name(&one.title)) },
                     None => (page.golfer(&row.author)),
                 }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use itertools::Itertools;
 use maud::{Markup, html};
 
-use super::entry::{self, Place};
+use super::entry::{self, PageKind};
 use super::parts::{folded, heading, medals, name, rank};
 use super::{Page, Sheet, address};
 use crate::language::title;
@@ -64,7 +64,7 @@ pub fn page(page: Page, author: &str, rows: &[(&ChallengeBoard, &Row)]) -> Sheet
             }))
         }
         @for (id, text) in [("earlier", "Earlier or longer entries"), ("rejected", "Rejected entries"), ("late", "Late entries")] {
-            @if let Some(rows) = unranked.get(id) { (heading(id, text)) (entry::list(page, rows, Place::Golfer)) }
+            @if let Some(rows) = unranked.get(id) { (heading(id, text)) (entry::list(page, rows, PageKind::Golfer)) }
         }
     };
     page.sheet(author, content)

@@ -39,12 +39,12 @@ pub enum Content<'a> {
 /// A board, with what its pages look up.
 struct Site<'a> {
     board: &'a Board,
-    names: &'a Names,
+    names: &'a Anchors,
     colours: &'a Colours,
 }
 
 /// The anchors of one board, which must stay where it is in memory while they are used.
-pub struct Names {
+pub struct Anchors {
     /// Each row's name among those of its challenge, by its address. It tells nothing that a sealed row does not.
     anchors: HashMap<usize, String>,
     /// The anchors in each challenge's statement.
@@ -71,7 +71,7 @@ pub fn site(
     overviews: &[Overview],
     write: &mut dyn FnMut(&str, Content) -> Result<()>,
 ) -> Result<()> {
-    let site = Site { board, names: &Names::new(board, overviews), colours: &Colours::default() };
+    let site = Site { board, names: &Anchors::new(board, overviews), colours: &Colours::default() };
     let at = |path| Page { site: &site, path, language: None };
     let mut golfers: BTreeMap<&str, Vec<(&ChallengeBoard, &Row)>> = BTreeMap::new();
     for (one, overview) in board.challenges.iter().zip(overviews) {
@@ -108,10 +108,10 @@ pub fn site(
     write(FEED, Content::Bytes(feed::atom(at(FEED)).as_bytes()))
 }
 
-impl Names {
+impl Anchors {
     pub fn new<'a>(board: &Board, overviews: impl IntoIterator<Item = &'a Overview>) -> Self {
         let headings = |it: &Overview| (it.id.clone(), HashSet::from_iter(statement::anchors(it)));
-        Names {
+        Anchors {
             anchors: board
                 .challenges
                 .iter()

@@ -5,8 +5,8 @@ use similar::{ChangeTag, TextDiff};
 
 use super::report::report;
 use super::{BAD, BOLD, DIM, GOOD, PLAIN, WARNING, paint};
-use crate::judging::Report;
-use crate::squeeze::{Measure, News, Squeezed, Squeezing, Step};
+use crate::judging::{Measure, Report};
+use crate::squeeze::{News, SqueezeReport, Squeezed, Step};
 use crate::value::text::{clip, count, visible};
 
 /// The most characters that a side of a step shows.
@@ -48,7 +48,7 @@ fn step(Step { trick, size, saved, from, to }: &Step) -> String {
 
 /// The report on the result, and then the result itself. `written` is the file that holds it.
 pub fn squeezing(
-    Squeezing { report: made, squeezed }: &Squeezing,
+    SqueezeReport { report: made, squeezed }: &SqueezeReport,
     written: Option<&str>,
 ) -> String {
     let Some(Squeezed { before, after, source, by, candidates, .. }) = squeezed else {

@@ -8,9 +8,9 @@ use std::collections::{HashMap, VecDeque};
 use anyhow::Result;
 use itertools::Itertools;
 
-use crate::language::outline::{Choice, Names};
+use crate::language::outline::{ChosenFunction, Names};
 use crate::language::rust::diagnostics::{self, Error};
-use crate::language::rust::syntax::Function;
+use crate::language::rust::syntax::ParsedFunction;
 use crate::language::rust::types::{Family, Typing, families};
 use crate::language::rust::unit::{FILE, Unit};
 use crate::runner::contestant::Setup;
@@ -27,7 +27,7 @@ const BATCH: usize = 24;
 
 pub struct RustFunction {
     source: String,
-    pub choice: Choice,
+    pub choice: ChosenFunction,
     unit: Unit,
     untried: VecDeque<Family>,
     complete: bool,
@@ -45,8 +45,8 @@ impl RustFunction {
     pub fn new(
         setup: &Setup,
         source: &str,
-        function: &Function,
-        choice: Choice,
+        function: &ParsedFunction,
+        choice: ChosenFunction,
         words: &Names,
     ) -> Result<Self, Fault> {
         let wanted = setup.signature.parameters.len();
@@ -79,10 +79,10 @@ impl RustFunction {
             }
             Some(_) => Vec::new(),
             None => {
-                let options = list::Options {
+                let options = list::Abilities {
                     typed: true,
                     mutable_strings: true,
-                    ..list::Options::default()
+                    ..list::Abilities::default()
                 };
                 let variants = list::functions(setup.signature, options, vec![call]);
                 setup.leeway.variants(variants, true).iter().flat_map(Variant::callings).collect()

@@ -13,10 +13,10 @@ use anyhow::{Context, Result};
 use jiff::Timestamp;
 use tokio::sync::{Notify, broadcast};
 
-use super::queue::{Queue, Reply, Ticket};
+use super::queue::{Queue, QueuedTask, TaskResult};
 use super::store::{Store, secret};
 use crate::league::live::Live;
-use crate::league::{Order, Ruling};
+use crate::league::{Ruling, Task};
 use crate::pool::lock;
 use settle::Hold;
 
@@ -24,7 +24,7 @@ use settle::Hold;
 pub const SHARE: i64 = 20;
 const MAX_HELD: usize = 80;
 
-/// How long a ticket may be missing from the queue before it is taken for lost.
+/// How long a task may be missing from the queue before it is taken for lost.
 const GRACE: Duration = Duration::from_secs(5);
 
 const REPLACED: &str = r#"{"replaced":true,"reports":[]}"#;
@@ -44,29 +44,29 @@ pub struct Dispatcher {
 #[derive(Default)]
 struct Tracked {
     /// By key.
-    out: HashMap<String, Out>,
+    out: HashMap<String, SentTask>,
     /// By job.
     held: HashMap<String, Hold>,
     /// The latest, with its time.
     refusal: Option<(Instant, String)>,
 }
 
-/// A ticket in the queue.
-struct Out {
-    errand: Errand,
+/// A task in the queue.
+struct SentTask {
+    origin: TaskOrigin,
     since: Instant,
     is_settling: bool,
 }
 
 #[derive(Clone)]
-enum Errand {
+enum TaskOrigin {
     Job { id: String, account: i64 },
-    Rank(Arc<Order>),
+    Rank(Arc<Task>),
 }
 
 impl Tracked {
-    fn ticket_of(&self, job: &str) -> Option<String> {
-        let is_it = |out: &Out| matches!(&out.errand, Errand::Job { id, .. } if id == job);
+    fn key_of(&self, job: &str) -> Option<String> {
+        let is_it = |out: &SentTask| matches!(&out.origin, TaskOrigin::Job { id, .. } if id == job);
         self.out.iter().find(|(_, out)| is_it(out)).map(|(key, _)| key.clone())
     }
 }
@@ -75,8 +75,8 @@ impl Dispatcher {
     pub async fn new(store: Store, queue: Queue, live: Arc<Live>) -> Result<Arc<Self>> {
         for (id, _) in store.unfinished().await? {
             let job = store.job(&id).await?.context("a job is gone")?;
-            if let Some(order) = job.order()?.filter(Order::is_submit) {
-                live.expect(&id, &order.challenge, job.received()?);
+            if let Some(task) = job.task()?.filter(Task::is_submit) {
+                live.expect(&id, &task.challenge, job.received()?);
             }
         }
         let (releasing, tracked, wake) = Default::default();
@@ -88,28 +88,28 @@ impl Dispatcher {
     pub async fn accept(
         self: &Arc<Self>,
         account: i64,
-        order: &Order,
+        task: &Task,
         received: Timestamp,
     ) -> Result<Option<String>> {
         let held = lock(&self.tracked).held.values().filter(|it| it.account == account).count();
         let (id, most) = (secret(), SHARE + held.min(MAX_HELD) as i64);
-        if order.is_submit() {
-            self.live.expect(&id, &order.challenge, received);
+        if task.is_submit() {
+            self.live.expect(&id, &task.challenge, received);
         }
         // A task of its own goes on if the caller hangs up.
-        let (this, order) = (self.clone(), order.clone());
+        let (this, task) = (self.clone(), task.clone());
         tokio::spawn(async move {
-            let recorded = this.store.record(&id, account, &order, received, most).await;
+            let recorded = this.store.record(&id, account, &task, received, most).await;
             if !matches!(recorded, Ok(true)) {
                 this.live.forget(&id);
                 return recorded.map(|_| None);
             }
             this.wake.notify_one();
-            if !order.is_submit() {
+            if !task.is_submit() {
                 // A queue that is out of reach must not hold up the receipt. The run loop reports it.
                 let replacing =
                     tokio::spawn(
-                        async move { this.replace(account, &order.challenge, received).await },
+                        async move { this.replace(account, &task.challenge, received).await },
                     );
                 let _ = tokio::time::timeout(Duration::from_millis(200), replacing).await;
             }
@@ -122,7 +122,7 @@ impl Dispatcher {
     async fn replace(&self, account: i64, challenge: &str, received: Timestamp) -> Result<()> {
         for id in self.store.earlier_checks(account, challenge, received).await? {
             let _turn = self.releasing.lock().await;
-            let key = lock(&self.tracked).ticket_of(&id);
+            let key = lock(&self.tracked).key_of(&id);
             if let Some(key) = key {
                 if !self.queue.recall(&key).await? {
                     continue;
@@ -146,7 +146,7 @@ impl Dispatcher {
     pub async fn progress(&self, id: &str) -> (bool, Option<String>) {
         let (key, note) = {
             let tracked = lock(&self.tracked);
-            (tracked.ticket_of(id), tracked.held.get(id).map(|hold| hold.note.clone()))
+            (tracked.key_of(id), tracked.held.get(id).map(|hold| hold.note.clone()))
         };
         let is_running = match key {
             Some(key) => self.queue.is_waiting(&key).await.is_ok_and(|is_waiting| !is_waiting),
@@ -174,9 +174,9 @@ impl Dispatcher {
 
     async fn release(self: &Arc<Self>) -> Result<()> {
         let _turn = self.releasing.lock().await;
-        let account_of = |out: &Out| match out.errand {
-            Errand::Job { account, .. } => Some(account),
-            Errand::Rank(_) => None,
+        let account_of = |out: &SentTask| match out.origin {
+            TaskOrigin::Job { account, .. } => Some(account),
+            TaskOrigin::Rank(_) => None,
         };
         let mut busy: HashSet<i64> =
             lock(&self.tracked).out.values().filter_map(account_of).collect();
@@ -191,30 +191,30 @@ impl Dispatcher {
                 continue;
             }
             let job = self.store.job(&id).await?;
-            if let Some(order) = job.map(|job| job.order()).transpose()?.flatten() {
-                self.send(order, Errand::Job { id, account }).await?;
+            if let Some(task) = job.map(|job| job.task()).transpose()?.flatten() {
+                self.send(task, TaskOrigin::Job { id, account }).await?;
             }
         }
         Ok(())
     }
 
-    async fn send(self: &Arc<Self>, order: Order, errand: Errand) -> Result<()> {
-        let (key, grounds) = (secret(), self.live.grounds(&order.challenge));
-        let out = Out { errand, since: Instant::now(), is_settling: false };
+    async fn send(self: &Arc<Self>, task: Task, origin: TaskOrigin) -> Result<()> {
+        let (key, grounds) = (secret(), self.live.grounds(&task.challenge));
+        let out = SentTask { origin, since: Instant::now(), is_settling: false };
         lock(&self.tracked).out.insert(key.clone(), out);
         if grounds.is_none() {
-            let ruling = Ruling::Failed(format!("`{}` is broken or gone", order.challenge));
-            tokio::spawn(self.clone().settle(Reply { key, ruling }));
+            let ruling = Ruling::Failed(format!("`{}` is broken or gone", task.challenge));
+            tokio::spawn(self.clone().settle(TaskResult { key, ruling }));
             return Ok(());
         }
-        let ticket = Ticket { key, order, grounds: grounds.filter(|_| self.queue.is_remote()) };
+        let queued = QueuedTask { key, task, grounds: grounds.filter(|_| self.queue.is_remote()) };
         self.queue
-            .send(&ticket)
+            .send(&queued)
             .await
-            .inspect_err(|_| drop(lock(&self.tracked).out.remove(&ticket.key)))
+            .inspect_err(|_| drop(lock(&self.tracked).out.remove(&queued.key)))
     }
 
-    /// Forgets the tickets that the queue has lost, so that they are sent again.
+    /// Forgets the tasks that the queue has lost, so that they are sent again.
     async fn sweep(&self) -> Result<()> {
         let (asked, keys) = (Instant::now(), self.queue.sweep().await?);
         lock(&self.tracked)
@@ -224,11 +224,12 @@ impl Dispatcher {
     }
 
     /// Queues those of these orders for filed entries that are not out already.
-    pub async fn rank(self: &Arc<Self>, orders: Vec<Order>) -> Result<()> {
-        for order in orders {
-            let is_it = |out: &Out| matches!(&out.errand, Errand::Rank(other) if **other == order);
+    pub async fn rank(self: &Arc<Self>, tasks: Vec<Task>) -> Result<()> {
+        for task in tasks {
+            let is_it =
+                |out: &SentTask| matches!(&out.origin, TaskOrigin::Rank(other) if **other == task);
             if !lock(&self.tracked).out.values().any(is_it) {
-                self.send(order.clone(), Errand::Rank(Arc::new(order))).await?;
+                self.send(task.clone(), TaskOrigin::Rank(Arc::new(task))).await?;
             }
         }
         Ok(())

@@ -6,13 +6,13 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, anyhow};
 use itertools::Itertools;
 
-use super::{Dispatcher, Errand};
+use super::{Dispatcher, TaskOrigin};
 use crate::league::live::Live;
 use crate::league::{Grounds, Ruling};
 use crate::pool::lock;
 use crate::render::html::served::Stuck;
 use crate::server::blocking;
-use crate::server::queue::Reply;
+use crate::server::queue::TaskResult;
 
 /// How often a check is tried before it is given up. A submit is never given up.
 const TRIES: u32 = 4;
@@ -43,12 +43,12 @@ fn refused(how: &str) -> String {
 }
 
 impl Dispatcher {
-    /// Acts on a ruling. One on a ticket that has been settled or forgotten is dropped.
-    pub async fn settle(self: Arc<Self>, Reply { key, ruling }: Reply) {
-        let take = |out: &mut super::Out| {
-            (!std::mem::replace(&mut out.is_settling, true)).then(|| out.errand.clone())
+    /// Acts on a ruling. One on a task that has been settled or forgotten is dropped.
+    pub async fn settle(self: Arc<Self>, TaskResult { key, ruling }: TaskResult) {
+        let take = |out: &mut super::SentTask| {
+            (!std::mem::replace(&mut out.is_settling, true)).then(|| out.origin.clone())
         };
-        let Some(errand) = lock(&self.tracked).out.get_mut(&key).and_then(take) else { return };
+        let Some(origin) = lock(&self.tracked).out.get_mut(&key).and_then(take) else { return };
         if let Ruling::Refused(how) = &ruling {
             let news = refused(how);
             let old = lock(&self.tracked).refusal.replace((Instant::now(), news.clone()));
@@ -57,9 +57,9 @@ impl Dispatcher {
             }
         }
         let live = self.live.clone();
-        let settled = match errand {
-            Errand::Rank(order) => blocking(move || live.take_ruling(&order, ruling)).await,
-            Errand::Job { id, .. } => self.conclude(id, ruling).await,
+        let settled = match origin {
+            TaskOrigin::Rank(task) => blocking(move || live.take_ruling(&task, ruling)).await,
+            TaskOrigin::Job { id, .. } => self.conclude(id, ruling).await,
         };
         if let Err(error) = settled {
             tracing::error!("a ruling is lost, and will be sought again: {error:#}");
@@ -71,11 +71,11 @@ impl Dispatcher {
 
     async fn conclude(&self, id: String, ruling: Ruling) -> Result<()> {
         let job = self.store.job(&id).await?.context("the job is gone")?;
-        let Some(order) = job.order()? else { return Ok(()) };
+        let Some(task) = job.task()? else { return Ok(()) };
         let account = self.store.account(job.account).await?.context("the account is gone")?;
         let tries = lock(&self.tracked).held.get(&id).map_or(1, |hold| hold.tries + 1);
         let (author, challenge, received) =
-            (account.name.clone(), order.challenge.clone(), job.received()?);
+            (account.name.clone(), task.challenge.clone(), job.received()?);
         let (note, most) = match &ruling {
             Ruling::Refused(how) => (refused(how), REFUSALS),
             Ruling::Failed(_) => {
@@ -91,11 +91,11 @@ impl Dispatcher {
                 let live = self.live.clone();
                 let conclude = move || {
                     let request = live.current.request(account.audience(), received);
-                    live.conclude((&order, &account.name), judged.into_parts(), &request)
+                    live.conclude((&task, &account.name), judged.into_parts(), &request)
                 };
                 blocking(conclude).await.flatten()
             }
-            _ if tries >= most && !order.is_submit() => Ok(order.given_up(&note)),
+            _ if tries >= most && !task.is_submit() => Ok(task.given_up(&note)),
             Ruling::Failed(why) => Err(anyhow!(why)),
             Ruling::Refused(_) => Err(anyhow!(note.clone())),
         };
@@ -139,9 +139,9 @@ impl Dispatcher {
     pub async fn drop_held(&self, id: &str) -> Result<()> {
         let is_held = lock(&self.tracked).held.remove(id).is_some();
         let job = self.store.job(id).await?.filter(|_| is_held);
-        let Some(order) = job.map(|job| job.order()).transpose()?.flatten() else { return Ok(()) };
+        let Some(task) = job.map(|job| job.task()).transpose()?.flatten() else { return Ok(()) };
         let outcome =
-            order.given_up("it could not be judged or filed, and an organiser has dropped it");
+            task.given_up("it could not be judged or filed, and an organiser has dropped it");
         self.finish(id, &serde_json::to_string(&outcome)?).await
     }
 }

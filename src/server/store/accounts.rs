@@ -31,11 +31,11 @@ pub struct Credentials {
 
 /// The error for a name that somebody has, or that looks like theirs.
 #[derive(Debug)]
-pub struct Taken;
+pub struct NameTaken;
 
-impl std::error::Error for Taken {}
+impl std::error::Error for NameTaken {}
 
-impl std::fmt::Display for Taken {
+impl std::fmt::Display for NameTaken {
     fn fmt(&self, to: &mut std::fmt::Formatter) -> std::fmt::Result {
         to.write_str("that name is taken, or looks like one that is")
     }
@@ -53,7 +53,7 @@ pub(super) async fn insert(
          ON CONFLICT (likeness) DO NOTHING RETURNING *",
     );
     let made = query.bind(&name).bind(likeness(&name)).bind(organiser).bind(password);
-    Ok(made.fetch_optional(to).await?.ok_or(Taken)?)
+    Ok(made.fetch_optional(to).await?.ok_or(NameTaken)?)
 }
 
 /// Gives the account a new token and a link, and ends all its other ways in.

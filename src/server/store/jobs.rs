@@ -5,14 +5,14 @@ use jiff::{SignedDuration, Timestamp};
 use sqlx::FromRow;
 
 use super::Store;
-use crate::league::Order;
+use crate::league::Task;
 
 /// How long an outcome is kept, and how many of them for one account.
 const KEPT_FOR: SignedDuration = SignedDuration::from_hours(7 * 24);
 const KEPT: i64 = 500;
 
 #[derive(FromRow)]
-pub struct Job {
+pub struct StoredJob {
     pub account: i64,
     received: i64,
     work: Option<String>,
@@ -20,13 +20,13 @@ pub struct Job {
     pub outcome: Option<String>,
 }
 
-impl Job {
+impl StoredJob {
     pub fn received(&self) -> Result<Timestamp> {
         Ok(Timestamp::from_microsecond(self.received)?)
     }
 
     /// Nothing once it is done.
-    pub fn order(&self) -> Result<Option<Order>> {
+    pub fn task(&self) -> Result<Option<Task>> {
         Ok(self.work.as_deref().map(serde_json::from_str).transpose()?)
     }
 }
@@ -37,7 +37,7 @@ impl Store {
         &self,
         id: &str,
         account: i64,
-        order: &Order,
+        task: &Task,
         received: Timestamp,
         most: i64,
     ) -> Result<bool> {
@@ -46,12 +46,12 @@ impl Store {
              WHERE (SELECT COUNT(*) FROM jobs WHERE account = ?2 AND outcome IS NULL) < ?7",
         );
         let query =
-            query.bind(id).bind(account).bind(received.as_microsecond()).bind(&order.challenge);
-        let query = query.bind(order.is_submit()).bind(serde_json::to_string(order)?).bind(most);
+            query.bind(id).bind(account).bind(received.as_microsecond()).bind(&task.challenge);
+        let query = query.bind(task.is_submit()).bind(serde_json::to_string(task)?).bind(most);
         Ok(query.execute(&self.writing).await?.rows_affected() == 1)
     }
 
-    pub async fn job(&self, id: &str) -> Result<Option<Job>> {
+    pub async fn job(&self, id: &str) -> Result<Option<StoredJob>> {
         let query = sqlx::query_as("SELECT * FROM jobs WHERE id = ?").bind(id);
         Ok(query.fetch_optional(&self.reading).await?)
     }

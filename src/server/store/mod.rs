@@ -16,7 +16,7 @@ use sqlx::SqlitePool;
 use sqlx::migrate::MigrateError;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
 
-pub use accounts::{Account, Credentials, Taken};
+pub use accounts::{Account, Credentials, NameTaken};
 pub use links::{Kind, Link};
 
 #[derive(Clone)]

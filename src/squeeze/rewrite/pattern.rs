@@ -12,7 +12,7 @@ use super::tokens::{Class, is_wordy};
 const PATIENCE: usize = 2000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Sort {
+pub enum HoleKind {
     Value,
     Variable,
     Number,
@@ -29,7 +29,7 @@ pub enum Sort {
 #[derive(Clone, Debug, PartialEq)]
 enum Piece {
     Code(String),
-    Hole(char, Sort),
+    Hole(char, HoleKind),
     /// The statements in a hole, with commas between them.
     Listed(char),
 }
@@ -45,17 +45,17 @@ pub struct Match {
     pub holes: Holes,
 }
 
-fn sort_of(letter: char) -> Option<Sort> {
+fn sort_of(letter: char) -> Option<HoleKind> {
     Some(match letter {
-        'A'..='F' => Sort::Value,
-        'W'..='Z' => Sort::Variable,
-        'M' | 'N' => Sort::Number,
-        'P' | 'R' => Sort::Statement,
-        'S' | 'T' => Sort::Statements,
-        'K' | 'L' => Sort::Tokens,
-        'O' => Sort::Sign,
-        'Q' => Sort::Text,
-        'U' | 'V' => Sort::Fresh,
+        'A'..='F' => HoleKind::Value,
+        'W'..='Z' => HoleKind::Variable,
+        'M' | 'N' => HoleKind::Number,
+        'P' | 'R' => HoleKind::Statement,
+        'S' | 'T' => HoleKind::Statements,
+        'K' | 'L' => HoleKind::Tokens,
+        'O' => HoleKind::Sign,
+        'Q' => HoleKind::Text,
+        'U' | 'V' => HoleKind::Fresh,
         _ => return None,
     })
 }
@@ -85,7 +85,7 @@ impl Pattern {
     /// The holes that only a match can fill.
     pub fn holes(&self) -> impl Iterator<Item = char> {
         self.0.iter().filter_map(|piece| match *piece {
-            Piece::Hole(_, Sort::Fresh) | Piece::Code(_) => None,
+            Piece::Hole(_, HoleKind::Fresh) | Piece::Code(_) => None,
             Piece::Hole(letter, _) | Piece::Listed(letter) => Some(letter),
         })
     }
@@ -111,7 +111,7 @@ impl Pattern {
                 Piece::Code(ref text) => {
                     trimmed(draft, text).replace('\n', &format!("\n{}", draft.indent(at)))
                 }
-                Piece::Hole(letter, Sort::Fresh) => {
+                Piece::Hole(letter, HoleKind::Fresh) => {
                     let names = draft.unused_names(&draft.whole());
                     names.get(usize::from(letter == 'U')).copied().unwrap_or("zz").to_owned()
                 }
@@ -119,7 +119,7 @@ impl Pattern {
                 Piece::Listed(letter) => fill(letter, listed(draft, &holes[&letter])),
             };
             let was_quoted = is_quoted;
-            is_quoted = matches!(piece, Piece::Hole(_, Sort::Text));
+            is_quoted = matches!(piece, Piece::Hole(_, HoleKind::Text));
             if is_quoted || was_quoted { code += &text } else { draft.join(&mut code, &text) }
         }
         code
@@ -139,8 +139,10 @@ fn trimmed<'t>(draft: &Draft, text: &'t str) -> &'t str {
 /// The letters of the holes whose values may need brackets.
 pub fn loose_values(draft: &Draft, holes: &Holes) -> Vec<char> {
     let is_loose = |(letter, span): &(&char, &Span)| {
-        matches!(sort_of(**letter), Some(Sort::Value | Sort::Statements | Sort::Statement))
-            && !draft.within(span).any(|it| it.span == **span && draft.is(it, |it| it.atoms))
+        matches!(
+            sort_of(**letter),
+            Some(HoleKind::Value | HoleKind::Statements | HoleKind::Statement)
+        ) && !draft.within(span).any(|it| it.span == **span && draft.is(it, |it| it.atoms))
     };
     holes.iter().filter(is_loose).map(|(letter, _)| *letter).collect()
 }
@@ -229,31 +231,33 @@ impl Matcher<'_> {
     }
 
     /// Each place where a hole that starts at `at` could end.
-    fn ends(&self, sort: Sort, at: usize) -> Vec<usize> {
+    fn ends(&self, sort: HoleKind, at: usize) -> Vec<usize> {
         let draft = self.draft;
         let one = |class| Vec::from_iter((draft.class(at) == Some(class)).then_some(at + 1));
         let nodes = draft.starting[at].iter().map(|&index| &draft.nodes[index]);
         let end = |node: &Node| node.span.end;
         match sort {
-            Sort::Variable => one(Class::Variable),
-            Sort::Number => one(Class::Number),
-            Sort::Text => one(Class::Text),
-            Sort::Sign if draft.partners.get(at).is_some_and(Option::is_none) => one(Class::Sign),
-            Sort::Sign | Sort::Fresh => Vec::new(),
-            Sort::Value => {
+            HoleKind::Variable => one(Class::Variable),
+            HoleKind::Number => one(Class::Number),
+            HoleKind::Text => one(Class::Text),
+            HoleKind::Sign if draft.partners.get(at).is_some_and(Option::is_none) => {
+                one(Class::Sign)
+            }
+            HoleKind::Sign | HoleKind::Fresh => Vec::new(),
+            HoleKind::Value => {
                 let mut ends = nodes.filter(|it| it.is_value).map(end).dedup().collect_vec();
                 // The arguments of a macro have no tree.
                 let is_bare = ends.is_empty() && draft.class(at) == Some(Class::Number);
                 ends.extend(is_bare.then_some(at + 1));
                 ends
             }
-            Sort::Statement => nodes.filter(|it| it.is_statement).map(end).dedup().collect(),
-            Sort::Statements => {
+            HoleKind::Statement => nodes.filter(|it| it.is_statement).map(end).dedup().collect(),
+            HoleKind::Statements => {
                 let runs = nodes.filter(|it| it.is_statement).filter_map(|it| draft.parent(it));
                 let all = runs.flat_map(|block| draft.children(block));
                 all.filter(|it| it.is_statement && it.span.start >= at).map(end).unique().collect()
             }
-            Sort::Tokens => {
+            HoleKind::Tokens => {
                 let next = |&at: &usize| match *draft.partners.get(at)? {
                     Some(partner) => (partner > at).then_some(partner + 1),
                     None => Some(at + 1),

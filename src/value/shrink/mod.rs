@@ -80,7 +80,7 @@ pub struct Shrinker {
 }
 
 /// A change to the input, which may or may not shrink it.
-pub struct Step(Value);
+pub struct Change(Value);
 
 impl Shrinker {
     pub fn new(input: &[Value], signature: &Signature) -> Self {
@@ -104,7 +104,7 @@ impl Shrinker {
 
     /// Each step that might be taken, the boldest first. A position in this list means much the
     /// same from one input to the next.
-    pub fn steps(&self) -> impl Iterator<Item = Step> {
+    pub fn steps(&self) -> impl Iterator<Item = Change> {
         fn at_each_place(whole: &Value, moves: fn(&Value) -> Steps) -> Steps<'_> {
             Box::new(whole.places().flat_map(move |(place, value)| {
                 moves(value).map(move |new| whole.replaced(&place, new))
@@ -123,11 +123,11 @@ impl Shrinker {
         let unwrapped =
             self.ty.iter().flat_map(|_| at_each_place(&self.whole, single::unwrappings));
         let mut kinds = kinds.into_iter().map(|kind| kind(&self.whole));
-        kinds.next().into_iter().flatten().chain(unwrapped).chain(kinds.flatten()).map(Step)
+        kinds.next().into_iter().flatten().chain(unwrapped).chain(kinds.flatten()).map(Change)
     }
 
     /// The input that `step` leads to, unless it is no smaller.
-    pub fn input_after(&self, Step(step): Step) -> Option<Vec<Value>> {
+    pub fn input_after(&self, Change(step): Change) -> Option<Vec<Value>> {
         let is_within = largest(&step) <= self.largest && self.ty.iter().all(|ty| step.is_of(ty));
         let Value::Tuple(arguments) = step else { return None };
         let rejoined = |(value, text): (Value, &Option<Vec<u8>>)| match text {

@@ -7,7 +7,7 @@ use maud::{Markup, html};
 use serde::Serialize;
 
 use crate::language::title;
-use crate::league::live::{Condition, Kept, Survey};
+use crate::league::live::{ChallengeHealth, FiledEntry, Survey};
 use crate::render::html::parts::{self, heading, name, time};
 use crate::render::html::values::prose;
 use crate::render::html::{Colours, Sheet, address};
@@ -135,7 +135,7 @@ fn member(Member { name: who, organiser, disabled }: &Member, is_own: bool) -> M
     }
 }
 
-fn condition(it: &Condition) -> Markup {
+fn condition(it: &ChallengeHealth) -> Markup {
     let id = address::encoded(&it.id);
     let errors =
         it.title.as_ref().err().into_iter().chain(it.audit.iter().flat_map(|audit| &audit.errors));
@@ -167,7 +167,7 @@ fn condition(it: &Condition) -> Markup {
 }
 
 /// Every entry to the challenge `id`.
-pub fn entries(id: &str, all: &[Kept], colours: &Colours) -> Sheet {
+pub fn entries(id: &str, all: &[FiledEntry], colours: &Colours) -> Sheet {
     let content = html! {
         h1 { "Every entry to " (name(id)) }
         p.lead { "The latest come first. A withdrawn entry leaves the board, and its file stays. " a href="/desk#challenges" { "Back to the desk" } }

@@ -16,7 +16,9 @@ pub use desk::{Invitation, Member, Stuck, desk, entries};
 pub use outcome::outcome;
 pub use shell::{Shell, Visitor, message};
 
-use super::{Colours, FEED, Names, Page, Sheet, Site, address, feed, golfer, index, languages_of};
+use super::{
+    Anchors, Colours, FEED, Page, Sheet, Site, address, feed, golfer, index, languages_of,
+};
 use crate::league::Picture;
 use crate::league::live::View;
 
@@ -31,7 +33,7 @@ pub enum Resource {
 }
 
 /// What is at `path`, which has no slash at its start. A page is there with `.html` or without.
-pub fn resource(view: &View, names: &Names, colours: &Colours, path: &str) -> Option<Resource> {
+pub fn resource(view: &View, names: &Anchors, colours: &Colours, path: &str) -> Option<Resource> {
     let (board, site) = (&view.board, &Site { board: &view.board, names, colours });
     let page = |language| Page { site, path, language };
     let is_at = |address: String| address == path || address.strip_suffix(".html") == Some(path);

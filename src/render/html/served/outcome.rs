@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use crate::language::title;
-use crate::league::live::Outcome;
+use crate::league::live::JobResult;
 use crate::league::{Filed, Report};
 use crate::render::html::entry::failure;
 use crate::render::html::parts::{name, rank};
@@ -11,7 +11,7 @@ use crate::render::html::values::{prose, shown};
 use crate::render::{language_label, verdict_label};
 use crate::value::text::count;
 
-pub fn outcome(Outcome { reports, submission }: &Outcome) -> String {
+pub fn outcome(JobResult { reports, submission }: &JobResult) -> String {
     let all = html! {
         @for report in reports {
             article.outcome.passed[report.is_accepted() || report.unchecked] {

@@ -5,7 +5,7 @@ use jiff::Timestamp;
 use maud::{Markup, html};
 
 use crate::language::title;
-use crate::league::live::{Brief, Offer};
+use crate::league::live::{ChallengeView, Offer};
 use crate::ranking::{Board, ChallengeBoard, Contest, State};
 use crate::render::contest_in_words;
 use crate::render::html::parts::{heading, name};
@@ -13,7 +13,7 @@ use crate::render::html::{Page, Sheet, challenge};
 use crate::value::text::count;
 
 /// Each part with `data-live` is replaced when the server has a newer one. The editor is in none.
-pub fn page(page: Page, board: &ChallengeBoard, brief: &Brief, offers: &[Offer]) -> Sheet {
+pub fn page(page: Page, board: &ChallengeBoard, brief: &ChallengeView, offers: &[Offer]) -> Sheet {
     let overview = &*brief.overview;
     let content = html! {
         header #about data-live {
@@ -42,7 +42,7 @@ pub fn page(page: Page, board: &ChallengeBoard, brief: &Brief, offers: &[Offer])
     page.sheet(&board.title, content)
 }
 
-fn editor(board: &ChallengeBoard, brief: &Brief, offers: &[Offer]) -> Markup {
+fn editor(board: &ChallengeBoard, brief: &ChallengeView, offers: &[Offer]) -> Markup {
     let is_text = brief.overview.signature.is_none();
     html! {
         form #entry data-challenge=(board.id) aria-label="Your entry" autocomplete="off" {

@@ -18,18 +18,18 @@ use crate::workspace::{ChallengeSettings, Entry, Source};
 
 /// An entry with everything that its sidecar says made sense of.
 #[derive(Clone)]
-pub struct Submission<'a> {
+pub struct CountedEntry<'a> {
     language: &'a Language,
     source: Source,
     flags: Vec<String>,
     pinned: Option<Shape>,
 }
 
-impl<'a> Submission<'a> {
+impl<'a> CountedEntry<'a> {
     /// An entry of the judge's own.
     pub fn of(language: &'a Language, code: &str) -> Self {
         let source = Source { code: code.into(), ..Source::default() };
-        Submission { language, source, flags: Vec::new(), pinned: None }
+        CountedEntry { language, source, flags: Vec::new(), pinned: None }
     }
 
     /// Whether its shape is pinned, and has nothing to learn from the suite.
@@ -38,7 +38,7 @@ impl<'a> Submission<'a> {
     }
 
     pub fn pinned_to(&self, shape: Shape) -> Self {
-        Submission { pinned: Some(shape), ..self.clone() }
+        CountedEntry { pinned: Some(shape), ..self.clone() }
     }
 
     /// All that a report on this depends on, but for the entry's path. Nothing if it is not to be kept.
@@ -67,13 +67,13 @@ impl Judge<'_> {
         &self,
         entry: &Entry,
         suite: &LazySuite,
-        work: impl FnOnce(&Submission, &mut Report) -> Result<()>,
+        work: impl FnOnce(&CountedEntry, &mut Report) -> Result<()>,
     ) -> Report {
         let mut report = Report::blank(&entry.label, &suite.settings.id, suite.total);
         match self.admit(entry, suite, &mut report) {
             Err(mistake) => report.refuse(&mistake),
-            Ok(submission) => {
-                if let Err(error) = work(&submission, &mut report) {
+            Ok(counted) => {
+                if let Err(error) = work(&counted, &mut report) {
                     report.give_up(&error);
                 }
             }
@@ -87,7 +87,7 @@ impl Judge<'_> {
         entry: &Entry,
         suite: &LazySuite,
         report: &mut Report,
-    ) -> Result<Submission<'_>> {
+    ) -> Result<CountedEntry<'_>> {
         let challenge = &suite.settings;
         let language = entry.language(self.languages);
         report.language =
@@ -111,7 +111,7 @@ impl Judge<'_> {
                 None => Ok(shape),
             }
         };
-        Ok(Submission {
+        Ok(CountedEntry {
             language,
             source,
             flags,
@@ -122,38 +122,38 @@ impl Judge<'_> {
     /// The fault is one that no shape can get past.
     pub fn contestant<'a>(
         &'a self,
-        submission: &'a Submission,
+        counted: &'a CountedEntry,
         challenge: &'a ChallengeSettings,
         sandbox: &'a Arc<Sandbox>,
     ) -> Result<Result<Contestant<'a>, Fault>> {
-        if let Some(reason) = &submission.source.refusal {
+        if let Some(reason) = &counted.source.refusal {
             return Ok(Err(Fault::new(Verdict::CompileError, reason)));
         }
         Contestant::new(Setup {
-            language: submission.language,
-            toolchain: submission.language.toolchain()?,
+            language: counted.language,
+            toolchain: counted.language.toolchain()?,
             sandbox,
             cache: self.cache,
             outliners: &self.outliners,
             cold: self.cold,
-            code: &submission.source.code,
-            flags: &submission.flags,
+            code: &counted.source.code,
+            flags: &counted.flags,
             signature: &challenge.signature,
             leeway: &challenge.leeway,
             limits: challenge.limits,
-            pinned: submission.pinned.as_ref().map(|shape| &shape.calling),
+            pinned: counted.pinned.as_ref().map(|shape| &shape.calling),
         })
     }
 
     /// Makes the entry ready to run and hands it to `work`, or rejects it if it cannot be.
     pub fn with_contestant(
         &self,
-        submission: &Submission,
+        counted: &CountedEntry,
         suite: &Suite,
         report: &mut Report,
         work: impl FnOnce(&Contestant, &Examiner, &mut Report) -> Result<()>,
     ) -> Result<()> {
-        let Submission { source, language, flags, .. } = submission;
+        let CountedEntry { source, language, flags, .. } = counted;
         let objection =
             || suite.checker.check_source((&source.code, source.bytes), &language.name, flags);
         match source.refusal.is_none().then(objection) {
@@ -163,7 +163,7 @@ impl Judge<'_> {
             Some(Err(error)) => {
                 report.reject(Fault::new(Verdict::JudgeError, format!("{error:#}")))
             }
-            _ => return self.with_lawful(submission, suite, report, work),
+            _ => return self.with_lawful(counted, suite, report, work),
         }
         Ok(())
     }
@@ -171,17 +171,17 @@ impl Judge<'_> {
     /// Like [`Self::with_contestant`], for a source that meets the rules.
     fn with_lawful(
         &self,
-        submission: &Submission,
+        counted: &CountedEntry,
         suite: &Suite,
         report: &mut Report,
         work: impl FnOnce(&Contestant, &Examiner, &mut Report) -> Result<()>,
     ) -> Result<()> {
         let challenge = &suite.checker.challenge;
         let sandbox = self.sandbox.apart();
-        let prepared = self.contestant(submission, challenge, &sandbox)?;
+        let prepared = self.contestant(counted, challenge, &sandbox)?;
         match &prepared {
             Ok(contestant) => {
-                let pinned = submission.pinned.as_ref();
+                let pinned = counted.pinned.as_ref();
                 work(
                     contestant,
                     &Examiner::new(suite, self.cores, &contestant.setup, pinned),
@@ -195,7 +195,7 @@ impl Judge<'_> {
             sandbox.blame_machine(challenge.limits.memory, has_thrown)?;
         }
         if !report.is_accepted() && sandbox.has_refused_a_program() {
-            let tools = match submission.language.tools() {
+            let tools = match counted.language.tools() {
                 [] => String::new(),
                 tools => format!("; it may run only {}", tools.join(" ")),
             };
@@ -206,11 +206,9 @@ impl Judge<'_> {
             report.notes.push("with no sandbox, nothing held it to `exec = false`".to_owned());
         }
         let gave_no_answer = report.failure.as_ref().is_some_and(|it| it.answer.is_none());
-        if gave_no_answer && report.passed == Some(0) && submission.flags.is_empty() {
+        if gave_no_answer && report.passed == Some(0) && counted.flags.is_empty() {
             let takes_functions = !challenge.signature.is_text();
-            report
-                .notes
-                .extend(submission.language.hints(&submission.source.code, takes_functions));
+            report.notes.extend(counted.language.hints(&counted.source.code, takes_functions));
         }
         if let Some(stack) = stack_limit().filter(|&stack| stack < challenge.limits.memory)
             && report.verdict == Verdict::RuntimeError

@@ -15,11 +15,11 @@ const SLOWER_CALL: u32 = 6;
 /// What it costs to try a candidate, however quick the case.
 const OVERHEAD: Duration = Duration::from_micros(60);
 
-/// The fewest cases that a stepping stone has to pass.
-const LEAST_TELLING: usize = 6;
+/// The fewest cases that a base has to pass.
+const LEAST_KEY_CASES: usize = 6;
 
 /// A case, with what the entry as it was given takes on it.
-pub struct Hurdle {
+pub struct TimedCase {
     pub case: Arc<Case>,
     pub cost: Duration,
     room: usize,
@@ -27,10 +27,10 @@ pub struct Hurdle {
     ended: AtomicUsize,
 }
 
-impl Hurdle {
+impl TimedCase {
     pub fn new(case: &Arc<Case>, cost: Duration, room: usize) -> Arc<Self> {
         let (tried, ended) = Default::default();
-        Arc::new(Hurdle { case: Arc::clone(case), cost, room, tried, ended })
+        Arc::new(TimedCase { case: Arc::clone(case), cost, room, tried, ended })
     }
 
     pub fn allowance(&self, slack: Duration) -> Allowance {
@@ -49,30 +49,30 @@ impl Hurdle {
     }
 }
 
-pub struct Gauntlet {
-    pub hurdles: Vec<Arc<Hurdle>>,
+pub struct TestOrder {
+    pub timed_cases: Vec<Arc<TimedCase>>,
     /// The calls, from a fresh load on, that have broken a version.
-    pub runs: Vec<Vec<Arc<Hurdle>>>,
+    pub runs: Vec<Vec<Arc<TimedCase>>>,
 }
 
-impl Gauntlet {
+impl TestOrder {
     /// All cases. Those that have ended a candidate come first.
-    pub fn whole(&self) -> Vec<Arc<Hurdle>> {
-        let order = |it: &&Arc<Hurdle>| (it.ended.load(Relaxed) == 0, it.price());
-        self.hurdles.iter().sorted_by_cached_key(order).cloned().collect()
+    pub fn whole(&self) -> Vec<Arc<TimedCase>> {
+        let order = |it: &&Arc<TimedCase>| (it.ended.load(Relaxed) == 0, it.price());
+        self.timed_cases.iter().sorted_by_cached_key(order).cloned().collect()
     }
 
     /// The cases that have ended a candidate, or at least a few.
-    pub fn telling(&self) -> Vec<Arc<Hurdle>> {
+    pub fn key_cases(&self) -> Vec<Arc<TimedCase>> {
         let mut all = self.whole();
         let known = all.iter().take_while(|it| it.ended.load(Relaxed) > 0).count();
-        all.truncate(known.max(LEAST_TELLING));
+        all.truncate(known.max(LEAST_KEY_CASES));
         all
     }
 
     /// The most time and room that the entry takes on any case.
     pub fn most(&self) -> (Duration, usize) {
-        self.hurdles
+        self.timed_cases
             .iter()
             .fold(Default::default(), |(cost, room), it| (it.cost.max(cost), it.room.max(room)))
     }

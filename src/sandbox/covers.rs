@@ -17,14 +17,14 @@ use rustix::thread::{UnshareFlags, unshare_unsafe};
 use super::{Job, Walls, files};
 
 #[derive(Default)]
-pub struct Veil {
+pub struct Covers {
     /// Whether the warden has a namespace, once that has been tried.
     has_namespace: Option<bool>,
     /// Each folder that is covered, with the device of its cover.
     covered: Vec<(PathBuf, u64)>,
 }
 
-impl Veil {
+impl Covers {
     /// Covers what `job` is not to look into. Gives those folders if this system cannot cover them.
     pub fn draw(&mut self, walls: &Walls, job: &Job) -> Result<Vec<PathBuf>> {
         let folders = outermost(walls, job);

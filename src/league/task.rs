@@ -1,4 +1,4 @@
-//! Judging that is asked for in one place and done in another. An order holds all that it takes,
+//! Judging that is asked for in one place and done in another. A task holds all that it takes,
 //! and no name of a golfer.
 
 use anyhow::anyhow;
@@ -13,7 +13,7 @@ use crate::workspace::{Entry, Sidecar, Words};
 
 /// An entry, less who it is by and where it lies.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Post {
+pub struct PortableEntry {
     pub language: String,
     #[serde(rename = "source_base64", with = "base64_text")]
     pub source: Vec<u8>,
@@ -24,7 +24,7 @@ pub struct Post {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Purpose {
+pub enum TaskKind {
     Check,
     /// Run it on the golfer's own input. A secret case lends its answer unless the challenge `is_sealed`.
     Try {
@@ -40,10 +40,11 @@ pub enum Purpose {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Order {
+pub struct Task {
     pub challenge: String,
-    pub post: Post,
-    pub purpose: Purpose,
+    pub post: PortableEntry,
+    #[serde(rename = "purpose")]
+    pub kind: TaskKind,
 }
 
 /// All that a verdict rests on besides the entry and its toolchain. But for the version, each is a hash.
@@ -80,19 +81,25 @@ impl Judged {
     }
 }
 
-impl Order {
+impl Task {
     pub fn is_submit(&self) -> bool {
-        matches!(self.purpose, Purpose::File { .. })
+        matches!(self.kind, TaskKind::File { .. })
     }
 }
 
-impl Post {
+impl PortableEntry {
     /// Nothing if the entry's files are so faulty that it would not be run.
     pub fn of(entry: &Entry, league: &League, limit: u64) -> Option<Self> {
         let Sidecar { flags, shape, raw, .. } = entry.sidecar.clone().ok()?;
         entry.source(&league.languages, limit).ok().filter(|source| source.refusal.is_none())?;
         let language = entry.language(&league.languages).ok()?.name.clone();
-        Some(Post { language, source: entry.saved().ok()?.to_vec(), flags: flags.0, shape, raw })
+        Some(PortableEntry {
+            language,
+            source: entry.saved().ok()?.to_vec(),
+            flags: flags.0,
+            shape,
+            raw,
+        })
     }
 
     pub(super) fn entry(&self, league: &League) -> Entry {
@@ -112,7 +119,7 @@ impl Post {
 
     /// The same for posts that must get the same verdict.
     pub(super) fn hash(&self) -> Hash {
-        let Post { language, source, flags, shape, raw } = self;
+        let PortableEntry { language, source, flags, shape, raw } = self;
         Key::new("post").and(source).and(format!("{:?}", (language, flags, shape, raw))).hash()
     }
 }
@@ -146,26 +153,26 @@ impl League {
         }
     }
 
-    /// Judges an order, unless that would be on other grounds than those `asked` for. It files nothing,
+    /// Judges a task, unless that would be on other grounds than those `asked` for. It files nothing,
     /// and withholds nothing.
-    pub fn fulfil(&self, order: &Order, asked: Option<&Grounds>, request: &Request) -> Ruling {
-        let id = &order.challenge;
+    pub fn fulfil(&self, task: &Task, asked: Option<&Grounds>, request: &Request) -> Ruling {
+        let id = &task.challenge;
         let objection = |files| self.grounds(files, request).objection(asked?, id);
         let work = || {
             // A challenge that is missing or broken here differs too.
             if let Some(how) = asked.and_then(|_| objection(self.workspace.challenge_hash(id))) {
                 return Ok(Ruling::Refused(how));
             }
-            let (judge, entry) = (self.judge(request)?, order.post.entry(self));
+            let (judge, entry) = (self.judge(request)?, task.post.entry(self));
             let suite = judge.suite(id)?;
             if let Some(how) = objection(suite.files) {
                 return Ok(Ruling::Refused(how));
             }
-            let report = match &order.purpose {
-                Purpose::Check => judge.report(&entry, &suite, Terms::default()),
-                Purpose::File { .. } => judge.report(&entry, &suite, Terms::CONFIRMED),
-                Purpose::Rank => judge.report(&entry, &suite, Terms::RANKED),
-                Purpose::Try { input, is_sealed } => {
+            let report = match &task.kind {
+                TaskKind::Check => judge.report(&entry, &suite, Terms::default()),
+                TaskKind::File { .. } => judge.report(&entry, &suite, Terms::CONFIRMED),
+                TaskKind::Rank => judge.report(&entry, &suite, Terms::RANKED),
+                TaskKind::Try { input, is_sealed } => {
                     let input =
                         Vec::from_iter(input.iter().map(|it| Given::Typed(it.clone().into())));
                     match own_case(&input, &suite.get()?.checker, *is_sealed) {

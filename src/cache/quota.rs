@@ -17,7 +17,7 @@ const BLOCK: u64 = 4 << 10;
 /// How finely the time of last use is kept.
 const GRAIN: Duration = Duration::from_secs(60);
 
-pub struct Room {
+pub struct Quota {
     folder: PathBuf,
     tally: File,
     /// The limit, in blocks.
@@ -25,14 +25,14 @@ pub struct Room {
     pruning: Mutex<()>,
 }
 
-impl Room {
+impl Quota {
     /// `limit` is in bytes.
     pub fn new(folder: &Path, limit: u64) -> io::Result<Self> {
         // A link or a FIFO may have come with the workspace.
         let flags = libc::O_NOFOLLOW | libc::O_NONBLOCK;
         let path = folder.with_extension("tally");
         let tally = File::options().append(true).create(true).custom_flags(flags).open(path)?;
-        let room = Room {
+        let room = Quota {
             folder: folder.to_owned(),
             tally,
             blocks: limit / BLOCK,
