@@ -104,8 +104,7 @@ impl Hunt<'_> {
         let weight = weight_of(&first);
         let (smallest, is_minimal) = self.smallest(contestant, examiner, &attempt.shape, first)?;
         let (checker, shrunk) = (&self.suite.checker, weight_of(&smallest) < weight);
-        let note = match (checker.requirements().is_empty(), checker.challenge.signature.is_text())
-        {
+        let note = match (checker.requirements().is_empty(), !checker.can_shrink()) {
             (true, true) => {
                 Some("a text is shrunk only if the challenge has `requires` to say which are valid")
             }

@@ -8,7 +8,6 @@ use serde::Serialize;
 
 use crate::checker::Checker;
 use crate::judging::{Judge, LazySuite, Suite, Terms};
-use crate::shape::Convention;
 use crate::value::text::{clip, count};
 use crate::value::{Value, Verdict, damaged};
 use crate::workspace::{extension, paths_in};
@@ -81,7 +80,7 @@ impl Audit {
         let suite = lazy.get()?;
         self.checked.push(format!("{}, each with a valid input", count(suite.cases.len(), "case")));
         let answers = self.reference(suite)?;
-        if !suite.checker.challenge.leeway.is(Convention::Quine) {
+        if !suite.checker.challenge.leeway.convention.wants_source {
             self.generator(judge, suite, &answers)?;
         }
         let mut fired = self.wrong_entries(judge, &lazy)?;
@@ -185,7 +184,7 @@ impl Audit {
             .signature
             .names()
             .enumerate()
-            .filter(|_| enough && !challenge.signature.is_text())
+            .filter(|_| enough && challenge.leeway.takes_functions)
         {
             if generated.iter().map(|case| &case.input[position]).all_equal() {
                 self.warnings
@@ -303,7 +302,7 @@ impl Audit {
 
     fn unknown_terms(&mut self, Suite { checker, cases, .. }: &Suite) {
         let leeway = &checker.challenge.leeway;
-        if !leeway.is(Convention::Sequence) || checker.judges_new_inputs() {
+        if !leeway.convention.wants_terms || checker.judges_new_inputs() {
             return;
         }
         let known = cases.iter().filter_map(|case| case.input[0].int()).sorted().dedup();

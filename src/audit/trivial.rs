@@ -16,16 +16,16 @@ use crate::workspace::ChallengeSettings;
 impl Judge<'_> {
     /// A warning for each such entry that passes. `constant` is the right answer to some case.
     pub(super) fn loopholes(&self, suite: &Suite, constant: Option<&Value>) -> Result<Vec<String>> {
-        let signature = &suite.checker.challenge.signature;
+        let ChallengeSettings { signature, leeway, .. } = &*suite.checker.challenge;
         // With only one input, a constant is what is asked for.
         if suite.cases.iter().map(|case| &case.input).all_equal()
-            && (signature.is_text() || signature.parameters.is_empty())
+            && (!leeway.takes_functions || signature.parameters.is_empty())
         {
             return Ok(Vec::new());
         }
-        let (identity, giving) = match signature.is_text() {
-            true => ("process.stdin.pipe(process.stdout)", "process.stdout.write"),
-            false => ("x=>x", "_=>"),
+        let (identity, giving) = match leeway.takes_functions {
+            false => ("process.stdin.pipe(process.stdout)", "process.stdout.write"),
+            true => ("x=>x", "_=>"),
         };
         let constant = constant.map(|answer| {
             (

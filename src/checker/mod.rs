@@ -24,8 +24,7 @@ pub use terms::ENOUGH;
 
 use crate::cache::Key;
 use crate::sandbox::Sandbox;
-use crate::shape::Convention;
-use crate::shape::convention::{ascii_art, quine, sequence};
+use crate::shape::convention::{quine, sequence};
 use crate::value::{Tolerance, Value};
 use crate::workspace::{Case, Challenge, ChallengeSettings, CheckerKind};
 
@@ -59,7 +58,7 @@ impl Checker {
     ) -> Result<Self> {
         let script = Script::load(&challenge)?;
         let (settings, rules) = (challenge.label("challenge.toml"), challenge.label("rules.js"));
-        let is_quine = challenge.leeway.is(Convention::Quine);
+        let is_quine = challenge.leeway.convention.wants_source;
         let decides = !script.exports.rules.is_empty() || script.exports.generate;
         ensure!(!is_quine || !decides, "{rules}: a quine has no `rules` and no `generate`");
         let kind = match (challenge.checker.kind, script.exports.rules.is_empty()) {
@@ -125,7 +124,7 @@ impl Checker {
     }
 
     fn text_rule(&self, kind: CheckerKind) -> String {
-        if self.challenge.leeway.is(Convention::Quine) { quine::RULE } else { text::rule(kind) }
+        if self.challenge.leeway.convention.wants_source { quine::RULE } else { text::rule(kind) }
             .to_owned()
     }
 
@@ -155,17 +154,23 @@ impl Checker {
         self.script.exports.solve || !self.demands_answer()
     }
 
+    /// Whether a failing input may be made smaller. With no signature and no `requires`, nothing
+    /// tells a valid input from a mangled one.
+    pub fn can_shrink(&self) -> bool {
+        !self.challenge.signature.is_text() || !self.requirements().is_empty()
+    }
+
     /// A checker program is taken to need an answer if any fixed case has one for it.
     fn demands_answer(&self) -> bool {
         self.compares()
             || self.is_program() && self.challenge.has_answers()
-            || self.challenge.leeway.is(Convention::DecisionProblem)
+            || self.challenge.leeway.convention.wants_truth
     }
 
     /// The first requirement that `input` does not meet.
     pub fn unmet(&self, input: &[Value]) -> Result<Option<Broken>> {
         let leeway = &self.challenge.leeway;
-        if leeway.is(Convention::Sequence) && sequence::count(input, leeway.first) == 0 {
+        if leeway.convention.wants_terms && sequence::count(input, leeway.first) == 0 {
             let evidence = format!("the least among the fixed cases is {}", leeway.first);
             return Ok(Some(Broken {
                 rule: "no term comes before the first".to_owned(),
@@ -259,10 +264,7 @@ impl Checker {
 
     /// An answer less what the convention has no regard for.
     fn compared<'v>(&self, answer: &'v Value) -> Cow<'v, Value> {
-        match self.challenge.leeway.is(Convention::AsciiArt) {
-            true => Cow::Owned(ascii_art::trimmed(answer)),
-            false => Cow::Borrowed(answer),
-        }
+        (self.challenge.leeway.convention.compared)(answer)
     }
 
     /// The challenge's picture of an input and an answer, if it draws one.

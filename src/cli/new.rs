@@ -19,14 +19,14 @@ pub struct NewArguments {
     #[arg(long, conflicts_with = "signature")]
     text: bool,
     /// The rules of a Stack Exchange tag: decision-problem, sequence, ascii-art or quine
-    #[arg(long, value_name = "NAME", conflicts_with = "text")]
-    convention: Option<Convention>,
+    #[arg(long, value_name = "NAME", conflicts_with = "text", value_parser = Convention::named)]
+    convention: Option<&'static Convention>,
 }
 
 const SIGNATURE: &str = "(numbers: list<int>) -> int";
 
 pub fn run(arguments: &NewArguments, options: &Options) -> Result<Status> {
-    let usual = arguments.convention.map_or(Some(SIGNATURE), |it| it.about().starter);
+    let usual = arguments.convention.map_or(Some(SIGNATURE), |it| it.starter);
     let signature = arguments.signature.as_deref().or(usual).filter(|_| !arguments.text);
     let signature = signature.map_or_else(|| Ok(Signature::text()), Signature::parse);
     let signature = signature

@@ -192,7 +192,7 @@ impl Tally {
             silent: calling.mutated.is_some()
                 || reading.is_printed()
                     && !reading.truth.is_by_ending()
-                    && !examiner.checker.challenge.signature.is_text(),
+                    && examiner.checker.challenge.leeway.takes_functions,
         };
         Tally(readings.iter().map(attempt).collect())
     }

@@ -207,7 +207,7 @@ impl Judge<'_> {
         }
         let gave_no_answer = report.failure.as_ref().is_some_and(|it| it.answer.is_none());
         if gave_no_answer && report.passed == Some(0) && counted.flags.is_empty() {
-            let takes_functions = !challenge.signature.is_text();
+            let takes_functions = challenge.leeway.takes_functions;
             report.notes.extend(counted.language.hints(&counted.source.code, takes_functions));
         }
         if let Some(stack) = stack_limit().filter(|&stack| stack < challenge.limits.memory)

@@ -261,7 +261,7 @@ impl<'a> Examiner<'a> {
         // Golfed programs often end in an error on purpose, or with whatever status was lying about.
         // So a crash is the verdict only when it seems to be why the answer is wrong.
         let blank = said.is_blank() || reading.takes_throw(&said);
-        let cut_off = miss.standing != Promise::Readable || challenge.signature.is_text();
+        let cut_off = miss.standing != Promise::Readable || !challenge.leeway.takes_functions;
         Some(match crash {
             Some(fault) if blank => Miss::new(fault.clone(), Promise::Failed),
             Some(fault) if cut_off && (!response.stderr.is_empty() || response.signalled) => {

@@ -242,7 +242,7 @@ impl<'a> Finder<'a> {
             self.kinds.pop_front();
             if let Some(calling) = self.lanes.open(self.contestant, kind)? {
                 let setup = &self.contestant.setup;
-                let is_only = setup.signature.is_text()
+                let is_only = !setup.leeway.takes_functions
                     || setup.pinned.is_some_and(|pinned| pinned.call != Call::Curried);
                 let extent = if is_only { Extent::Whole } else { Extent::Guess };
                 return Ok(Some(Proposal { extent, ..self.propose(calling) }));

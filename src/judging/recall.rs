@@ -10,7 +10,7 @@ use super::attempt::{Attempt, Counterexample};
 use super::counted::CountedEntry;
 use super::{Judge, LazySuite, Report, Terms};
 use crate::cache::Key;
-use crate::shape::{Convention, Shape};
+use crate::shape::Shape;
 use crate::value::{Signature, Value, Verdict};
 
 /// What a report rests on.
@@ -79,7 +79,7 @@ impl Judge<'_> {
             .map_err(|problem| anyhow!(problem))?;
         let (pinned, sandbox) = (counted.pinned_to(shape.clone()), self.sandbox.apart());
         // Only its cases tell where a sequence starts.
-        let settings = match suite.settings.leeway.is(Convention::Sequence) {
+        let settings = match suite.settings.leeway.convention.wants_terms {
             true => &suite.get()?.checker.challenge,
             false => &suite.settings,
         };

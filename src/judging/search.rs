@@ -17,7 +17,7 @@ use super::near_miss::near_miss;
 use super::proof::{Extent, Prover};
 use crate::runner::Fault;
 use crate::shape::convention::quine;
-use crate::shape::{Convention, Kind, Reading};
+use crate::shape::{Kind, Reading};
 use crate::value::Verdict;
 
 /// The most proofs that one entry gets, and the most that may run out of the full time.
@@ -193,7 +193,7 @@ impl<'a> Search<'a> {
             report.notes.extend(contestant.choice().and_then(|choice| choice.note()));
             return Ok(());
         }
-        if contestant.setup.leeway.is(Convention::Quine) {
+        if contestant.setup.leeway.convention.wants_source {
             report.notes.extend(
                 quine::advice(&failure.response.stdout, contestant.setup.code).map(str::to_owned),
             );
@@ -204,7 +204,8 @@ impl<'a> Search<'a> {
         let miss = &mut failure.miss;
         if miss.fault.verdict == Verdict::RuntimeError {
             miss.fault = contestant.syntax_error()?.unwrap_or(miss.fault.clone());
-        } else if contestant.setup.signature.is_text() && failure.response.ending.fault().is_none()
+        } else if !contestant.setup.leeway.takes_functions
+            && failure.response.ending.fault().is_none()
         {
             report.notes.push(
                 "it printed nothing; a text challenge takes a full program, not a function"

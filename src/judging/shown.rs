@@ -48,7 +48,10 @@ impl Shown {
         let signature = &checker.challenge.signature;
         let mut shown = Shown { others_possible: !checker.compares(), ..Shown::default() };
         for (name, value) in signature.names().zip(input) {
-            if !(signature.is_text() && name == "args" && value.items().is_empty()) {
+            if checker.challenge.leeway.takes_functions
+                || name != "args"
+                || !value.items().is_empty()
+            {
                 let text = shown.value(&format!("input.{name}"), value);
                 shown.input.push((name.to_owned(), text));
             }

@@ -105,9 +105,7 @@ impl<'a> Prober<'a> {
     /// The smallest case found, not yet confirmed, and whether no single step can shrink it.
     pub fn shrink(&mut self, start: &Counterexample, effort: Effort) -> Result<(Arc<Case>, bool)> {
         let (mut case, checker) = (Arc::clone(&start.case), self.examiner.checker);
-        // With no signature and no `requires`, nothing tells a valid input from a mangled one.
-        let is_text = self.contestant.setup.signature.is_text();
-        if is_text && checker.requirements().is_empty() || !checker.judges_new_inputs() {
+        if !checker.can_shrink() || !checker.judges_new_inputs() {
             return Ok((case, false));
         }
         let (wanted, limit) = (symptom(&start.miss), self.contestant.setup.limits.time);
@@ -116,7 +114,7 @@ impl<'a> Prober<'a> {
         } else {
             (limit / 5).max(QUICK * 2).min(limit)
         };
-        let needs_answer = start.case.answer.is_some() && is_text;
+        let needs_answer = start.case.answer.is_some() && checker.needs_answer();
         let (mut spent, mut resume) = (0, 0);
         let is_spent = |spent: usize| match effort {
             Effort::Runs(runs) => {

@@ -9,7 +9,6 @@ use itertools::Itertools;
 use super::Cores;
 use crate::cache::{Cache, Key};
 use crate::checker::{Checker, Random};
-use crate::shape::Convention;
 use crate::shape::convention::decision;
 use crate::value::Value;
 use crate::workspace::Case;
@@ -42,7 +41,7 @@ impl Suite {
 
     /// The cases for the entry with this `code`.
     pub fn cases_for(&self, code: &[u8]) -> Cow<'_, [Arc<Case>]> {
-        match self.checker.challenge.leeway.is(Convention::Quine) {
+        match self.checker.challenge.leeway.convention.wants_source {
             true => vec![quine_case(code)].into(),
             false => self.cases.as_slice().into(),
         }
@@ -70,7 +69,7 @@ impl Suite {
 
     fn make_cases(&self, cores: &Cores) -> Result<Vec<Arc<Case>>> {
         let (checker, challenge) = (&self.checker, &self.checker.challenge);
-        if challenge.leeway.is(Convention::Quine) {
+        if challenge.leeway.convention.wants_source {
             return Ok(vec![quine_case(b"")]);
         }
         let mut cases = cores.try_map(&challenge.cases, |case| checker.complete(case.clone()))?;
@@ -92,7 +91,7 @@ impl Suite {
             cases.len(),
             challenge.repeat,
         );
-        if challenge.leeway.is(Convention::DecisionProblem) {
+        if challenge.leeway.convention.wants_truth {
             decision::arrange(&mut cases, |case| case.answer.as_ref())
                 .map_err(|problem| anyhow!("`{}` can accept nothing: {problem}", challenge.id))?;
         }

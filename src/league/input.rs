@@ -4,7 +4,6 @@ use anyhow::{Result, anyhow, bail, ensure};
 use itertools::Itertools;
 
 use crate::checker::Checker;
-use crate::shape::Convention;
 use crate::value::text::{clean, count};
 use crate::value::{Dialect, Form, Parameter, Value, read_printed};
 use crate::workspace::{Case, CheckerKind};
@@ -32,14 +31,14 @@ pub fn own_case(values: &[Given], checker: &Checker, is_sealed: bool) -> Result<
     let challenge = &checker.challenge;
     let signature = &challenge.signature;
     ensure!(
-        !challenge.leeway.is(Convention::Quine),
+        !challenge.leeway.convention.wants_source,
         "a quine has no input, and no answer but its source"
     );
     let texts: Vec<Vec<u8>> = values
         .iter()
         .map(|value| value.text(challenge.checker.kind == Some(CheckerKind::Exact)))
         .collect();
-    let input = if signature.is_text() {
+    let input = if !challenge.leeway.takes_functions {
         let mut stdin = texts.first().cloned().unwrap_or_default();
         let typed = matches!(values.first(), Some(Given::Typed(_)));
         if typed && !stdin.is_empty() && !stdin.ends_with(b"\n") {

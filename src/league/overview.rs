@@ -85,10 +85,10 @@ impl Overview {
         Ok(Overview {
             id: challenge.id.clone(),
             title: challenge.title.clone(),
-            signature: Some(&challenge.signature)
-                .filter(|signature| !signature.is_text())
-                .map(ToString::to_string),
-            convention: challenge.leeway.convention.map(|it| it.about().name.to_owned()),
+            signature: challenge.leeway.takes_functions.then(|| challenge.signature.to_string()),
+            convention: Some(challenge.leeway.convention.name)
+                .filter(|it| !it.is_empty())
+                .map(str::to_owned),
             allow: challenge.leeway.allow.iter().copied().map_into().collect(),
             refuse: challenge.leeway.refuse.iter().copied().map_into().collect(),
             exec: limits.exec,
@@ -143,9 +143,8 @@ impl Overview {
 
     /// What an entry may do here beyond the usual, and what it may not, in sentences.
     pub fn leeway_in_words(&self) -> Vec<String> {
-        let convention = self.convention.iter().filter_map(|name| name.parse::<Convention>().ok());
+        let convention = self.convention.iter().filter_map(|name| Convention::named(name).ok());
         let convention = convention
-            .map(Convention::about)
             .map(|it| format!("As in any {} challenge, an entry may {}.", it.name, it.freedom));
         let lists = [("may", &self.allow), ("may not", &self.refuse)]
             .into_iter()

@@ -16,9 +16,7 @@ use crate::pool::{Pool, lock};
 use crate::sandbox::{Budget, Job, Sandbox};
 use crate::shape::list::{self, Variant};
 use crate::shape::style;
-use crate::shape::{
-    Call, Calling, Chain, Channel, Convention, Kind, Leeway, Reading, Shape, Shell,
-};
+use crate::shape::{Call, Calling, Chain, Channel, Kind, Leeway, Reading, Shape, Shell};
 use crate::value::{Signature, Verdict};
 use crate::workspace::Limits;
 
@@ -53,7 +51,7 @@ impl Setup<'_> {
 
     /// Whether the entry must be kept from its own file.
     pub(super) fn hides_source(&self) -> bool {
-        self.leeway.is(Convention::Quine)
+        self.leeway.convention.wants_source
     }
 
     /// The name of the function that the golfer says is the entry.
@@ -121,7 +119,7 @@ impl<'a> Contestant<'a> {
         let signs = &self.setup.language.description().signs.function;
         let mut kinds = match self.setup.pinned {
             Some(pinned) => vec![pinned.kind],
-            None if self.setup.signature.is_text() => vec![Kind::Program],
+            None if !self.setup.leeway.takes_functions => vec![Kind::Program],
             None if outline.only_defines() => vec![Kind::Function],
             None if outline.offers_function() || outline.mentions(signs) => {
                 vec![Kind::Function, Kind::Program]

@@ -32,7 +32,7 @@ pub fn prepare(setup: &Setup) -> Result<Result<Ready, Fault>> {
     let binary = match (built.transpose(), harness) {
         (Ok(binary), _) => binary,
         (Err(_), Some(harness @ Functions { compile: Some(command), .. }))
-            if !setup.signature.is_text() =>
+            if setup.leeway.takes_functions =>
         {
             return match build(setup, &jobs, command, false)? {
                 Ok(binary) => {

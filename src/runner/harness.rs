@@ -17,7 +17,7 @@ use crate::language::javascript;
 use crate::language::outline::{ChosenFunction, FoundFunction};
 use crate::pool::lock;
 use crate::sandbox::{Budget, End, Job, Outcome, Session};
-use crate::shape::{Calling, Convention, Shell};
+use crate::shape::{Calling, Shell};
 use crate::value::text::{clip, from_bytes};
 use crate::value::{Loose, Value, Verdict};
 
@@ -61,7 +61,7 @@ impl Setup<'_> {
         let Setup { signature, leeway, .. } = *self;
         let wishes = Wishes {
             terms: leeway.terms(calling, input).filter(|_| calling.is_endless()),
-            truth: leeway.is(Convention::DecisionProblem),
+            truth: leeway.convention.wants_truth,
             signature: self.harness().is_some_and(|it| it.types).then_some(signature),
         };
         let input = leeway.input(calling, input);

@@ -8,9 +8,8 @@ use bstr::ByteSlice;
 use itertools::Itertools;
 
 use super::contestant::Setup;
-use crate::language::description::{Command, QUINE, SEQUENCE, Variation};
+use crate::language::description::{Command, Variation};
 use crate::sandbox::{Job, JobFile, stack_limit};
-use crate::shape::Convention;
 
 /// The compiled program's name in the scratch folder.
 pub const BINARY: &str = "entry.bin";
@@ -40,9 +39,7 @@ impl<'a> Jobs<'a> {
             variations.extend(varied.iter().map(|flag| &when[flag]));
         }
         let is_varied = !variations.is_empty();
-        for (convention, key) in [(Convention::Quine, QUINE), (Convention::Sequence, SEQUENCE)] {
-            variations.extend(when.get(key).filter(|_| setup.leeway.is(convention)));
-        }
+        variations.extend(when.get(setup.leeway.convention.name));
         Jobs { setup, variations, flags, is_varied }
     }
 

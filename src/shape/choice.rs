@@ -96,7 +96,7 @@ impl Shape {
     /// The shape in plain words, for a function with the given `name`.
     pub fn describe(&self, signature: &Signature, leeway: &Leeway, name: &str) -> String {
         let Shape { calling, reading } = self;
-        let mut names = if signature.is_text() { Vec::new() } else { self.ordered(signature) };
+        let mut names = if leeway.takes_functions { self.ordered(signature) } else { Vec::new() };
         if calling.types.len() == names.len() && calling.call != Call::List {
             for (name, ty) in names.iter_mut().zip(&calling.types).filter(|(_, ty)| *ty != "_") {
                 name.push_str(&format!(": {ty}"));

@@ -4,19 +4,28 @@ use std::borrow::Cow;
 
 use itertools::Itertools;
 
-use super::convention::{ascii_art, decision, sequence};
+use super::convention::{self, sequence};
 use super::list::Variant;
 use super::{Calling, Choice, Convention, Reading, Said, Shell, Strings, Way};
 use crate::value::{Dialect, Loose, Signature, Type, Value};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Leeway {
-    pub convention: Option<Convention>,
+    pub convention: &'static Convention,
+    /// If not, an entry is a program, and whatever it prints is its answer.
+    pub takes_functions: bool,
     /// The number of a sequence's first term, once the cases have been read.
     pub first: i64,
     /// The names of the choices that the challenge turns on, and off.
     pub allow: Vec<&'static str>,
     pub refuse: Vec<&'static str>,
+}
+
+impl Default for Leeway {
+    fn default() -> Self {
+        let (first, allow, refuse) = Default::default();
+        Leeway { convention: &convention::NONE, takes_functions: true, first, allow, refuse }
+    }
 }
 
 impl Leeway {
@@ -40,13 +49,9 @@ impl Leeway {
         (!names.is_empty()).then(|| format!("{names}, which this challenge does not allow"))
     }
 
-    pub fn is(&self, convention: Convention) -> bool {
-        self.convention == Some(convention)
-    }
-
     /// The `usual` ways to call an entry, and those that the convention adds.
     pub fn variants(&self, usual: Vec<Variant>, takes_input: bool) -> Vec<Variant> {
-        match self.is(Convention::Sequence) {
+        match self.convention.wants_terms {
             true => sequence::variants(usual, self.first, takes_input),
             false => usual,
         }
@@ -54,7 +59,7 @@ impl Leeway {
 
     /// A case's input as `calling` has it.
     pub fn input<'a>(&self, calling: &Calling, input: &'a [Value]) -> Cow<'a, [Value]> {
-        match self.is(Convention::Sequence) {
+        match self.convention.wants_terms {
             true => sequence::shifted(input, calling.index, self.first).into(),
             false => input.into(),
         }
@@ -67,18 +72,14 @@ impl Leeway {
 
     /// Every way to collect an answer of type `ty`, permitted or not. The default is first.
     pub fn readings(&self, calling: &Calling, ty: &Type) -> Vec<Reading> {
-        match self.convention {
-            Some(Convention::DecisionProblem) => decision::readings(calling.readings(ty)),
-            Some(Convention::AsciiArt) => ascii_art::readings(calling.readings(ty)),
-            _ if calling.is_endless() => {
-                let is_plain = |it: &Reading| {
-                    *it == Reading { source: it.source, form: it.form, ..Reading::default() }
-                };
-                let all = calling.readings(ty).into_iter().filter(is_plain);
-                all.filter(|it| it.is_printed() || *it == Reading::default()).collect()
-            }
-            _ => calling.readings(&calling.answer_type(ty)),
+        if !calling.is_endless() {
+            return (self.convention.readings)(calling.readings(&calling.answer_type(ty)));
         }
+        let is_plain = |it: &Reading| {
+            *it == Reading { source: it.source, form: it.form, ..Reading::default() }
+        };
+        let all = calling.readings(ty).into_iter().filter(is_plain);
+        all.filter(|it| it.is_printed() || *it == Reading::default()).collect()
     }
 
     /// The answer to `input` in what was `said`, and whether a number in it may have been rounded.
@@ -91,14 +92,11 @@ impl Leeway {
     ) -> Result<(Value, bool), String> {
         let codes = (calling.strings == Strings::Codes).then_some(calling.codes);
         // `alert` shows a text, and the newline after it is only the judge's.
-        let is_alert = self.is(Convention::Quine) && calling.shell == Shell::Browser;
+        let is_alert = self.convention.wants_source && calling.shell == Shell::Browser;
         let stdout = said.stdout.strip_suffix(b"\n").filter(|_| is_alert).unwrap_or(said.stdout);
         let said = &Said { dialect: Dialect { codes, ..said.dialect }, stdout, ..*said };
-        let exact = reading.meaning(said).map(Ok).or_else(|| match self.convention? {
-            Convention::DecisionProblem => decision::read(said, reading),
-            Convention::AsciiArt => Some(ascii_art::read(said, reading, &signature.answer)),
-            Convention::Sequence | Convention::Quine => None,
-        });
+        let by_convention = || (self.convention.read)(said, reading, &signature.answer);
+        let exact = reading.meaning(said).map(Ok).or_else(by_convention);
         let ty = &calling.answer_type(&signature.answer);
         match (exact, self.terms(calling, input).filter(|_| calling.is_endless()), said.returned) {
             (Some(answer), ..) => answer.map(|answer| (answer, false)),
@@ -116,6 +114,6 @@ impl Leeway {
 
     /// What the convention adds to the words for `calling`.
     pub fn in_words(&self, calling: &Calling) -> Option<String> {
-        sequence::in_words(calling, self.first).filter(|_| self.is(Convention::Sequence))
+        sequence::in_words(calling, self.first).filter(|_| self.convention.wants_terms)
     }
 }

@@ -50,7 +50,7 @@ impl Shape {
         }
         let kind = choose(Kind::WORDS, "kind of shape", words.first().map_or("", String::as_str))?;
         let is_shell = |word: &String| word.to_lowercase().starts_with("shell=");
-        if signature.is_text() && (kind == Kind::Function || !words[1..].iter().all(is_shell)) {
+        if !leeway.takes_functions && (kind == Kind::Function || !words[1..].iter().all(is_shell)) {
             return Err(
                 "a text challenge has only the shape `program`, with a `shell` or none".to_owned()
             );
@@ -114,7 +114,7 @@ impl Shape {
                 }
                 "mutated" => calling.mutated = Some(index_of(value, signature)?),
                 "answer" => reading.source = choose(Source::WORDS, &key, value)?,
-                "terms" | "index" if !leeway.is(Convention::Sequence) => {
+                "terms" | "index" if !leeway.convention.wants_terms => {
                     return Err(format!("`{key}` is for the convention `sequence`"));
                 }
                 "terms" => calling.terms = choose(Terms::WORDS, &key, value)?,

@@ -15,7 +15,7 @@ use crate::judging::examiner::Examiner;
 use crate::pool::Pool;
 use crate::runner::{Allowance, Contestant, Response, Sample, Seen, Setup, Sifted, Sifter};
 use crate::sandbox::Budget;
-use crate::shape::{Calling, Convention, Reading, Shape};
+use crate::shape::{Calling, Reading, Shape};
 use crate::workspace::Case;
 
 /// What a call may take beyond its share: on the first case, where most candidates end, and there
@@ -203,7 +203,7 @@ impl<'a> Tester<'a> {
     }
 
     fn case_for<'c>(&self, case: &'c Arc<Case>, code: &str) -> Cow<'c, Arc<Case>> {
-        match self.setup.leeway.is(Convention::Quine) {
+        match self.setup.leeway.convention.wants_source {
             true => Cow::Owned(Arc::clone(&self.suite.cases_for(code.as_bytes())[0])),
             false => Cow::Borrowed(case),
         }

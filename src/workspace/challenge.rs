@@ -16,7 +16,7 @@ use super::toml_file::TomlFile;
 use super::{Case, Limits, Moment, Schedule, Workspace, cases, extension, file_name, read_text};
 use crate::cache::Key;
 use crate::posts;
-use crate::shape::{Choice, Convention, Leeway};
+use crate::shape::{Choice, Convention, Leeway, convention};
 use crate::value::Signature;
 
 /// What `challenge.toml` says. It is quick to read, however many cases there are.
@@ -155,16 +155,15 @@ impl Workspace {
             checker.get_ref().check(&signature).map_err(|p| file.mistake(checker.span(), p))?;
         }
         let convention = |name: Spanned<String>| {
-            let convention =
-                name.get_ref().parse().and_then(|it: Convention| it.check(&signature).map(|()| it));
-            match convention.map_err(|problem| file.mistake(name.span(), problem))? {
-                Convention::Quine if parsed.checker.is_some() => {
-                    Err(file.mistake(name.span(), "a quine has no [checker]"))
-                }
-                convention => Ok(convention),
+            let mistake = |problem: String| file.mistake(name.span(), problem);
+            let convention = Convention::named(name.get_ref()).map_err(mistake)?;
+            convention.check(&signature).map_err(mistake)?;
+            match convention.wants_source && parsed.checker.is_some() {
+                true => Err(mistake("a quine has no [checker]".to_owned())),
+                false => Ok(convention),
             }
         };
-        let convention = parsed.convention.map(convention).transpose()?;
+        let convention = parsed.convention.map_or(Ok(&convention::NONE), convention)?;
         let repeat = |times: Spanned<toml::Value>| {
             let count = times.get_ref().as_integer().and_then(|count| usize::try_from(count).ok());
             count.filter(|count| (1..=MAX_CASES).contains(count)).ok_or_else(|| {
@@ -177,7 +176,13 @@ impl Workspace {
         let allow = choices(&file, parsed.allow, &[])?;
         let refuse = choices(&file, parsed.refuse, &allow)?;
         Ok(ChallengeSettings {
-            leeway: Leeway { convention, first: 0, allow, refuse },
+            leeway: Leeway {
+                convention,
+                takes_functions: !signature.is_text(),
+                first: 0,
+                allow,
+                refuse,
+            },
             id: id.to_owned(),
             title: parsed.title.unwrap_or_else(|| id.to_owned()),
             checker: parsed.checker.map(Spanned::into_inner).unwrap_or_default(),
@@ -196,10 +201,10 @@ impl Workspace {
         let mut settings = self.challenge_settings(id)?;
         let exact = settings.checker.kind == Some(CheckerKind::Exact);
         let cases = cases::load(self, &settings.folder, &settings.signature, exact)?;
-        if let Some(case) = cases.first().filter(|_| settings.leeway.is(Convention::Quine)) {
+        if let Some(case) = cases.first().filter(|_| settings.leeway.convention.wants_source) {
             bail!("{}: a quine has no cases", case.place.as_deref().unwrap_or_default());
         }
-        if settings.leeway.is(Convention::Sequence) {
+        if settings.leeway.convention.wants_terms {
             settings.leeway.first =
                 cases.iter().filter_map(|case| case.input[0].int()).min().with_context(|| {
                     format!(

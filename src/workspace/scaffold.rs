@@ -72,7 +72,7 @@ impl Workspace {
         &self,
         id: &str,
         signature: &Signature,
-        convention: Option<Convention>,
+        convention: Option<&Convention>,
     ) -> Result<Vec<String>> {
         let is_plain = id.starts_with(char::is_alphanumeric)
             && id.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
@@ -87,9 +87,8 @@ impl Workspace {
         } else {
             format!("signature = \"{signature}\"\n")
         };
-        let named = convention
-            .map(|it| format!("convention = \"{}\"\n", it.about().name))
-            .unwrap_or_default();
+        let named =
+            convention.map(|it| format!("convention = \"{}\"\n", it.name)).unwrap_or_default();
         let settings = format!(
             "title = \"{title}\"\n{typed}{named}\n# Limits from judge.toml can be changed here.\n# [limits]\n# time = \"2s\"\n"
         );
@@ -102,7 +101,7 @@ impl Workspace {
                 ("examples.toml", example(signature)),
                 ("rules.js", rules(id, signature)),
             ]),
-            Some(Convention::Quine) => {}
+            Some(convention) if convention.wants_source => {}
             Some(convention) => files.push(("examples.cases", pasted(convention, signature))),
         }
         let write = |(name, text): (&str, String)| {
@@ -114,15 +113,17 @@ impl Workspace {
 }
 
 /// Lines for the cases of a post to replace. With no `rules.js`, nothing can disagree with those.
-fn pasted(convention: Convention, signature: &Signature) -> String {
+fn pasted(convention: &Convention, signature: &Signature) -> String {
     let input = |n: i64| signature.parameters.iter().map(|it| Value::sample(&it.ty, n)).join(", ");
     let case =
         |n: i64| format!("{} -> {}\n", input(n), Value::sample(&signature.answer, n * n + 1));
-    let cases = match convention {
-        Convention::DecisionProblem => {
+    let cases = match convention.wants_truth {
+        true => {
             format!("Truthy:\n{}\n{}\n\nFalsy:\n{}\n{}\n", input(2), input(4), input(1), input(3))
         }
-        _ => (1..=4).take(if signature.parameters.is_empty() { 1 } else { 4 }).map(case).join(""),
+        false => {
+            (1..=4).take(if signature.parameters.is_empty() { 1 } else { 4 }).map(case).join("")
+        }
     };
     format!("# Paste the test cases over these, one to a line.\n\n{cases}")
 }

@@ -18,7 +18,7 @@ use crate::runner::jobs::{self, BINARY};
 use crate::runner::{Fault, compiler};
 use crate::sandbox::{End, Job, JobFile};
 use crate::shape::list::{self, Variant};
-use crate::shape::{Call, Calling, Convention, Grid, Group, Strings};
+use crate::shape::{Call, Calling, Grid, Group, Strings};
 use crate::value::text::{count, from_bytes};
 use crate::value::{Signature, Type, Verdict};
 
@@ -59,7 +59,7 @@ impl RustFunction {
         let refusal = |message: String| Fault::new(Verdict::CompileError, message);
         let call = match (declared.len(), groups.len()) {
             (1, 1) if wanted > 1 => Call::List,
-            (0, 1) if setup.leeway.is(Convention::Sequence) => Call::Plain,
+            (0, 1) if setup.leeway.convention.wants_terms => Call::Plain,
             (taken, _) if taken != wanted => {
                 let name =
                     choice.name.map_or("the function".to_owned(), |name| format!("`{name}`"));

@@ -35,7 +35,7 @@ pub fn prepare(setup: &Setup) -> Result<Result<Ready, Fault>> {
         ..Outline::default()
     };
     match parsed.function {
-        Some(_) if setup.signature.is_text() => {
+        Some(_) if !setup.leeway.takes_functions => {
             return refusal("a text challenge takes a full program, with `fn main`".to_owned());
         }
         Some((function, choice)) => {

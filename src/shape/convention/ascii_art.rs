@@ -1,28 +1,34 @@
 //! `ascii-art`: a picture is its lines, less the blanks at their ends and any empty ones at its end.
 
+use std::borrow::Cow;
+
 use itertools::Itertools;
 
-use super::About;
+use super::{Convention, NONE};
 use crate::shape::{Reading, Said, Source};
 use crate::value::{Form, Loose, Type, Value, read_printed};
 
-pub const ABOUT: About = About {
+pub const CONVENTION: Convention = Convention {
     name: "ascii-art",
     freedom: "give a string, a list of lines or a matrix, with any blanks at line ends and any final newlines",
     needs: "a signature that ends in `-> grid` or `-> string`",
     suits: |signature| matches!(signature.answer, Type::Grid | Type::String),
     starter: Some("(n: int) -> grid"),
+    readings,
+    read: |said, reading, ty| Some(read(said, reading, ty)),
+    compared: |picture| Cow::Owned(trimmed(picture)),
+    ..NONE
 };
 
 /// A picture is printed as itself, or else as a literal. It is never guessed which, since `[]` is both.
-pub fn readings(usual: Vec<Reading>) -> Vec<Reading> {
+fn readings(usual: Vec<Reading>) -> Vec<Reading> {
     let plain = usual.into_iter().filter(|reading| reading.form == Form::Plain).collect_vec();
     let quoted =
         plain.iter().filter(|it| it.is_printed()).map(|&it| Reading { form: Form::Quoted, ..it });
     [plain.clone(), quoted.collect()].concat()
 }
 
-pub fn read(said: &Said, reading: Reading, ty: &Type) -> Result<Value, String> {
+fn read(said: &Said, reading: Reading, ty: &Type) -> Result<Value, String> {
     let text = match (reading.source, said.returned) {
         (Source::Returned, Some(loose)) => text_of(loose, said)?,
         _ => match read_printed(said.stdout, &Type::String, said.dialect, Form::Plain)?.0.plain() {
@@ -50,7 +56,7 @@ fn text_of(picture: &Loose, said: &Said) -> Result<String, String> {
     }
 }
 
-pub fn trimmed(picture: &Value) -> Value {
+fn trimmed(picture: &Value) -> Value {
     let text = if let Value::Grid(rows) = picture { rows.join("\n") } else { picture.plain() };
     let blank = [' ', '\t', '\r', '\n'];
     let mut lines = text.trim_end_matches(blank).lines().map(|line| line.trim_end_matches(blank));

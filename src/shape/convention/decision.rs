@@ -2,16 +2,20 @@
 
 use itertools::iproduct;
 
-use super::About;
+use super::{Convention, NONE};
 use crate::shape::{Reading, Said, Source};
 use crate::value::{Type, Value};
 
-pub const ABOUT: About = About {
+pub const CONVENTION: Convention = Convention {
     name: "decision-problem",
     freedom: "give truthy and falsy values either way round, or two fixed values, or fail for one answer and not for the other",
     needs: "a signature that ends in `-> bool`",
     suits: |signature| signature.answer == Type::Bool,
     starter: Some("(numbers: list<int>) -> bool"),
+    wants_truth: true,
+    readings,
+    read: |said, reading, _| read(said, reading),
+    ..NONE
 };
 
 choices!(
@@ -31,7 +35,7 @@ impl Truth {
 }
 
 /// The `usual` readings, each with each way to say yes.
-pub fn readings(usual: Vec<Reading>) -> Vec<Reading> {
+fn readings(usual: Vec<Reading>) -> Vec<Reading> {
     // How a call ends is the same wherever an answer might have been.
     let is_new =
         |reading: &Reading| !reading.truth.is_by_ending() || reading.source == usual[0].source;
@@ -41,7 +45,7 @@ pub fn readings(usual: Vec<Reading>) -> Vec<Reading> {
 }
 
 /// The answer, unless it is a plain boolean. One of two fixed values has been looked for already.
-pub fn read(said: &Said, reading: Reading) -> Option<Result<Value, String>> {
+fn read(said: &Said, reading: Reading) -> Option<Result<Value, String>> {
     let is_truthy = || match reading.source {
         Source::Printed if said.falsy.is_empty() => {
             Err("only a boolean is truthy or falsy in this language")

@@ -1,24 +1,24 @@
 //! Conventions: the default rules of a Stack Exchange tag, each in a file of its own.
+//!
+//! A convention is a table of what it changes. The rest of the judge reads that table, and never
+//! asks which convention it has.
 
-pub mod ascii_art;
+mod ascii_art;
 pub mod decision;
 pub mod quine;
 pub mod sequence;
 
-use std::str::FromStr;
+use std::borrow::Cow;
 
-use crate::value::Signature;
+use super::{Reading, Said};
 use crate::value::text::suggest;
+use crate::value::{Signature, Type, Value};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Convention {
-    DecisionProblem,
-    Sequence,
-    AsciiArt,
-    Quine,
-}
+type AnswerReader = fn(&Said, Reading, &Type) -> Option<Result<Value, String>>;
 
-pub struct About {
+#[derive(Debug)]
+pub struct Convention {
+    /// Empty for a challenge that has none.
     pub name: &'static str,
     /// What an entry may do, to follow "an entry may".
     pub freedom: &'static str,
@@ -26,42 +26,50 @@ pub struct About {
     needs: &'static str,
     suits: fn(&Signature) -> bool,
     pub starter: Option<&'static str>,
+    /// The only answer is the entry's own source, which must be kept out of its reach.
+    pub wants_source: bool,
+    /// The input is the number of a term.
+    pub wants_terms: bool,
+    /// Each case is of one of two classes.
+    pub wants_truth: bool,
+    /// The ways to collect an answer, given the usual ones.
+    pub(super) readings: fn(Vec<Reading>) -> Vec<Reading>,
+    /// The answer, unless it is read by its type as usual.
+    pub(super) read: AnswerReader,
+    /// An answer, less what is not compared.
+    pub compared: fn(&Value) -> Cow<Value>,
 }
+
+pub const NONE: Convention = Convention {
+    name: "",
+    freedom: "",
+    needs: "",
+    suits: |_| true,
+    starter: None,
+    wants_source: false,
+    wants_terms: false,
+    wants_truth: false,
+    readings: |usual| usual,
+    read: |_, _, _| None,
+    compared: |answer| Cow::Borrowed(answer),
+};
+
+const ALL: [&Convention; 4] =
+    [&decision::CONVENTION, &sequence::CONVENTION, &ascii_art::CONVENTION, &quine::CONVENTION];
 
 impl Convention {
-    const ALL: [Self; 4] = [Self::DecisionProblem, Self::Sequence, Self::AsciiArt, Self::Quine];
-
-    pub fn about(self) -> &'static About {
-        match self {
-            Self::DecisionProblem => &decision::ABOUT,
-            Self::Sequence => &sequence::ABOUT,
-            Self::AsciiArt => &ascii_art::ABOUT,
-            Self::Quine => &quine::ABOUT,
-        }
-    }
-
-    pub fn check(self, signature: &Signature) -> Result<(), String> {
-        let About { name, needs, suits, .. } = self.about();
-        if suits(signature) {
-            Ok(())
-        } else {
-            Err(format!("the convention `{name}` needs {needs}"))
-        }
-    }
-}
-
-impl FromStr for Convention {
-    type Err = String;
-
-    fn from_str(name: &str) -> Result<Self, String> {
+    pub fn named(name: &str) -> Result<&'static Self, String> {
         let tidy = name.trim().replace(['_', ' '], "-");
-        Self::ALL.into_iter().find(|it| it.about().name.eq_ignore_ascii_case(&tidy)).ok_or_else(
-            || {
-                format!(
-                    "unknown convention `{name}`; {}",
-                    suggest(name, Self::ALL.map(|it| it.about().name))
-                )
-            },
-        )
+        let found = ALL.into_iter().find(|it| it.name.eq_ignore_ascii_case(&tidy));
+        found.ok_or_else(|| {
+            format!("unknown convention `{name}`; {}", suggest(name, ALL.map(|it| it.name)))
+        })
+    }
+
+    pub fn check(&self, signature: &Signature) -> Result<(), String> {
+        match (self.suits)(signature) {
+            true => Ok(()),
+            false => Err(format!("the convention `{}` needs {}", self.name, self.needs)),
+        }
     }
 }

@@ -1,13 +1,14 @@
 //! `quine`: a program prints its own source. It is run with no file of that source in reach.
 
-use super::About;
+use super::{Convention, NONE};
 
-pub const ABOUT: About = About {
+pub const CONVENTION: Convention = Convention {
     name: "quine",
     freedom: "be any program that prints exactly its own source without reading its file",
     needs: "no signature",
     suits: |signature| signature.is_text(),
-    starter: None,
+    wants_source: true,
+    ..NONE
 };
 
 pub const RULE: &str = "the output is the entry's own source";

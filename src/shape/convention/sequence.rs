@@ -2,17 +2,19 @@
 
 use itertools::{Itertools, iproduct};
 
-use super::About;
+use super::{Convention, NONE};
 use crate::shape::list::Variant;
 use crate::shape::{Calling, Said};
 use crate::value::{Form, Signature, Type, Value, read_printed};
 
-pub const ABOUT: About = About {
+pub const CONVENTION: Convention = Convention {
     name: "sequence",
     freedom: "give term n or the terms up to it, counting from 0 or 1, or take nothing and print or yield terms for ever",
     needs: "a signature with one `int`, such as `(n: int) -> int`",
     suits: |signature| signature.parameters.iter().map(|it| &it.ty).eq([&Type::Int]),
     starter: Some("(n: int) -> int"),
+    wants_terms: true,
+    ..NONE
 };
 
 choices!(Terms { Nth = "nth", First = "first", All = "all" });
