@@ -155,7 +155,7 @@ impl Examined {
         let answers = kept.filter_map(answer).collect();
         let learning = readings.iter().filter(|reading| reading.unmarked().next().is_some());
         let given = learning.filter_map(|&it| Some((it, examiner.mark(&response, it)?))).collect();
-        let shows_sign = match calling.mutated {
+        let shows_sign = match calling.function().mutated {
             Some(index) => (examiner.read(case, &response, (calling, Reading::default())))
                 .is_ok_and(|(answer, _)| answer != case.input[index]),
             None => !response.stdout.trim_ascii().is_empty(),
@@ -189,7 +189,7 @@ impl Tally {
             most_work: Duration::ZERO,
             calls: Vec::new(),
             given: Vec::new(),
-            silent: calling.mutated.is_some()
+            silent: calling.function().mutated.is_some()
                 || reading.is_printed()
                     && !reading.truth.is_by_ending()
                     && examiner.checker.challenge.leeway.takes_functions,

@@ -97,7 +97,7 @@ impl Doctor<'_> {
             let answers = calls.iter().unique_by(|(_, answer)| fingerprint(answer));
             answers.count() <= self.examiner.cores.count
         });
-        if calling.kind == Kind::Program && self.contestant.runs_warm() && is_steady {
+        if calling.kind() == Kind::Program && self.contestant.runs_warm() && is_steady {
             for (case, warm) in calls.iter().rev().take(WARM_FAILURES * 2) {
                 let fresh = self.contestant.call_afresh(calling, &case.input, budget)?;
                 if self
@@ -180,7 +180,7 @@ impl Doctor<'_> {
             let arguments = calling.order.iter().map(|&index| clip(&input[index].to_string(), 80));
             format!(
                 "call {number}: {name}{}",
-                calling.call.written(&arguments.collect_vec(), ", ", "nil")
+                calling.function().call.written(&arguments.collect_vec(), ", ", "nil")
             )
         };
         calls

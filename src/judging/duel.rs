@@ -44,7 +44,7 @@ pub fn duel(
     (rival, readings): (&Calling, &[Reading]),
 ) -> Result<Duel> {
     let (case, limit) = (&failure.case, contestant.setup.limits.time);
-    let patience = match (failure.cause, rival.kind) {
+    let patience = match (failure.cause, rival.kind()) {
         (Cause::EarlierCalls, _) => NEVER,
         (_, Kind::Program) => RARE_RUN,
         (_, Kind::Function) => RARE_CALL,

@@ -166,8 +166,8 @@ impl<'a> Finder<'a> {
         } else if matches!(response.ending, Ending::Returned(_) | Ending::Exited(None)) {
             self.scale = self.scale.max(response.work);
         }
-        if calling.kind == Kind::Program
-            && calling.channel == Channel::Stdin
+        if calling.kind() == Kind::Program
+            && calling.program().channel == Channel::Stdin
             && !calling.is_endless()
             && hurried.is_none()
             && !response.warm
@@ -243,7 +243,7 @@ impl<'a> Finder<'a> {
             if let Some(calling) = self.lanes.open(self.contestant, kind)? {
                 let setup = &self.contestant.setup;
                 let is_only = !setup.leeway.takes_functions
-                    || setup.pinned.is_some_and(|pinned| pinned.call != Call::Curried);
+                    || setup.pinned.is_some_and(|pinned| pinned.function().call != Call::Curried);
                 let extent = if is_only { Extent::Whole } else { Extent::Guess };
                 return Ok(Some(Proposal { extent, ..self.propose(calling) }));
             }
@@ -282,7 +282,7 @@ impl<'a> Finder<'a> {
             batch.extend(callings.into_iter().map(|calling| self.propose(calling)));
         }
         for proposal in &mut batch {
-            proposal.had = proposal.had.max(self.brief(proposal.calling.kind));
+            proposal.had = proposal.had.max(self.brief(proposal.calling.kind()));
         }
         let any = self.screen(batch, false)?;
         if left.is_zero() {
@@ -313,7 +313,7 @@ impl<'a> Finder<'a> {
     fn screen(&mut self, batch: Vec<Proposal>, thorough: bool) -> Result<bool> {
         let Some(first) = batch.first() else { return Ok(false) };
         let is_shared =
-            first.calling.kind == Kind::Program || batch.len() >= SHARED || first.had > BRIEF_RUN;
+            first.calling.kind() == Kind::Program || batch.len() >= SHARED || first.had > BRIEF_RUN;
         let (prover, telling) = (self.prover, &self.telling.0);
         let trials = |proposal: &Proposal| trials(prover, proposal, telling, thorough);
         let results: Vec<_> = match is_shared {
@@ -345,7 +345,7 @@ impl<'a> Finder<'a> {
     /// Whether a calling has twice run long on a case that a settled shape passes in a fraction of the time.
     fn is_far_too_slow(&self, proposal: &Proposal, case: &Arc<Case>) -> bool {
         self.settled.is_some_and(|(passed, most_work)| {
-            proposal.had > self.brief(proposal.calling.kind).max(most_work * 20)
+            proposal.had > self.brief(proposal.calling.kind()).max(most_work * 20)
                 && self.prover.cases[..passed].iter().any(|passed| Arc::ptr_eq(passed, case))
         })
     }
@@ -368,7 +368,7 @@ pub fn rank(contestant: &Contestant, attempt: &Attempt, passed: usize) -> impl O
     let left_stdin = attempt.failed.as_ref().is_some_and(|failure| failure.response.stdin_unread);
     // A program that has read its input is in its own shape, even if it prints nothing.
     let (calling, failure) = (&attempt.shape.calling, attempt.failed.as_ref());
-    let took_stdin = (calling.kind, calling.channel) == (Kind::Program, Channel::Stdin)
+    let took_stdin = (calling.kind(), calling.program().channel) == (Kind::Program, Channel::Stdin)
         && failure.is_some_and(|failure| !failure.response.warm && !left_stdin);
     let looks_elsewhere = left_stdin && contestant.names_arguments() == Some(true);
     (

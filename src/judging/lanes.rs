@@ -91,11 +91,11 @@ impl Lanes {
 
     /// Whether the program would do just what it did when it failed without reading its stdin.
     pub fn is_moot(&self, calling: &Calling) -> bool {
-        calling.kind == Kind::Program
-            && calling.channel == Channel::Stdin
+        calling.kind() == Kind::Program
+            && calling.program().channel == Channel::Stdin
             && !calling.is_endless()
             && self.reads_stdin == Some(false)
-            && self.firsts.iter().any(|it| (it.kind, it.shell) == (calling.kind, calling.shell))
+            && self.firsts.iter().any(|it| (it.kind(), it.shell) == (calling.kind(), calling.shell))
     }
 
     /// The next callings, which are at most `most`. None if no more are worth trying. When time is
@@ -117,7 +117,7 @@ impl Lanes {
                     true => variant.leading(),
                     false
                         if index > 0
-                            && variant.like.kind == Kind::Function
+                            && variant.like.kind() == Kind::Function
                             && !contestant.is_plausible(&variant.like) =>
                     {
                         0
@@ -139,7 +139,8 @@ impl Lanes {
                     }
                 }
                 // Each call of a function may show which lanes are open to it.
-                if !batch.is_empty() && (variant.like.kind == Kind::Function || batch.len() >= most)
+                if !batch.is_empty()
+                    && (variant.like.kind() == Kind::Function || batch.len() >= most)
                 {
                     break;
                 }
@@ -157,7 +158,7 @@ impl Lanes {
 
     /// Keeps what a program did in a failed trial.
     pub fn note(&mut self, calling: &Calling, trace: Trace) {
-        if let Some(lane) = self.lane_of(calling).filter(|_| calling.kind == Kind::Program) {
+        if let Some(lane) = self.lane_of(calling).filter(|_| calling.kind() == Kind::Program) {
             lane.traces.entry(calling.order.clone()).or_insert(trace);
         }
     }
@@ -183,7 +184,7 @@ impl Lanes {
         // Packed code may read its command line without naming it.
         let has_other_input = self.reads_stdin == Some(true) || self.open[0] == Kind::Function;
         let may_read_arguments = contestant.names_arguments() == Some(true) || !has_other_input;
-        if is_deaf && variant.like.channel == Channel::Argv && !may_read_arguments {
+        if is_deaf && variant.like.program().channel == Channel::Argv && !may_read_arguments {
             return true;
         }
         let is_mute = is_deaf && traces.iter().all(|trace| !trace.readable && !trace.ran_long);
@@ -196,7 +197,7 @@ impl Lanes {
         // A final newline may matter only after a text.
         let signature = contestant.setup.signature;
         let has_text = signature.takes_any(|ty| ty.is_textual() || *ty == Type::Grid);
-        let twin = Calling { newline: Newline::Final, ..variant.like.clone() };
+        let twin = variant.like.with_program(|it| it.newline = Newline::Final);
         let twin = all.iter().find(|other| other.like == twin && variant.like != twin);
         !has_text
             && traces.iter().all(|trace| trace.readable || trace.stderr.is_some())

@@ -112,7 +112,7 @@ impl Judge<'_> {
                 let mut search = Search::new(&prover);
                 let Some(attempt) = search.run(report)? else { return Ok(()) };
                 let is_warm =
-                    attempt.shape.calling.kind == Kind::Program && !terms.confirm && !self.cold;
+                    attempt.shape.calling.kind() == Kind::Program && !terms.confirm && !self.cold;
                 if attempt.failed.is_some() {
                     let slow = Some(&attempt).filter(|it| it.ran_long()).or(search.time_out());
                     let slow = slow.and_then(|it| Basis::time_out(it, &lazy.settings.signature));

@@ -59,7 +59,10 @@ pub fn near_miss(prover: &Prover, telling: &[Arc<Case>]) -> Result<Option<String
                 if let (None, Some(objection)) =
                     (&attempt.failed, leeway.objection(calling, *reading))
                 {
-                    let deed = calling.mutated.map_or("", |_| "it changed its argument in place: ");
+                    let deed = calling
+                        .function()
+                        .mutated
+                        .map_or("", |_| "it changed its argument in place: ");
                     return Ok(Some(format!("{deed}this passes with {objection}")));
                 }
                 setbacks += 1;

@@ -132,7 +132,7 @@ impl<'a> Prover<'a> {
             .failed
             .as_ref()
             .is_some_and(|failure| matches!(failure.response.ending, Ending::Starved(_)));
-        if is_starved && calling.kind == Kind::Function {
+        if is_starved && calling.kind() == Kind::Function {
             attempt = self.sit(calling, readings, extent, budget.alone())?;
         }
         if extent != Extent::Whole && self.was_hurried(&attempt) {
@@ -172,7 +172,7 @@ impl<'a> Prover<'a> {
         extent: Extent,
         budget: Budget,
     ) -> Result<Attempt> {
-        let is_program = calling.kind == Kind::Program;
+        let is_program = calling.kind() == Kind::Program;
         let turn = |case| Turn { case, budget, afresh: is_program && self.terms.confirm };
         let mut turns = self.cases.iter().map(turn).collect_vec();
         // A fresh process shows what a warm run cannot: whether a program reads its stdin.

@@ -86,7 +86,7 @@ impl Judge<'_> {
         let Ok(contestant) = self.contestant(&pinned, settings, &sandbox)? else {
             return Ok(false);
         };
-        let variants = contestant.variants(shape.calling.kind)?;
+        let variants = contestant.variants(shape.calling.kind())?;
         let Some(calling) = variants.iter().flat_map(|variant| variant.callings()).next() else {
             return Ok(false);
         };

@@ -138,7 +138,7 @@ impl<'a> Search<'a> {
             .rev()
             .filter_map(|(attempt, _)| Some((&attempt.shape, attempt.failed.as_ref()?)));
         let last = earlier.find(|(shape, failure)| {
-            shape.calling.kind == calling.kind
+            shape.calling.kind() == calling.kind()
                 && !failure.is_structural()
                 && failure.cause != Cause::Overall
         });
@@ -189,7 +189,7 @@ impl<'a> Search<'a> {
         let contestant = self.prover.contestant;
         let (passed, standing) = attempt.progress();
         let Some(failure) = &mut attempt.failed else { return Ok(()) };
-        if attempt.shape.calling.kind == Kind::Function {
+        if attempt.shape.calling.kind() == Kind::Function {
             report.notes.extend(contestant.choice().and_then(|choice| choice.note()));
             return Ok(());
         }

@@ -151,7 +151,7 @@ impl<'a> Sitting<'a> {
     }
 
     fn face_at_once(&mut self, turns: &[Turn]) -> Result<()> {
-        if self.calling.kind == Kind::Program || turns.iter().all(|turn| turn.afresh) {
+        if self.calling.kind() == Kind::Program || turns.iter().all(|turn| turn.afresh) {
             return self.face_apart(turns);
         }
         let (done, helped) = self.face_with_help(turns)?;

@@ -42,7 +42,7 @@ impl Contestant<'_> {
     ) -> Result<Response> {
         let call = |budget| Runner { warm: false, ..self.runner(calling) }.call(input, budget);
         match call(budget)? {
-            Response { ending: Ending::Starved(_), .. } if calling.kind == Kind::Function => {
+            Response { ending: Ending::Starved(_), .. } if calling.kind() == Kind::Function => {
                 call(budget.alone())
             }
             response => Ok(response),
@@ -53,7 +53,7 @@ impl Contestant<'_> {
     /// It is not quite a real call, so it never grants a pass.
     pub fn trial(&self, calling: &Calling, input: &[Value], time: Duration) -> Result<Response> {
         let budget = Budget { cpu: time, ..self.setup.budget() }.brief();
-        if calling.kind == Kind::Program {
+        if calling.kind() == Kind::Program {
             return self.run(calling, input, budget, true);
         }
         if self.setup.harness().is_some_and(|harness| !harness.copies) {
@@ -146,7 +146,7 @@ impl Contestant<'_> {
 impl Runner<'_> {
     pub fn call(&mut self, input: &[Value], budget: Budget) -> Result<Response> {
         let Runner { contestant, calling, .. } = *self;
-        if calling.kind == Kind::Program {
+        if calling.kind() == Kind::Program {
             return contestant.run(calling, input, budget, self.warm);
         }
         let mut harness = match self.harness.take() {

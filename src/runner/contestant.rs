@@ -56,7 +56,7 @@ impl Setup<'_> {
 
     /// The name of the function that the golfer says is the entry.
     pub(super) fn pinned_entry(&self) -> Option<&str> {
-        self.pinned?.entry.as_deref()
+        self.pinned?.function().entry.as_deref()
     }
 }
 
@@ -118,7 +118,7 @@ impl<'a> Contestant<'a> {
         let Ready { program, function, outline, .. } = &self.ready;
         let signs = &self.setup.language.description().signs.function;
         let mut kinds = match self.setup.pinned {
-            Some(pinned) => vec![pinned.kind],
+            Some(pinned) => vec![pinned.kind()],
             None if !self.setup.leeway.takes_functions => vec![Kind::Program],
             None if outline.only_defines() => vec![Kind::Function],
             None if outline.offers_function() || outline.mentions(signs) => {
@@ -190,7 +190,7 @@ impl<'a> Contestant<'a> {
         let groupings = lock(&self.chain).groupings(count).into_iter().map(Call::grouped);
         let mut calls: Vec<Call> = groupings.collect();
         calls.extend((count > 1 && pinned.is_none()).then_some(Call::List));
-        calls.retain(|call| self.suits(&Calling { call: call.clone(), ..default.clone() }));
+        calls.retain(|call| self.suits(&default.with_function(|it| it.call = call.clone())));
         let is_declared = forms.contains(&ValueForm::Declared);
         if calls.is_empty() || self.load_fault().is_some() || is_declared {
             // The entry's own complaint is the best account of why it cannot be called.
@@ -212,9 +212,14 @@ impl<'a> Contestant<'a> {
             return Ok([style::in_styles(taken, self.setup.language.styles(), signature), refused]
                 .concat());
         };
-        let calls = if pinned.call == Call::Curried { calls } else { vec![pinned.call.clone()] };
-        let meant =
-            calls.into_iter().flat_map(|call| list::meant_by(Calling { call, ..pinned.clone() }));
+        let calls = if pinned.function().call == Call::Curried {
+            calls
+        } else {
+            vec![pinned.function().call.clone()]
+        };
+        let meant = calls
+            .into_iter()
+            .flat_map(|call| list::meant_by(pinned.with_function(|it| it.call = call)));
         Ok(meant.map(Variant::only).collect())
     }
 
@@ -244,22 +249,23 @@ impl<'a> Contestant<'a> {
     /// Whether, by what loading and calling the function have shown, `calling` could pass.
     pub fn suits(&self, calling: &Calling) -> bool {
         let is_learnt = matches!(self.ready.function, Some(Function::Loaded(_)));
-        let suits = if calling.spread.is_some() { Chain::suits_spread } else { Chain::suits };
-        calling.kind == Kind::Program
+        let suits =
+            if calling.function().spread.is_some() { Chain::suits_spread } else { Chain::suits };
+        calling.kind() == Kind::Program
             || !is_learnt
             || self.load_fault().is_none() && suits(&lock(&self.chain), &calling.groups())
     }
 
     /// Whether there is any sign that the entry means to be called this way.
     pub fn is_plausible(&self, calling: &Calling) -> bool {
-        match (calling.kind, &self.ready.function) {
+        match (calling.kind(), &self.ready.function) {
             (Kind::Program, _) => {
-                calling.channel == Channel::Stdin || self.names_arguments() != Some(false)
+                calling.program().channel == Channel::Stdin || self.names_arguments() != Some(false)
             }
-            (_, Some(Function::Loaded(_))) if calling.call == Call::List => {
+            (_, Some(Function::Loaded(_))) if calling.function().call == Call::List => {
                 !lock(&self.chain).declares(calling.order.len())
             }
-            (_, Some(Function::Loaded(_))) if calling.spread.is_some() => {
+            (_, Some(Function::Loaded(_))) if calling.function().spread.is_some() => {
                 !lock(&self.chain).declares(calling.order.len())
             }
             (_, Some(Function::Loaded(_))) => lock(&self.chain).has_seen(&calling.groups()),
@@ -318,7 +324,7 @@ impl<'a> Contestant<'a> {
     /// A shape in plain words.
     pub fn describe(&self, shape: &Shape) -> String {
         let Setup { signature, leeway, language, .. } = self.setup;
-        let styles = if shape.calling.kind == Kind::Function { language.styles() } else { &[] };
+        let styles = if shape.calling.kind() == Kind::Function { language.styles() } else { &[] };
         let usual = shape.describe(signature, leeway, &self.name());
         [vec![&*usual], style::in_words(&shape.calling, styles, signature)].concat().join(", ")
     }

@@ -135,7 +135,11 @@ impl Harness {
     fn new(contestant: &Contestant, job: &Job, calling: &Calling) -> Result<Self> {
         Ok(Harness {
             session: contestant.setup.sandbox.start(&with_arguments(job, calling.shell.word()))?,
-            made_for: (calling.types.clone(), calling.returns.clone(), calling.shell),
+            made_for: (
+                calling.function().types.clone(),
+                calling.function().returns.clone(),
+                calling.shell,
+            ),
             memory: job.memory,
             spare_memory: OWN_MEMORY,
             calls: 0,
@@ -145,7 +149,8 @@ impl Harness {
 
     pub fn serves(&self, calling: &Calling) -> bool {
         let (types, returns, shell) = &self.made_for;
-        (types, returns, *shell) == (&calling.types, &calling.returns, calling.shell)
+        (types, returns, *shell)
+            == (&calling.function().types, &calling.function().returns, calling.shell)
     }
 
     pub fn lives(&self) -> bool {

@@ -136,10 +136,10 @@ impl<'a> Sifter<'a> {
     fn request(&self, calling: &Calling, inputs: &[(&[Value], Allowance)]) -> Option<String> {
         let Setup { signature, leeway, .. } = self.setup;
         let mut line =
-            if calling.kind == Kind::Program { "program" } else { "function" }.to_owned();
+            if calling.kind() == Kind::Program { "program" } else { "function" }.to_owned();
         line.extend(calling.shell.word().map(|shell| format!("-{shell}")));
         for (index, (input, Allowance { time, room })) in inputs.iter().enumerate() {
-            let given = match calling.kind {
+            let given = match calling.kind() {
                 Kind::Function => self.setup.arguments(calling, input).ok()?,
                 Kind::Program => {
                     let input = leeway.input(calling, input);

@@ -69,16 +69,16 @@ pub fn arguments(
 ) -> Result<String, String> {
     let mut rest = calling.order.iter().zip(arguments);
     let (mut line, mut place, mut mutated) = (String::new(), 0, -1);
-    let is_list = calling.call == Call::List;
+    let is_list = calling.function().call == Call::List;
     let groups = if is_list { vec![Group::of(arguments.len())] } else { calling.groups() };
     for group in groups {
         line.push_str(if is_list { " [ [" } else { " [" });
         for (&index, argument) in rest.by_ref().take(group.size) {
-            match calling.spread == Some(index) {
+            match calling.function().spread == Some(index) {
                 true => write_items(argument.items(), calling, &mut line)?,
                 false => write(argument, calling, &mut line)?,
             }
-            mutated = if calling.mutated == Some(index) { place } else { mutated };
+            mutated = if calling.function().mutated == Some(index) { place } else { mutated };
             place += 1;
         }
         place += i32::from(group.spare);
@@ -94,8 +94,12 @@ pub fn arguments(
         (wishes.terms.map_or(-1, |it| it as i64), if wishes.truth { 'T' } else { 'F' });
     let more = wishes.signature.map_or(String::new(), |signature| {
         let arguments: String = calling.argument_types(signature).iter().map(spelled).collect();
-        let styles =
-            calling.styles.iter().map(String::as_str).chain(calling.spread.map(|_| "spread"));
+        let styles = calling
+            .function()
+            .styles
+            .iter()
+            .map(String::as_str)
+            .chain(calling.function().spread.map(|_| "spread"));
         let styles: String = styles.map(|it| format!(" s{}", hex::encode(it))).collect();
         format!("{} [{arguments} ] [{styles} ]", spelled(&calling.given_type(signature)))
     });
@@ -126,7 +130,7 @@ pub fn texts(feed: &Feed) -> String {
 }
 
 fn write_items(items: &[Value], calling: &Calling, line: &mut String) -> Result<(), String> {
-    if calling.ints == Ints::BigInt || items.iter().any(|item| item.int().is_none()) {
+    if calling.function().ints == Ints::BigInt || items.iter().any(|item| item.int().is_none()) {
         return items.iter().try_for_each(|item| write(item, calling, line));
     }
     for (index, n) in items.iter().filter_map(Value::int).enumerate() {
@@ -138,9 +142,9 @@ fn write_items(items: &[Value], calling: &Calling, line: &mut String) -> Result<
 
 fn write(value: &Value, calling: &Calling, line: &mut String) -> Result<(), String> {
     let _ = match value {
-        Value::Int(n) if calling.ints == Ints::BigInt => write!(line, " b{n}"),
+        Value::Int(n) if calling.function().ints == Ints::BigInt => write!(line, " b{n}"),
         Value::Int(n) => write!(line, " i{n}"),
-        Value::BigInt(n) if calling.ints != Ints::Number => write!(line, " b{n}"),
+        Value::BigInt(n) if calling.function().ints != Ints::Number => write!(line, " b{n}"),
         Value::BigInt(n) if *n.magnitude() <= MAX_INT.unsigned_abs().into() => {
             write!(line, " i{n}")
         }
@@ -154,7 +158,7 @@ fn write(value: &Value, calling: &Calling, line: &mut String) -> Result<(), Stri
         Value::None => write!(line, " N"),
         Value::List(items) | Value::Tuple(items) | Value::Set(items) | Value::Map(items) => {
             line.push_str(match value {
-                Value::Tuple(_) if calling.tuples == Tuples::Tuples => " (",
+                Value::Tuple(_) if calling.function().tuples == Tuples::Tuples => " (",
                 Value::Set(_) => " {",
                 Value::Map(_) if calling.maps == Maps::Object => " O",
                 Value::Map(_) => " <",
@@ -275,7 +279,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::shape::{Grid, Kind, Shape};
+    use crate::shape::{Grid, Shape};
     use crate::value::Dialect;
     use crate::value::tests::{seeded, typed_value};
 
@@ -344,7 +348,7 @@ mod tests {
 
         #[test]
         fn a_value_that_is_sent_back_is_the_same((ty, value) in typed_value()) {
-            let calling = Calling { kind: Kind::Function, order: vec![0], grid: Grid::Rows, tuples: Tuples::Lists, ..Calling::default() };
+            let calling = Calling { order: vec![0], grid: Grid::Rows, ..Calling::default() }.with_function(|it| it.tuples = Tuples::Lists);
             let signature = Signature::parse(&format!("(x: {ty}) -> int")).unwrap();
             let sent = arguments(&calling, &calling.arguments(&signature, std::slice::from_ref(&value)), Wishes::default()).unwrap().replace(" b", " i");
             let Some(Reply::Value(Loose::List(back), _)) = read_line(format!("value{}", sent.split_once(']').unwrap().1).as_bytes()) else { panic!("{sent}") };

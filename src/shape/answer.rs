@@ -49,12 +49,12 @@ impl Said<'_> {
 impl Calling {
     /// Every way to collect an answer of type `ty`, the default first.
     pub(super) fn readings(&self, ty: &Type) -> Vec<Reading> {
-        let (is_function, present) = (self.kind == Kind::Function, ty.present());
+        let (is_function, present) = (self.kind() == Kind::Function, ty.present());
         let has_parts = !present.inner().is_empty() && present.item() != Some(&Type::Char);
         let sources = [
             (is_function, Source::Returned),
-            (self.mutated.is_none(), Source::Printed),
-            (self.mutated.is_none() && is_function && has_parts, Source::Text),
+            (self.function().mutated.is_none(), Source::Printed),
+            (self.function().mutated.is_none() && is_function && has_parts, Source::Text),
         ];
         let sources = sources.into_iter().filter_map(|(applies, source)| applies.then_some(source));
         let nones = [Absence::Null, Absence::Throw, Absence::Value];

@@ -26,35 +26,35 @@ const CODES: &str = "string=codes";
 #[rustfmt::skip]
 const CHOICES: &[Choice] = &[
     choice("call=curried", |it, _| it.groups().len() > 1, ""),
-    choice("call=list", |it, _| it.call == Call::List, ""),
-    choice("call=spread", |it, _| it.spread.is_some(), "the list as separate arguments"),
-    choice("input=argv", |it, _| it.channel == Channel::Argv, ""),
-    choice("format=numbers", |it, _| it.format == Format::Numbers,
+    choice("call=list", |it, _| it.function().call == Call::List, ""),
+    choice("call=spread", |it, _| it.function().spread.is_some(), "the list as separate arguments"),
+    choice("input=argv", |it, _| it.program().channel == Channel::Argv, ""),
+    choice("format=numbers", |it, _| it.program().format == Format::Numbers,
         "as bare numbers, each list after its length"),
-    choice("format=line", |it, _| it.format == Format::Line,
+    choice("format=line", |it, _| it.program().format == Format::Line,
         "as bare numbers on one line, each list after its length"),
-    choice("format=row", |it, _| it.format == Format::Row, "as bare numbers in a row"),
-    choice("format=column", |it, _| it.format == Format::Column, "one item to a line"),
-    choice("newline=none", |it, _| it.newline == Newline::None, "no final newline"),
+    choice("format=row", |it, _| it.program().format == Format::Row, "as bare numbers in a row"),
+    choice("format=column", |it, _| it.program().format == Format::Column, "one item to a line"),
+    choice("newline=none", |it, _| it.program().newline == Newline::None, "no final newline"),
     choice("grid=rows", |it, _| it.grid == Grid::Rows, "the grid as a list of rows"),
     choice("grid=matrix", |it, _| it.grid == Grid::Matrix, "the grid as a matrix of characters"),
     choice("grid=lines", |it, _| it.grid == Grid::Lines,
         "the grid as one string with a final newline"),
-    choice("ints=bigint", |it, _| it.ints == Ints::BigInt, "every integer a BigInt"),
-    choice("ints=number", |it, _| it.ints == Ints::Number, "every integer a Number"),
-    choice("tuples=lists", |it, _| it.tuples == Tuples::Lists, "tuples as lists"),
-    choice("set=list", |it, _| it.sets == Sets::List, "sets as lists"),
+    choice("ints=bigint", |it, _| it.function().ints == Ints::BigInt, "every integer a BigInt"),
+    choice("ints=number", |it, _| it.function().ints == Ints::Number, "every integer a Number"),
+    choice("tuples=lists", |it, _| it.function().tuples == Tuples::Lists, "tuples as lists"),
+    choice("set=list", |it, _| it.function().sets == Sets::List, "sets as lists"),
     choice("map=pairs", |it, _| it.maps == Maps::Pairs, "maps as lists of pairs"),
     choice("map=object", |it, _| it.maps == Maps::Object, "maps as objects"),
-    choice("ragged=text", |it, _| it.ragged == Ragged::Text, "the ragged list as its JSON text"),
-    choice("string=chars", |it, _| it.strings == Strings::Chars, "strings as lists of characters"),
-    choice(CODES, |it, _| it.strings == Strings::Codes, ""),
+    choice("ragged=text", |it, _| it.function().ragged == Ragged::Text, "the ragged list as its JSON text"),
+    choice("string=chars", |it, _| it.function().strings == Strings::Chars, "strings as lists of characters"),
+    choice(CODES, |it, _| it.function().strings == Strings::Codes, ""),
     choice("shell=v8", |it, _| it.shell == Shell::V8, "in V8's shell"),
     choice("shell=browser", |it, _| it.shell == Shell::Browser, "with a browser's prompt and alert"),
-    choice("answer=printed", |it, read| it.kind == Kind::Function && read.is_printed(),
+    choice("answer=printed", |it, read| it.kind() == Kind::Function && read.is_printed(),
         "the answer printed"),
     choice("answer=text", |_, it| it.source == Source::Text, "the answer returned as text"),
-    choice("answer=mutated", |it, _| it.mutated.is_some(), ""),
+    choice("answer=mutated", |it, _| it.function().mutated.is_some(), ""),
     choice("output=items", |_, it| it.form == Form::Items, "the answer's items printed one by one"),
     choice("output=quoted", |_, it| it.form == Form::Quoted, "the answer in quotes"),
     choice("output=words", |_, it| it.form == Form::Words, "blanks between the answer's items"),
@@ -97,14 +97,16 @@ impl Shape {
     pub fn describe(&self, signature: &Signature, leeway: &Leeway, name: &str) -> String {
         let Shape { calling, reading } = self;
         let mut names = if leeway.takes_functions { self.ordered(signature) } else { Vec::new() };
-        if calling.types.len() == names.len() && calling.call != Call::List {
-            for (name, ty) in names.iter_mut().zip(&calling.types).filter(|(_, ty)| *ty != "_") {
+        if calling.function().types.len() == names.len() && calling.function().call != Call::List {
+            for (name, ty) in
+                names.iter_mut().zip(&calling.function().types).filter(|(_, ty)| *ty != "_")
+            {
                 name.push_str(&format!(": {ty}"));
             }
         }
         let list = names.join(", ");
-        let call = || format!("{name}{}", calling.call.written(&names, ", ", "nil"));
-        let start = match (calling.kind, &calling.call, calling.channel) {
+        let call = || format!("{name}{}", calling.function().call.written(&names, ", ", "nil"));
+        let start = match (calling.kind(), &calling.function().call, calling.program().channel) {
             (Kind::Function, Call::List, _) => {
                 format!("called as a function of one list, {}", call())
             }
@@ -117,16 +119,20 @@ impl Shape {
             (_, _, Channel::Argv) => format!("run as a program with {list} on its command line"),
         };
         let grid = calling.grid == Grid::String && signature.takes(&Type::Grid);
-        let codes = (calling.strings == Strings::Codes).then(|| {
-            let what = if calling.text_input { "the answer's text" } else { "text" };
+        let codes = (calling.function().strings == Strings::Codes).then(|| {
+            let what = if calling.function().text_input { "the answer's text" } else { "text" };
             format!(
                 "{what} as {}",
-                if calling.codes == Codes::Bytes { "UTF-8 bytes" } else { "code points" }
+                if calling.function().codes == Codes::Bytes {
+                    "UTF-8 bytes"
+                } else {
+                    "code points"
+                }
             )
         });
-        let mutated = calling.mutated.map(|index| &signature.parameters[index].name);
+        let mutated = calling.function().mutated.map(|index| &signature.parameters[index].name);
         let ending = reading.truth.is_by_ending().then(|| {
-            let failing = if calling.kind == Kind::Function {
+            let failing = if calling.kind() == Kind::Function {
                 "throwing"
             } else {
                 "an exit status other than 0"
@@ -142,7 +148,7 @@ impl Shape {
             .chain(ending)
             .chain(codes)
             .chain(mutated.map(|name| format!("{name} changed in place into the answer")))
-            .chain(calling.returns.as_ref().map(|ty| format!("returning {ty}")))
+            .chain(calling.function().returns.as_ref().map(|ty| format!("returning {ty}")))
             .join(", ")
     }
 }

@@ -26,19 +26,19 @@ impl Feed {
         }
         let values = || values.iter().copied();
         let items = || values().flat_map(|value| counted(value).unwrap_or(from_ref(value)));
-        let texts: Vec<String> = match (calling.format, calling.channel) {
+        let texts: Vec<String> = match (calling.program().format, calling.program().channel) {
             (Format::Json, _) => values().map(Value::plain).collect(),
             (Format::Numbers, Channel::Stdin) => values().map(numbers).collect(),
             (Format::Numbers | Format::Line, _) => values().flat_map(words).collect(),
             (Format::Row, _) => items().flat_map(words).collect(),
             (Format::Column, _) => items().map(|item| words(item).join(" ")).collect(),
         };
-        let mut stdin = match (calling.channel, calling.format) {
+        let mut stdin = match (calling.program().channel, calling.program().format) {
             (Channel::Argv, _) => return Feed { stdin: Vec::new(), args: texts },
             (_, Format::Line | Format::Row) => texts.join(" ") + "\n",
             _ => texts.into_iter().map(|text| text + "\n").collect(),
         };
-        if calling.newline == Newline::None {
+        if calling.program().newline == Newline::None {
             stdin.pop();
         }
         Feed { stdin: stdin.into_bytes(), args: Vec::new() }

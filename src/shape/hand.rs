@@ -10,10 +10,10 @@ impl Calling {
     pub fn arguments<'a>(&self, signature: &Signature, input: &'a [Value]) -> Vec<Cow<'a, Value>> {
         let has_forms = |ty: &Type| {
             matches!(ty, Type::Grid | Type::Set(_) | Type::Map(_))
-                || ty.is_textual() && self.strings != Strings::Text
+                || ty.is_textual() && self.function().strings != Strings::Text
         };
         let argument = |&index: &usize| match (&signature.parameters[index].ty, &input[index]) {
-            (ty, value) if self.ragged == Ragged::Text && ty.holds_ragged() => {
+            (ty, value) if self.function().ragged == Ragged::Text && ty.holds_ragged() => {
                 Cow::Owned(Value::String(value.to_json_line()))
             }
             (ty, value) if ty.has(&has_forms) => Cow::Owned(self.formed(value)),
@@ -25,7 +25,7 @@ impl Calling {
     /// The types of [`Self::arguments`].
     pub fn argument_types(&self, signature: &Signature) -> Vec<Type> {
         let formed = |&index: &usize| match &signature.parameters[index].ty {
-            ty if self.ragged == Ragged::Text && ty.holds_ragged() => Type::String,
+            ty if self.function().ragged == Ragged::Text && ty.holds_ragged() => Type::String,
             ty => self.formed_type(ty),
         };
         self.order.iter().map(formed).collect()
@@ -33,8 +33,8 @@ impl Calling {
 
     /// The type of the value that a function gives.
     pub fn given_type(&self, signature: &Signature) -> Type {
-        let has_codes = self.strings == Strings::Codes;
-        let codes = Calling { strings: Strings::Codes, ..Calling::default() };
+        let has_codes = self.function().strings == Strings::Codes;
+        let codes = Calling::default().with_function(|it| it.strings = Strings::Codes);
         let term = match &signature.answer {
             ty if has_codes && ty.is_textual() => codes.formed_type(ty),
             ty => ty.clone(),
@@ -43,10 +43,10 @@ impl Calling {
     }
 
     fn formed_type(&self, ty: &Type) -> Type {
-        let has_codes = self.strings == Strings::Codes && !self.text_input;
+        let has_codes = self.function().strings == Strings::Codes && !self.function().text_input;
         let inner = |inner: &Type| Box::new(self.formed_type(inner));
         match ty {
-            Type::String if self.strings == Strings::Chars => Type::list(Type::Char),
+            Type::String if self.function().strings == Strings::Chars => Type::list(Type::Char),
             Type::String if has_codes => Type::list(Type::Int),
             Type::Char if has_codes => Type::Int,
             Type::Grid => match self.grid {
@@ -54,7 +54,7 @@ impl Calling {
                 Grid::Rows => Type::list(Type::String),
                 Grid::Matrix => Type::list(Type::list(Type::Char)),
             },
-            Type::Set(item) if self.sets == Sets::Native => Type::Set(inner(item)),
+            Type::Set(item) if self.function().sets == Sets::Native => Type::Set(inner(item)),
             Type::Map(entry) if self.maps != Maps::Pairs => Type::Map(inner(entry)),
             Type::List(item) | Type::Set(item) | Type::Map(item) => Type::List(inner(item)),
             Type::Maybe(present) => Type::Maybe(inner(present)),
@@ -68,11 +68,11 @@ impl Calling {
 
     fn formed(&self, value: &Value) -> Value {
         let as_list = || Value::List(value.items().iter().map(|item| self.formed(item)).collect());
-        let has_codes = self.strings == Strings::Codes && !self.text_input;
+        let has_codes = self.function().strings == Strings::Codes && !self.function().text_input;
         let code = |c: char| Value::Int(u32::from(c).into());
         match value {
-            Value::String(text) if self.strings == Strings::Chars => characters(text),
-            Value::String(text) if has_codes => match self.codes {
+            Value::String(text) if self.function().strings == Strings::Chars => characters(text),
+            Value::String(text) if has_codes => match self.function().codes {
                 Codes::Points => Value::List(text.chars().map(code).collect()),
                 Codes::Bytes => Value::Text(text.clone().into_bytes()),
             },
@@ -83,7 +83,7 @@ impl Calling {
                 Grid::Rows => Value::List(rows.iter().cloned().map(Value::String).collect()),
                 Grid::Matrix => Value::List(rows.iter().map(|row| characters(row)).collect()),
             },
-            Value::Set(_) if self.sets == Sets::List => as_list(),
+            Value::Set(_) if self.function().sets == Sets::List => as_list(),
             Value::Map(_) if self.maps == Maps::Pairs => as_list(),
             _ => value.map_items(|item| self.formed(item)),
         }

@@ -90,7 +90,8 @@ impl Leeway {
         signature: &Signature,
         input: &[Value],
     ) -> Result<(Value, bool), String> {
-        let codes = (calling.strings == Strings::Codes).then_some(calling.codes);
+        let codes =
+            (calling.function().strings == Strings::Codes).then_some(calling.function().codes);
         // `alert` shows a text, and the newline after it is only the judge's.
         let is_alert = self.convention.wants_source && calling.shell == Shell::Browser;
         let stdout = said.stdout.strip_suffix(b"\n").filter(|_| is_alert).unwrap_or(said.stdout);

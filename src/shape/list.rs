@@ -73,47 +73,46 @@ pub fn functions(signature: &Signature, options: Abilities, calls: Vec<Call>) ->
     let mut grids = grids(signature);
     grids.extend(signature.takes(&Type::Grid).then_some(Grid::Lines));
     let forms = iproduct!(strings(signature, options), sets, maps, tuples, ints, grids);
-    let forms = forms.map(|(like, sets, maps, tuples, ints, grid)| Calling {
-        sets,
-        maps,
-        ragged,
-        tuples,
-        ints,
-        grid,
-        ..like
+    let forms = forms.map(|(like, sets, maps, tuples, ints, grid)| {
+        let like = Calling { maps, grid, ..like };
+        like.with_function(|it| {
+            (it.sets, it.ragged, it.tuples, it.ints) = (sets, ragged, tuples, ints)
+        })
     });
     let forms = forms.collect_vec();
     let whole = iproduct!(&forms, &calls)
-        .map(|(like, call)| Calling { call: call.clone(), ..like.clone() });
+        .map(|(like, call)| like.with_function(|it| it.call = call.clone()));
 
     let count = signature.parameters.len();
     let one_by_one = (count > 1).then(|| Call::grouped(vec![Group::of(1); count]));
     let spread = iproduct!(&forms, [Call::Plain].into_iter().chain(one_by_one));
-    let spread = spread.filter(|(like, _)| !options.typed && like.sets == Sets::Native).flat_map(
-        |(like, call)| {
+    let spread = spread
+        .filter(|(like, _)| !options.typed && like.function().sets == Sets::Native)
+        .flat_map(|(like, call)| {
             let lists = like.spreadable(signature).into_iter();
-            lists.map(move |index| Calling {
-                call: call.clone(),
-                spread: Some(index),
-                ..like.clone()
+            lists.map(move |index| {
+                like.with_function(|it| (it.call, it.spread) = (call.clone(), Some(index)))
             })
-        },
-    );
+        });
 
     let is_mutable = |like: &Calling| match signature.answer.present() {
         Type::String => {
-            options.mutable_strings || like.strings != Strings::Text && !like.text_input
+            options.mutable_strings
+                || like.function().strings != Strings::Text && !like.function().text_input
         }
         Type::Grid => options.mutable_strings || matches!(like.grid, Grid::Rows | Grid::Matrix),
         _ => true,
     };
-    let mutated = whole.clone().filter(|like| like.call != Call::List && is_mutable(like));
+    let mutated =
+        whole.clone().filter(|like| like.function().call != Call::List && is_mutable(like));
     let mutated = mutated.flat_map(|like| {
-        mutable(signature).map(move |index| Calling { mutated: Some(index), ..like.clone() })
+        mutable(signature).map(move |index| like.with_function(|it| it.mutated = Some(index)))
     });
-    let aliased = spread.clone().filter(|like| options.aliases && like.call == Call::Plain);
-    let aliased = aliased.filter(|like| mutable(signature).any(|index| like.spread == Some(index)));
-    let aliased = aliased.map(|like| Calling { mutated: like.spread, ..like });
+    let aliased =
+        spread.clone().filter(|like| options.aliases && like.function().call == Call::Plain);
+    let aliased = aliased
+        .filter(|like| mutable(signature).any(|index| like.function().spread == Some(index)));
+    let aliased = aliased.map(|like| like.with_function(|it| it.mutated = it.spread));
     in_every_order(signature, whole.chain(spread).chain(mutated).chain(aliased))
 }
 
@@ -123,18 +122,20 @@ fn strings(signature: &Signature, options: Abilities) -> Vec<Calling> {
     let takes = signature.takes_any(Type::is_textual);
     let gives = signature.answer.has(&|ty| ty.is_textual() || *ty == Type::Grid);
     let has_chars = signature.takes(&Type::String) && !options.typed;
-    let chars = has_chars.then(|| Calling { strings: Strings::Chars, ..default.clone() });
+    let chars = has_chars.then(|| default.with_function(|it| it.strings = Strings::Chars));
     let inputs = when([(takes || gives, false), (takes && gives, true)]);
     let codes = iproduct!(inputs, [Codes::Points, Codes::Bytes]).map(|(text_input, codes)| {
-        Calling { strings: Strings::Codes, codes, text_input, ..default.clone() }
+        default.with_function(|it| {
+            (it.strings, it.codes, it.text_input) = (Strings::Codes, codes, text_input)
+        })
     });
     [default.clone()].into_iter().chain(chars).chain(codes).collect()
 }
 
 /// The callings that a `pinned` one stands for. A bare `string=codes` may mean the answer's alone.
 pub fn meant_by(pinned: Calling) -> Vec<Calling> {
-    let twin = Calling { text_input: true, ..pinned.clone() };
-    let has_twin = pinned.strings == Strings::Codes && twin != pinned;
+    let twin = pinned.with_function(|it| it.text_input = true);
+    let has_twin = pinned.function().strings == Strings::Codes && twin != pinned;
     [pinned].into_iter().chain(has_twin.then_some(twin)).collect()
 }
 
@@ -171,10 +172,7 @@ pub fn programs(signature: &Signature) -> Vec<Variant> {
         .filter(|&(grid, _, format)| grid == Grid::String || format == Format::Json)
         .map(|(grid, (channel, newline), format)| Calling {
             grid,
-            channel,
-            newline,
-            format,
-            ..default.clone()
+            ..default.with_program(|it| *it = ProgramCalling { channel, format, newline })
         });
     let lone_list = is_even && types().exactly_one().is_ok_and(|only| only.item().is_some());
     let rarer = when([
@@ -183,12 +181,16 @@ pub fn programs(signature: &Signature) -> Vec<Variant> {
         (lone_list, (Channel::Stdin, Format::Column)),
         (lone_list, (Channel::Argv, Format::Row)),
     ]);
-    let rarer =
-        rarer.into_iter().map(|(channel, format)| Calling { channel, format, ..default.clone() });
+    let rarer = rarer.into_iter().map(|(channel, format)| {
+        default.with_program(|it| (it.channel, it.format) = (channel, format))
+    });
     let pairs = [Channel::Stdin, Channel::Argv]
         .into_iter()
         .filter(|_| signature.takes_any(is_map) && default.maps != Maps::Pairs);
-    let pairs = pairs.map(|channel| Calling { channel, maps: Maps::Pairs, ..default.clone() });
+    let pairs = pairs.map(|channel| Calling {
+        maps: Maps::Pairs,
+        ..default.with_program(|it| it.channel = channel)
+    });
     in_every_order(signature, variants.chain(pairs).chain(rarer))
 }
 

@@ -15,6 +15,7 @@ macro_rules! choices {
 
 mod answer;
 mod call;
+mod calling;
 mod chain;
 mod choice;
 pub mod convention;
@@ -28,6 +29,7 @@ pub mod style;
 
 pub use answer::{Mark, Said};
 pub use call::Call;
+pub use calling::{Calling, FunctionCalling, ProgramCalling};
 pub use chain::{Arity, Chain, Group};
 pub use choice::Choice;
 pub use convention::Convention;
@@ -68,42 +70,6 @@ choices!(
 );
 choices!(Newline { Final = "final", None = "none" });
 
-/// The half of a shape that says how the input is handed over.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Calling {
-    pub kind: Kind,
-    /// The name of the function that is meant, if the golfer gives it.
-    pub entry: Option<String>,
-    /// For each place, the parameter that goes there.
-    pub order: Vec<usize>,
-    pub grid: Grid,
-    pub call: Call,
-    pub ints: Ints,
-    pub tuples: Tuples,
-    pub sets: Sets,
-    pub maps: Maps,
-    pub ragged: Ragged,
-    pub strings: Strings,
-    /// With [`Strings::Codes`], what the codes are, and whether only the answer has them.
-    pub codes: Codes,
-    pub text_input: bool,
-    /// The parameter whose items are separate arguments.
-    pub spread: Option<usize>,
-    /// The parameter that holds the answer once the function has changed it.
-    pub mutated: Option<usize>,
-    pub shell: Shell,
-    /// The names of the language's own choices, where they are not the default.
-    pub styles: Vec<String>,
-    pub terms: Terms,
-    pub index: Index,
-    /// Rust's parameter types, with `_` for one that the entry declares. Empty if it declares all.
-    pub types: Vec<String>,
-    pub returns: Option<String>,
-    pub channel: Channel,
-    pub format: Format,
-    pub newline: Newline,
-}
-
 /// The half of a shape that says how the answer is collected.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Reading {
@@ -127,26 +93,6 @@ pub type Way<'a> = (&'a Calling, Reading);
 impl Shape {
     pub fn way(&self) -> Way<'_> {
         (&self.calling, self.reading)
-    }
-}
-
-impl Calling {
-    pub fn default_for(kind: Kind, signature: &Signature) -> Self {
-        Calling { kind, order: (0..signature.parameters.len()).collect(), ..Calling::default() }
-    }
-
-    pub fn groups(&self) -> Vec<Group> {
-        self.call.groups(self.order.len())
-    }
-
-    /// The parameters that could be spread, in the order of the arguments.
-    fn spreadable(&self, signature: &Signature) -> Vec<usize> {
-        let has_items = |&index: &usize| match signature.parameters[index].ty {
-            Type::Grid => matches!(self.grid, Grid::Rows | Grid::Matrix),
-            Type::List(_) | Type::Set(_) | Type::Tuple(_) => true,
-            _ => false,
-        };
-        self.order.iter().copied().filter(has_items).collect()
     }
 }
 

@@ -56,6 +56,7 @@ impl Shape {
             );
         }
         let mut calling = Calling::default_for(kind, signature);
+        let (mut function, mut program) = (FunctionCalling::default(), ProgramCalling::default());
         let source = if kind == Kind::Program { Source::Printed } else { Source::Returned };
         let mut reading = Reading { source, ..Reading::default() };
         let own = if kind == Kind::Function { FUNCTION_KEYS } else { PROGRAM_KEYS };
@@ -74,45 +75,45 @@ impl Shape {
                         suggest(&key, &keys)
                     ));
                 }
-                "entry" => calling.entry = Some(value.to_owned()),
+                "entry" => function.entry = Some(value.to_owned()),
                 "order" => orders.push(parse_order(value.split(',').collect(), signature)?),
                 "call" if value.eq_ignore_ascii_case("spread") => is_spread = true,
                 "call" => {
                     let (call, names) = Call::parse(value)?;
                     let spread = names.iter().flatten().find_map(|name| name.strip_prefix(SPREAD));
-                    calling.spread = spread.map(|name| index_of(name, signature)).transpose()?;
+                    function.spread = spread.map(|name| index_of(name, signature)).transpose()?;
                     let names = names
                         .map(|all| all.iter().map(|it| it.trim_start_matches(SPREAD)).collect());
                     orders.extend(names.map(|names| parse_order(names, signature)).transpose()?);
-                    calling.call = call;
+                    function.call = call;
                 }
                 "grid" => calling.grid = choose(Grid::WORDS, &key, value)?,
-                "ints" => calling.ints = choose(Ints::WORDS, &key, value)?,
-                "tuples" => calling.tuples = choose(Tuples::WORDS, &key, value)?,
-                "set" => calling.sets = choose(Sets::WORDS, &key, value)?,
+                "ints" => function.ints = choose(Ints::WORDS, &key, value)?,
+                "tuples" => function.tuples = choose(Tuples::WORDS, &key, value)?,
+                "set" => function.sets = choose(Sets::WORDS, &key, value)?,
                 "map" => calling.maps = choose(Maps::WORDS, &key, value)?,
-                "ragged" => calling.ragged = choose(Ragged::WORDS, &key, value)?,
-                "string" => calling.strings = choose(Strings::WORDS, &key, value)?,
-                "codes" => calling.codes = choose(CODES, &key, value)?,
-                "style" => calling.styles = value.split(',').map(str::to_lowercase).collect(),
+                "ragged" => function.ragged = choose(Ragged::WORDS, &key, value)?,
+                "string" => function.strings = choose(Strings::WORDS, &key, value)?,
+                "codes" => function.codes = choose(CODES, &key, value)?,
+                "style" => function.styles = value.split(',').map(str::to_lowercase).collect(),
                 "shell" => calling.shell = choose(Shell::WORDS, &key, value)?,
                 "input" if kind == Kind::Function => {
-                    calling.text_input = choose(TEXT_INPUT, &key, value)?
+                    function.text_input = choose(TEXT_INPUT, &key, value)?
                 }
-                "input" => calling.channel = choose(Channel::WORDS, &key, value)?,
-                "format" => calling.format = choose(Format::WORDS, &key, value)?,
-                "newline" => calling.newline = choose(Newline::WORDS, &key, value)?,
-                "types" => calling.types = rust_types::parse_types(value)?,
+                "input" => program.channel = choose(Channel::WORDS, &key, value)?,
+                "format" => program.format = choose(Format::WORDS, &key, value)?,
+                "newline" => program.newline = choose(Newline::WORDS, &key, value)?,
+                "types" => function.types = rust_types::parse_types(value)?,
                 "returns" => {
                     let one = rust_types::parse_types(value)?.into_iter().exactly_one();
-                    calling.returns = Some(one.map_err(|_| "`returns` names one type")?);
+                    function.returns = Some(one.map_err(|_| "`returns` names one type")?);
                 }
                 "answer" if value.eq_ignore_ascii_case("mutated") => {
                     let first =
                         mutable(signature).next().ok_or("no parameter has the answer's type")?;
-                    calling.mutated.get_or_insert(first);
+                    function.mutated.get_or_insert(first);
                 }
-                "mutated" => calling.mutated = Some(index_of(value, signature)?),
+                "mutated" => function.mutated = Some(index_of(value, signature)?),
                 "answer" => reading.source = choose(Source::WORDS, &key, value)?,
                 "terms" | "index" if !leeway.convention.wants_terms => {
                     return Err(format!("`{key}` is for the convention `sequence`"));
@@ -129,21 +130,24 @@ impl Shape {
         }
         calling.order = orders.pop().unwrap_or(calling.order);
         if calling.is_endless() {
-            let Calling { entry, shell, terms, returns, .. } = calling;
-            calling = Calling { kind, entry, shell, terms, returns, ..Calling::default() };
+            let FunctionCalling { entry, returns, .. } = function;
+            function = FunctionCalling { entry, returns, ..FunctionCalling::default() };
+            program = ProgramCalling::default();
+            calling = Calling { shell: calling.shell, terms: calling.terms, ..Calling::bare(kind) };
         }
         let spreadable = calling.spreadable(signature);
         if is_spread {
-            calling.spread = Some(*spreadable.last().ok_or("no parameter is a list to spread")?);
+            function.spread = Some(*spreadable.last().ok_or("no parameter is a list to spread")?);
         }
-        if calling.spread.is_some_and(|index| !spreadable.contains(&index)) {
+        if function.spread.is_some_and(|index| !spreadable.contains(&index)) {
             return Err("only a list can be spread".to_owned());
         }
-        let is_whole = calling.spread.is_none_or(|it| calling.mutated == Some(it))
-            && calling.call != Call::List;
-        if calling.mutated.is_some_and(|index| !is_whole || !mutable(signature).contains(&index)) {
+        let is_whole = function.spread.is_none_or(|it| function.mutated == Some(it))
+            && function.call != Call::List;
+        if function.mutated.is_some_and(|index| !is_whole || !mutable(signature).contains(&index)) {
             return Err("only a whole argument of the answer's type can be `mutated`".to_owned());
         }
+        let calling = calling.with_function(|it| *it = function).with_program(|it| *it = program);
         match leeway.readings(&calling, &signature.answer).contains(&reading) {
             true => Ok(Shape { calling, reading }),
             false => {
@@ -155,44 +159,46 @@ impl Shape {
     /// The shape's string, which leaves out what is the default.
     pub fn name(&self, signature: &Signature) -> String {
         let Shape { calling, reading } = self;
+        let (function, program) = (calling.function(), calling.program());
         let names = self.ordered(signature);
         let order = names.iter().map(|name| name.trim_start_matches(SPREAD)).join(",");
-        let call = match calling.spread {
-            None => calling.call.spelling(&names),
-            last if calling.call == Call::Plain && last == calling.spreadable(signature).pop() => {
+        let call = match function.spread {
+            None => function.call.spelling(&names),
+            last if function.call == Call::Plain && last == calling.spreadable(signature).pop() => {
                 Some(("spread".to_owned(), false))
             }
-            _ => Some((format!("f{}", calling.call.written(&names, ",", "_")), true)),
+            _ => Some((format!("f{}", function.call.written(&names, ",", "_")), true)),
         };
-        let mutated = calling.mutated.filter(|_| calling.mutated != mutable(signature).next());
-        let source = word(Source::WORDS, reading.source).filter(|_| calling.kind == Kind::Function);
+        let mutated = function.mutated.filter(|_| function.mutated != mutable(signature).next());
+        let source =
+            word(Source::WORDS, reading.source).filter(|_| calling.kind() == Kind::Function);
         let is_shown = calling.order.is_sorted() || matches!(call, Some((_, true)));
         // A blank would end the key's value.
-        let types = calling.types.join(",").replace(' ', "");
-        let styles = calling.styles.join(",");
+        let types = function.types.join(",").replace(' ', "");
+        let styles = function.styles.join(",");
         let keys = [
-            ("entry", calling.entry.as_deref()),
+            ("entry", function.entry.as_deref()),
             ("order", Some(order.as_str()).filter(|_| !is_shown)),
             ("call", call.as_ref().map(|(call, _)| call.as_str())),
-            ("string", word(Strings::WORDS, calling.strings)),
-            ("codes", word(CODES, calling.codes)),
+            ("string", word(Strings::WORDS, function.strings)),
+            ("codes", word(CODES, function.codes)),
             (
                 "input",
-                word(Channel::WORDS, calling.channel).or(word(TEXT_INPUT, calling.text_input)),
+                word(Channel::WORDS, program.channel).or(word(TEXT_INPUT, function.text_input)),
             ),
-            ("format", word(Format::WORDS, calling.format)),
+            ("format", word(Format::WORDS, program.format)),
             ("grid", word(Grid::WORDS, calling.grid)),
-            ("ints", word(Ints::WORDS, calling.ints)),
-            ("tuples", word(Tuples::WORDS, calling.tuples)),
-            ("set", word(Sets::WORDS, calling.sets)),
+            ("ints", word(Ints::WORDS, function.ints)),
+            ("tuples", word(Tuples::WORDS, function.tuples)),
+            ("set", word(Sets::WORDS, function.sets)),
             ("map", word(Maps::WORDS, calling.maps)),
-            ("ragged", word(Ragged::WORDS, calling.ragged)),
+            ("ragged", word(Ragged::WORDS, function.ragged)),
             ("types", Some(types.as_str()).filter(|types| !types.is_empty())),
-            ("returns", calling.returns.as_deref()),
+            ("returns", function.returns.as_deref()),
             ("style", Some(styles.as_str()).filter(|styles| !styles.is_empty())),
-            ("newline", word(Newline::WORDS, calling.newline)),
+            ("newline", word(Newline::WORDS, program.newline)),
             ("shell", calling.shell.word()),
-            ("answer", calling.mutated.map(|_| "mutated").or(source)),
+            ("answer", function.mutated.map(|_| "mutated").or(source)),
             ("mutated", mutated.map(|index| signature.parameters[index].name.as_str())),
             ("output", word(FORMS, reading.form)),
             ("terms", word(Terms::WORDS, calling.terms)),
@@ -201,12 +207,12 @@ impl Shape {
             ("none", word(Absence::WORDS, reading.none)),
         ];
         let keys = keys.into_iter().filter_map(|(key, value)| Some(format!(" {key}={}", value?)));
-        format!("{}{}", word(Kind::WORDS, calling.kind).unwrap_or("function"), keys.format(""))
+        format!("{}{}", word(Kind::WORDS, calling.kind()).unwrap_or("function"), keys.format(""))
     }
 
     pub(super) fn ordered(&self, signature: &Signature) -> Vec<String> {
         let name = |&index: &usize| {
-            let dots = if self.calling.spread == Some(index) { SPREAD } else { "" };
+            let dots = if self.calling.function().spread == Some(index) { SPREAD } else { "" };
             format!("{dots}{}", signature.parameters[index].name)
         };
         self.calling.order.iter().map(name).collect()

@@ -41,7 +41,7 @@ impl Styles {
             Condition::TakesText => takes(|ty| ty.has(&Type::is_textual)),
             Condition::GivesList => !answer.is_scalar(),
             Condition::GivesNumber => answer.is_scalar() && *answer.present() != Type::String,
-            Condition::NotMutated => calling.mutated.is_none(),
+            Condition::NotMutated => calling.function().mutated.is_none(),
         };
         !calling.is_endless() && self.when.iter().all(holds)
     }
@@ -57,15 +57,17 @@ pub fn in_styles(variants: Vec<Variant>, all: &[Styles], signature: &Signature) 
         let open = all.iter().filter(|styles| styles.apply_to(&like, signature));
         let choices = open.map(|styles| [None].into_iter().chain(styles.others().map(Some)));
         let chosen = choices.multi_cartesian_product().map(|names| Variant {
-            like: Calling {
-                styles: names.into_iter().flatten().cloned().collect(),
-                ..like.clone()
-            },
+            like: like
+                .with_function(|it| it.styles = names.into_iter().flatten().cloned().collect()),
             orders: orders.clone(),
         });
         chosen.collect_vec()
     };
-    variants.into_iter().flat_map(styled).sorted_by_key(|it| it.like.styles.len()).collect()
+    variants
+        .into_iter()
+        .flat_map(styled)
+        .sorted_by_key(|it| it.like.function().styles.len())
+        .collect()
 }
 
 /// Refuses the styles of a pinned calling, unless the search could have come to them.
@@ -77,7 +79,7 @@ pub fn check(calling: &Calling, all: &[Styles], signature: &Signature) -> Result
             format!("`{name}` is no style that this language has for such a function; {advice}")
         })
     };
-    let places: Vec<usize> = calling.styles.iter().map(place).try_collect()?;
+    let places: Vec<usize> = calling.function().styles.iter().map(place).try_collect()?;
     match places.iter().all_unique() {
         true => Ok(()),
         false => Err("two of its styles rule each other out".to_owned()),
@@ -87,7 +89,8 @@ pub fn check(calling: &Calling, all: &[Styles], signature: &Signature) -> Result
 /// The plain words for a calling's styles, the defaults included.
 pub fn in_words<'a>(calling: &Calling, all: &'a [Styles], signature: &Signature) -> Vec<&'a str> {
     let chosen = |styles: &'a Styles| {
-        let named = styles.choices.iter().find(|(name, _)| calling.styles.contains(name));
+        let named =
+            styles.choices.iter().find(|(name, _)| calling.function().styles.contains(name));
         Some(named.or(styles.choices.first())?.1.as_str()).filter(|words| !words.is_empty())
     };
     all.iter().filter(|styles| styles.apply_to(calling, signature)).filter_map(chosen).collect()

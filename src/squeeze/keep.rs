@@ -40,7 +40,7 @@ impl Squeezer<'_> {
             if code.contains(sign) { words.filter(|word| word == sign).count() } else { 0 }
         };
         let mut signs = self.tester.setup.language.description().signs.chance.iter();
-        let is_pinned = parent.shape.calling.entry.is_some();
+        let is_pinned = parent.shape.calling.function().entry.is_some();
         let is_spelled = |code| Draft::new(code, self.grammar).is_well_formed;
         !code.is_empty()
             && !code.ends_with('\n')

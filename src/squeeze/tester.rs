@@ -15,7 +15,7 @@ use crate::judging::examiner::Examiner;
 use crate::pool::Pool;
 use crate::runner::{Allowance, Contestant, Response, Sample, Seen, Setup, Sifted, Sifter};
 use crate::sandbox::Budget;
-use crate::shape::{Calling, Reading, Shape};
+use crate::shape::{Reading, Shape};
 use crate::workspace::Case;
 
 /// What a call may take beyond its share: on the first case, where most candidates end, and there
@@ -148,14 +148,15 @@ impl<'a> Tester<'a> {
         let calling = &shape.calling;
         let setup = Setup { code: run.sample.code.as_bytes(), pinned: Some(calling), ..self.setup };
         let Ok(contestant) = Contestant::new(setup)? else { return Ok(TestResult::Failed(None)) };
-        let variants = contestant.variants(calling.kind)?;
-        let Some(built) = variants.first().filter(|_| contestant.kinds().contains(&calling.kind))
+        let variants = contestant.variants(calling.kind())?;
+        let Some(built) = variants.first().filter(|_| contestant.kinds().contains(&calling.kind()))
         else {
             return Ok(TestResult::Failed(None));
         };
         // A Rust candidate may leave to its harness a type that its parent declared.
-        let (types, returns) = (built.like.types.clone(), built.like.returns.clone());
-        let calling = &Calling { types, returns, ..calling.clone() };
+        let (types, returns) =
+            (built.like.function().types.clone(), built.like.function().returns.clone());
+        let calling = &calling.with_function(|it| (it.types, it.returns) = (types, returns));
         let mut runner = contestant.runner(calling);
         for (at, timed) in timed_cases.iter().enumerate() {
             let cpu = timed.allowance(REAL_SLACK).time.min(setup.limits.time);

@@ -94,7 +94,7 @@ pub fn families(
         [&["&str", "String", "&mut String"], &["&[u8]", "Vec<u8>", "&mut [u8]"], &["Vec<char>"]];
     let mut families: Vec<Family> = Vec::new();
     let mut known = std::collections::HashMap::new();
-    let is_ever_mutated = callings.iter().any(|calling| calling.mutated.is_some());
+    let is_ever_mutated = callings.iter().any(|calling| calling.function().mutated.is_some());
     let kinds = alike(signature, callings, declared);
     for ((lone, within), texts, result, (types, callings)) in
         iproduct!(mixed, texts, [None, Some("i64"), Some("")], &kinds)
@@ -149,7 +149,7 @@ fn alike(
     for calling in callings {
         let mut types =
             calling.order.iter().map(|&index| signature.parameters[index].ty.clone()).collect_vec();
-        if calling.call == Call::List {
+        if calling.function().call == Call::List {
             types = vec![Type::Tuple(types)];
         }
         let is_alike = |(known, callings): &&mut (Vec<Type>, Vec<Calling>)| {

@@ -73,9 +73,10 @@ impl RustFunction {
         };
         let mut callings: Vec<Calling> = match setup.pinned {
             Some(pinned)
-                if pinned.call == call || pinned.call == Call::Curried && groups.len() > 1 =>
+                if pinned.function().call == call
+                    || pinned.function().call == Call::Curried && groups.len() > 1 =>
             {
-                list::meant_by(Calling { call, ..pinned.clone() })
+                list::meant_by(pinned.with_function(|it| it.call = call))
             }
             Some(_) => Vec::new(),
             None => {
@@ -91,23 +92,27 @@ impl RustFunction {
         callings.retain(|calling| calling.order.is_empty() == declared.is_empty());
         // A row also fits a `Vec<char>`, which is better described as a matrix.
         callings.sort_by_key(|calling| {
-            let is_rarer = calling.mutated.is_some() || calling.strings != Strings::Text;
+            let is_rarer =
+                calling.function().mutated.is_some() || calling.function().strings != Strings::Text;
             (is_rarer, calling.grid == Grid::Rows && declared.iter().all(|&declared| declared))
         });
         let declares_return = function.parameters.declares_return;
         let mut all =
             families(setup.signature, &callings, &declared, declares_return, words, MAX_FAMILIES);
         if let Some(pinned) = setup.pinned {
-            if all.is_empty() || !pinned.types.is_empty() && pinned.types.len() != declared.len() {
+            if all.is_empty()
+                || !pinned.function().types.is_empty()
+                    && pinned.function().types.len() != declared.len()
+            {
                 return Err(refusal(
                     "the shape does not match the function's parameters".to_owned(),
                 ));
             }
             for typing in all.iter_mut().flat_map(|family| &mut family.typings) {
-                if !pinned.types.is_empty() {
-                    *typing = Typing { parameters: pinned.types.clone(), returns: None };
+                if !pinned.function().types.is_empty() {
+                    *typing = Typing { parameters: pinned.function().types.clone(), returns: None };
                 }
-                typing.returns = pinned.returns.clone().or(typing.returns.take());
+                typing.returns = pinned.function().returns.clone().or(typing.returns.take());
             }
             all = all.into_iter().unique_by(|family| family.typings.clone()).collect();
         }
@@ -204,11 +209,9 @@ impl RustFunction {
             for (_, callings) in &family.callings.iter().chunk_by(unordered) {
                 let callings = callings.collect_vec();
                 self.variants.push(Variant {
-                    like: Calling {
-                        types: types.clone(),
-                        returns: returns.clone(),
-                        ..callings[0].clone()
-                    },
+                    like: callings[0].with_function(|it| {
+                        (it.types, it.returns) = (types.clone(), returns.clone())
+                    }),
                     orders: callings.iter().map(|calling| calling.order.clone()).collect(),
                 });
             }
@@ -251,7 +254,7 @@ impl RustFunction {
     /// The harness that serves one of the callings.
     pub fn job(&self, calling: &Calling) -> Job {
         self.built
-            .get(&(calling.types.clone(), calling.returns.clone()))
+            .get(&(calling.function().types.clone(), calling.function().returns.clone()))
             .cloned()
             .unwrap_or_default()
     }

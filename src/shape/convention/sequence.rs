@@ -60,9 +60,9 @@ pub fn shifted(input: &[Value], index: Index, first: i64) -> Vec<Value> {
 
 /// Each variant with each choice. The endless ones lead if there is no sign that the entry takes input.
 pub fn variants(usual: Vec<Variant>, first: i64, takes_input: bool) -> Vec<Variant> {
-    let endless = usual.iter().map(|it| (it.like.kind, it.like.shell)).unique();
+    let endless = usual.iter().map(|it| (it.like.kind(), it.like.shell)).unique();
     let endless = endless.map(|(kind, shell)| {
-        Variant::only(Calling { kind, shell, terms: Terms::All, ..Calling::default() })
+        Variant::only(Calling { shell, terms: Terms::All, ..Calling::bare(kind) })
     });
     let indices =
         Index::WORDS.iter().map(|&(_, index)| index).unique_by(|index| index.start(first));
