@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 
-use super::contestant::Setup;
 use super::jobs::{BINARY, Jobs};
-use super::{Ending, Fault};
+use super::response::{Ending, Fault};
+use super::setup::Setup;
 use crate::cache::Key;
 use crate::language::description::{Compiler, PREPARED};
 use crate::language::title;

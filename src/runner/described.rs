@@ -1,22 +1,29 @@
 //! Makes an entry ready by what its language's description says.
 
+use std::sync::Arc;
+
 use anyhow::{Context, Result};
 
-use super::contestant::{Function, Ready, Setup};
+use super::compiler;
+use super::function::{Build, FunctionEntry};
+use super::harness::OWN_TIME;
 use super::jobs::{BINARY, Jobs};
-use super::warm::Parent;
-use super::{Fault, compiler};
+use super::program::ProgramEntry;
+use super::ready::Ready;
+use super::response::Fault;
+use super::setup::Setup;
+use super::warm::{Parent, Warm};
 use crate::language::description::{Command, Functions, Parser, TextPattern};
 use crate::language::javascript;
 use crate::language::outline::Outline;
-use crate::sandbox::{Job, JobFile, Outcome};
+use crate::sandbox::{Budget, Job, JobFile, Outcome};
 use crate::shape::MAX_ARGUMENT;
 use crate::value::Verdict;
 
 /// Where an interpreter reads a source that has no file.
 const STDIN: &str = "/dev/stdin";
 
-pub fn prepare(setup: &Setup) -> Result<Result<Ready, Fault>> {
+pub fn prepare<'a>(setup: &Setup<'a>) -> Result<Result<Ready<'a>, Fault>> {
     let (description, jobs) = (setup.language.description(), Jobs::new(setup));
     let (source, run) = (setup.language.source(), jobs.run().context("nothing runs it")?);
     if let Some(reason) = objection(setup, run)? {
@@ -36,8 +43,10 @@ pub fn prepare(setup: &Setup) -> Result<Result<Ready, Fault>> {
         {
             return match build(setup, &jobs, command, false)? {
                 Ok(binary) => {
-                    let function = Some(function(setup, &jobs, harness, Some(binary))?);
-                    Ok(Ok(Ready { function, outline: outline(setup, &jobs)?, ..Ready::default() }))
+                    let outline = Arc::new(outline(setup, &jobs)?);
+                    let build = loaded(setup, &jobs, harness, Some(binary))?;
+                    let function = Some(FunctionEntry::new(*setup, &outline, build));
+                    Ok(Ok(Ready { function, outline, program: None }))
                 }
                 Err(fault) => Ok(Err(fault)),
             };
@@ -58,19 +67,19 @@ pub fn prepare(setup: &Setup) -> Result<Result<Ready, Fault>> {
         description.warm.as_ref().filter(|_| !jobs.is_varied && !outline.words.iter().any(pries));
     let shell = description.shell.as_ref().filter(|_| !jobs.is_varied);
     let shelled = shell.map(|command| job(command, false)).transpose()?;
-    Ok(Ok(Ready {
-        program: Some(job(run, jobs.compile().is_none())?),
+    let parent = warm.filter(|_| !is_fed_its_source).map(|it| job(it, false)).transpose()?;
+    let start = description.start.map(|it| it.0);
+    let program = ProgramEntry {
         shelled: shelled
             .map(|job| (job, if is_fed_its_source { "-".to_owned() } else { source.clone() })),
         is_fed_its_source,
-        parent: warm.map(|it| job(it, false)).transpose()?.map(|job| Parent {
-            job,
-            takes_args: true,
-            start: description.start.map(|it| it.0),
-        }),
-        outline: Outline { runs: outline.runs || harness.is_none(), ..outline },
-        function: harness.map(|it| function(setup, &jobs, it, binary.clone())).transpose()?,
-    }))
+        warm: parent.and_then(|job| Warm::new(setup, Parent { job, takes_args: true, start })),
+        ..ProgramEntry::new(*setup, job(run, jobs.compile().is_none())?)
+    };
+    let outline = Arc::new(Outline { runs: outline.runs || harness.is_none(), ..outline });
+    let build = harness.map(|it| loaded(setup, &jobs, it, binary.clone())).transpose()?;
+    let function = build.map(|build| FunctionEntry::new(*setup, &outline, build));
+    Ok(Ok(Ready { outline, program: Some(program), function }))
 }
 
 /// What `command` compiles the entry into. It `is_first` if flags go to it without being placed.
@@ -92,15 +101,15 @@ fn build(
     })
 }
 
-fn function(
+fn loaded(
     setup: &Setup,
     jobs: &Jobs,
     harness: &Functions,
     binary: Option<JobFile>,
-) -> Result<Function> {
+) -> Result<Build> {
     let mut job = jobs.job(&harness.run, &setup.language.source(), false)?;
     job.files.extend(binary);
-    Ok(Function::Loaded(Job { pipes: harness.pipes, ..job }))
+    Ok(Build::Loaded(Job { pipes: harness.pipes, ..job }))
 }
 
 /// Why the entry cannot be compiled or run as it is.
@@ -129,7 +138,11 @@ fn outline(setup: &Setup, jobs: &Jobs) -> Result<Outline> {
     let description = setup.language.description();
     match (description.parser, &description.outline) {
         (Some(Parser::JavaScript), _) => Ok(javascript::outline(setup.code)),
-        (_, Some(command)) => setup.outliners.outline(setup, jobs.job(command, STDIN, false)?),
+        (_, Some(command)) => {
+            let (job, budget) = compiler::as_compiler(setup, jobs.job(command, STDIN, false)?);
+            let parser = (job, Budget { cpu: OWN_TIME, ..budget });
+            setup.outliners.outline((&setup.language.name, setup.code), setup.sandbox, parser)
+        }
         _ => Ok(Outline::of_words(setup.code)),
     }
 }

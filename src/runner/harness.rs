@@ -4,20 +4,21 @@
 //! It starts, and reads a long request, on a clock of its own. The time that it takes to spell an
 //! answer, and the memory that it may leave behind, are allowed for by the byte.
 
+use std::sync::Mutex;
 use std::time::Duration;
 
 use anyhow::Result;
 
-use super::contestant::{Contestant, Function, Setup};
 use super::jobs::with_arguments;
-use super::wire::{self, Reply, Wishes};
-use super::{Ending, Fault, Response};
+use super::response::{Ending, Fault, Response};
+use super::setup::Setup;
+use super::wire::{self, Reply};
 use crate::language::description::Parser;
 use crate::language::javascript;
-use crate::language::outline::{ChosenFunction, FoundFunction};
+use crate::language::outline::{ChosenFunction, FoundFunction, Outline};
 use crate::pool::lock;
 use crate::sandbox::{Budget, End, Job, Outcome, Session};
-use crate::shape::{Calling, Shell};
+use crate::shape::{Calling, Chain, Shell};
 use crate::value::text::{clip, from_bytes};
 use crate::value::{Loose, Value, Verdict};
 
@@ -55,86 +56,10 @@ pub struct Harness {
     lives: bool,
 }
 
-impl Setup<'_> {
-    /// The part of a request that calls a function on `input`, or why `calling` cannot pass that.
-    pub(super) fn arguments(&self, calling: &Calling, input: &[Value]) -> Result<String, String> {
-        let Setup { signature, leeway, .. } = *self;
-        let wishes = Wishes {
-            terms: leeway.terms(calling, input).filter(|_| calling.is_endless()),
-            truth: leeway.convention.wants_truth,
-            signature: self.harness().is_some_and(|it| it.types).then_some(signature),
-        };
-        let input = leeway.input(calling, input);
-        wire::arguments(calling, &calling.arguments(signature, &input), wishes)
-    }
-}
-
-impl Contestant<'_> {
-    /// Loads the function, unless that has been done, so that its arity is known.
-    pub(super) fn load_once(&self, calling: &Calling) -> Result<()> {
-        if self.loaded.get().is_none() {
-            let mut started = self.harness(calling, self.setup.budget())?;
-            if self.loaded.get().is_none() {
-                started = self.harness(calling, self.setup.budget().alone())?;
-            }
-            started.into_iter().for_each(|harness| self.unused.put_back(harness));
-        }
-        Ok(())
-    }
-
-    /// What the interpreter says of the source's syntax, if it objects.
-    pub fn syntax_error(&self) -> Result<Option<Fault>> {
-        let fault = match (&self.ready.function, self.loaded.get()) {
-            (Some(Function::Loaded(job)), None) => {
-                let mut harness = Harness::new(self, job, &Calling::default())?;
-                let parsed = harness.parse(self, self.setup.budget())?;
-                parsed.err().and_then(|response| response.ending.fault().cloned())
-            }
-            _ => self.load_fault().cloned(),
-        };
-        Ok(fault.filter(|fault| fault.verdict == Verdict::CompileError))
-    }
-
-    /// A harness that has loaded the entry and not called it, or why there is none.
-    pub(super) fn harness(
-        &self,
-        calling: &Calling,
-        budget: Budget,
-    ) -> Result<Result<Harness, Response>> {
-        if let Some(Err(response)) = self.loaded.get() {
-            return Ok(Err(response.clone()));
-        }
-        if let Some(harness) = self.unused.take().filter(|harness| harness.serves(calling)) {
-            return Ok(Ok(harness));
-        }
-        // Loading is the same in every shape, so it always has the full time.
-        let budget = Budget { alone: budget.alone, ..self.setup.budget() };
-        match &self.ready.function {
-            Some(Function::Loaded(job)) => {
-                let mut harness = Harness::new(self, job, calling)?;
-                let loaded = harness.load(self, budget)?;
-                if !matches!(loaded, Err(Response { ending: Ending::Starved(_), .. }))
-                    || budget.alone
-                {
-                    // The first load stands for all.
-                    let _ = self.loaded.set(loaded.clone());
-                }
-                Ok(loaded.map(|_| harness))
-            }
-            Some(Function::Compiled(function)) => {
-                let job = lock(function).job(calling);
-                let mut harness = Harness::new(self, &job, calling)?;
-                Ok(harness.step("", budget)?.map(|_| harness))
-            }
-            None => Ok(Err(Response::silent(Ending::Failed(self.refusal())))),
-        }
-    }
-}
-
 impl Harness {
-    fn new(contestant: &Contestant, job: &Job, calling: &Calling) -> Result<Self> {
+    pub fn new(setup: &Setup, job: &Job, calling: &Calling) -> Result<Self> {
         Ok(Harness {
-            session: contestant.setup.sandbox.start(&with_arguments(job, calling.shell.word()))?,
+            session: setup.sandbox.start(&with_arguments(job, calling.shell.word()))?,
             made_for: (
                 calling.function().types.clone(),
                 calling.function().returns.clone(),
@@ -174,7 +99,7 @@ impl Harness {
     }
 
     /// A step on the way to a call. Its failure is that of the source as a function.
-    fn step(&mut self, request: &str, budget: Budget) -> Result<Result<Reply, Response>> {
+    pub fn step(&mut self, request: &str, budget: Budget) -> Result<Result<Reply, Response>> {
         let outcome = self.exchange(request, budget)?;
         let ending = match wire::read(&outcome) {
             Some(reply @ (Reply::Ready | Reply::Functions(_))) => return Ok(Ok(reply)),
@@ -186,24 +111,22 @@ impl Harness {
         Ok(Err(Response::new(ending, outcome)))
     }
 
-    fn parse(
-        &mut self,
-        contestant: &Contestant,
-        budget: Budget,
-    ) -> Result<Result<Reply, Response>> {
+    pub fn parse(&mut self, outline: &Outline, budget: Budget) -> Result<Result<Reply, Response>> {
         let own = Budget { cpu: OWN_TIME, ..budget };
         match self.step("", own)? {
-            Ok(_) => self.step(&wire::parse(&contestant.ready.outline), own),
+            Ok(_) => self.step(&wire::parse(outline), own),
             failed => Ok(failed),
         }
     }
 
-    fn load(
+    /// Loads the source, and picks the function that is the entry. Its arity goes to `chain`.
+    pub fn load(
         &mut self,
-        contestant: &Contestant,
+        (setup, outline): (&Setup, &Outline),
+        chain: &Mutex<Chain>,
         budget: Budget,
     ) -> Result<Result<ChosenFunction, Response>> {
-        let loaded = match self.parse(contestant, budget)? {
+        let loaded = match self.parse(outline, budget)? {
             Ok(_) => self.step("load\n", budget)?,
             failed => failed,
         };
@@ -212,7 +135,6 @@ impl Harness {
             Ok(_) => Vec::new(),
             Err(response) => return Ok(Err(response)),
         };
-        let (outline, setup) = (&contestant.ready.outline, &contestant.setup);
         let candidate = |function: &wire::Offered| FoundFunction {
             name: function.name.clone(),
             parameters: function.arity.declared,
@@ -243,7 +165,7 @@ impl Harness {
                 )))));
             }
         };
-        lock(&contestant.chain).saw(vec![functions[choice.index].arity]);
+        lock(chain).saw(vec![functions[choice.index].arity]);
         let picked =
             self.step(&format!("pick i{}\n", choice.index), Budget { cpu: OWN_TIME, ..budget })?;
         Ok(picked.map(|_| choice))
@@ -251,14 +173,14 @@ impl Harness {
 
     pub fn call(
         &mut self,
-        contestant: &Contestant,
+        (setup, chain): (&Setup, &Mutex<Chain>),
         calling: &Calling,
         input: &[Value],
         mut budget: Budget,
         manner: Manner,
     ) -> Result<Response> {
-        budget.enough = contestant.enough(calling, input);
-        let arguments = match contestant.setup.arguments(calling, input) {
+        budget.enough = setup.enough(calling, input);
+        let arguments = match setup.arguments(calling, input) {
             Ok(arguments) => arguments,
             Err(reason) => return Ok(Response::silent(Ending::Misfit(reason))),
         };
@@ -276,8 +198,8 @@ impl Harness {
             request = wire::GO.to_owned();
         }
         drop(arguments);
-        let mut outcome = self.hear_out(&request, budget)?;
-        let mut chain = lock(&contestant.chain);
+        let outcome = self.hear_out(&request, budget)?;
+        let mut chain = lock(chain);
         let mut truthy = None;
         let ending = match wire::read(&outcome) {
             Some(Reply::Value(value, truth)) => {
@@ -302,9 +224,6 @@ impl Harness {
             }
         };
         drop(chain);
-        if let Some(Function::Compiled(function)) = &contestant.ready.function {
-            outcome.stderr = lock(function).translate(&outcome.stderr);
-        }
         Ok(Response { truthy, ..Response::new(ending, outcome) })
     }
 

@@ -7,7 +7,7 @@ use anyhow::Result;
 use bstr::ByteSlice;
 use itertools::Itertools;
 
-use super::contestant::Setup;
+use super::setup::Setup;
 use crate::language::description::{Command, Variation};
 use crate::sandbox::{Job, JobFile, stack_limit};
 

@@ -9,13 +9,13 @@ use anyhow::{Result, ensure};
 use bstr::ByteSlice;
 use itertools::Itertools;
 
-use super::contestant::Setup;
 use super::harness::OWN_TIME;
 use super::jobs::Jobs;
+use super::response::{Ending, Fault, Response};
+use super::setup::Setup;
 use super::wire::{self, Reply};
-use super::{Ending, Fault, Response};
 use crate::sandbox::{Budget, End, Job, JobFile, Session};
-use crate::shape::{Calling, Feed, Kind};
+use crate::shape::{Calling, Kind};
 use crate::value::{Value, Verdict};
 
 /// The file that a sifter writes to, which is read even if a source has ended the sifter.
@@ -134,17 +134,13 @@ impl<'a> Sifter<'a> {
 
     /// The start of a request. Nothing if `calling` cannot pass one of the inputs.
     fn request(&self, calling: &Calling, inputs: &[(&[Value], Allowance)]) -> Option<String> {
-        let Setup { signature, leeway, .. } = self.setup;
         let mut line =
             if calling.kind() == Kind::Program { "program" } else { "function" }.to_owned();
         line.extend(calling.shell.word().map(|shell| format!("-{shell}")));
         for (index, (input, Allowance { time, room })) in inputs.iter().enumerate() {
             let given = match calling.kind() {
                 Kind::Function => self.setup.arguments(calling, input).ok()?,
-                Kind::Program => {
-                    let input = leeway.input(calling, input);
-                    wire::texts(&Feed::new(calling, &calling.arguments(signature, &input)))
-                }
+                Kind::Program => wire::texts(&self.setup.feed(calling, input)),
             };
             let parting = if index == 0 { '|' } else { ';' };
             let _ = write!(line, "{parting}{} {room}{given}", time.as_micros());

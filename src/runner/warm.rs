@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+use super::setup::Setup;
 use super::wire::{self, Reply};
 use crate::pool::Pool;
 use crate::sandbox::{Budget, End, Job, Outcome, Sandbox, Session};
@@ -48,11 +49,11 @@ pub struct Warm<'a> {
 }
 
 impl<'a> Warm<'a> {
-    pub fn new(sandbox: &'a Arc<Sandbox>, mut parent: Parent) -> Option<Self> {
-        let roomy = parent.job.memory >= MIN_MEMORY;
+    pub fn new(setup: &Setup<'a>, mut parent: Parent) -> Option<Self> {
+        let is_of_use = !setup.cold && parent.job.memory >= MIN_MEMORY;
         parent.job.memory /= 4;
-        roomy.then(|| Warm {
-            sandbox,
+        is_of_use.then(|| Warm {
+            sandbox: setup.sandbox,
             parent,
             idle: Pool::default(),
             thrown_away: AtomicUsize::new(0),

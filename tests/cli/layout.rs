@@ -127,6 +127,27 @@ fn no_two_types_share_a_name() {
 }
 
 #[test]
+fn the_files_of_the_runner_import_each_other_in_no_circle() {
+    let folder = repository().join("src/runner");
+    let read = |file: fs::DirEntry| {
+        let text = fs::read_to_string(file.path()).unwrap();
+        let imports = text.split(';').filter_map(|it| it.split_once("use super::"));
+        let imports = imports.flat_map(|(_, path)| match path.strip_prefix('{') {
+            Some(list) => list.split([',', '}']).map(|it| it.trim().to_owned()).collect(),
+            None => vec![path.split(':').next().unwrap().to_owned()],
+        });
+        let imports = imports.filter(|it| !it.is_empty() && it != "*").collect_vec();
+        (file.path().file_stem().unwrap().to_str().unwrap().to_owned(), imports)
+    };
+    let mut left = folder.read_dir().unwrap().map(Result::unwrap).map(read).collect_vec();
+    let mut done = Vec::new();
+    while let Some(at) = left.iter().position(|(_, all)| all.iter().all(|it| done.contains(it))) {
+        done.push(left.remove(at).0);
+    }
+    assert_eq!(left, []);
+}
+
+#[test]
 fn an_import_against_the_layout_is_seen_however_it_is_written() {
     for (path, source) in [
         (&["judging"][..], "use crate::league::League;"),

@@ -8,14 +8,16 @@ use std::collections::{HashMap, VecDeque};
 use anyhow::Result;
 use itertools::Itertools;
 
+use super::compiler;
+use super::jobs::{self, BINARY};
+use super::response::Fault;
+use super::rustc::{compile_error, complaint, rustc};
+use super::setup::Setup;
 use crate::language::outline::{ChosenFunction, Names};
 use crate::language::rust::diagnostics::{self, Error};
 use crate::language::rust::syntax::ParsedFunction;
 use crate::language::rust::types::{Family, Typing, families};
 use crate::language::rust::unit::{FILE, Unit};
-use crate::runner::contestant::Setup;
-use crate::runner::jobs::{self, BINARY};
-use crate::runner::{Fault, compiler};
 use crate::sandbox::{End, Job, JobFile};
 use crate::shape::list::{self, Variant};
 use crate::shape::{Call, Calling, Grid, Group, Strings};
@@ -162,7 +164,7 @@ impl RustFunction {
     ) -> Result<(Option<Vec<u8>>, Vec<Typing>)> {
         let harness = JobFile::new("judge_harness.rs", &*setup.language.files()["harness.rs"]);
         let files = vec![JobFile::new(FILE, self.unit.source(typings)), harness];
-        let job = jobs::job(setup, super::rustc(setup, FILE, build)?, files);
+        let job = jobs::job(setup, rustc(setup, FILE, build)?, files);
         let outcome = match compiler::compile(setup, job, b"")? {
             Ok(outcome) => outcome,
             Err(fault) => {
@@ -180,7 +182,7 @@ impl RustFunction {
         for (copy, &typing) in typings.iter().enumerate() {
             let Some(errors) = by_copy.remove(&copy) else { continue };
             if typings.len() == 1 && errors.iter().any(Error::is_final) {
-                self.stopped = Some(super::compile_error(&errors, &self.source));
+                self.stopped = Some(compile_error(&errors, &self.source));
             }
             if self.nearest.as_ref().is_none_or(|(_, fewest)| errors.len() < fewest.len()) {
                 self.nearest = Some((typing.clone(), errors));
@@ -191,7 +193,7 @@ impl RustFunction {
             if build { outcome.collected.is_some() } else { outcome.end == End::Exited(0) };
         if !is_done && failed.is_empty() {
             self.stopped =
-                Some(super::complaint(&outcome, &by_copy.into_values().concat(), &self.source)?);
+                Some(complaint(&outcome, &by_copy.into_values().concat(), &self.source)?);
         }
         Ok((outcome.collected, failed))
     }
@@ -263,7 +265,7 @@ impl RustFunction {
     pub fn fault(&self, signature: &Signature) -> Option<Fault> {
         self.stopped.clone().or_else(|| {
             let (typing, errors) = self.nearest.as_ref()?;
-            let mut fault = super::compile_error(errors, &self.source);
+            let mut fault = compile_error(errors, &self.source);
             if typing.parameters.iter().any(|ty| ty != "_") {
                 let types = typing.parameters.join(", ");
                 fault.message += &format!("\nthat is with the parameter types ({types}); no others that were tried compile");
