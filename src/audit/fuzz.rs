@@ -6,13 +6,13 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use crate::checker::Random;
-use crate::judging::attempt::{Attempt, Counterexample};
-use crate::judging::diagnosis::{Diagnosis, diagnose};
-use crate::judging::examiner::Examiner;
-use crate::judging::proof::Prover;
-use crate::judging::search::Search;
-use crate::judging::shrink::{Effort, Prober};
-use crate::judging::{Judge, LazySuite, Report, Suite, Terms};
+use crate::judging::explain::shrink::{Effort, Prober};
+use crate::judging::explain::{self, Meant};
+use crate::judging::find::Search;
+use crate::judging::proof::Examiner;
+use crate::judging::proof::{Attempt, Counterexample};
+use crate::judging::proof::{Prover, Shortcuts};
+use crate::judging::{Judge, LazySuite, Report, Suite};
 use crate::runner::Contestant;
 use crate::shape::Shape;
 use crate::value::text::count;
@@ -63,8 +63,11 @@ impl Judge<'_> {
         let mut counterexample = None;
         let report = self.with_entry(entry, lazy, |counted, report| {
             self.with_contestant(counted, suite, report, |contestant, examiner, report| {
-                counterexample =
-                    hunt.run(&Prover::new(contestant, examiner, suite, Terms::default()), report)?;
+                counterexample = hunt.run(
+                    contestant,
+                    &Prover::new(contestant, examiner, suite, Shortcuts::Warm),
+                    report,
+                )?;
                 Ok(())
             })
         });
@@ -73,17 +76,26 @@ impl Judge<'_> {
 }
 
 impl Hunt<'_> {
-    fn run(&mut self, prover: &Prover, report: &mut Report) -> Result<Option<Case>> {
-        let Prover { contestant, examiner, .. } = *prover;
+    fn run(
+        &mut self,
+        contestant: &Contestant,
+        prover: &Prover,
+        report: &mut Report,
+    ) -> Result<Option<Case>> {
+        let examiner = prover.examiner;
         let mut search = Search::new(prover);
         // A failure under one shape breaks the entry only if no other shape passes it too.
         let attempt = loop {
-            let Some(mut attempt) = search.run(report)? else { return Ok(None) };
+            let Some(Meant { mut attempt, .. }) =
+                explain::conclude(contestant, &mut search, report)?
+            else {
+                return Ok(None);
+            };
             self.deadline = self.deadline.max(Instant::now() + std::mem::take(&mut self.reserve));
             if attempt.failed.is_some() {
                 break attempt;
             }
-            self.challenge(prover, &mut attempt)?;
+            self.challenge(contestant, prover, &mut attempt)?;
             if attempt.failed.is_none() {
                 report.record(&attempt, contestant, examiner);
                 report.total = self.suite.cases.len() + self.made as usize;
@@ -93,7 +105,7 @@ impl Hunt<'_> {
                     .push(format!("no failure in {}", count(self.made as usize, "fresh case")));
                 return Ok(None);
             }
-            search.refute(attempt);
+            search.refute(attempt)?;
         };
         report.record(&attempt, contestant, examiner);
         report.passed = report.passed.map(|passed| passed + self.passed);
@@ -120,8 +132,13 @@ impl Hunt<'_> {
     }
 
     /// Tries a proven shape on fresh cases, and has `attempt` end with the first failure that stands.
-    fn challenge(&mut self, prover: &Prover, attempt: &mut Attempt) -> Result<()> {
-        let Prover { contestant, examiner, .. } = *prover;
+    fn challenge(
+        &mut self,
+        contestant: &Contestant,
+        prover: &Prover,
+        attempt: &mut Attempt,
+    ) -> Result<()> {
+        let examiner = prover.examiner;
         let shape = attempt.shape.clone();
         let mut prober = Prober::new(contestant, examiner, &shape);
         while let Some(mut found) =
@@ -133,10 +150,10 @@ impl Hunt<'_> {
                 found = confirmed;
             }
             attempt.failed = Some(found);
-            match diagnose(contestant, examiner, attempt)? {
-                Diagnosis::Stands => break,
-                Diagnosis::OnlyWarm => attempt.failed = None,
+            if prover.confirm(attempt)? {
+                break;
             }
+            attempt.failed = None;
         }
         Ok(())
     }

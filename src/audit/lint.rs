@@ -7,7 +7,7 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use crate::checker::Checker;
-use crate::judging::{Judge, LazySuite, Suite, Terms};
+use crate::judging::{Goal, Judge, LazySuite, Suite};
 use crate::value::text::{clip, count};
 use crate::value::{Value, Verdict, damaged};
 use crate::workspace::{extension, paths_in};
@@ -212,8 +212,7 @@ impl Audit {
             entries
                 .extend(read.filter(|entry| entry.is_entry(judge.languages, &mut self.warnings)));
         }
-        let reports =
-            judge.cores.map(&entries, |entry| judge.report(entry, suite, Terms::default()));
+        let reports = judge.cores.map(&entries, |entry| judge.report(entry, suite, Goal::Check));
         let before = self.errors.len();
         for report in &reports {
             let (path, message) =

@@ -4,10 +4,10 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use crate::judging::counted::CountedEntry;
-use crate::judging::examiner::Examiner;
-use crate::judging::proof::Prover;
-use crate::judging::search::Search;
-use crate::judging::{Judge, Report, Suite, Terms};
+use crate::judging::find::Search;
+use crate::judging::proof::Examiner;
+use crate::judging::proof::{Prover, Shortcuts};
+use crate::judging::{Judge, Suite};
 use crate::shape::{Choice, Shape};
 use crate::value::Value;
 use crate::value::text::clip;
@@ -73,10 +73,14 @@ impl Judge<'_> {
         let Ok(contestant) = self.contestant(counted, settings, &self.sandbox)? else {
             return Ok(None);
         };
-        let examiner = Examiner::new(suite, self.cores, &contestant.setup, None);
-        let prover = Prover::new(&contestant, &examiner, suite, Terms::default());
-        let attempt = Search::new(&prover).run(&mut Report::blank("", "", 0))?;
-        Ok(attempt.filter(|attempt| attempt.failed.is_none()).map(|attempt| attempt.shape))
+        let examiner = Examiner::new(
+            suite,
+            self.cores,
+            (contestant.setup.code, contestant.setup.language.description()),
+            (&settings.leeway, None),
+        );
+        let prover = Prover::new(&contestant, &examiner, suite, Shortcuts::Warm);
+        Ok(Search::new(&prover).run()?.map(|attempt| attempt.shape))
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow};
 use bytesize::ByteSize;
 
-use super::examiner::Examiner;
+use super::proof::Examiner;
 use super::{Judge, LazySuite, Report, Suite};
 use crate::cache::Key;
 use crate::checker::Broken;
@@ -181,12 +181,9 @@ impl Judge<'_> {
         let prepared = self.contestant(counted, challenge, &sandbox)?;
         match &prepared {
             Ok(contestant) => {
-                let pinned = counted.pinned.as_ref();
-                work(
-                    contestant,
-                    &Examiner::new(suite, self.cores, &contestant.setup, pinned),
-                    report,
-                )?
+                let entry = (&counted.source.code[..], counted.language.description());
+                let shapes = (&challenge.leeway, counted.pinned.as_ref());
+                work(contestant, &Examiner::new(suite, self.cores, entry, shapes), report)?
             }
             Err(fault) => report.reject(fault.clone()),
         }

@@ -1,31 +1,25 @@
-//! From an entry and a challenge to a report.
+//! From an entry and a challenge to a report: `find` a shape, have its `proof` made, and `explain`
+//! a failure.
 //!
 //! A verdict is a value. What keeps the judge from reaching one becomes a `judge-error` on that
 //! entry's report, so the other entries are still judged.
 
-pub mod attempt;
+mod callable;
 mod cores;
 pub mod counted;
-pub mod diagnosis;
-mod duel;
-pub mod examiner;
-mod find;
-mod lanes;
+pub mod explain;
+pub mod find;
 mod lazy_suite;
-mod near_miss;
 pub mod proof;
 mod recall;
 mod report;
-pub mod search;
 mod shown;
-pub mod shrink;
-mod sitting;
 mod suite;
-mod taint;
-mod telling;
+#[cfg(test)]
+mod tests;
 mod verify;
 
-use std::sync::Arc;
+use std::sync::{Arc, Once};
 
 use anyhow::Result;
 
@@ -41,34 +35,27 @@ use crate::checker::Checker;
 use crate::language::Languages;
 use crate::runner::Outliners;
 use crate::sandbox::Sandbox;
-use crate::shape::Kind;
 use crate::value::Verdict;
 use crate::workspace::{Case, Entry, Workspace};
-use attempt::Attempt;
-use proof::Prover;
+use explain::Meant;
+use find::Search;
+use proof::{Prover, Shortcuts};
 use recall::Basis;
-use search::Search;
-use shrink::{Effort, Prober};
 
-/// How much shrinking a failed case gets.
-const SHRINKING: Effort = Effort::Runs(400);
-
-/// A fixed case with more parts than this is too large to take in, so it is shrunk too.
-const LARGE: usize = 100;
-
-/// What the one who asks for a report wants of it.
-#[derive(Clone, Copy, Default)]
-pub struct Terms<'a> {
-    /// A program must pass in fresh processes, as it must before it is filed or ranked.
-    pub confirm: bool,
+/// What a report is for. It never changes which calls are made.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Goal {
+    /// A program may run warm.
+    Check,
+    File,
     /// A time-out that was seen before needs only to be seen again.
-    pub spare_search: bool,
-    pub listener: Option<&'a (dyn Fn(Examples) + Sync)>,
+    Rank,
 }
 
-impl Terms<'_> {
-    pub const CONFIRMED: Self = Terms { confirm: true, spare_search: false, listener: None };
-    pub const RANKED: Self = Terms { spare_search: true, ..Self::CONFIRMED };
+impl Goal {
+    fn shortcuts(self) -> Shortcuts {
+        if self == Goal::Check { Shortcuts::Warm } else { Shortcuts::None }
+    }
 }
 
 /// The outcome of the examples, which is known before the report is.
@@ -89,6 +76,7 @@ pub struct Judge<'a> {
     pub seed: &'a str,
     /// Start a fresh process for every case of a program.
     pub cold: bool,
+    pub on_examples: Option<&'a (dyn Fn(Examples) + Sync)>,
 }
 
 impl Judge<'_> {
@@ -97,32 +85,38 @@ impl Judge<'_> {
     }
 
     /// Judges `entry` on a suite, unless the cache has that very judgement.
-    pub fn report(&self, entry: &Entry, lazy: &LazySuite, terms: Terms) -> Report {
+    pub fn report(&self, entry: &Entry, lazy: &LazySuite, goal: Goal) -> Report {
         self.with_entry(entry, lazy, |counted, report| {
             let key = counted.key(self, lazy);
             if let Some(key) = &key
-                && let Some(kept) = self.recall(key, counted, lazy, terms)?
+                && let Some(kept) = self.recall(key, counted, lazy, goal)?
             {
                 *report = Report { path: entry.label.clone(), ..kept };
                 return Ok(());
             }
             let (suite, mut basis) = (lazy.get()?, Basis::Firm);
             self.with_contestant(counted, suite, report, |contestant, examiner, report| {
-                let prover = Prover::new(contestant, examiner, suite, terms);
+                let (told, total) = (Once::new(), examiner.examples);
+                let tell = |failed| {
+                    let listener = self.on_examples.filter(|_| total > 0);
+                    told.call_once(|| {
+                        listener
+                            .into_iter()
+                            .for_each(|it| it(Examples { total, failed: Option::clone(&failed) }))
+                    })
+                };
+                let (passed, mut prover) =
+                    (|| tell(None), Prover::new(contestant, examiner, suite, goal.shortcuts()));
+                prover.after_examples = Some(&passed);
                 let mut search = Search::new(&prover);
-                let Some(attempt) = search.run(report)? else { return Ok(()) };
-                let is_warm =
-                    attempt.shape.calling.kind() == Kind::Program && !terms.confirm && !self.cold;
-                if attempt.failed.is_some() {
-                    let slow = Some(&attempt).filter(|it| it.ran_long()).or(search.time_out());
-                    let slow = slow.and_then(|it| Basis::time_out(it, &lazy.settings.signature));
-                    basis = slow.unwrap_or(Basis::Firm);
-                } else if is_warm {
-                    basis = Basis::WarmRuns;
-                }
-                report.record(&attempt, contestant, examiner);
-                shrink_failure(&prover, &attempt, report)?;
-                taint::vouch(&prover, &attempt, report)
+                let Some(meant) = explain::conclude(contestant, &mut search, report)? else {
+                    return Ok(());
+                };
+                let failed = meant.attempt.failed.as_ref().filter(|_| meant.attempt.passed < total);
+                tell(failed.map(|failure| failure.case.name.clone()));
+                basis = Basis::of(&meant.attempt, &search);
+                report.record(&meant.attempt, contestant, examiner);
+                explain::present(contestant, &prover, &meant, report)
             })?;
             key.map_or(Ok(()), |key| self.keep(&key, &basis, report))
         })
@@ -145,40 +139,25 @@ impl Judge<'_> {
                 let own = [Arc::new(case.clone())];
                 let cases = if counted.is_settled() { &own[..] } else { &examiner.cases };
                 let prover = Prover::on(contestant, examiner, cases);
-                let Some(attempt) = Search::new(&prover).run(report)? else { return Ok(()) };
+                let meant = explain::conclude(contestant, &mut Search::new(&prover), report)?;
+                let Some(Meant { attempt, rivals }) = meant else { return Ok(()) };
                 report.record(&attempt, contestant, examiner);
-                if report.verdict != Verdict::CompileError {
-                    let shape = attempt.shape;
-                    let response = contestant.call_afresh(
-                        &shape.calling,
-                        &case.input,
-                        contestant.setup.budget(),
-                    )?;
-                    let miss = examiner.examine(case, &response, shape.way());
-                    let answer =
-                        examiner.read(case, &response, shape.way()).ok().map(|(answer, _)| answer);
-                    report.record_own(&suite.checker, case, miss, answer, &response);
+                if report.verdict == Verdict::CompileError {
+                    return Ok(());
                 }
-                Ok(())
+                let (shape, budget) = (&attempt.shape, contestant.setup.budget());
+                let response = contestant.call_afresh(&shape.calling, &case.input, budget)?;
+                let miss = examiner.examine(case, &response, shape.way());
+                let answer =
+                    examiner.read(case, &response, shape.way()).ok().map(|(answer, _)| answer);
+                report.record_own(&suite.checker, case, miss, answer, &response);
+                if report.is_accepted() && attempt.failed.is_some() {
+                    report
+                        .notes
+                        .push("it passes this input, but not the challenge's cases".to_owned());
+                }
+                explain::add_other_runs(contestant, examiner, (shape, &rivals), case, report)
             })
         })
     }
-}
-
-/// Has the report show a smaller input than the one that `attempt` failed on, if one is found.
-fn shrink_failure(prover: &Prover, attempt: &Attempt, report: &mut Report) -> Result<()> {
-    let Some(start) = attempt.failed.as_ref().filter(|failure| failure.blames_input()) else {
-        return Ok(());
-    };
-    if start.case.place.is_some() && start.case.size() <= LARGE {
-        return Ok(());
-    }
-    let mut prober = Prober::new(prover.contestant, prover.examiner, &attempt.shape);
-    let (smaller, _) = prober.shrink(start, SHRINKING)?;
-    if smaller.input != start.case.input
-        && let Some(found) = prober.confirm_like(&smaller, &start.miss)?
-    {
-        report.record_counterexample(prover.examiner.checker, &found, true);
-    }
-    Ok(())
 }

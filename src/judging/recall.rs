@@ -6,12 +6,14 @@
 use anyhow::{Result, anyhow};
 use serde::{Deserialize, Serialize};
 
-use super::attempt::{Attempt, Counterexample};
 use super::counted::CountedEntry;
-use super::{Judge, LazySuite, Report, Terms};
+use super::find::Search;
+use super::proof::{Attempt, Counterexample};
+use super::{Goal, Judge, LazySuite, Report};
 use crate::cache::Key;
+use crate::runner::Start;
 use crate::shape::Shape;
-use crate::value::{Signature, Value, Verdict};
+use crate::value::{Value, Verdict};
 
 /// What a report rests on.
 #[derive(Serialize, Deserialize)]
@@ -27,19 +29,50 @@ pub enum Basis {
 }
 
 impl Basis {
-    pub fn time_out(attempt: &Attempt, signature: &Signature) -> Option<Self> {
-        let Counterexample { case, earlier, .. } = attempt.failed.as_ref()?;
+    /// For a report on `attempt`, which is what came of `search`.
+    pub fn of(attempt: &Attempt, search: &Search) -> Self {
+        if attempt.failed.is_none() {
+            return if search.prover.may_run_warm(&attempt.shape.calling) {
+                Basis::WarmRuns
+            } else {
+                Basis::Firm
+            };
+        }
+        let slow = [attempt].into_iter().chain(search.failures().rev()).find(|it| it.ran_long());
+        let Some(Attempt { shape, failed: Some(Counterexample { case, earlier, .. }), .. }) = slow
+        else {
+            return Basis::Firm;
+        };
         let inputs = earlier.iter().chain([case]).map(|case| case.input.clone()).collect();
-        Some(Basis::TimeOut { shape: attempt.shape.name(signature), inputs })
+        Basis::TimeOut {
+            shape: shape.name(&search.prover.examiner.checker.challenge.signature),
+            inputs,
+        }
+    }
+
+    /// Whether a report with this `verdict` is to be kept. One that `is_volatile` might not repeat.
+    pub fn is_worth_keeping(&self, verdict: Verdict, is_volatile: bool) -> bool {
+        let is_sure = !is_volatile && verdict != Verdict::TimeLimit;
+        verdict != Verdict::JudgeError && (is_sure || matches!(self, Basis::TimeOut { .. }))
+    }
+
+    /// Whether a kept report will do for `goal`. `runs_long` makes the calls of a time-out again.
+    pub fn serves(
+        &self,
+        goal: Goal,
+        runs_long: impl FnOnce(&str, &[Vec<Value>]) -> Result<bool>,
+    ) -> Result<bool> {
+        Ok(match self {
+            Basis::Firm => true,
+            Basis::WarmRuns => goal == Goal::Check,
+            Basis::TimeOut { shape, inputs } => goal == Goal::Rank && runs_long(shape, inputs)?,
+        })
     }
 }
 
 impl Judge<'_> {
     pub(super) fn keep(&self, key: &Key, basis: &Basis, report: &Report) -> Result<()> {
-        let is_sure = !report.volatile && report.verdict != Verdict::TimeLimit;
-        if report.verdict != Verdict::JudgeError
-            && (is_sure || matches!(basis, Basis::TimeOut { .. }))
-        {
+        if basis.is_worth_keeping(report.verdict, report.volatile) {
             let kept = (basis, serde_json::to_string(report)?, report.marks_at);
             self.cache.put(key, &postcard::to_stdvec(&kept)?);
         }
@@ -51,19 +84,14 @@ impl Judge<'_> {
         key: &Key,
         counted: &CountedEntry,
         suite: &LazySuite,
-        terms: Terms,
+        goal: Goal,
     ) -> Result<Option<Report>> {
         let kept = self.cache.get(key).and_then(|bytes| postcard::from_bytes(&bytes).ok());
         let Some((basis, json, marks_at)): Option<(Basis, String, usize)> = kept else {
             return Ok(None);
         };
-        let holds = match basis {
-            Basis::Firm => true,
-            Basis::WarmRuns => !terms.confirm,
-            Basis::TimeOut { shape, inputs } => {
-                terms.spare_search && self.runs_long(counted, suite, &shape, &inputs)?
-            }
-        };
+        let holds =
+            basis.serves(goal, |shape, inputs| self.runs_long(counted, suite, shape, inputs))?;
         let report = holds.then(|| serde_json::from_str(&json).ok()).flatten();
         Ok(report.map(|report| Report { marks_at, ..report }))
     }
@@ -90,7 +118,7 @@ impl Judge<'_> {
         let Some(calling) = variants.iter().flat_map(|variant| variant.callings()).next() else {
             return Ok(false);
         };
-        let (mut runner, mut ran_long) = (contestant.runner(&calling), false);
+        let (mut runner, mut ran_long) = (contestant.runner(&calling, Start::Fresh), false);
         for input in inputs {
             ran_long = ran_long || runner.call(input, contestant.setup.budget())?.ran_long();
         }

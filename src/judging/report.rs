@@ -6,8 +6,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Shown;
-use super::attempt::{Attempt, Cause, Counterexample};
-use super::examiner::{Examiner, Miss, Promise};
+use super::proof::{Attempt, Cause, Counterexample, Examiner, Miss, Promise};
 use crate::checker::{Checker, UNKNOWN_ANSWER};
 use crate::runner::{Contestant, Fault, Response};
 use crate::value::{Json, Value, Verdict, typed};
@@ -244,7 +243,7 @@ impl Report {
             failure.shrunk = shrunk;
             failure.follow(&found.earlier);
             // The input alone would not fail again.
-            failure.shown.typed.take_if(|_| found.cause == Cause::EarlierCalls);
+            failure.shown.typed.take_if(|_| matches!(found.cause, Cause::EarlierCalls { .. }));
         }
     }
 

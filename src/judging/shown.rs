@@ -28,6 +28,9 @@ pub struct Shown {
     /// What was printed, where that is not shown as the answer.
     pub stdout: Option<String>,
     pub stderr: Option<String>,
+    /// The other shapes that the entry may be meant for, each with the answer that it gives there.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub other_shapes: Vec<(String, String)>,
     /// The whole of each text that has been cut, by its field. An argument's is `input.NAME`.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub uncut: BTreeMap<String, String>,
@@ -63,6 +66,29 @@ impl Shown {
 
     pub(super) fn add_answer(&mut self, answer: &Value) {
         self.answer = Some(self.value("answer", answer));
+    }
+
+    /// Adds the `answer` in another `shape`, unless it is shown already.
+    pub(super) fn add_other_answer(&mut self, shape: String, answer: &Value) {
+        let (whole, (height, width)) = answer.in_full();
+        let short = excerpt(&whole, height, width);
+        if self
+            .answer
+            .iter()
+            .chain(self.other_shapes.iter().map(|(_, it)| it))
+            .all(|it| *it != short)
+        {
+            self.other_shapes.push((shape, short));
+        }
+    }
+
+    /// Shows what was `printed` before a time-out, unless as much is shown already.
+    pub(super) fn add_printed(&mut self, printed: &[u8]) {
+        let text = from_bytes(printed);
+        let known = self.uncut.get("stdout").or(self.stdout.as_ref()).or(self.answer.as_ref());
+        if text.trim().len() > known.map_or(0, String::len) {
+            self.stdout = Some(self.cut("stdout", excerpt(&text, 12, 160), &text));
+        }
     }
 
     pub(super) fn add_streams(&mut self, response: &Response) {

@@ -1,6 +1,7 @@
 //! The cases that every entry to a challenge faces: the fixed ones, then the generated ones.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -10,17 +11,28 @@ use super::Cores;
 use crate::cache::{Cache, Key};
 use crate::checker::{Checker, Random};
 use crate::shape::convention::decision;
-use crate::value::Value;
+use crate::value::{Value, fingerprint};
 use crate::workspace::Case;
 
 /// The most calls that `repeat` may come to. `overallRules` are given them all at once.
 const MAX_REPEATED: usize = 200_000;
 
+/// How many fresh cases a proof has, and how many draws may go to finding inputs that are new.
+const FRESH: usize = 24;
+const DRAWS: usize = 72;
+
+/// The cases that one entry faces besides the suite.
+pub struct Fresh {
+    pub cases: Vec<Arc<Case>>,
+    /// Why there are fewer than there should be.
+    pub problem: Option<&'static str>,
+}
+
 /// Never empty, and every case in it is complete.
 pub struct Suite {
     pub checker: Checker,
     pub cases: Vec<Arc<Case>>,
-    pub seed: String,
+    seed: String,
 }
 
 impl Suite {
@@ -47,9 +59,43 @@ impl Suite {
         }
     }
 
-    /// Whether the challenge has generated cases.
-    pub fn generates(&self) -> bool {
-        self.checker.can_generate() && self.checker.challenge.generated > 0
+    /// How many fresh cases a proof has.
+    pub fn fresh_count(&self) -> usize {
+        if self.checker.can_generate() && self.checker.challenge.generated > 0 { FRESH } else { 0 }
+    }
+
+    /// Numbers that come from the seed and the hash of an entry's `code`.
+    pub fn random_for(&self, code: &[u8], purpose: &str, index: usize) -> Random {
+        let (id, entry) = (&self.checker.challenge.id, blake3::hash(code));
+        Random::new(&self.seed, &format!("{purpose} {entry} {id}"), index as u64)
+    }
+
+    /// Cases from the generator, with inputs that the suite lacks as far as they can be had.
+    pub fn fresh_for(&self, code: &[u8], cores: &Cores) -> Fresh {
+        let draw = |&index: &usize| {
+            let mut random = self.random_for(code, "fresh", index);
+            let size = random.below(101) as f64 / 100.0;
+            self.checker.generate(format!("fresh #{}", index + 1), random, size)
+        };
+        let mut known: HashSet<_> = self.cases.iter().map(|it| fingerprint(&it.input)).collect();
+        let (mut cases, mut old, mut problem, mut drawn) = (Vec::new(), Vec::new(), None, 0);
+        while cases.len() < FRESH && drawn < DRAWS && problem.is_none() {
+            let indices = (drawn..).take(FRESH - cases.len()).collect_vec();
+            drawn += indices.len();
+            for case in cores.map(&indices, draw) {
+                match case {
+                    Ok(case) if known.insert(fingerprint(&case.input)) => {
+                        cases.push(Arc::new(case))
+                    }
+                    Ok(case) => old.push(Arc::new(case)),
+                    // The error may quote an input, and the seed may be secret.
+                    Err(_) => problem = Some("`generate` failed; `judge fuzz` shows how"),
+                }
+            }
+        }
+        cases.extend(old);
+        cases.truncate(FRESH);
+        Fresh { cases, problem }
     }
 
     /// The generated case with this index. Sizes run evenly from 0 to 1.

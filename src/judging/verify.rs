@@ -1,7 +1,7 @@
 //! Judges an answer that a person gives, with no code run.
 
 use super::Failure;
-use super::examiner::Miss;
+use super::proof::Miss;
 use crate::checker::Checker;
 use crate::value::text::{excerpt, from_bytes};
 use crate::value::{Dialect, Form, Verdict, read_printed};

@@ -5,8 +5,10 @@ use std::collections::BTreeMap;
 use regex::bytes::{Regex, RegexBuilder};
 use serde::Deserialize;
 
+use super::usage::UsageSigns;
 use super::{CodePage, Grammar};
 use crate::shape::style::Styles;
+use crate::value::Dialect;
 use crate::value::amounts::{Size, Time};
 use crate::value::text::suggest;
 
@@ -68,6 +70,8 @@ pub struct Description {
     pub run: Option<Command>,
     /// Starts a program's warm parent.
     pub warm: Option<Command>,
+    /// Starts a program with less of its runtime, and exits with status 213 if it could tell.
+    pub lean: Option<Command>,
     /// What a start of its runtime may take, if that is long.
     pub start: Option<Time>,
     /// Runs a program in other surroundings. It is given their name, and then the program's file.
@@ -92,6 +96,10 @@ pub struct Description {
     /// The values that its `if` takes as false, as they are printed. None if it takes only booleans.
     pub falsy: Vec<String>,
     pub signs: Signs,
+    /// The starts of the lines by which its runtime says that its memory has run out.
+    pub out_of_memory: Vec<String>,
+    /// Whether what a program has printed into a buffer counts if it then crashes.
+    pub flush_on_crash: bool,
     /// What to tell a golfer whose entry matches, has no flags, and gives no readable answer.
     pub hints: Vec<Hint>,
 }
@@ -124,6 +132,11 @@ impl TextPattern {
     pub fn compiled(&self) -> Result<Regex, regex::Error> {
         RegexBuilder::new(&self.0).unicode(false).build()
     }
+
+    /// With `name` wherever it has `{name}`.
+    pub fn for_name(&self, name: &str) -> Result<Regex, regex::Error> {
+        TextPattern(self.0.replace("{name}", &regex::escape(name))).compiled()
+    }
 }
 
 /// What takes more than commands to make an entry ready.
@@ -145,6 +158,8 @@ pub struct Variation {
     pub compile: Option<Command>,
     pub run: Option<Command>,
     pub environment: Environment,
+    /// The sources that the convention does not take.
+    pub refuse: Vec<Hint>,
 }
 
 /// The harness, which loads a source and calls its function.
@@ -206,15 +221,28 @@ pub struct Signs {
     pub chance: Vec<String>,
     /// Parts of names by which a program could tell a warm run from a fresh process.
     pub prying: Vec<String>,
+    /// How a function shows what it takes a parameter for.
+    pub usage: UsageSigns,
 }
 
 impl Description {
+    /// The liberties that this language's answers may take.
+    pub fn dialect(&self) -> Dialect {
+        let numeric = self.numeric_bools;
+        Dialect {
+            bool_as_number: numeric == Some(true),
+            number_as_bool: numeric != Some(false),
+            ..Dialect::default()
+        }
+    }
+
     /// The commands that run in the sandbox.
     pub(super) fn commands(&self) -> impl Iterator<Item = &Command> {
         let own = [
             &self.compile,
             &self.run,
             &self.warm,
+            &self.lean,
             &self.shell,
             &self.outline,
             &self.compiler.prepare,
@@ -245,7 +273,15 @@ impl Description {
         if let Some(Err(error)) = self.compiler.reaches_out.as_ref().map(TextPattern::compiled) {
             return Err(format!("has a faulty `reaches_out`: {error}"));
         }
-        if let Some(error) = self.hints.iter().find_map(|hint| hint.matches.compiled().err()) {
+        if let Some(error) = self.signs.usage.values().find_map(|it| it.for_name("a").err()) {
+            return Err(format!("has a faulty `usage`: {error}"));
+        }
+        if let Some(error) = self
+            .hints
+            .iter()
+            .chain(self.when.values().flat_map(|it| &it.refuse))
+            .find_map(|hint| hint.matches.compiled().err())
+        {
             return Err(format!("has a hint with a faulty `matches`: {error}"));
         }
         let conditions = || [QUINE, SEQUENCE].into_iter().chain(self.flags.iter().map(|it| &**it));

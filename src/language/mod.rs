@@ -13,6 +13,7 @@ mod roster;
 pub mod rust;
 mod settings;
 mod toolchain;
+mod usage;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
@@ -27,10 +28,10 @@ pub use programs::resolve_command;
 pub use roster::{Declared, Languages, title};
 pub use settings::LanguageSettings;
 pub use toolchain::Toolchain;
+pub use usage::Usage;
 
 use crate::sandbox::{JobFile, Sandbox};
 use crate::shape::style::Styles;
-use crate::value::Dialect;
 
 /// The languages that every workspace is expected to have. A table of such a name only amends it.
 const FOUNDING: [&str; 4] = ["rust", "javascript", "ruby", "python"];
@@ -143,15 +144,5 @@ impl Language {
 
     pub fn styles(&self) -> &[Styles] {
         self.description().function.as_ref().map_or(&[], |function| &function.styles)
-    }
-
-    /// The liberties that this language's answers may take.
-    pub fn dialect(&self) -> Dialect {
-        let numeric = self.description().numeric_bools;
-        Dialect {
-            bool_as_number: numeric == Some(true),
-            number_as_bool: numeric != Some(false),
-            ..Dialect::default()
-        }
     }
 }

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::input::{Given, own_case};
 use super::{Audience, ChallengeEntry, Event, League, Report, Request};
 use crate::audit::Fuzzed;
-use crate::judging::{Judge, LazySuite, Terms};
+use crate::judging::{Goal, Judge, LazySuite};
 use crate::workspace::Entry;
 
 impl League {
@@ -19,9 +19,10 @@ impl League {
         input: &[Given],
         request: &Request,
     ) -> Result<Vec<Report>> {
-        let (judge, advance) = (self.judge(request)?, request.progress(entered.len()));
         let tell = |examples| (request.listener)(Event::Examples(examples));
-        let terms = Terms { listener: request.examples_first.then_some(&tell), ..Terms::default() };
+        let judge =
+            Judge { on_examples: request.examples_first.then_some(&tell), ..self.judge(request)? };
+        let advance = request.progress(entered.len());
         self.by_challenge(&judge, entered, request, |suite, entries| {
             let is_sealed = request.seals(suite.settings.schedule.at(request.received));
             let own = || own_case(input, &suite.get()?.checker, is_sealed);
@@ -29,7 +30,7 @@ impl League {
             Ok(self.cores.map(entries, |entry| {
                 let report = match &own {
                     Some(case) => judge.try_case(entry, suite, case),
-                    None => judge.report(entry, suite, terms),
+                    None => judge.report(entry, suite, Goal::Check),
                 };
                 advance(1);
                 report

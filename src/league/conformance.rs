@@ -8,7 +8,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{League, Request};
-use crate::judging::{Judge, Terms};
+use crate::judging::{Goal, Judge};
 use crate::language::Language;
 use crate::value::Verdict;
 use crate::value::text::suggest;
@@ -134,7 +134,7 @@ impl Check {
     fn problem(&self, judge: &Judge, language: &Language, source: &str) -> Result<Option<String>> {
         let mut entry = Entry::new(SAMPLES.into(), self.name.clone(), source.into());
         entry.sidecar = Ok(Sidecar { language: Some(language.name.clone()), ..Sidecar::default() });
-        let report = judge.report(&entry, &judge.suite(&self.name)?, Terms::default());
+        let report = judge.report(&entry, &judge.suite(&self.name)?, Goal::Check);
         let (wanted, shape) =
             (self.verdict.unwrap_or(Verdict::Accepted), report.shape.unwrap_or_default());
         let is_in_shape = self.shape.as_ref().is_none_or(|part| shape.contains(part));

@@ -92,7 +92,7 @@ pub struct Request<'a> {
     pub secret_seed: Option<&'a str>,
     /// Start a fresh process for every case of a program.
     pub cold: bool,
-    /// Whether to report [`Event::Examples`], for which the other cases have to wait.
+    /// Whether to report [`Event::Examples`].
     pub examples_first: bool,
     /// Once this is cancelled, the call soon ends with an error.
     pub cancel: Cancel,
@@ -168,6 +168,7 @@ impl League {
             outliners: Default::default(),
             seed: self.seed(request),
             cold: request.cold,
+            on_examples: None,
         })
     }
 

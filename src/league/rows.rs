@@ -7,7 +7,7 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::{ChallengeEntry, League, Report, Request};
-use crate::judging::{Judge, LazySuite, Terms};
+use crate::judging::{Goal, Judge, LazySuite};
 use crate::ranking::Row;
 use crate::workspace::{Entry, identity};
 
@@ -72,7 +72,7 @@ impl League {
 
     /// What is ranked has passed in fresh processes.
     pub(super) fn row(&self, judge: &Judge, suite: &LazySuite, entry: &Entry) -> Row {
-        let mut report = judge.report(entry, suite, Terms::RANKED);
+        let mut report = judge.report(entry, suite, Goal::Rank);
         report.lighten();
         Row::new(self.workspace.author_of(entry), entry, report)
     }

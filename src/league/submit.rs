@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{ChallengeEntry, League, Report, Request};
 use crate::cache::Key;
-use crate::judging::Terms;
+use crate::judging::Goal;
 use crate::ranking::{Board, Heading, Measure, Row, Unranked};
 use crate::workspace::{
     ChallengeSettings, Entry, Moment, Sidecar, Source, extension, identity, set_submitted,
@@ -59,7 +59,7 @@ impl League {
         let (author, judge) = (tidy_name(author)?, self.judge(request)?);
         let contest = self.contest(challenge, request)?;
         let suite = request.discreet(challenge, contest, judge.suite(challenge))?;
-        let mut report = judge.report(entry, &suite, Terms::CONFIRMED);
+        let mut report = judge.report(entry, &suite, Goal::File);
         request.cancel.check()?;
         request.redact(&mut report, contest);
         if !report.is_accepted() {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::input::{Given, own_case};
 use super::{League, Report, Request};
 use crate::cache::Key;
-use crate::judging::Terms;
+use crate::judging::Goal;
 use crate::workspace::{Entry, Sidecar, Words};
 
 /// An entry, less who it is by and where it lies.
@@ -169,9 +169,9 @@ impl League {
                 return Ok(Ruling::Refused(how));
             }
             let report = match &task.kind {
-                TaskKind::Check => judge.report(&entry, &suite, Terms::default()),
-                TaskKind::File { .. } => judge.report(&entry, &suite, Terms::CONFIRMED),
-                TaskKind::Rank => judge.report(&entry, &suite, Terms::RANKED),
+                TaskKind::Check => judge.report(&entry, &suite, Goal::Check),
+                TaskKind::File { .. } => judge.report(&entry, &suite, Goal::File),
+                TaskKind::Rank => judge.report(&entry, &suite, Goal::Rank),
                 TaskKind::Try { input, is_sealed } => {
                     let input =
                         Vec::from_iter(input.iter().map(|it| Given::Typed(it.clone().into())));

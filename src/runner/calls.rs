@@ -4,35 +4,35 @@ use anyhow::Result;
 
 use super::contestant::Contestant;
 use super::harness::{Harness, Manner};
+use super::program::Start;
 use super::response::{Ending, Response};
 use crate::sandbox::Budget;
 use crate::shape::{Calling, Kind};
-use crate::value::Value;
+use crate::value::{Value, Verdict};
 
 /// Calls an entry on input after input. A function stays loaded; a program starts anew each time.
 pub struct Runner<'a> {
     contestant: &'a Contestant<'a>,
     calling: &'a Calling,
-    /// Whether a program may run warm.
-    warm: bool,
+    start: Start,
     harness: Option<Harness>,
     earlier: usize,
 }
 
 impl Contestant<'_> {
-    /// A fresh start of the entry, to be called in one of the ways that it offered.
-    pub fn runner<'r>(&'r self, calling: &'r Calling) -> Runner<'r> {
-        Runner { contestant: self, calling, warm: true, harness: None, earlier: 0 }
+    /// A new start of the entry, to be called in one of the ways that it offered.
+    pub fn runner<'r>(&'r self, calling: &'r Calling, start: Start) -> Runner<'r> {
+        Runner { contestant: self, calling, start, harness: None, earlier: 0 }
     }
 
-    /// One call in a process of its own.
+    /// One call in an ordinary process of its own.
     pub fn call_afresh(
         &self,
         calling: &Calling,
         input: &[Value],
         budget: Budget,
     ) -> Result<Response> {
-        let call = |budget| Runner { warm: false, ..self.runner(calling) }.call(input, budget);
+        let call = |budget| self.runner(calling, Start::Ordinary).call(input, budget);
         match call(budget)? {
             Response { ending: Ending::Starved(_), .. } if calling.kind() == Kind::Function => {
                 call(budget.alone())
@@ -46,22 +46,23 @@ impl Runner<'_> {
     pub fn call(&mut self, input: &[Value], budget: Budget) -> Result<Response> {
         let Runner { contestant, calling, .. } = *self;
         let Some(function) = contestant.function_for(calling) else {
-            return contestant.run(calling, input, budget, self.warm);
+            return contestant.run(calling, input, budget, self.start);
         };
+        self.earlier = if self.harness.is_some() { self.earlier + 1 } else { 0 };
         let mut harness = match self.harness.take() {
-            Some(harness) => {
-                self.earlier += 1;
-                harness
-            }
-            None => {
-                self.earlier = 0;
-                match function.harness(calling, budget)? {
-                    Ok(harness) => harness,
-                    Err(response) => return Ok(response),
-                }
-            }
+            Some(harness) => harness,
+            None => match function.harness(calling, budget)? {
+                Ok(harness) => harness,
+                Err(response) => return Ok(response),
+            },
         };
         let response = function.call(&mut harness, (calling, input), budget, Manner::Real)?;
+        // The memory may be the garbage of earlier calls, which only a new process is sure to lack.
+        if self.earlier > 0 && response.has_verdict(Verdict::MemoryLimit) {
+            drop(harness);
+            let again = self.call(input, budget)?;
+            return Ok(Response { cost: response.cost + again.cost, ..again });
+        }
         self.harness = Some(harness).filter(Harness::is_sound);
         Ok(response)
     }

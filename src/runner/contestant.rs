@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::function::FunctionEntry;
-use super::program::ProgramEntry;
+use super::program::{ProgramEntry, Start};
 use super::ready::Ready;
 use super::response::{Ending, Fault, Response};
 use super::setup::Setup;
@@ -16,7 +16,7 @@ use crate::language::javascript;
 use crate::language::outline::{ChosenFunction, Outline};
 use crate::sandbox::Budget;
 use crate::shape::list::{self, Variant};
-use crate::shape::{Calling, Channel, Kind, Reading, Shape, Shell, style};
+use crate::shape::{Call, Calling, Channel, Kind, Reading, Shape, Shell, style};
 use crate::value::{Value, Verdict};
 
 pub struct Contestant<'a> {
@@ -61,14 +61,26 @@ impl<'a> Contestant<'a> {
         kinds
     }
 
-    /// Whether what the entry did as a program, in a fresh process and with its input on stdin,
-    /// leaves room for it to be a function. The functions of a real program are its helpers.
-    pub fn may_be_function(&self, as_program: &Response) -> bool {
-        let ignores_input = match self.setup.signature.parameters.is_empty() {
-            true => as_program.stdout.is_empty(),
-            false => as_program.stdin_unread && self.names_arguments() != Some(true),
+    /// Whether its likeliest calling is the only one.
+    pub fn has_one_calling(&self) -> bool {
+        let is_whole = |pinned: &Calling| pinned.function().call != Call::Curried;
+        !self.setup.leeway.takes_functions || self.setup.pinned.is_some_and(is_whole)
+    }
+
+    /// What it prints for `input` in a short time, with nothing held back in a buffer, if its
+    /// language can be run so.
+    pub fn printed_unbuffered(
+        &self,
+        calling: &Calling,
+        input: &[Value],
+    ) -> Result<Option<Vec<u8>>> {
+        let budget = Budget { cpu: self.setup.limits.time / 10, ..self.setup.budget() }.brief();
+        let response = match (self.function_for(calling), &self.program) {
+            (Some(function), _) => function.call_unbuffered(calling, input, budget)?,
+            (_, Some(program)) => program.run_unbuffered(calling, input, budget)?,
+            _ => None,
         };
-        ignores_input && matches!(as_program.ending, Ending::Exited(_))
+        Ok(response.map(|it| it.stdout))
     }
 
     /// The ways to call the entry as this `kind` that are known by now and that the challenge takes,
@@ -175,7 +187,7 @@ impl<'a> Contestant<'a> {
         let budget = Budget { cpu: time, ..self.setup.budget() }.brief();
         match self.function_for(calling) {
             Some(function) => function.trial(calling, input, budget),
-            None => self.run(calling, input, budget, true),
+            None => self.run(calling, input, budget, Start::Warm),
         }
     }
 
@@ -184,21 +196,17 @@ impl<'a> Contestant<'a> {
         calling: &Calling,
         input: &[Value],
         budget: Budget,
-        warm: bool,
+        start: Start,
     ) -> Result<Response> {
         match self.program.as_ref().filter(|_| calling.kind() == Kind::Program) {
-            Some(program) => program.run(calling, input, budget, warm),
+            Some(program) => program.run(calling, input, budget, start),
             None => Ok(Response::silent(Ending::Failed(self.refusal()))),
         }
     }
 
-    pub fn runs_warm(&self) -> bool {
-        self.program.iter().flat_map(|it| &it.warm).any(|warm| warm.is_in_use())
-    }
-
-    /// Gives every later run of a program a fresh process.
-    pub fn stop_running_warm(&self) {
-        self.program.iter().flat_map(|it| &it.warm).for_each(|warm| warm.give_up());
+    /// Gives every later run of a program an ordinary start.
+    pub fn stop_shortcuts(&self) {
+        self.program.iter().for_each(ProgramEntry::stop_shortcuts);
     }
 
     /// What to call the function in a message.

@@ -13,7 +13,7 @@ use super::ready::Ready;
 use super::response::Fault;
 use super::setup::Setup;
 use super::warm::{Parent, Warm};
-use crate::language::description::{Command, Functions, Parser, TextPattern};
+use crate::language::description::{Command, Functions, Hint, Parser, TextPattern};
 use crate::language::javascript;
 use crate::language::outline::Outline;
 use crate::sandbox::{Budget, Job, JobFile, Outcome};
@@ -54,12 +54,13 @@ pub fn prepare<'a>(setup: &Setup<'a>) -> Result<Result<Ready<'a>, Fault>> {
         (Err(fault), _) => return Ok(Err(fault)),
     };
     let harness = harness.filter(|harness| harness.compile.is_none());
-    let job = |command: &Command, is_first| {
+    let job_of = |jobs: &Jobs, command: &Command, is_first| {
         let mut job = jobs.job(command, file, is_first)?;
         job.files.retain(|it| it.name != source || !setup.hides_source());
         job.files.extend(binary.clone());
         anyhow::Ok(job)
     };
+    let job = |command: &Command, is_first| job_of(&jobs, command, is_first);
     let outline = outline(setup, &jobs)?;
     let pries =
         |word: &String| description.signs.prying.iter().any(|it| word.to_lowercase().contains(it));
@@ -69,12 +70,22 @@ pub fn prepare<'a>(setup: &Setup<'a>) -> Result<Result<Ready<'a>, Fault>> {
     let shelled = shell.map(|command| job(command, false)).transpose()?;
     let parent = warm.filter(|_| !is_fed_its_source).map(|it| job(it, false)).transpose()?;
     let start = description.start.map(|it| it.0);
+    let is_interpreted = jobs.compile().is_none();
+    // It is only a help, and what it takes may not be installed.
+    let unbuffered =
+        jobs.unbuffered().and_then(|jobs| job_of(&jobs, jobs.run()?, is_interpreted).ok());
+    let lean = description
+        .lean
+        .as_ref()
+        .filter(|_| Some(run) == description.run.as_ref() && !is_fed_its_source);
     let program = ProgramEntry {
+        lean: lean.map(|command| job(command, false)).transpose()?,
+        unbuffered,
         shelled: shelled
             .map(|job| (job, if is_fed_its_source { "-".to_owned() } else { source.clone() })),
         is_fed_its_source,
         warm: parent.and_then(|job| Warm::new(setup, Parent { job, takes_args: true, start })),
-        ..ProgramEntry::new(*setup, job(run, jobs.compile().is_none())?)
+        ..ProgramEntry::new(*setup, job(run, is_interpreted)?)
     };
     let outline = Arc::new(Outline { runs: outline.runs || harness.is_none(), ..outline });
     let build = harness.map(|it| loaded(setup, &jobs, it, binary.clone())).transpose()?;
@@ -107,19 +118,33 @@ fn loaded(
     harness: &Functions,
     binary: Option<JobFile>,
 ) -> Result<Build> {
-    let mut job = jobs.job(&harness.run, &setup.language.source(), false)?;
-    job.files.extend(binary);
-    Ok(Build::Loaded(Job { pipes: harness.pipes, ..job }))
+    let job = |jobs: &Jobs| {
+        let mut job = jobs.job(&harness.run, &setup.language.source(), false)?;
+        job.files.extend(binary.clone());
+        anyhow::Ok(Box::new(Job { pipes: harness.pipes, ..job }))
+    };
+    Ok(Build::Loaded {
+        job: job(jobs)?,
+        unbuffered: jobs.unbuffered().as_ref().map(job).transpose()?,
+    })
 }
 
 /// Why the entry cannot be compiled or run as it is.
-fn objection(setup: &Setup, run: &Command) -> Result<Option<&'static str>> {
+fn objection(setup: &Setup, run: &Command) -> Result<Option<String>> {
+    let when = &setup.language.description().when;
+    for Hint { matches, say } in
+        when.get(setup.leeway.convention.name).iter().flat_map(|it| &it.refuse)
+    {
+        if matches.compiled()?.is_match(setup.code) {
+            return Ok(Some(say.clone()));
+        }
+    }
     let pattern = setup.language.description().compiler.reaches_out.as_ref();
     let pattern = pattern
         .filter(|_| setup.hides_source() || !setup.limits.exec)
         .map(TextPattern::compiled)
         .transpose()?;
-    Ok(if pattern.is_some_and(|pattern| pattern.is_match(setup.code)) {
+    let reason = if pattern.is_some_and(|pattern| pattern.is_match(setup.code)) {
         Some("it has the compiler read files or run programs, which this challenge does not allow")
     } else if !run.iter().any(|word| word.contains("{code}")) {
         None
@@ -131,7 +156,8 @@ fn objection(setup: &Setup, run: &Command) -> Result<Option<&'static str>> {
         let is_unfit = setup.code.contains(&0) || setup.code.len() > MAX_ARGUMENT - 100;
         is_unfit
             .then_some("the source goes on a command line, which takes no NUL and under 128 KiB")
-    })
+    };
+    Ok(reason.map(str::to_owned))
 }
 
 fn outline(setup: &Setup, jobs: &Jobs) -> Result<Outline> {

@@ -22,7 +22,7 @@ const RESTART: Duration = Duration::from_millis(50);
 
 pub enum Build {
     /// One harness loads the source, and serves every calling.
-    Loaded(Job),
+    Loaded { job: Box<Job>, unbuffered: Option<Box<Job>> },
     /// Each typing has a harness of its own.
     Compiled(Box<Mutex<RustFunction>>),
 }
@@ -145,7 +145,7 @@ impl<'a> FunctionEntry<'a> {
     /// What the interpreter says of the source's syntax, if it objects.
     pub fn syntax_error(&self) -> Result<Option<Fault>> {
         let fault = match (&self.build, self.loaded.get()) {
-            (Build::Loaded(job), None) => {
+            (Build::Loaded { job, .. }, None) => {
                 let mut harness = Harness::new(&self.setup, job, &Calling::default())?;
                 let parsed = harness.parse(&self.outline, self.setup.budget())?;
                 parsed.err().and_then(|response| response.ending.fault().cloned())
@@ -178,7 +178,7 @@ impl<'a> FunctionEntry<'a> {
         // Loading is the same in every shape, so it always has the full time.
         let budget = Budget { alone: budget.alone, ..self.setup.budget() };
         match &self.build {
-            Build::Loaded(job) => {
+            Build::Loaded { job, .. } => {
                 let mut harness = Harness::new(&self.setup, job, calling)?;
                 let loaded = harness.load((&self.setup, &self.outline), &self.chain, budget)?;
                 if !matches!(loaded, Err(Response { ending: Ending::Starved(_), .. }))
@@ -210,6 +210,21 @@ impl<'a> FunctionEntry<'a> {
             response.stderr = lock(function).translate(&response.stderr);
         }
         Ok(response)
+    }
+
+    /// One call in a new harness that holds no output back, if its language has such a thing.
+    pub fn call_unbuffered(
+        &self,
+        calling: &Calling,
+        input: &[Value],
+        budget: Budget,
+    ) -> Result<Option<Response>> {
+        let Build::Loaded { unbuffered: Some(job), .. } = &self.build else { return Ok(None) };
+        let mut harness = Harness::new(&self.setup, job, calling)?;
+        Ok(Some(match harness.load((&self.setup, &self.outline), &self.chain, budget)? {
+            Ok(_) => self.call(&mut harness, (calling, input), budget, Manner::Real)?,
+            Err(response) => response,
+        }))
     }
 
     /// One call in a copy of a harness, or in a new harness if the language makes no copies.

@@ -217,10 +217,12 @@ impl Harness {
                 Ending::Misfit("it is not curried in this way".to_owned())
             }
             reply => {
-                if let Some(Reply::Error(_, stages)) = &reply {
+                let mut said = outcome.stderr.clone();
+                if let Some(Reply::Error(message, stages)) = &reply {
                     chain.saw(stages.clone());
+                    said = message.clone().into_bytes();
                 }
-                self.trouble(reply, &outcome, budget)
+                setup.heeding_memory(self.trouble(reply, &outcome, budget), &said)
             }
         };
         drop(chain);

@@ -8,7 +8,7 @@ use bstr::ByteSlice;
 use itertools::Itertools;
 
 use super::setup::Setup;
-use crate::language::description::{Command, Variation};
+use crate::language::description::{Command, SEQUENCE, Variation};
 use crate::sandbox::{Job, JobFile, stack_limit};
 
 /// The compiled program's name in the scratch folder.
@@ -17,6 +17,7 @@ pub const BINARY: &str = "entry.bin";
 /// The megabytes that a runtime and its young objects take.
 const BESIDE_HEAP: u64 = 56;
 
+#[derive(Clone)]
 pub struct Jobs<'a> {
     setup: &'a Setup<'a>,
     /// Those that apply. The first to have a command decides it.
@@ -41,6 +42,13 @@ impl<'a> Jobs<'a> {
         let is_varied = !variations.is_empty();
         variations.extend(when.get(setup.leeway.convention.name));
         Jobs { setup, variations, flags, is_varied }
+    }
+
+    /// The same with no output held back, as for a sequence, unless that is no different.
+    pub fn unbuffered(&self) -> Option<Self> {
+        let variation = self.setup.language.description().when.get(SEQUENCE)?;
+        let variations = [&self.variations[..], &[variation]].concat();
+        (!self.setup.leeway.convention.wants_terms).then(|| Jobs { variations, ..self.clone() })
     }
 
     pub fn compile(&self) -> Option<&'a Command> {

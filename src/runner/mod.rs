@@ -24,6 +24,7 @@ mod wire;
 pub use calls::Runner;
 pub use contestant::Contestant;
 pub use outliners::Outliners;
+pub use program::Start;
 pub use response::{Ending, Fault, Response};
 pub use setup::Setup;
 pub use sifter::{Allowance, Sample, Seen, Sifted, Sifter};

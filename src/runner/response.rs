@@ -31,8 +31,8 @@ pub struct Response {
     /// A program had input on stdin, and read none of it.
     pub stdin_unread: bool,
     pub signalled: bool,
-    /// It came from a warm parent, so a fresh process must confirm it before it rejects an entry.
-    pub warm: bool,
+    /// It came from a warm or a lean start, so an ordinary one must confirm it before it rejects an entry.
+    pub is_shortcut: bool,
     /// The CPU time that counts against the limit.
     pub cpu: Duration,
     /// The time that the entry worked or slept, less what a start of its interpreter may take.
@@ -64,11 +64,15 @@ impl Fault {
         Fault { verdict, message: message.into(), volatile: false }
     }
 
+    pub fn out_of_memory() -> Self {
+        Fault::new(Verdict::MemoryLimit, "it ran out of memory")
+    }
+
     /// A crash, which is a `memory-limit` if the sandbox saw the job run short. What the entry
     /// `said` may keep the verdict out of the cache, but never changes it.
     pub fn crash(message: String, outcome: &Outcome, said: &[u8]) -> Self {
         match outcome.short_of_memory {
-            true => Fault::new(Verdict::MemoryLimit, "it ran out of memory"),
+            true => Fault::out_of_memory(),
             false => Fault {
                 volatile: SHORTAGES.iter().any(|sign| said.contains_str(sign)),
                 ..Fault::new(Verdict::RuntimeError, message)
@@ -146,7 +150,7 @@ impl Response {
             stderr: outcome.stderr,
             stdin_unread: outcome.stdin_unread,
             signalled: matches!(outcome.end, End::Signalled(_)),
-            warm: false,
+            is_shortcut: false,
             cpu: outcome.cpu,
             work: outcome.cpu + outcome.asleep,
             cost: outcome.cpu + outcome.asleep,
@@ -162,15 +166,28 @@ impl Response {
             stderr: Vec::new(),
             stdin_unread: false,
             signalled: false,
-            warm: false,
+            is_shortcut: false,
             cpu: Duration::ZERO,
             work: Duration::ZERO,
             cost: Duration::ZERO,
         }
     }
 
+    /// A copy that takes little room, with nothing that was printed or returned.
+    pub fn without_output(&self) -> Self {
+        let ending = match &self.ending {
+            Ending::Returned(_) => Ending::Exited(None),
+            other => other.clone(),
+        };
+        Response { ending, stdout: Vec::new(), stderr: Vec::new(), ..*self }
+    }
+
     pub fn ran_long(&self) -> bool {
-        self.ending.fault().is_some_and(|fault| fault.verdict == Verdict::TimeLimit)
+        self.has_verdict(Verdict::TimeLimit)
+    }
+
+    pub fn has_verdict(&self, verdict: Verdict) -> bool {
+        self.ending.fault().is_some_and(|fault| fault.verdict == verdict)
     }
 }
 

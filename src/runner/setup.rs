@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
+use bstr::ByteSlice;
+
 use super::outliners::Outliners;
+use super::response::{Ending, Fault};
 use super::wire::{self, Wishes};
 use crate::cache::Cache;
 use crate::language::description::Functions;
@@ -10,7 +13,7 @@ use crate::language::{Language, Toolchain};
 use crate::sandbox::{Budget, Enough, Sandbox};
 use crate::shape::convention::sequence;
 use crate::shape::{Calling, Feed, Leeway};
-use crate::value::{Signature, Value};
+use crate::value::{Signature, Value, Verdict};
 use crate::workspace::Limits;
 
 /// All that it takes to run an entry.
@@ -50,6 +53,25 @@ impl Setup<'_> {
     /// The name of the function that the golfer says is the entry.
     pub(super) fn pinned_entry(&self) -> Option<&str> {
         self.pinned?.function().entry.as_deref()
+    }
+
+    /// `ending`, or a `memory-limit` if it is a failure of which the runtime has `said` that its
+    /// memory ran out. A runtime with a heap of its own does so before the sandbox can see it.
+    pub(super) fn heeding_memory(&self, ending: Ending, said: &[u8]) -> Ending {
+        let is_crash = ending
+            .fault()
+            .is_some_and(|it| matches!(it.verdict, Verdict::RuntimeError | Verdict::MemoryLimit));
+        match is_crash
+            && self
+                .language
+                .description()
+                .out_of_memory
+                .iter()
+                .any(|it| said.lines().any(|line| line.starts_with(it.as_bytes())))
+        {
+            true => Ending::Failed(Fault::out_of_memory()),
+            false => ending,
+        }
     }
 
     /// The output after which an endless calling is stopped.

@@ -80,13 +80,18 @@ impl Reading {
         }
     }
 
+    /// Whether the entry gives fixed values of its own choosing.
+    pub fn has_marks(self) -> bool {
+        !self.meanings().is_empty()
+    }
+
     /// The marks that have yet to be seen, each with its meaning.
     pub fn unmarked(self) -> impl Iterator<Item = (usize, &'static Value)> {
         self.meanings().iter().enumerate().filter(move |&(at, _)| self.marks[at].is_none())
     }
 
-    /// The marks that have been seen, each with its meaning in a word.
-    pub fn marked(self) -> impl Iterator<Item = (Mark, &'static str)> {
+    /// The marks that have been seen, each with its index and its meaning in a word.
+    pub fn marked(self) -> impl Iterator<Item = (usize, Mark, &'static str)> {
         let word = |meaning: &Value| match meaning {
             Value::Bool(true) => "yes",
             Value::Bool(false) => "no",
@@ -95,7 +100,8 @@ impl Reading {
         self.marks
             .into_iter()
             .zip(self.meanings())
-            .filter_map(move |(it, meaning)| Some((it?, word(meaning))))
+            .enumerate()
+            .filter_map(move |(at, (it, meaning))| Some((at, it?, word(meaning))))
     }
 
     /// Whether a throw, with what was `said` before it, is an answer.

@@ -9,7 +9,7 @@ use itertools::Itertools;
 use super::test_order::TimedCase;
 use super::tester::Tester;
 use super::version::Version;
-use crate::runner::{Allowance, Contestant};
+use crate::runner::{Allowance, Contestant, Start};
 use crate::workspace::Case;
 
 /// How many times the entry's own output a candidate's may be, and the bytes more than that.
@@ -36,7 +36,7 @@ impl Tester<'_> {
             }
             true => self.sifted(given, cases),
             false => {
-                let mut runner = contestant.runner(&given.shape.calling);
+                let mut runner = contestant.runner(&given.shape.calling, Start::Warm);
                 let real = |case: &Arc<Case>| {
                     let response = runner.call(&case.input, self.setup.budget())?;
                     let is_right = self.is_right(given, case, &response);

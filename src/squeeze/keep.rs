@@ -11,10 +11,9 @@ use super::agenda::Fate;
 use super::tester::{LATER_SLACK, TestResult};
 use super::version::Version;
 use super::{News, Squeezer};
-use crate::judging::attempt::Attempt;
-use crate::judging::proof::Prover;
-use crate::judging::search::Search;
-use crate::judging::{Report, Terms};
+use crate::judging::find::Search;
+use crate::judging::proof::Attempt;
+use crate::judging::proof::{Prover, Shortcuts};
 use crate::pool::lock;
 use crate::runner::{Contestant, Sample, Setup};
 use crate::shape::Shape;
@@ -211,10 +210,11 @@ impl Squeezer<'_> {
         let Ok(contestant) = Contestant::new(setup)? else { return Ok(None) };
         let cases = timed_cases.iter().map(|it| Arc::clone(&it.case)).collect_vec();
         let prover = match is_whole {
-            true => Prover::new(&contestant, examiner, self.tester.suite, Terms::default()),
+            true => Prover::new(&contestant, examiner, self.tester.suite, Shortcuts::Warm),
             false => Prover::on(&contestant, examiner, &cases),
         };
-        let attempt = Search::new(&prover).run(&mut Report::blank("", "", 0))?;
+        let mut search = Search::new(&prover);
+        let attempt = search.run()?.or_else(|| search.failures().next().cloned());
         Ok(attempt.map(|attempt| (attempt, contestant.name())))
     }
 }

@@ -28,9 +28,10 @@ pub use version::Step;
 
 use crate::cache::Cache;
 use crate::checker::Random;
-use crate::judging::proof::Prover;
-use crate::judging::search::Search;
-use crate::judging::{Judge, LazySuite, Measure, Report, Terms};
+use crate::judging::explain::{self, Meant};
+use crate::judging::find::Search;
+use crate::judging::proof::{Prover, Shortcuts};
+use crate::judging::{Goal, Judge, LazySuite, Measure, Report};
 use crate::language::Language;
 use crate::pool::lock;
 use crate::runner::{Contestant, Setup, Sifter};
@@ -123,8 +124,9 @@ impl Judge<'_> {
             let suite = lazy.get()?;
             self.with_contestant(counted, suite, report, |contestant, examiner, report| {
                 let proving = Instant::now();
-                let prover = Prover::new(contestant, examiner, suite, Terms::default());
-                let Some(attempt) = Search::new(&prover).run(report)? else { return Ok(()) };
+                let prover = Prover::new(contestant, examiner, suite, Shortcuts::Warm);
+                let meant = explain::conclude(contestant, &mut Search::new(&prover), report)?;
+                let Some(Meant { attempt, .. }) = meant else { return Ok(()) };
                 report.record(&attempt, contestant, examiner);
                 if attempt.failed.is_none() {
                     let language = contestant.setup.language;
@@ -155,7 +157,7 @@ impl Judge<'_> {
             None if searched.unjudged => bail!("{}", searched.failure.unwrap_or_default().message),
             None => {
                 // This report has the smallest input that breaks it. But luck may let it pass now.
-                let full = self.report(entry, lazy, Terms::default());
+                let full = self.report(entry, lazy, Goal::Check);
                 Ok(SqueezeReport {
                     report: if full.is_accepted() { searched } else { full },
                     squeezed: None,

@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::audit::FreshCases;
 use super::version::{Step, Version};
 use super::{Measure, News, SqueezeOptions};
-use crate::judging::{Judge, LazySuite, Report, Terms};
+use crate::judging::{Goal, Judge, LazySuite, Report};
 use crate::language::Language;
 use crate::squeeze::rewrite::Idioms;
 use crate::value::text::count;
@@ -54,7 +54,7 @@ pub struct Found {
 impl Judge<'_> {
     /// The report on `code`, with the flags and the pinned shape of `entry`.
     pub(super) fn judged(&self, entry: &Entry, code: &str, lazy: &LazySuite) -> Report {
-        self.report(&entry.rewritten(code.into()), lazy, Terms::default())
+        self.report(&entry.rewritten(code.into()), lazy, Goal::Check)
     }
 
     /// The best version, packed if that pays, with the report on it.

@@ -10,10 +10,10 @@ use itertools::Itertools;
 use super::test_order::TimedCase;
 use super::version::Version;
 use crate::judging::Suite;
-use crate::judging::attempt::{Examined, Tally};
-use crate::judging::examiner::Examiner;
+use crate::judging::proof::Examiner;
+use crate::judging::proof::{Examined, Tally};
 use crate::pool::Pool;
-use crate::runner::{Allowance, Contestant, Response, Sample, Seen, Setup, Sifted, Sifter};
+use crate::runner::{Allowance, Contestant, Response, Sample, Seen, Setup, Sifted, Sifter, Start};
 use crate::sandbox::Budget;
 use crate::shape::{Reading, Shape};
 use crate::workspace::Case;
@@ -157,7 +157,7 @@ impl<'a> Tester<'a> {
         let (types, returns) =
             (built.like.function().types.clone(), built.like.function().returns.clone());
         let calling = &calling.with_function(|it| (it.types, it.returns) = (types, returns));
-        let mut runner = contestant.runner(calling);
+        let mut runner = contestant.runner(calling, Start::Warm);
         for (at, timed) in timed_cases.iter().enumerate() {
             let cpu = timed.allowance(REAL_SLACK).time.min(setup.limits.time);
             let response =
@@ -185,8 +185,7 @@ impl<'a> Tester<'a> {
         let tally = run.tally.get_or_insert_with(|| Tally::new(examiner, calling, run.readings));
         let case = self.case_for(&timed.case, run.sample.code);
         run.time += response.work;
-        let step = Examined::new(examiner, &case, response, (calling, &tally.alive()));
-        tally.count(examiner, &case, step, &[]);
+        tally.count(examiner, &Examined::later(&case, response), &[]);
         let has_ended = tally.alive().is_empty();
         timed.count(has_ended);
         run.failed = has_ended.then_some(Some(at));

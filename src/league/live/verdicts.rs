@@ -10,7 +10,7 @@ use jiff::Timestamp;
 
 use super::{Finding, Live, LiveChallenge, LiveEntry, LiveState};
 use crate::cache::Key;
-use crate::judging::Terms;
+use crate::judging::Goal;
 use crate::league::{Audience, Grounds, PortableEntry, Report, Ruling, Task, TaskKind};
 use crate::pool::lock;
 use crate::ranking::Row;
@@ -157,7 +157,7 @@ impl Live {
             let mut report = Report::blank(&it.entry.label, id, 0);
             match &suite {
                 _ if request.cancel.check().is_err() || self.is_another_awaited(id) => return,
-                Ok((judge, suite)) => report = judge.report(&it.entry, suite, Terms::RANKED),
+                Ok((judge, suite)) => report = judge.report(&it.entry, suite, Goal::Rank),
                 Err(error) => report.give_up(error),
             }
             if request.cancel.check().is_ok() {

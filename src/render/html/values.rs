@@ -23,6 +23,14 @@ pub fn shown(shown: &Shown) -> Markup {
         @for (parameter, value) in &shown.input { (part(parameter, &format!("input.{parameter}"), Some(value))) }
         (part("answer", "answer", shown.answer.as_ref()))
         (part(shown.expected_label(), "expected", shown.expected.as_ref()))
+        @for (shape, answer) in &shown.other_shapes {
+            dt { (name("or")) }
+            dd { (prose(&format!("as `{shape}` it answers {answer}"))) }
+        }
+        @if !shown.other_shapes.is_empty() {
+            dt { (name("note")) }
+            dd { "Its shape cannot be told for sure. Name yours to choose it." }
+        }
         (part("diff", "diff", shown.diff.as_ref()))
         (part("picture", "picture", shown.picture.as_ref()))
         (part("stdout", "stdout", shown.stdout.as_ref()))

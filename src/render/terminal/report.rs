@@ -79,6 +79,17 @@ fn failure(failure: &Failure) -> String {
         _ => PLAIN,
     };
     out.extend(shown.diff.iter().map(|diff| styled_field("diff", diff, change)));
+    let other = |(shape, answer): &(String, String)| {
+        field("or", &format!("as `{shape}` it answers {answer}"))
+    };
+    out.extend(shown.other_shapes.iter().map(other));
+    if !shown.other_shapes.is_empty() {
+        out += &styled_field(
+            "note",
+            "its shape cannot be told for sure; choose yours with --shape",
+            |_| DIM,
+        );
+    }
     out + &optional("picture", &shown.picture)
         + &optional("stderr", &shown.stderr)
         + &optional("rerun", &failure.rerun)

@@ -8,8 +8,8 @@ use std::time::Duration;
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::attempt::{Examined, Tally};
-use super::proof::{Extent, Prover};
+use crate::judging::proof::{Examined, Prover, Tally};
+use crate::runner::Contestant;
 use crate::shape::Shape;
 use crate::workspace::Case;
 
@@ -18,9 +18,13 @@ const BRIEF: Duration = Duration::from_millis(100);
 const MAX_CALLINGS: usize = 100;
 const MAX_SETBACKS: usize = 3;
 
-/// The note for such a shape, if one passes the `telling` cases and then a proof.
-pub fn near_miss(prover: &Prover, telling: &[Arc<Case>]) -> Result<Option<String>> {
-    let Prover { contestant, examiner, .. } = *prover;
+/// The note for such a shape, if one passes the `key_cases` and then a proof.
+pub fn near_miss(
+    contestant: &Contestant,
+    prover: &Prover,
+    key_cases: &[Arc<Case>],
+) -> Result<Option<String>> {
+    let examiner = prover.examiner;
     let (leeway, answer) = (examiner.leeway, &contestant.setup.signature.answer);
     let (mut tried, mut setbacks) = (0, 0);
     for kind in contestant.kinds().into_iter().filter(|_| contestant.setup.pinned.is_none()) {
@@ -38,23 +42,17 @@ pub fn near_miss(prover: &Prover, telling: &[Arc<Case>]) -> Result<Option<String
                 }
                 tried += 1;
                 let mut tally = Tally::new(examiner, &calling, &readings);
-                for case in telling {
-                    let alive = tally.alive();
-                    if !alive.is_empty() {
+                for case in key_cases {
+                    if !tally.alive().is_empty() {
                         let response = contestant.trial(&calling, &case.input, BRIEF)?;
                         setbacks += usize::from(response.ran_long());
-                        tally.count(
-                            examiner,
-                            case,
-                            Examined::new(examiner, case, response, (&calling, &alive)),
-                            &[],
-                        );
+                        tally.count(examiner, &Examined::later(case, response), &[]);
                     }
                 }
                 if tally.alive().is_empty() {
                     continue;
                 }
-                let attempt = prover.prove(&calling, &tally.alive(), Extent::Guess)?;
+                let attempt = prover.prove(&calling, &tally.alive(), true)?;
                 let Shape { calling, reading } = &attempt.shape;
                 if let (None, Some(objection)) =
                     (&attempt.failed, leeway.objection(calling, *reading))

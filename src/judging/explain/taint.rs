@@ -5,13 +5,17 @@
 
 use anyhow::Result;
 
-use super::Report;
-use super::attempt::{Attempt, Cause};
-use super::proof::Prover;
+use crate::judging::Report;
+use crate::judging::proof::{Attempt, Cause, Examiner};
+use crate::runner::Contestant;
 use crate::value::Verdict;
 
-pub fn vouch(prover: &Prover, attempt: &Attempt, report: &mut Report) -> Result<()> {
-    let Prover { contestant, examiner, .. } = *prover;
+pub fn vouch(
+    contestant: &Contestant,
+    examiner: &Examiner,
+    attempt: &Attempt,
+    report: &mut Report,
+) -> Result<()> {
     let (Some(found), Some(failure)) = (&attempt.failed, &mut report.failure) else {
         return Ok(());
     };

@@ -6,12 +6,15 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
+use itertools::Itertools;
+
 use super::attempt::Counterexample;
-use super::{Cores, Suite};
 use crate::checker::{Broken, Checker, ENOUGH};
+use crate::judging::{Cores, Suite};
+use crate::language::Description;
 use crate::pool::lock;
-use crate::runner::{Ending, Fault, Response, Setup};
-use crate::shape::{Calling, Leeway, Mark, Reading, Said, Shape, Way};
+use crate::runner::{Ending, Fault, Response};
+use crate::shape::{Calling, Feed, Leeway, Mark, Reading, Said, Shape, Way};
 use crate::value::{Dialect, Value, Verdict, fingerprint};
 use crate::workspace::Case;
 
@@ -38,7 +41,7 @@ pub struct Miss {
     pub fault: Fault,
     pub rule: Option<String>,
     pub answer: Option<Value>,
-    pub standing: Promise,
+    pub promise: Promise,
     /// Whether the fault quotes another case, which is secret.
     pub tells_secret: bool,
 }
@@ -51,6 +54,8 @@ pub struct Examiner<'a> {
     pub cores: &'a Cores,
     /// The suite.
     pub cases: Cow<'a, [Arc<Case>]>,
+    /// How many of its first cases are examples.
+    pub examples: usize,
     pub leeway: &'a Leeway,
     dialect: Dialect,
     falsy: &'a [String],
@@ -62,8 +67,8 @@ pub struct Examiner<'a> {
 }
 
 impl Miss {
-    pub fn new(fault: Fault, standing: Promise) -> Self {
-        Miss { fault, rule: None, answer: None, standing, tells_secret: false }
+    pub fn new(fault: Fault, promise: Promise) -> Self {
+        Miss { fault, rule: None, answer: None, promise, tells_secret: false }
     }
 
     /// The miss, if any, for the checker's decision on a readable answer.
@@ -84,7 +89,7 @@ impl Miss {
             fault: Fault::new(verdict, message),
             rule,
             answer: Some(answer),
-            standing: Promise::Readable,
+            promise: Promise::Readable,
             tells_secret: false,
         })
     }
@@ -98,16 +103,17 @@ impl<'a> Examiner<'a> {
     pub fn new(
         suite: &'a Suite,
         cores: &'a Cores,
-        setup: &Setup<'a>,
-        pinned: Option<&Shape>,
+        (code, language): (&[u8], &'a Description),
+        (leeway, pinned): (&'a Leeway, Option<&Shape>),
     ) -> Self {
         Examiner {
             checker: &suite.checker,
             cores,
-            cases: suite.cases_for(setup.code),
-            leeway: setup.leeway,
-            dialect: setup.language.dialect(),
-            falsy: &setup.language.description().falsy,
+            cases: suite.cases_for(code),
+            examples: suite.checker.challenge.examples().count(),
+            leeway,
+            dialect: language.dialect(),
+            falsy: &language.falsy,
             pinned: pinned.map(|shape| shape.reading),
             marks: Mutex::default(),
             decided: Mutex::default(),
@@ -148,7 +154,7 @@ impl<'a> Examiner<'a> {
     }
 
     /// Which mark of `reading` an answer to `case` would show, if one is still wanting.
-    pub fn teaches(&self, case: &Case, reading: Reading) -> Option<usize> {
+    fn teaches(&self, case: &Case, reading: Reading) -> Option<usize> {
         reading
             .unmarked()
             .find(|(_, meaning)| self.decide(case, meaning) == Ok(None))
@@ -182,8 +188,45 @@ impl<'a> Examiner<'a> {
     /// The marks of a reading, each like "`-1` for none".
     pub fn marks_in_words(&self, reading: Reading) -> Vec<String> {
         let marks = lock(&self.marks);
-        let words = |(mark, meaning)| Some(format!("{} for {meaning}", marks.get(&mark)?));
+        let words = |(_, mark, meaning)| Some(format!("{} for {meaning}", marks.get(&mark)?));
         reading.marked().filter_map(words).collect()
+    }
+
+    /// Whether the value that `way` looks at in `response` is an argument, or all that it was given.
+    pub fn gives_input_back(
+        &self,
+        case: &Case,
+        response: &Response,
+        (calling, reading): Way,
+    ) -> bool {
+        let given = match &response.ending {
+            Ending::Returned(value) if !reading.is_printed() => words(value.to_string().as_bytes()),
+            _ => words(&response.stdout),
+        };
+        let input = self.leeway.input(calling, &case.input);
+        let arguments = calling.arguments(&self.checker.challenge.signature, &input);
+        let Feed { stdin, args } = Feed::new(calling, &arguments);
+        let each =
+            arguments.iter().flat_map(|it| [it.to_string(), it.plain()]).map(String::into_bytes);
+        !given.is_empty()
+            && each.chain([stdin, args.join(" ").into_bytes()]).any(|it| words(&it) == given)
+    }
+
+    /// Whether `code` holds the value that `mark` stands for.
+    pub fn spells_out(&self, code: &[u8], mark: Mark) -> bool {
+        let code = words(code);
+        lock(&self.marks)
+            .get(&mark)
+            .is_some_and(|it| words(it.as_bytes()).split(' ').all(|it| code.contains(it)))
+    }
+
+    /// Whether it printed anything, or changed the argument that is to hold the answer.
+    pub fn shows_sign(&self, case: &Case, response: &Response, calling: &Calling) -> bool {
+        let is_changed = |index: usize| {
+            self.read(case, response, (calling, Reading::default()))
+                .is_ok_and(|(it, _)| it != case.input[index])
+        };
+        calling.function().mutated.map_or(!response.stdout.trim_ascii().is_empty(), is_changed)
     }
 
     /// How `response` fails `case`, if it does.
@@ -250,8 +293,10 @@ impl<'a> Examiner<'a> {
                 let message = format!("{}, and this challenge requires status 0", fault.message);
                 return Some(Miss::new(Fault::new(fault.verdict, message), Promise::Failed));
             }
-            // To print nothing may be an answer, but not for want of memory.
-            Ending::Exited(Some(fault)) if !said.threw && said.is_blank() => {
+            // To print nothing, or to end in some way, may be an answer, but not for want of memory.
+            Ending::Exited(Some(fault))
+                if !said.threw && (said.is_blank() || reading.truth.is_by_ending()) =>
+            {
                 return Some(Miss::new(fault.clone(), Promise::Failed));
             }
             Ending::Exited(crash) => crash.as_ref(),
@@ -261,7 +306,7 @@ impl<'a> Examiner<'a> {
         // Golfed programs often end in an error on purpose, or with whatever status was lying about.
         // So a crash is the verdict only when it seems to be why the answer is wrong.
         let blank = said.is_blank() || reading.takes_throw(&said);
-        let cut_off = miss.standing != Promise::Readable || !challenge.leeway.takes_functions;
+        let cut_off = miss.promise != Promise::Readable || !challenge.leeway.takes_functions;
         Some(match crash {
             Some(fault) if blank => Miss::new(fault.clone(), Promise::Failed),
             Some(fault) if cut_off && (!response.stderr.is_empty() || response.signalled) => {
@@ -308,4 +353,10 @@ impl<'a> Examiner<'a> {
         decided.insert(key, decision.clone());
         decision
     }
+}
+
+/// A text less the brackets, quotes and commas that differ from one way of writing a value to another.
+fn words(text: &[u8]) -> String {
+    let is_gap = |c: char| c.is_whitespace() || "[](){}<>,\"'`".contains(c);
+    String::from_utf8_lossy(text).split(is_gap).filter(|it| !it.is_empty()).join(" ")
 }

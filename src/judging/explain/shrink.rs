@@ -6,9 +6,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::attempt::Counterexample;
-use super::examiner::{Examiner, Miss};
-use crate::runner::{Contestant, Runner};
+use crate::judging::proof::{Counterexample, Examiner, Miss};
+use crate::runner::{Contestant, Runner, Start};
 use crate::sandbox::Budget;
 use crate::shape::Shape;
 use crate::value::{Shrinker, Verdict, fingerprint};
@@ -63,7 +62,7 @@ impl<'a> Prober<'a> {
         examiner: &'a Examiner<'a>,
         shape: &'a Shape,
     ) -> Self {
-        let runner = contestant.runner(&shape.calling);
+        let runner = contestant.runner(&shape.calling, Start::Warm);
         Prober { contestant, examiner, shape, runner, known: HashMap::new() }
     }
 
@@ -84,7 +83,7 @@ impl<'a> Prober<'a> {
     }
 
     pub fn restart(&mut self) {
-        self.runner = self.contestant.runner(&self.shape.calling);
+        self.runner = self.contestant.runner(&self.shape.calling, Start::Warm);
     }
 
     /// Tries a case in a fresh process with the full time.
