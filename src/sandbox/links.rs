@@ -51,6 +51,12 @@ impl<'a> Caller<'a> {
         Ok(self.own.join(start).join(OsStr::from_bytes(given.to_bytes())))
     }
 
+    /// The `int` at this address.
+    pub fn number(&self, address: u64) -> io::Result<i32> {
+        let mut bytes = [0; 4];
+        self.memory.read_exact_at(&mut bytes, address).map(|()| i32::from_ne_bytes(bytes))
+    }
+
     /// At most `room` bytes of the link with that path.
     fn link(&self, folder: i32, address: u64, room: u64) -> io::Result<Vec<u8>> {
         let path = self.path(folder, address)?;

@@ -156,6 +156,8 @@ impl Sandbox {
         let run = |budget| self.session(job, false)?.exchange(stdin, budget);
         match run(budget)? {
             Outcome { end: End::Starved, .. } if !budget.alone => run(budget.alone()),
+            // Some runtimes take this signal from outside, and then raise it themselves.
+            Outcome { end: End::Signalled(libc::SIGTERM), shortage: None, .. } => run(budget),
             outcome => Ok(outcome),
         }
     }

@@ -20,26 +20,21 @@ const SHARED: u64 = (libc::MAP_SHARED | libc::MAP_ANONYMOUS) as u64;
 pub enum Intent {
     Spawn {
         thread: bool,
+        /// What its parent is sent when it ends.
+        signal: i32,
     },
     /// As `kill` reads it: a process, or with 0 and below a group.
-    Signal {
-        target: i32,
-    },
+    Signal { target: i32, signal: i32 },
+    /// Have the kernel send it a signal later, by a limit or a timer. Nothing if it may be any.
+    Arrange(Option<i32>),
     /// Map memory that can outlast its place in any process's resident set.
-    Share {
-        bytes: u64,
-    },
+    Share { bytes: u64 },
     /// Ask for a great deal of private memory at once.
-    Allocate {
-        bytes: u64,
-    },
+    Allocate { bytes: u64 },
     /// Start the program in this real file, if there is such a file.
     Start(Option<PathBuf>),
     /// Map an open file as code.
-    Load {
-        thread: u32,
-        descriptor: i32,
-    },
+    Load { thread: u32, descriptor: i32 },
     /// Create, rename or delete something, or open it for writing.
     Write,
 }
@@ -74,9 +69,20 @@ impl Listener {
         }
         let intent = if SPAWNING.contains(&number) {
             let thread = number == libc::SYS_clone && arguments[0] & libc::CLONE_THREAD as u64 != 0;
-            Intent::Spawn { thread }
+            let signal = if number == libc::SYS_clone { arguments[0] as u8 } else { 0 };
+            Intent::Spawn { thread, signal: signal.into() }
         } else if SIGNALLING.contains(&number) {
-            Intent::Signal { target: arguments[0] as i32 }
+            let names_thread = [libc::SYS_tgkill, libc::SYS_rt_tgsigqueueinfo].contains(&number);
+            Intent::Signal {
+                target: arguments[0] as i32,
+                signal: arguments[1 + usize::from(names_thread)] as i32,
+            }
+        } else if number == libc::SYS_prlimit64 {
+            Intent::Arrange(Some(libc::SIGKILL))
+        } else if number == libc::SYS_timer_create {
+            let address =
+                arguments[1].wrapping_add(std::mem::offset_of!(libc::sigevent, sigev_signo) as u64);
+            Intent::Arrange(Caller::new(call.pid, &[]).and_then(|it| it.number(address)).ok())
         } else if number == libc::SYS_execve {
             let path =
                 Caller::new(call.pid, &[]).and_then(|it| it.path(libc::AT_FDCWD, arguments[0]));

@@ -37,6 +37,37 @@ impl Strain {
     }
 }
 
+/// The signals that a job may have sent itself or arranged, or been sent by the warden.
+pub struct OwnSignals(u64);
+
+impl OwnSignals {
+    /// If its calls are not watched, any signal may be its own.
+    pub fn new(is_watched: bool) -> Self {
+        OwnSignals(if is_watched { 0 } else { u64::MAX })
+    }
+
+    /// Nothing stands for any signal.
+    pub fn add(&mut self, signal: Option<i32>) {
+        self.0 |= signal.map_or(u64::MAX, |it| 1u64.checked_shl(it as u32).unwrap_or(0));
+    }
+
+    /// What happened to the job, if its `end` came from outside.
+    pub fn account_for(&self, end: End) -> Option<&'static str> {
+        match end {
+            End::Signalled(signal @ (libc::SIGKILL | libc::SIGTERM))
+                if self.0 >> signal & 1 == 1 =>
+            {
+                None
+            }
+            End::Signalled(libc::SIGKILL) => {
+                Some("a run was killed from outside, as happens when memory runs out")
+            }
+            End::Signalled(libc::SIGTERM) => Some("a run was ended from outside, by SIGTERM"),
+            _ => None,
+        }
+    }
+}
+
 /// A hard limit that keeps a job with this much `memory` from what it is promised.
 fn low_limit(memory: u64) -> Option<String> {
     let needs = [

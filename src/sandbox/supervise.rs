@@ -12,9 +12,10 @@ use rustix::process::Signal;
 
 use super::confine::Confinement;
 use super::covers::Covers;
-use super::launch::launch;
+use super::launch::{address_space, launch};
 use super::notify::{Intent, Listener, may_signal};
 use super::scratch::Scratch;
+use super::shortage::OwnSignals;
 use super::usage::ProcessGroup;
 use super::{Budget, End, Job, Outcome, Walls};
 
@@ -57,8 +58,7 @@ pub struct Supervisor<'a> {
     asked_too_much: bool,
     /// Whether it may have changed its scratch folder. Until then, that need not be looked at.
     may_write: bool,
-    /// Whether it may have been sent a signal by itself or by the warden.
-    is_signalled: bool,
+    own_signals: OwnSignals,
     paused: bool,
 }
 
@@ -90,7 +90,7 @@ impl<'a> Supervisor<'a> {
             confinement,
             refused_a_program: false,
             may_write: process.listener.is_none(),
-            is_signalled: process.listener.is_none(),
+            own_signals: OwnSignals::new(process.listener.is_some()),
             listener: process.listener,
             input: Some(process.input),
             stdin: process.stdin,
@@ -174,15 +174,15 @@ impl<'a> Supervisor<'a> {
 
     /// What the machine lacked, if that may be why the job came to this `end`.
     fn shortage(&mut self, end: End, budget: Budget) -> Option<String> {
-        let is_own = self.is_signalled;
-        self.is_signalled |= end != End::Replied;
+        let from_outside = self.own_signals.account_for(end);
+        if end != End::Replied {
+            self.own_signals.add(None);
+        }
         match end {
             End::Starved if budget.alone || budget.brief => {
                 Some("the processor is so busy that a run could not get its time".to_owned())
             }
-            End::Signalled(libc::SIGKILL) if !is_own => {
-                Some("a run was killed from outside, as happens when memory runs out".to_owned())
-            }
+            _ if from_outside.is_some() => from_outside.map(str::to_owned),
             End::Exited(0) if self.job.collect.is_some() => None,
             End::ScratchLimit => None,
             _ if self.listener.is_some() && self.may_write || !self.is_untouched() => {
@@ -320,11 +320,16 @@ impl<'a> Supervisor<'a> {
         let mut broken = None;
         self.listener.as_ref()?.answer(|intent| {
             match intent {
-                Intent::Signal { target } => {
-                    self.is_signalled = true;
+                Intent::Signal { target, signal } => {
+                    self.own_signals.add(Some(signal));
                     return may_signal(target, self.group.leader);
                 }
-                Intent::Spawn { thread } => {
+                // Another thread could change the signal after it has been read.
+                Intent::Arrange(signal) => {
+                    self.own_signals.add(signal.filter(|_| self.threads == 1))
+                }
+                Intent::Spawn { thread, signal } => {
+                    self.own_signals.add(Some(signal));
                     if self.threads >= MAX_THREADS / 2 {
                         self.group.reap();
                         self.threads = self.group.measure(u64::MAX).threads;
@@ -342,7 +347,11 @@ impl<'a> Supervisor<'a> {
                     self.shared = self.shared.saturating_add(bytes);
                     broken = (self.shared > self.job.memory).then_some(End::MemoryLimit);
                 }
-                Intent::Allocate { bytes } => self.asked_too_much |= bytes > self.job.memory,
+                Intent::Allocate { bytes } => {
+                    self.asked_too_much |= bytes > self.job.memory;
+                    // The kernel would refuse, and the job could make an answer of that.
+                    broken = (bytes > address_space(self.job.memory)).then_some(End::MemoryLimit);
+                }
                 Intent::Start(file) => {
                     let both = self.confinement.as_ref().zip(file);
                     self.refused_a_program |=

@@ -38,7 +38,7 @@ const ALLOWED: &[c_long] = &[
     SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_rt_sigsuspend, SYS_rt_sigpending,
     SYS_rt_sigtimedwait, SYS_sigaltstack, SYS_restart_syscall, SYS_clock_gettime, SYS_clock_getres,
     SYS_clock_nanosleep, SYS_nanosleep, SYS_gettimeofday, SYS_times, SYS_getitimer, SYS_setitimer,
-    SYS_timer_create, SYS_timer_settime, SYS_timer_gettime, SYS_timer_getoverrun, SYS_timer_delete,
+    SYS_timer_settime, SYS_timer_gettime, SYS_timer_getoverrun, SYS_timer_delete,
     // Facts about itself. With no capability, it can set only the ids that it has.
     SYS_getpid, SYS_getppid, SYS_gettid, SYS_getpgid, SYS_getsid, SYS_getuid, SYS_geteuid,
     SYS_getgid, SYS_getegid, SYS_getresuid, SYS_getresgid, SYS_getgroups, SYS_setuid, SYS_setgid,
@@ -224,6 +224,11 @@ fn build(guards_links: bool, is_confined: bool) -> Result<BpfProgram> {
     let is_backed = (3, MaskedEq(MAP_NORESERVE as u64), 0);
     asked.add(SYS_mmap, [(1, Ge, HUGE), has(2, PROT_WRITE), is_backed]);
     asked.add(SYS_mremap, [(2, Ge, HUGE)]);
+    // By these, a job can have the kernel send it a signal.
+    asked.add(SYS_timer_create, []);
+    for resource in [RLIMIT_CPU, RLIMIT_RTTIME] {
+        asked.add(SYS_prlimit64, [(0, Eq, 0), (1, Eq, resource as c_int), (2, Ge, 1)]);
+    }
     if is_confined {
         asked.add(SYS_execve, [(3, Ne, FIRST_START)]);
         asked.add(SYS_mmap, [has(2, PROT_EXEC), (3, MaskedEq(MAP_ANONYMOUS as u64), 0)]);
