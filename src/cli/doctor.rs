@@ -22,7 +22,11 @@ fn text(findings: &Findings) -> String {
     for toolchain in &findings.toolchains {
         let path =
             toolchain.path.clone().map_or(("missing".to_owned(), WARNING), |path| (path, PLAIN));
-        let detail = toolchain.problem.clone().or(toolchain.version.clone()).unwrap_or_default();
+        let mut detail =
+            toolchain.problem.clone().or(toolchain.version.clone()).unwrap_or_default();
+        if !toolchain.missing_tools.is_empty() {
+            detail += &format!("; these tools are missing: {}", toolchain.missing_tools.join(" "));
+        }
         toolchains.row([(title(&toolchain.language), PLAIN), path, (detail, DIM)]);
     }
     for &Protection { name, in_force } in &findings.protections {

@@ -6,6 +6,7 @@ use anyhow::{Result, anyhow};
 use bytesize::ByteSize;
 
 use super::proof::Examiner;
+use super::sample::{blame_toolchain, try_sample};
 use super::{Judge, LazySuite, Report, Suite};
 use crate::cache::Key;
 use crate::checker::Broken;
@@ -190,6 +191,17 @@ impl Judge<'_> {
         if !report.is_accepted() {
             let has_thrown = matches!(report.verdict, Verdict::RuntimeError | Verdict::MemoryLimit);
             sandbox.blame_machine(challenge.limits.memory, has_thrown)?;
+            let sample = || {
+                try_sample(
+                    counted.language,
+                    &self.sandbox.apart(),
+                    self.cache,
+                    challenge.limits.exec,
+                )
+            };
+            if counted.source.refusal.is_none() {
+                blame_toolchain(report, counted.language, sample)?;
+            }
         }
         if !report.is_accepted() && sandbox.has_refused_a_program() {
             let tools = match counted.language.tools() {
@@ -203,7 +215,7 @@ impl Judge<'_> {
             report.notes.push("with no sandbox, nothing held it to `exec = false`".to_owned());
         }
         let gave_no_answer = report.failure.as_ref().is_some_and(|it| it.answer.is_none());
-        if gave_no_answer && report.passed == Some(0) && counted.flags.is_empty() {
+        if gave_no_answer && report.passed == 0 && counted.flags.is_empty() {
             let takes_functions = challenge.leeway.takes_functions;
             report.notes.extend(counted.language.hints(&counted.source.code, takes_functions));
         }

@@ -13,6 +13,7 @@ mod lazy_suite;
 pub mod proof;
 mod recall;
 mod report;
+mod sample;
 mod shown;
 mod suite;
 #[cfg(test)]
@@ -26,6 +27,7 @@ use anyhow::Result;
 pub use cores::{Cores, STACK};
 pub use lazy_suite::LazySuite;
 pub use report::{Failure, Measure, Report, Slowest};
+pub use sample::try_sample;
 pub use shown::Shown;
 pub use suite::Suite;
 pub use verify::verify;

@@ -50,6 +50,10 @@ pub struct Description {
     /// The mode of the server's editor.
     pub editor: Option<String>,
     pub install: Option<String>,
+    /// Whether a league counts on its toolchain without naming it. A workspace's own folder need not say so.
+    pub expected: bool,
+    /// Its place in lists of languages, before those that have none.
+    pub position: Option<u32>,
 
     /// The toolchain's program, under each name that it goes by.
     pub programs: Vec<String>,

@@ -14,6 +14,10 @@ use crate::cache::Key;
 use crate::value::text::suggest;
 
 pub const DESCRIPTION_FILE: &str = "language.toml";
+pub const SAMPLES_FILE: &str = "samples.toml";
+
+/// The keys that `like` does not take over from a language of another name.
+const PERSONAL: [&str; 5] = ["title", "extensions", "install", "expected", "position"];
 
 pub type Files = BTreeMap<String, Cow<'static, [u8]>>;
 
@@ -24,6 +28,8 @@ pub struct Folder {
     pub description: Description,
     /// By name. The description's file is among them.
     pub files: Files,
+    /// Whether its samples were written for another description.
+    pub borrows_samples: bool,
 }
 
 pub(super) static BUILT_IN: LazyLock<Folders> = LazyLock::new(|| {
@@ -33,10 +39,15 @@ pub(super) static BUILT_IN: LazyLock<Folders> = LazyLock::new(|| {
     let folder = |dir: &'static Dir| {
         let files: Files = dir.files().map(|it| (name(it.path()), it.contents().into())).collect();
         let description = toml::from_slice(&files[DESCRIPTION_FILE]).expect("a test reads each");
-        (name(dir.path()), Arc::new(Folder { description, files }))
+        (name(dir.path()), Arc::new(Folder { description, files, borrows_samples: false }))
     };
     ALL.dirs().map(folder).collect()
 });
+
+/// Whether a language is built in under this `name`, and says that it is `expected`.
+pub(super) fn is_expected(name: &str) -> bool {
+    BUILT_IN.get(name).is_some_and(|folder| folder.description.expected)
+}
 
 pub fn built_in(name: &str) -> Result<&'static Folder, String> {
     let found = BUILT_IN.get(&name.trim().to_lowercase()).map(|folder| &**folder);
@@ -49,6 +60,7 @@ impl Folder {
     /// A workspace's folder, with what it takes over from a built-in one. `own` is its description.
     pub fn new(name: &str, own: Description, mut files: Files) -> Result<Self, String> {
         let is_amendment = own.run.is_none() && own.engine.is_none() && BUILT_IN.contains_key(name);
+        let borrows_samples = !files.contains_key(SAMPLES_FILE);
         let description = match own.like.as_deref().or(is_amendment.then_some(name)) {
             None => own,
             Some(like) => {
@@ -57,8 +69,10 @@ impl Folder {
                 let keys = |files: &Files| toml::from_slice::<Table>(&files[DESCRIPTION_FILE]);
                 let mut all = keys(&base.files).map_err(|error| error.to_string())?;
                 if !like.eq_ignore_ascii_case(name) {
-                    all.retain(|key, _| !["title", "extensions", "install"].contains(&key));
+                    all.retain(|key, _| !PERSONAL.contains(&key));
                 }
+                // A lean start stands for one `run` only.
+                all.retain(|key, _| key != "lean" || own.run.is_none());
                 // Its harness goes by this name.
                 all.insert("source".to_owned(), base.source(like).into());
                 all.extend(keys(&files).map_err(|error| error.to_string())?);
@@ -67,7 +81,7 @@ impl Folder {
             }
         };
         description.check(&files.keys().map(String::as_str).collect_vec())?;
-        Ok(Folder { description, files })
+        Ok(Folder { description, files, borrows_samples })
     }
 
     /// The name of an entry's file in the scratch folder.
@@ -92,7 +106,8 @@ mod tests {
 
     #[test]
     fn each_built_in_folder_is_one_that_a_workspace_could_have() {
-        for (name, Folder { description, files }) in BUILT_IN.iter().map(|(name, it)| (name, &**it))
+        for (name, Folder { description, files, .. }) in
+            BUILT_IN.iter().map(|(name, it)| (name, &**it))
         {
             Folder::new(name, description.clone(), files.clone()).unwrap();
             let Description { title, install, programs, extensions, .. } = description;

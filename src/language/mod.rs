@@ -22,7 +22,7 @@ use anyhow::{Result, anyhow, bail};
 
 pub use code_page::CodePage;
 pub use description::Description;
-pub use folder::{DESCRIPTION_FILE, Files, Folder, Folders, built_in};
+pub use folder::{DESCRIPTION_FILE, Files, Folder, Folders, SAMPLES_FILE, built_in};
 pub use grammar::Grammar;
 pub use programs::resolve_command;
 pub use roster::{Declared, Languages, title};
@@ -33,13 +33,10 @@ pub use usage::Usage;
 use crate::sandbox::{JobFile, Sandbox};
 use crate::shape::style::Styles;
 
-/// The languages that every workspace is expected to have. A table of such a name only amends it.
-const FOUNDING: [&str; 4] = ["rust", "javascript", "ruby", "python"];
-
 pub struct Language {
     pub name: String,
     pub extensions: Vec<String>,
-    /// Whether its toolchain should be there: it is a founding language, or the workspace names it.
+    /// Whether its toolchain should be there: its description says so, or the workspace names it.
     pub is_expected: bool,
     /// What its compiler's `prepare` command has made, once an entry has needed that.
     pub prepared: Mutex<Option<JobFile>>,
@@ -81,6 +78,13 @@ impl Language {
 
     pub fn files(&self) -> &Files {
         &self.folder.files
+    }
+
+    /// A program that subtracts, if one was written for this very description.
+    pub fn sample(&self) -> Option<String> {
+        let text = self.files().get(SAMPLES_FILE).filter(|_| !self.folder.borrows_samples)?;
+        let samples: toml::Table = toml::from_slice(text).ok()?;
+        samples.get("program")?.as_str().map(str::to_owned)
     }
 
     /// The name of an entry's file in the scratch folder.

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use itertools::Itertools;
 
 use super::folder::BUILT_IN;
-use super::{Description, FOUNDING, inquiry};
+use super::{Description, inquiry};
 use crate::sandbox::PREFIX_FOLDERS;
 
 pub struct Program {
@@ -31,17 +31,16 @@ impl Program {
         let found = which::which_in(name, std::env::var_os("PATH"), folder);
         let mut path = found.map_err(|_| anyhow!("`{name}` was not found"))?;
         let is_its = |it: &&Description| it.programs.iter().any(|usual| usual == name);
-        let founding = FOUNDING.iter().map(|&name| &BUILT_IN[name].description).find(is_its);
+        let alike =
+            description.or_else(|| BUILT_IN.values().map(|it| &it.description).find(is_its));
         let mut located = Vec::new();
-        if let Some(description) = description.or(founding) {
+        if let Some(description) = description.or(alike.filter(|it| it.expected)) {
             (path, located) = behind_stand_in(path, description)?;
         }
         let real = path.canonicalize()?;
         let prefix = word_for(real.ancestors().nth(2).unwrap_or(&real))?;
         readable.extend(installation(&real));
         readable.extend(located.iter().map(PathBuf::from).chain([real]));
-        let alike =
-            description.or_else(|| BUILT_IN.values().map(|it| &it.description).find(is_its));
         for pattern in alike.iter().flat_map(|it| &it.read) {
             readable.extend(matching(&pattern.replace("{prefix}", &prefix), folder));
         }

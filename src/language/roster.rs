@@ -7,8 +7,8 @@ use std::sync::{Arc, Mutex};
 use anyhow::{Result, anyhow};
 use itertools::Itertools;
 
-use super::folder::BUILT_IN;
-use super::{FOUNDING, Folders, Language, LanguageSettings};
+use super::folder::{BUILT_IN, is_expected};
+use super::{Folders, Language, LanguageSettings};
 use crate::pool::lock;
 use crate::value::text::suggest;
 
@@ -28,7 +28,7 @@ pub fn title(name: &str) -> String {
     own.or_else(|| BUILT_IN.get(name)?.description.title.clone()).unwrap_or_else(|| name.to_owned())
 }
 
-/// The founding languages, the workspace's own, and then the other built-in ones.
+/// The expected languages, and then the other built-in ones.
 pub struct Languages(Vec<Language>);
 
 impl Languages {
@@ -41,10 +41,16 @@ impl Languages {
                 true => Arc::new(settings.as_folder(name)),
                 false => Arc::clone(folders.get(name).unwrap_or_else(|| &BUILT_IN[name])),
             };
-            let is_expected = FOUNDING.contains(&name) || declared().contains(name);
-            Language::new(name, folder, settings, is_expected, root)
+            Language::new(
+                name,
+                folder,
+                settings,
+                is_expected(name) || declared().contains(name),
+                root,
+            )
         };
-        let mut all = FOUNDING.into_iter().chain(declared()).unique().map(language).collect_vec();
+        let expected = BUILT_IN.keys().map(String::as_str).filter(|name| is_expected(name));
+        let mut all = expected.chain(declared()).unique().map(language).collect_vec();
         // A table such as `[languages.gcc]` with the extension `c` answers to `--lang c`.
         let is_free = |name: &&String| {
             all.iter()
@@ -52,6 +58,7 @@ impl Languages {
         };
         let others = BUILT_IN.keys().filter(is_free).map(|name| language(name)).collect_vec();
         all.extend(others);
+        all.sort_by_key(|it| it.description().position.unwrap_or(u32::MAX));
         let titled = folders
             .iter()
             .filter_map(|(name, it)| Some((name.clone(), it.description.title.clone()?)));

@@ -3,8 +3,8 @@
 use serde::Deserialize;
 
 use super::description::{Command, PLACEHOLDERS, check_placeholders};
-use super::folder::BUILT_IN;
-use super::{CodePage, Description, FOUNDING, Folder, Folders};
+use super::folder::{BUILT_IN, is_expected};
+use super::{CodePage, Description, Folder, Folders};
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table with `extensions` and `run`")]
@@ -25,9 +25,10 @@ pub struct LanguageSettings {
 }
 
 impl LanguageSettings {
-    /// Whether the table is all that there is of its language. Otherwise it amends a folder.
+    /// Whether the table is all that there is of its language. Otherwise it amends a folder, as
+    /// it always does for a language that would be expected without it.
     pub(super) fn stands_alone(&self, name: &str, folders: &Folders) -> bool {
-        let is_amendable = FOUNDING.contains(&name) || folders.contains_key(name);
+        let is_amendable = is_expected(name) || folders.contains_key(name);
         !is_amendable && (self.run.is_some() || !BUILT_IN.contains_key(name))
     }
 

@@ -24,6 +24,7 @@ pub struct Toolchain {
     pub readable: Vec<PathBuf>,
     /// Those of its tools that are installed.
     pub tools: Vec<String>,
+    pub missing_tools: Vec<String>,
     /// The command that is given for its version, and all that this must be able to read.
     version: Option<(Command, Vec<PathBuf>)>,
     environment: Vec<(String, String)>,
@@ -53,11 +54,10 @@ impl Toolchain {
             true => placed(&found.fill_word(name), root).canonicalize().ok(),
             false => on_path(name),
         };
-        found.tools = language
-            .tools()
-            .iter()
-            .filter_map(|name| Some(tool(name)?.to_str()?.to_owned()))
-            .collect();
+        let path = |name: &String| {
+            tool(name).and_then(|it| Some(it.to_str()?.to_owned())).ok_or(name.clone())
+        };
+        (found.tools, found.missing_tools) = language.tools().iter().map(path).partition_result();
         found.readable = found.readable.into_iter().unique().collect();
         found.environment = found.variables(&description.environment);
         // The limits of an entry are not known here.

@@ -9,12 +9,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{League, Request};
 use crate::judging::{Goal, Judge};
-use crate::language::Language;
+use crate::language::{Language, SAMPLES_FILE};
 use crate::value::Verdict;
 use crate::value::text::suggest;
 use crate::workspace::{Entry, Sidecar, Workspace};
-
-const SAMPLES: &str = "samples.toml";
 
 #[derive(Deserialize)]
 struct Checks {
@@ -90,8 +88,8 @@ impl League {
 }
 
 fn samples(language: &Language, checks: &[Check]) -> Result<Samples> {
-    let label = format!("languages/{}/{SAMPLES}", language.name);
-    let text = language.files().get(SAMPLES).with_context(|| {
+    let label = format!("languages/{}/{SAMPLES_FILE}", language.name);
+    let text = language.files().get(SAMPLES_FILE).with_context(|| {
         format!("there is no {label}; `judge language copy lua` writes one to start from")
     })?;
     let samples: Samples = toml::from_slice(text).map_err(|error| anyhow!("{label}: {error}"))?;
@@ -125,14 +123,14 @@ impl Check {
         let source = sample.and_then(toml::Value::as_str);
         let problem = match source {
             Some(source) => self.problem(judge, language, source)?,
-            None => (!self.optional).then(|| format!("{SAMPLES} has no `{}`", self.name)),
+            None => (!self.optional).then(|| format!("{SAMPLES_FILE} has no `{}`", self.name)),
         };
         let (name, about) = (self.name.clone(), self.about.clone());
         Ok(CheckResult { name, about, skipped: source.is_none() && self.optional, problem })
     }
 
     fn problem(&self, judge: &Judge, language: &Language, source: &str) -> Result<Option<String>> {
-        let mut entry = Entry::new(SAMPLES.into(), self.name.clone(), source.into());
+        let mut entry = Entry::new(SAMPLES_FILE.into(), self.name.clone(), source.into());
         entry.sidecar = Ok(Sidecar { language: Some(language.name.clone()), ..Sidecar::default() });
         let report = judge.report(&entry, &judge.suite(&self.name)?, Goal::Check);
         let (wanted, shape) =

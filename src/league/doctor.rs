@@ -1,8 +1,11 @@
 //! What this machine has for a league: its toolchains, and the protection that is in force.
 
+use std::sync::Arc;
+
 use serde::Serialize;
 
 use super::{League, Request};
+use crate::judging::try_sample;
 use crate::language::Language;
 use crate::sandbox::{Sandbox, probe};
 
@@ -20,6 +23,9 @@ pub struct Installed {
     pub path: Option<String>,
     pub version: Option<String>,
     pub problem: Option<String>,
+    /// The programs that its entries may use, and that are not installed.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub missing_tools: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -32,7 +38,7 @@ impl League {
     pub fn doctor(&self, request: &Request) -> Findings {
         let sandbox = self.sandbox(&request.cancel);
         let toolchains =
-            self.cores.map(self.languages.all(), |it| toolchain(it, sandbox.as_deref().ok()));
+            self.cores.map(self.languages.all(), |it| self.toolchain(it, sandbox.as_ref().ok()));
         let tried = sandbox.and_then(|sandbox| probe::try_all(&sandbox));
         let problem = tried.as_ref().err().map(|error| format!("{error:#}"));
         let tried = tried.unwrap_or_else(|_| probe::names().map(|name| (name, false)).collect());
@@ -45,17 +51,24 @@ impl League {
             problem,
         }
     }
-}
 
-/// Where there is no sandbox, no version is asked for.
-fn toolchain(language: &Language, sandbox: Option<&Sandbox>) -> Installed {
-    let found = language.toolchain();
-    let path = found.as_ref().ok().map(|toolchain| toolchain.program().to_owned());
-    let version = found.and_then(|_| sandbox.map_or(Ok(None), |sandbox| language.version(sandbox)));
-    Installed {
-        language: language.name.clone(),
-        path,
-        version: version.as_ref().ok().and_then(|&text| Some(text?.lines().next()?.to_owned())),
-        problem: version.err().map(|error| error.to_string()),
+    /// Where there is no sandbox, nothing is run.
+    fn toolchain(&self, language: &Language, sandbox: Option<&Arc<Sandbox>>) -> Installed {
+        let found = language.toolchain();
+        let path = found.as_ref().ok().map(|toolchain| toolchain.program().to_owned());
+        let missing_tools = found.as_ref().map(|it| it.missing_tools.clone()).unwrap_or_default();
+        let exec = self.workspace.settings.limits.exec;
+        let sample = sandbox
+            .filter(|_| path.is_some())
+            .map(|it| try_sample(language, it, &self.cache, exec));
+        let version =
+            found.and_then(|_| sandbox.map_or(Ok(None), |sandbox| language.version(sandbox)));
+        Installed {
+            language: language.name.clone(),
+            path,
+            version: version.as_ref().ok().and_then(|&text| Some(text?.lines().next()?.to_owned())),
+            problem: sample.and_then(Result::err).or(version.err()).map(|error| error.to_string()),
+            missing_tools,
+        }
     }
 }

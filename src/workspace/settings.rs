@@ -80,7 +80,7 @@ impl Default for Settings {
             memory: 512 << 20,
             output: 1 << 20,
             source: 64 << 10,
-            exec: true,
+            exec: false,
         };
         Settings {
             seed: "1".to_owned(),

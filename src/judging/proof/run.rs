@@ -118,8 +118,11 @@ impl<'a> Execution<'a> {
         let index =
             Some(self.next.fetch_add(1, SeqCst)).filter(|&it| it < self.end.load(SeqCst))?;
         let PlannedProcess { calls, is_fresh } = &self.plan[index];
-        let may_be_warm = !is_fresh && self.prover.may_run_warm(self.calling);
-        let start = if may_be_warm { Start::Warm } else { Start::Fresh };
+        let start = match self.prover.may_run_warm(self.calling) {
+            true if !is_fresh => Start::Warm,
+            false if index == 0 => Start::Ordinary,
+            _ => Start::Fresh,
+        };
         let (process, readings) =
             (self.prover.entry.start(self.calling, start), lock(&self.ledger).tally.alive());
         Some(Running { index, calls, process, readings, repeating: Duration::ZERO })

@@ -134,7 +134,7 @@ static void call(Node *wishes, bool is_held) {
   if (has_style("through-pointer") && !watched) give_up("misfit", "it takes no pointer to a number");
   if (is_held) put("ready"), pause_line();
 
-  if (atol(terms->text) >= 0) fflush(stdout), setvbuf(stdout, NULL, _IONBF, 0);
+  if (getenv("JUDGE_UNBUFFERED")) fflush(stdout), setvbuf(stdout, NULL, _IONBF, 0);
   long result = invoke(words, reals, real_count > 0);
   if (atol(terms->text) >= 0) give_up("unfit", "a value, where the terms must be printed");
 

@@ -3,6 +3,9 @@
 
 "use strict";
 
+// Node would raise this signal again itself, which hides that it came from outside.
+process.on("SIGTERM", () => {}).removeAllListeners("SIGTERM");
+
 for (const name of ["stdout", "stderr"]) {
   const lazy = Object.getOwnPropertyDescriptor(process, name);
   const open = lazy.get.bind(process);

@@ -37,6 +37,7 @@ Class.new(BasicObject) do
     @chain = [] # The functions that the present call has met.
     # An interrupt is meant for a copy. Raised here, it would draw a second reply.
     Signal.trap("INT", "SYSTEM_DEFAULT")
+    Signal.trap("TERM", "SYSTEM_DEFAULT") # It would be taken for an error of the entry's.
   end
 
   def serve
