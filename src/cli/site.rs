@@ -100,10 +100,7 @@ fn keep_others(old: &Path, new: &Path, had_list: bool) -> Result<()> {
                 fs::create_dir_all(&kept)?;
             }
             folders.push((kept, path.metadata()?.permissions()));
-        } else if !(is_own
-            || kept.exists()
-            || kind.is_file() && found.depth() == 1 && is_older_page(path)?)
-        {
+        } else if !is_own && !kept.exists() {
             fs::create_dir_all(kept.parent().unwrap_or(new))?;
             let linked = fs::hard_link(path, &kept).or_else(|_| fs::copy(path, &kept).map(drop));
             linked.with_context(|| format!("cannot keep {}", path.display()))?;
@@ -111,13 +108,6 @@ fn keep_others(old: &Path, new: &Path, had_list: bool) -> Result<()> {
     }
     folders.retain(|(folder, _)| folder.exists());
     Ok(folders.into_iter().try_for_each(|(folder, mode)| fs::set_permissions(folder, mode))?)
-}
-
-fn is_older_page(path: &Path) -> io::Result<bool> {
-    let id = path.file_name().and_then(|name| name.to_str()?.strip_suffix(".html"));
-    id.map_or(Ok(false), |id| {
-        Ok(html::is_older_page(id, &String::from_utf8_lossy(&fs::read(path)?)))
-    })
 }
 
 fn swap_all(folder: &Path, stage: &Path) -> Result<()> {

@@ -198,9 +198,6 @@ fn a_site_is_replaced_whole_or_not_at_all_and_other_files_stay() {
     assert!(!site.join("challenges/odd.html").exists());
     assert!(own.iter().all(|name| site.join(name).exists()));
     assert_eq!(files().len(), before.len() - 1);
-    let older = r#"<title>Old · Code golf</title><a href="./old.html" aria-current="page">"#;
-    league.write("site/challenges/old.html", older).run(&publish).says(0, &[]);
-    assert!(!site.join("challenges/old.html").exists());
 
     league.text("new", "", "", "").write("site/challenges/new.html/mine", "");
     let before = files();

@@ -13,13 +13,6 @@ const POLICY: &str =
 
 const TITLE_END: &str = " · Code golf";
 
-/// Whether `text` is the page of the challenge `id` in a site that has no lists of its files.
-pub fn is_older_page(id: &str, text: &str) -> bool {
-    text.contains(&format!("{TITLE_END}</title>"))
-        && text
-            .contains(&format!(r#"<a href="./{}.html" aria-current="page">"#, address::encoded(id)))
-}
-
 impl Page<'_> {
     pub fn sheet(self, heading: &str, content: Markup) -> Sheet {
         let language = self.language.map(|name| format!(" in {}", title(name))).unwrap_or_default();
