@@ -99,7 +99,7 @@ impl Hunt<'_> {
             if attempt.failed.is_none() {
                 report.record(&attempt, contestant, examiner);
                 report.total = self.suite.cases.len() + self.made as usize;
-                (report.passed, report.slowest) = (Some(report.total), None);
+                (report.passed, report.slowest) = (report.total, None);
                 report
                     .notes
                     .push(format!("no failure in {}", count(self.made as usize, "fresh case")));
@@ -108,7 +108,7 @@ impl Hunt<'_> {
             search.refute(attempt)?;
         };
         report.record(&attempt, contestant, examiner);
-        report.passed = report.passed.map(|passed| passed + self.passed);
+        report.passed += self.passed;
         report.total += self.made as usize;
         let Some(first) = attempt.failed.filter(Counterexample::blames_input) else {
             return Ok(None);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
 use super::Shown;
 use super::proof::{Attempt, Cause, Counterexample, Examiner, Miss, Promise};
@@ -17,8 +17,6 @@ const MAX_ON_BOARD: usize = 4 << 10;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Report {
-    /// Empty if the report is sealed.
-    #[serde(serialize_with = "null_if_empty", deserialize_with = "empty_if_null")]
     pub path: String,
     pub challenge: String,
     pub language: String,
@@ -32,8 +30,7 @@ pub struct Report {
     /// Where in `called` the words that quote the entry's own values start.
     #[serde(skip)]
     pub marks_at: usize,
-    /// Nothing if the report is sealed, and the entry is rejected.
-    pub passed: Option<usize>,
+    pub passed: usize,
     pub total: usize,
     pub notes: Vec<String>,
     pub failure: Option<Box<Failure>>,
@@ -68,10 +65,11 @@ pub enum Measure {
 
 impl Measure {
     pub fn of(self, report: &Report) -> u64 {
-        match self {
-            Measure::Bytes => report.bytes,
-            Measure::Chars => report.chars,
-        }
+        self.pick(report.bytes, report.chars)
+    }
+
+    pub fn pick(self, bytes: u64, chars: u64) -> u64 {
+        if self == Measure::Bytes { bytes } else { chars }
     }
 
     pub fn noun(self) -> &'static str {
@@ -80,14 +78,6 @@ impl Measure {
             Measure::Chars => "char",
         }
     }
-}
-
-fn null_if_empty<S: Serializer>(text: &str, serializer: S) -> Result<S::Ok, S::Error> {
-    Some(text).filter(|text| !text.is_empty()).serialize(serializer)
-}
-
-fn empty_if_null<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
-    Option::deserialize(deserializer).map(Option::unwrap_or_default)
 }
 
 /// The case that took the most CPU time.
@@ -136,7 +126,7 @@ impl Report {
             shape: None,
             called: None,
             marks_at: 0,
-            passed: Some(0),
+            passed: 0,
             total,
             notes: Vec::new(),
             failure: None,
@@ -229,7 +219,7 @@ impl Report {
         let described = contestant.describe(&attempt.shape);
         self.marks_at = described.len();
         self.called = Some([described].into_iter().chain(marks).join(", "));
-        self.passed = Some(attempt.passed.min(self.total));
+        self.passed = attempt.passed.min(self.total);
     }
 
     pub fn record_counterexample(
@@ -256,7 +246,7 @@ impl Report {
         answer: Option<Value>,
         response: &Response,
     ) {
-        (self.passed, self.total, self.slowest) = (Some(usize::from(miss.is_none())), 1, None);
+        (self.passed, self.total, self.slowest) = (usize::from(miss.is_none()), 1, None);
         self.unchecked = miss.as_ref().is_some_and(|Miss { fault, .. }| {
             fault.verdict == Verdict::JudgeError && fault.message.contains(UNKNOWN_ANSWER)
         });

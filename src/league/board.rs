@@ -1,25 +1,18 @@
-//! Assembling a board. Challenges are judged side by side, and each one's cases are let go when
+//! Judging the entries for a board. Challenges are judged side by side, and each one's cases are let go when
 //! it is done, so memory does not grow with the league.
 
-use std::collections::HashMap;
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, bail};
 use blake3::Hash;
-use itertools::Itertools;
-use jiff::SignedDuration;
 
 use super::secrecy::Programme;
 use super::shards::{Stamp, entries_hash};
-use super::{League, Overview, Request};
+use super::{Edition, League, Overview, Request};
 use crate::judging::{Judge, LazySuite, Suite};
-use crate::ranking::{Board, Heading, Measure, Row, Shard, Unranked};
-use crate::value::Verdict;
-use crate::value::text::{count, suggest};
-use crate::workspace::{Contest, Entry, identity};
-
-/// How far ahead of this machine's clock a date may be with no warning.
-const SKEW: SignedDuration = SignedDuration::from_mins(5);
+use crate::ranking::{Heading, Measure, Row, Shard, Unranked};
+use crate::value::text::count;
+use crate::workspace::{Contest, Entry};
 
 /// Which board is wanted.
 #[derive(Clone, Default)]
@@ -32,15 +25,6 @@ pub struct Query {
     pub shard: Option<Shard>,
     /// Whether pages will be made of it, which show the challenges and the sources.
     pub for_pages: bool,
-}
-
-/// A board, as its audience may see it.
-pub struct Edition {
-    pub board: Board,
-    /// For pages, in the order of the board's challenges.
-    pub overviews: Vec<Overview>,
-    /// Whether every challenge is sound, and every entry could be judged.
-    pub is_complete: bool,
 }
 
 /// The files that could be entries to one challenge.
@@ -78,11 +62,8 @@ impl League {
             let mut warnings = files.warnings.clone();
             let mut entries = self.in_play(files, language.as_deref(), &mut warnings);
             let of_entries = entries_hash(&entries);
-            if request.seals(files.contest) {
-                // The author would come from the file's name, which is not public yet.
-                warnings.extend(entries.iter().filter_map(|entry| entry.sidecar.clone().err()));
-                entries.retain(|entry| entry.sidecar.is_ok());
-            }
+            let unlisted = entries.extract_if(.., |entry| !request.lists(entry, files.contest));
+            warnings.extend(unlisted.filter_map(|entry| entry.sidecar.err()));
             entries.retain(|entry| query.shard.as_ref().is_none_or(|it| it.holds(&entry.label)));
             advance(files.paths.as_ref().map_or(0, Vec::len) - entries.len());
             let (of_files, part) =
@@ -208,64 +189,15 @@ impl League {
         let overview = query.for_pages.then(|| Overview::for_page(&self.cache, known_by, make));
         let overview = overview.transpose()?.map(|it| self.illustrated(it, request));
         let rows = self.cores.map(entries, |entry| {
-            let source =
-                query.for_pages.then(|| self.shown_source(entry, suite.settings.limits.source));
-            let row = Row { source: source.flatten(), ..self.row(judge, suite, entry) };
+            let row = self.row(judge, suite, entry);
             advance(1);
-            row
+            if query.for_pages {
+                self.with_source(row, entry, suite.settings.limits.source)
+            } else {
+                row
+            }
         });
         Ok((suite.files, Part { title: suite.settings.title.clone(), rows, overview }))
-    }
-
-    pub(super) fn shown_source(&self, entry: &Entry, limit: u64) -> Option<Vec<u8>> {
-        let source = entry.source(&self.languages, limit).ok()?;
-        Some(source.code).filter(|code| !code.is_empty())
-    }
-}
-
-impl Edition {
-    /// Every board is made here, so none can show what its audience may not see.
-    pub(super) fn new(
-        mut all: Unranked,
-        programme: &Programme,
-        query: &Query,
-        request: &Request,
-    ) -> Self {
-        let contests: HashMap<_, _> =
-            all.challenges.iter().map(|it| (&it.id, it.contest)).collect();
-        let publish = |row: Row| {
-            let contest = contests.get(&row.report.challenge).copied().flatten();
-            request.publish(row, contest)
-        };
-        all.rows = all.rows.into_iter().map(publish).collect();
-        let warnings =
-            all.rows.iter().flat_map(|row| [set_aside(row), ahead_of_time(row, request)]);
-        warnings.flatten().unique().for_each(|warning| request.warn(warning));
-        let is_in_doubt = programme.is_in_doubt && query.challenges.is_empty();
-        if is_in_doubt {
-            programme.report_doubt(request);
-        }
-        let is_complete = all.broken.is_empty()
-            && !is_in_doubt
-            && !all.rows.iter().any(|row| row.report.unjudged);
-
-        let authors = || all.rows.iter().map(|row| &row.author).unique();
-        if let Some(name) = &query.author
-            && authors().all(|author| identity(author) != identity(name))
-        {
-            request.warn(format!("no entry is by `{name}`; {}", suggest(name, authors())));
-        }
-        let mut board = Board { opens_next: programme.opens_next, ..Board::new(all, query.by) };
-        if query.for_pages {
-            board.rank_each_language();
-        }
-        board.scope.author = query.author.clone();
-        board.scope.other_challenges =
-            programme.ids.len().saturating_sub(board.challenges.len() + board.broken.len());
-        if let Some(author) = &query.author {
-            board.keep_author(&identity(author));
-        }
-        Edition { board, overviews: Vec::new(), is_complete }
     }
 }
 
@@ -280,23 +212,4 @@ impl Request<'_> {
             false => warnings.into_iter().for_each(|warning| self.warn(warning)),
         }
     }
-}
-
-/// The warning for an entry that has no verdict.
-fn set_aside(row: &Row) -> Option<String> {
-    let report = Some(&row.report).filter(|report| report.verdict == Verdict::JudgeError)?;
-    Some(match &report.failure {
-        Some(failure) if report.unjudged => failure.message.clone(),
-        Some(failure) => format!("{} is set aside: {}", report.path, failure.message),
-        None => format!(
-            "{} is set aside; `judge check solutions/{}` says why",
-            row.label(),
-            report.challenge
-        ),
-    })
-}
-
-fn ahead_of_time(row: &Row, request: &Request) -> Option<String> {
-    let date = row.submitted.filter(|date| date.duration_since(request.received) > SKEW)?;
-    Some(format!("{} is dated {date}, which is in the future", row.label()))
 }

@@ -3,6 +3,7 @@
 //! A [`League`] holds what its calls share. Each call brings its own [`Request`], and any number may
 //! run at once. A call prints nothing: it gives a result, and reports events on the way.
 
+mod assembly;
 mod board;
 mod challenges;
 mod check;
@@ -29,7 +30,8 @@ use std::sync::{Arc, OnceLock};
 use anyhow::{Result, anyhow};
 use jiff::Timestamp;
 
-pub use board::{Edition, Query};
+pub use assembly::Edition;
+pub use board::Query;
 pub use challenges::List;
 pub use conformance::{CheckResult, Conformance};
 pub use current::Current;

@@ -22,7 +22,7 @@ impl League {
         let leader = others
             .filter(|entry| entry.path.canonicalize().ok() != except)
             .map(|entry| self.row(&judge, &suite, &entry))
-            .find(|row| row.report.is_accepted());
+            .find(|row| row.is_accepted());
         request.cancel.check().map(|()| leader.map(|row| request.publish(row, contest)))
     }
 
@@ -38,8 +38,8 @@ impl League {
             self.some_rows(&judge, &judge.suite(&report.challenge)?, request, |other, bytes| {
                 bytes > report.bytes && self.is_own(other, author, &report.language)
             })?;
-        let passing = longer.iter().filter(|row| row.report.is_accepted());
-        Ok(passing.map(|row| row.report.bytes).rev().dedup().collect())
+        let passing = longer.iter().filter(|row| row.is_accepted());
+        Ok(passing.map(|row| row.summary.bytes).rev().dedup().collect())
     }
 
     /// The name of everyone who has an entry, withdrawn or not.
@@ -103,15 +103,10 @@ impl League {
 
     /// The entries to one challenge that are neither withdrawn nor late, each with its size, the shortest first.
     fn by_size(&self, suite: &LazySuite) -> Result<Vec<(Entry, u64)>> {
-        let entries = self.filed(suite)?.into_iter().filter(|entry| {
-            !entry.is_withdrawn() && !suite.settings.schedule.is_late(entry.submitted())
-        });
-        let sized = entries.filter_map(|entry| {
-            entry
-                .source(&self.languages, suite.settings.limits.source)
-                .ok()
-                .map(|source| (entry, source.bytes))
-        });
+        let size = |entry: Entry| {
+            self.contending_size(&entry, &suite.settings).map(|bytes| (entry, bytes))
+        };
+        let sized = self.filed(suite)?.into_iter().filter_map(size);
         Ok(sized.sorted_by_key(|(_, bytes)| *bytes).collect())
     }
 }

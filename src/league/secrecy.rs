@@ -6,7 +6,7 @@ use jiff::Timestamp;
 
 use super::{Audience, Event, League, Report, Request};
 use crate::judging::{Failure, Shown};
-use crate::ranking::Row;
+use crate::ranking::{Disclosure, Row};
 use crate::value::Verdict;
 use crate::workspace::{Contest, Schedule, State, chosen_ids, identity};
 
@@ -160,21 +160,14 @@ impl Request<'_> {
         };
     }
 
-    /// Leaves out of anybody's `row` what may not be published. A sealed one is made anew from the
-    /// few facts that may, so that no field is published by being forgotten.
+    /// Leaves out of anybody's `row` what may not be published.
     pub(super) fn publish(&self, mut row: Row, contest: Option<Contest>) -> Row {
         let is_own = self.is_by(&row.author);
-        if is_own || !self.seals(contest) {
-            self.withhold(&mut row.report, contest, is_own);
-            return row;
+        if !is_own && self.seals(contest) {
+            row.disclosure = Disclosure::Sealed;
+        } else if let Some(details) = row.details_mut() {
+            self.withhold(&mut details.report, contest, is_own);
         }
-        let Row { author, submitted, report, .. } = row;
-        let mut sealed = Report::blank("", &report.challenge, report.total);
-        sealed.passed = report.passed.filter(|_| report.is_accepted());
-        (sealed.language, sealed.bytes, sealed.chars) =
-            (report.language, report.bytes, report.chars);
-        (sealed.verdict, sealed.unjudged, sealed.refused) =
-            (report.verdict, report.unjudged, report.refused);
-        Row::bare(author, submitted, sealed)
+        row
     }
 }

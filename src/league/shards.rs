@@ -10,7 +10,7 @@ use super::board::EntryFiles;
 use super::secrecy::Programme;
 use super::{Edition, League, Overview, Query, Request};
 use crate::cache::Key;
-use crate::ranking::{Board, Shard, Unranked, merge};
+use crate::ranking::{Board, Row, Shard, Unranked, merge};
 use crate::workspace::{Contest, Entry};
 
 /// Stands for one challenge, and for all the entries to it.
@@ -113,8 +113,10 @@ impl League {
         }
         all.drop_broken();
         let mut sources: HashMap<_, _> = sources.into_iter().flatten().collect();
-        all.rows.retain(|row| language.as_ref().is_none_or(|name| *name == row.report.language));
-        all.rows.iter_mut().for_each(|row| row.source = sources.remove(&row.report.path));
+        all.rows.retain(|row| language.as_ref().is_none_or(|name| *name == row.summary.language));
+        for details in all.rows.iter_mut().filter_map(Row::details_mut) {
+            details.source = sources.remove(&details.report.path);
+        }
         let mut edition = Edition { overviews, ..Edition::new(all, &programme, query, request) };
         edition.board.scope.language = language.or(made.language);
         Ok(edition)

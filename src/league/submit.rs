@@ -71,13 +71,11 @@ impl League {
         }
         let filing =
             Filing { league: self, settings: &suite.settings, request, author, is_job: false };
-        let passes = |other: &Entry| self.row(&judge, &suite, other).report.is_accepted();
+        let passes = |other: &Entry| self.row(&judge, &suite, other).is_accepted();
         let (filed, new) = filing.file(entry, link, self.filed(&suite)?, passes)?;
         // Only the entries that bear on its place are judged.
-        let rows = self.some_rows(&judge, &suite, request, |other, bytes| {
-            other.label != filed.label
-                && (bytes <= report.bytes || self.is_own(other, &filing.author, &report.language))
-        })?;
+        let bears = |other: &Entry, _| filing.bears_on_rank(other, (&filed, &report));
+        let rows = self.some_rows(&judge, &suite, request, bears)?;
         let filed = filing.place(&filed, &report, new, rows);
         Ok((report, Some(filed)))
     }
@@ -198,17 +196,28 @@ impl Filing<'_> {
         }
     }
 
-    /// Where the filed entry stands among `rows`: those in time that are no longer, and the author's own.
+    /// Whether the verdict on `other` could change where the `filed` entry stands: it is in time,
+    /// and is no longer or is the author's own in that language.
+    pub fn bears_on_rank(&self, other: &Entry, (filed, report): (&Entry, &Report)) -> bool {
+        let is_own = || self.league.is_own(other, &self.author, &report.language);
+        other.label != filed.label
+            && self
+                .league
+                .contending_size(other, self.settings)
+                .is_some_and(|bytes| bytes <= report.bytes || is_own())
+    }
+
+    /// Where the filed entry stands among the `rows` of those that bear on its rank.
     pub fn place(self, filed: &Entry, report: &Report, new: bool, mut rows: Vec<Row>) -> Filed {
         let Filing { settings, request, author, .. } = self;
         let contest = settings.schedule.at(request.received);
-        rows.sort_by_key(|row| row.report.bytes);
+        rows.sort_by_key(|row| row.summary.bytes);
         let is_mine = |row: &&Row| {
-            identity(&row.author) == identity(&author) && row.report.language == report.language
+            identity(&row.author) == identity(&author) && row.summary.language == report.language
         };
-        let passing = || rows.iter().filter(|row| row.report.is_accepted());
-        let best_before = passing().filter(is_mine).map(|row| row.report.bytes).min();
-        let leader = passing().find(|row| row.report.bytes <= report.bytes).cloned();
+        let passing = || rows.iter().filter(|row| row.is_accepted());
+        let best_before = passing().filter(is_mine).map(|row| row.summary.bytes).min();
+        let leader = passing().find(|row| row.summary.bytes <= report.bytes).cloned();
         let late = settings.schedule.is_late(filed.submitted());
 
         rows.push(Row::new(author.clone(), filed, report.clone()));
@@ -221,7 +230,7 @@ impl Filing<'_> {
             rank: row.and_then(|row| row.rank),
             language_rank: row.and_then(|row| row.language_rank),
             saved: best_before.map(|best| best as i64 - report.bytes as i64),
-            gap: leader.as_ref().map_or(0, |leader| report.bytes - leader.report.bytes),
+            gap: leader.as_ref().map_or(0, |leader| report.bytes - leader.summary.bytes),
             leader: leader.map(|row| request.publish(row, contest)),
             late,
             author,

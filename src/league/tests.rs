@@ -60,9 +60,10 @@ fn submissions_at_once_are_each_filed_once_and_dated_by_receipt() {
     assert_eq!(new.iter().filter(|&&new| new).count(), 3);
     let query = Query { for_pages: true, ..Query::default() };
     let board = league.board(&query, &request()).unwrap().board;
-    let rows = board.challenges[0].ranking.iter().map(|row| {
-        (&*row.author, row.submitted.unwrap().as_second(), row.source.as_deref().unwrap())
-    });
+    let rows = board.challenges[0]
+        .ranking
+        .iter()
+        .map(|row| (&*row.author, row.submitted.unwrap().as_second(), row.source().unwrap()));
     let expected = [("b", 10, &b"n=>n+n"[..]), ("c", 20, b"n=>2*n"), ("a", 30, b"n=>n*2")];
     assert_eq!(rows.collect::<Vec<_>>(), expected);
 }
@@ -183,5 +184,5 @@ fn a_board_holds_the_bytes_that_it_judged_whatever_becomes_of_the_file() {
     let query = Query { for_pages: true, ..Query::default() };
     let board = league.board(&query, &Request { listener: &listener, ..request() }).unwrap().board;
     assert_eq!(fs::read(&path).unwrap(), b"changed");
-    assert_eq!(board.challenges[0].ranking[0].source.as_deref(), Some(&b"n=>n*2"[..]));
+    assert_eq!(board.challenges[0].ranking[0].source(), Some(&b"n=>n*2"[..]));
 }

@@ -1,6 +1,7 @@
 //! From reports to ranks and standings. Pure: the same rows give the same board in any order.
 
 mod records;
+mod row;
 mod shards;
 mod standings;
 
@@ -11,35 +12,14 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
+pub use row::{Details, Disclosure, Row};
 pub use shards::{Shard, merge};
 pub use standings::{Standing, points};
 
 pub use crate::judging::Measure;
 pub use crate::workspace::{Contest, State};
 
-use crate::judging::Report;
-use crate::workspace::{Entry, identity};
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Row {
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub rank: Option<usize>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub language_rank: Option<usize>,
-    pub author: String,
-    pub submitted: Option<Timestamp>,
-    pub link: Option<String>,
-    #[serde(flatten)]
-    pub report: Report,
-    /// The code that was judged, if it is to be shown.
-    #[serde(skip)]
-    pub source: Option<Vec<u8>>,
-    /// Whether it was the shortest when it came: of all, and in its language.
-    #[serde(skip)]
-    pub is_record: bool,
-    #[serde(skip)]
-    pub is_language_record: bool,
-}
+use crate::workspace::identity;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct ChallengeBoard {
@@ -97,66 +77,6 @@ pub struct Scope {
     pub other_challenges: usize,
 }
 
-impl Row {
-    /// A row that has no rank yet.
-    pub fn new(author: String, entry: &Entry, report: Report) -> Self {
-        let link = entry.sidecar.as_ref().ok().and_then(|sidecar| sidecar.link.clone());
-        Row { link, ..Row::bare(author, entry.submitted(), report) }
-    }
-
-    pub fn bare(author: String, submitted: Option<Timestamp>, report: Report) -> Self {
-        Row {
-            rank: None,
-            language_rank: None,
-            author,
-            submitted,
-            link: None,
-            report,
-            source: None,
-            is_record: false,
-            is_language_record: false,
-        }
-    }
-
-    /// Whether it has only its author, date, language, size and verdict, since its contest has not closed.
-    pub fn is_sealed(&self) -> bool {
-        self.report.path.is_empty()
-    }
-
-    /// Whether it is in this language. Every row is if there is none.
-    pub fn is_in(&self, language: Option<&str>) -> bool {
-        language.is_none_or(|name| name == self.report.language)
-    }
-
-    /// Its rank within a language, or among all.
-    pub fn rank_in(&self, language: Option<&str>) -> Option<usize> {
-        if language.is_some() { self.language_rank } else { self.rank }
-    }
-
-    /// What to call the entry in a message.
-    pub fn label(&self) -> String {
-        match self.is_sealed() {
-            true => format!("an entry by {} to {}", self.author, self.report.challenge),
-            false => self.report.path.clone(),
-        }
-    }
-
-    /// Earlier entries first, and undated ones last. The rest orders those that are sealed.
-    fn age(&self) -> impl Ord {
-        let Report { path, language, bytes, chars, verdict, .. } = &self.report;
-        (
-            self.submitted.is_none(),
-            self.submitted,
-            path,
-            &self.author,
-            language,
-            bytes,
-            chars,
-            *verdict as u8,
-        )
-    }
-}
-
 /// All that a board is made from.
 #[derive(Default)]
 pub struct Unranked {
@@ -170,7 +90,7 @@ impl Unranked {
     /// Drops what there is of challenges that have turned out to be broken.
     pub fn drop_broken(&mut self) {
         self.challenges.retain(|heading| !self.broken.contains(&heading.id));
-        self.rows.retain(|row| !self.broken.contains(&row.report.challenge));
+        self.rows.retain(|row| !self.broken.contains(&row.summary.challenge));
     }
 }
 
@@ -186,7 +106,7 @@ impl Board {
                 .clone();
             (row.rank, row.language_rank) = (None, None);
         }
-        let mut rows = rows.into_iter().into_group_map_by(|row| row.report.challenge.clone());
+        let mut rows = rows.into_iter().into_group_map_by(|row| row.summary.challenge.clone());
         let board = |heading: Heading| {
             let rows = rows.remove(&heading.id).unwrap_or_default();
             ChallengeBoard::new(heading, rows, by)
@@ -199,7 +119,7 @@ impl Board {
 
     pub fn rank_each_language(&mut self) {
         let languages =
-            self.challenges.iter().flat_map(|it| it.rows()).map(|row| &row.report.language);
+            self.challenges.iter().flat_map(|it| it.rows()).map(|row| &row.summary.language);
         let ranked =
             |name: &String| (name.clone(), standings::of(&self.challenges, self.by, Some(name)));
         self.by_language = languages.filter(|name| !name.is_empty()).unique().map(ranked).collect();
@@ -238,23 +158,23 @@ impl ChallengeBoard {
         let is_late = |row: &Row| contest.is_some_and(|it| it.schedule.is_late(row.submitted));
         let (late, rows): (Vec<Row>, Vec<Row>) = rows.into_iter().partition(is_late);
         let (mut passing, mut rejected): (Vec<Row>, Vec<Row>) =
-            rows.into_iter().partition(|row| row.report.is_accepted());
-        rejected.sort_by(|a, b| a.report.path.cmp(&b.report.path));
+            rows.into_iter().partition(|row| row.is_accepted());
+        rejected.sort_by(|a, b| a.path().cmp(&b.path()));
         records::mark(&mut passing, by);
-        passing.sort_by_key(|row| by.of(&row.report));
+        passing.sort_by_key(|row| row.size(by));
         let mut seen = std::collections::HashSet::new();
-        let first = |row: &Row| seen.insert((row.author.clone(), row.report.language.clone()));
+        let first = |row: &Row| seen.insert((row.author.clone(), row.summary.language.clone()));
         let (mut ranking, superseded): (Vec<Row>, Vec<Row>) = passing.into_iter().partition(first);
 
         let (mut overall, mut languages) =
             (Ranker::default(), HashMap::<String, Ranker<u64>>::new());
         let mut shortest = BTreeMap::new();
         for row in &mut ranking {
-            let size = by.of(&row.report);
-            shortest.entry(row.report.language.clone()).or_insert(size);
+            let size = row.size(by);
+            shortest.entry(row.summary.language.clone()).or_insert(size);
             row.rank = Some(overall.next(size));
             row.language_rank =
-                Some(languages.entry(row.report.language.clone()).or_default().next(size));
+                Some(languages.entry(row.summary.language.clone()).or_default().next(size));
         }
         ChallengeBoard { id, title, contest, ranking, rejected, superseded, late, shortest }
     }

@@ -12,7 +12,8 @@ pub(super) fn mark(passing: &mut [Row], by: Measure) {
     for at in records(passing, (0..passing.len()).collect(), by) {
         passing[at].is_record = true;
     }
-    let languages = (0..passing.len()).into_group_map_by(|&at| passing[at].report.language.clone());
+    let languages =
+        (0..passing.len()).into_group_map_by(|&at| passing[at].summary.language.clone());
     for at in languages.into_values().flat_map(|among| records(passing, among, by)).collect_vec() {
         passing[at].is_language_record = true;
     }
@@ -20,7 +21,7 @@ pub(super) fn mark(passing: &mut [Row], by: Measure) {
 
 /// The places of the records `among` some rows.
 fn records(rows: &[Row], among: Vec<usize>, by: Measure) -> Vec<usize> {
-    let size = |at: &usize| by.of(&rows[*at].report);
+    let size = |at: &usize| rows[*at].size(by);
     let (mut dated, undated): (Vec<_>, Vec<_>) =
         among.into_iter().partition(|&at| rows[at].submitted.is_some());
     dated.sort_by_key(|at| (rows[*at].submitted, size(at)));

@@ -38,7 +38,7 @@ pub fn of(challenges: &[ChallengeBoard], by: Measure, language: Option<&str>) ->
         for row in rows.unique_by(|row| &row.author) {
             let (points, standing) = authors.entry(&row.author).or_default();
             let rank = row.rank_in(language);
-            *points += exact_points(shortest, by.of(&row.report));
+            *points += exact_points(shortest, row.size(by));
             standing.solved += 1;
             standing.gold += usize::from(rank == Some(1));
             standing.silver += usize::from(rank == Some(2));

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{language_label, reason};
+use super::{row_language, row_reason};
 use crate::ranking::Board;
 use crate::value::text::one_line;
 
@@ -30,24 +30,24 @@ pub fn board(board: &Board) -> Result<String> {
             .late
             .iter()
             .map(|row| (row, "late: it came after the contest closed".to_owned()));
-        in_time.map(|row| (row, reason(&row.report))).chain(late)
+        in_time.map(|row| (row, row_reason(row))).chain(late)
     });
     for (row, reason) in rows {
-        let (report, rank) = (&row.report, |rank: Option<usize>| {
+        let (summary, rank) = (&row.summary, |rank: Option<usize>| {
             rank.map(|rank| rank.to_string()).unwrap_or_default()
         });
         table.write_record([
-            text(&report.challenge),
+            text(&summary.challenge),
             rank(row.rank),
             rank(row.language_rank),
             text(&row.author),
-            text(&language_label(report)),
-            report.bytes.to_string(),
-            report.chars.to_string(),
-            report.verdict.to_string(),
+            text(&row_language(row)),
+            summary.bytes.to_string(),
+            summary.chars.to_string(),
+            summary.verdict.to_string(),
             row.submitted.map(|time| time.to_string()).unwrap_or_default(),
-            text(report.shape.as_deref().unwrap_or_default()),
-            text(&report.path),
+            text(row.report().and_then(|it| it.shape.as_deref()).unwrap_or_default()),
+            text(row.path().unwrap_or_default()),
             text(&reason),
         ])?;
     }

@@ -3,7 +3,8 @@
 use itertools::Itertools;
 
 use super::{
-    contest_in_words, language_label, left_out, reason, to_come, unranked_label, verdict_label,
+    contest_in_words, language_label, left_out, reason, row_language, row_reason, row_verdict,
+    to_come, unranked_label, verdict_label,
 };
 use crate::judging::Report;
 use crate::ranking::{Board, ChallengeBoard, Measure};
@@ -62,13 +63,7 @@ fn challenge(challenge: &ChallengeBoard, by: Measure) -> String {
     let ranked = challenge.ranking.iter().map(|row| {
         let [rank, language_rank] =
             [row.rank, row.language_rank].map(|rank| rank.unwrap_or_default().to_string());
-        [
-            rank,
-            row.author.clone(),
-            by.of(&row.report).to_string(),
-            language_label(&row.report),
-            language_rank,
-        ]
+        [rank, row.author.clone(), row.size(by).to_string(), row_language(row), language_rank]
     });
     let size = if by == Measure::Bytes { ">Bytes" } else { ">Chars" };
     let mut parts = vec![format!("## {}\n", escape(&challenge.title))];
@@ -78,9 +73,7 @@ fn challenge(challenge: &ChallengeBoard, by: Measure) -> String {
         false => table([">Rank", "Author", size, "Language", ">In language"], ranked),
     });
     for (heading, rows) in [("Rejected", &challenge.rejected), ("Late", &challenge.late)] {
-        let cells = rows
-            .iter()
-            .map(|row| [unranked_label(row), verdict_label(&row.report), reason(&row.report)]);
+        let cells = rows.iter().map(|row| [unranked_label(row), row_verdict(row), row_reason(row)]);
         parts.extend((!rows.is_empty()).then(|| table([heading, "Verdict", "Reason"], cells)));
     }
     parts.join("\n")
@@ -91,7 +84,7 @@ pub fn post(report: &Report, code: &[u8], earlier: &[u64]) -> String {
     if !report.is_accepted() {
         return format!(
             "**{}**, {}: {}\n",
-            verdict_label(report),
+            verdict_label(report.verdict, report.refused),
             escape(&report.path),
             escape(&reason(report))
         );

@@ -14,6 +14,7 @@ use jiff::Timestamp;
 use crate::judging::Report;
 use crate::language::title;
 use crate::ranking::{Board, Contest, Row, State};
+use crate::value::Verdict;
 use crate::value::text::{clip, count, lines};
 
 /// The language with its flags, as golfers write it: `Ruby -n`.
@@ -21,9 +22,22 @@ pub fn language_label(report: &Report) -> String {
     [&[title(&report.language)], &report.flags[..]].concat().join(" ")
 }
 
+/// A sealed row does not tell its flags.
+fn row_language(row: &Row) -> String {
+    row.report().map_or_else(|| title(&row.summary.language), language_label)
+}
+
 /// The verdict as people read it, who should not take their own mistake for the judge's.
-fn verdict_label(report: &Report) -> String {
-    if report.refused { "refused".to_owned() } else { report.verdict.to_string() }
+fn verdict_label(verdict: Verdict, is_refused: bool) -> String {
+    if is_refused { "refused".to_owned() } else { verdict.to_string() }
+}
+
+fn row_verdict(row: &Row) -> String {
+    verdict_label(row.summary.verdict, row.summary.refused)
+}
+
+fn row_reason(row: &Row) -> String {
+    row.report().map(reason).unwrap_or_default()
 }
 
 /// What a board says of the challenges that it leaves out, if there are any.
@@ -63,14 +77,14 @@ fn to_come(board: &Board) -> Option<String> {
 
 /// An entry that has no rank: its file, unless that is sealed or it has passed.
 fn unranked_label(row: &Row) -> String {
-    match row.is_sealed() || row.report.is_accepted() {
-        true => format!(
+    match row.path().filter(|_| !row.is_accepted()) {
+        None => format!(
             "{}, {}, {}",
             row.author,
-            language_label(&row.report),
-            count(row.report.bytes as usize, "byte")
+            row_language(row),
+            count(row.summary.bytes as usize, "byte")
         ),
-        false => row.report.path.clone(),
+        Some(path) => path.to_owned(),
     }
 }
 

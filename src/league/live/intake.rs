@@ -189,7 +189,7 @@ impl Live {
         // A twin that is pinned like the post passes as that did.
         let passes = |it: &LiveEntry| {
             it.entry.sidecar.as_ref().is_ok_and(|sidecar| sidecar.shape == task.post.shape)
-                || held.row(it).is_some_and(|row| row.report.is_accepted())
+                || held.row(it).is_some_and(|row| row.is_accepted())
         };
         let own: Vec<Entry> = held
             .entries
@@ -210,16 +210,8 @@ impl Live {
         self.announce(&mut state);
         drop((state, turn));
 
-        let bears_on_rank = |it: &&Arc<LiveEntry>| {
-            let bytes = it
-                .entry
-                .source(&league.languages, settings.limits.source)
-                .map(|source| source.bytes);
-            it.entry.label != entry.label
-                && !it.entry.is_withdrawn()
-                && !settings.schedule.is_late(it.entry.submitted())
-                && (bytes.is_ok_and(|bytes| bytes <= report.bytes) || is_own(it))
-        };
+        let bears_on_rank =
+            |it: &&Arc<LiveEntry>| filing.bears_on_rank(&it.entry, (&entry, report));
         self.wait(PATIENCE, |state| {
             state.challenges.get(id).is_none_or(|held| !held.pending().any(|it| bears_on_rank(&it)))
         });

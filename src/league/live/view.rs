@@ -10,7 +10,7 @@ use super::{Live, LiveState, Refusal};
 use crate::league::secrecy::Programme;
 use crate::league::{Edition, League, Overview, Query, Request};
 use crate::pool::lock;
-use crate::ranking::{Board, Heading, Row, Unranked};
+use crate::ranking::{Board, Heading, Unranked};
 use crate::workspace::Contest;
 
 pub struct View {
@@ -88,13 +88,9 @@ impl Live {
                 all.broken.push(id);
                 continue;
             };
-            // With a broken sidecar, the author would come from the file's name, which is not public yet.
-            let in_play = held
-                .entries
-                .values()
-                .filter(|it| !it.entry.is_withdrawn() && (!is_sealed || it.entry.sidecar.is_ok()));
+            let listed = held.entries.values().filter(|it| request.lists(&it.entry, contest));
             let limit = loaded.settings.limits.source;
-            judged.extend(in_play.filter_map(|it| {
+            judged.extend(listed.filter_map(|it| {
                 Some((it.clone(), held.verdicts.get(&it.content)?.report.clone(), limit))
             }));
             let schedule = loaded.settings.schedule;
@@ -120,10 +116,11 @@ impl Live {
             (turns.filter(|&time| time > request.received).min(), state.offers.clone());
         drop(state);
         let league = self.current.league();
-        all.rows.extend(judged.iter().map(|(it, report, limit)| Row {
-            source: league.shown_source(&it.entry, *limit),
-            ..it.row(report)
-        }));
+        all.rows.extend(
+            judged
+                .iter()
+                .map(|(it, report, limit)| league.with_source(it.row(report), &it.entry, *limit)),
+        );
         let query = Query { for_pages: true, ..Query::default() };
         let Edition { board, .. } = Edition::new(all, &programme, &query, request);
         Ok(View { board, briefs, offers, version, until })

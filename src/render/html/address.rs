@@ -35,7 +35,7 @@ pub fn golfer(author: &str) -> String {
 
 /// No host runs a `.txt` file, or serves it as a page.
 pub fn raw(row: &Row, anchor: &str) -> String {
-    format!("challenges/{}/{anchor}.txt", row.report.challenge)
+    format!("challenges/{}/{anchor}.txt", row.summary.challenge)
 }
 
 pub fn picture(id: &str, name: &str) -> String {
@@ -65,7 +65,7 @@ pub fn anchors(challenge: &ChallengeBoard, by: Measure) -> impl Iterator<Item = 
     let mut taken: HashMap<String, usize> = HashMap::new();
     challenge.rows().map(move |row| {
         let name =
-            format!("{}-{}-{}", slug(&row.author), slug(&row.report.language), by.of(&row.report));
+            format!("{}-{}-{}", slug(&row.author), slug(&row.summary.language), row.size(by));
         let number = *taken.entry(name.clone()).and_modify(|n| *n += 1).or_insert(1);
         (std::ptr::from_ref(row).addr(), if number > 1 { format!("{name}_{number}") } else { name })
     })
@@ -73,7 +73,7 @@ pub fn anchors(challenge: &ChallengeBoard, by: Measure) -> impl Iterator<Item = 
 
 /// The anchor of a row on its golfer's page.
 pub fn at_golfer(row: &Row, anchor: &str) -> String {
-    format!("{}--{anchor}", slug(&row.report.challenge))
+    format!("{}--{anchor}", slug(&row.summary.challenge))
 }
 
 /// Where `link` leads, if that is a web page or a mail. One that starts with a host is taken for a web page.
@@ -111,7 +111,7 @@ impl Page<'_> {
         let anchor = self.site.anchor(row);
         match row.rank {
             Some(_) => {
-                format!("{}#{anchor}", self.to(&challenge(&row.report.challenge, self.language)))
+                format!("{}#{anchor}", self.to(&challenge(&row.summary.challenge, self.language)))
             }
             None => format!("{}#{}", self.to(&golfer(&row.author)), at_golfer(row, anchor)),
         }

@@ -5,8 +5,8 @@ use maud::{Markup, html};
 use super::parts::{folded, name, rank, time};
 use super::{Page, address, source, values};
 use crate::judging::Failure;
-use crate::ranking::Row;
-use crate::render::{language_label, verdict_label};
+use crate::ranking::{Details, Row};
+use crate::render::{row_language, row_verdict};
 use crate::value::Verdict;
 
 /// How many entries of a list are in sight.
@@ -35,13 +35,13 @@ fn entry(page: Page, row: &Row, place: PageKind) -> Markup {
     };
     html! {
         li id=(anchor) {
-            @if row.is_sealed() {
-                div.line { (line(page, row, place)) }
-            } @else {
+            @if let Some(details) = row.details() {
                 details {
                     summary.line { (line(page, row, place)) }
-                    dl { @if let Some(it) = &row.report.failure { (failure(it)) } (about(page, row, &anchor)) }
+                    dl { @if let Some(it) = &details.report.failure { (failure(it)) } (about(page, (row, details), &anchor)) }
                 }
+            } @else {
+                div.line { (line(page, row, place)) }
             }
         }
     }
@@ -49,11 +49,11 @@ fn entry(page: Page, row: &Row, place: PageKind) -> Markup {
 
 fn line(page: Page, row: &Row, place: PageKind) -> Markup {
     let board = page.site.board;
-    let challenge = || board.challenges.iter().find(|one| one.id == row.report.challenge);
-    let size = board.by.of(&row.report);
+    let challenge = || board.challenges.iter().find(|one| one.id == row.summary.challenge);
+    let size = row.size(board.by);
     html! {
         @if let Some(place) = row.rank_in(page.language) { (rank(place)) }
-        @if !row.report.is_accepted() { span.verdict { (verdict_label(&row.report)) } }
+        @if !row.is_accepted() { span.verdict { (row_verdict(row)) } }
         span.who {
             strong {
                 @match (place == PageKind::Golfer).then(challenge).flatten() {
@@ -61,9 +61,9 @@ fn line(page: Page, row: &Row, place: PageKind) -> Markup {
                     None => (page.golfer(&row.author)),
                 }
             }
-            " " span.quiet { (name(&language_label(&row.report))) }
+            " " span.quiet { (name(&row_language(row))) }
         }
-        @if size > 0 || row.report.verdict != Verdict::JudgeError {
+        @if size > 0 || row.summary.verdict != Verdict::JudgeError {
             span.size { (size) " " span.quiet { (board.by.noun()) @if size != 1 { "s" } } }
         }
     }
@@ -85,16 +85,16 @@ fn path(path: &str) -> Markup {
     } } }
 }
 
-fn about(page: Page, row: &Row, anchor: &str) -> Markup {
+fn about(page: Page, (row, details): (&Row, &Details), anchor: &str) -> Markup {
     html! {
-        @if let Some(code) = &row.source { dt { "source" } dd { (source::block(page, row, code)) } }
-        @if let Some(shape) = &row.report.shape {
+        @if let Some(code) = &details.source { dt { "source" } dd { (source::block(page, row, code)) } }
+        @if let Some(shape) = &details.report.shape {
             dt { "shape" }
-            dd { code { (name(shape)) } @if let Some(called) = &row.report.called { ": " (name(called)) } }
+            dd { code { (name(shape)) } @if let Some(called) = &details.report.called { ": " (name(called)) } }
         }
-        dt { "file" } dd { (path(&row.report.path)) " · " a href={ "#" (anchor) } { "Link to this entry" } }
+        dt { "file" } dd { (path(&details.report.path)) " · " a href={ "#" (anchor) } { "Link to this entry" } }
         @if let Some(submitted) = row.submitted { dt { "submitted" } dd { (time(submitted)) } }
-        @if let Some(link) = &row.link {
+        @if let Some(link) = &details.link {
             dt { "link" }
             dd { @match address::outward(link) {
                 Some(address) => a href=(address) rel="nofollow noreferrer" { (name(link)) },

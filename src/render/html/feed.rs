@@ -8,7 +8,7 @@ use maud::html;
 
 use super::{FEED, FRONT, Page};
 use crate::ranking::{ChallengeBoard, Row};
-use crate::render::language_label;
+use crate::render::row_language;
 use crate::value::text::one_line;
 
 const MOST: usize = 50;
@@ -27,7 +27,7 @@ fn all<'a>(page: Page<'a>) -> impl DoubleEndedIterator<Item = Record<'a>> {
     let board = page.site.board;
     let of = |challenge: &'a ChallengeBoard| {
         let rows = challenge.records(page.language);
-        let size = |row: &Row| board.by.of(&row.report);
+        let size = |row: &Row| row.size(board.by);
         let record = |(at, &row): (usize, &&'a Row)| {
             let before = at.checked_sub(1).filter(|_| board.scope.author.is_none());
             Some(Record {
@@ -55,7 +55,7 @@ pub fn is_feed(text: &str) -> bool {
 pub fn atom(page: Page) -> String {
     let (records, board) = (recent(page), page.site.board);
     let facts = |Record { challenge, row, time, .. }: &Record| {
-        format!("{:?}", (&challenge.id, time, &row.report.language, board.by.of(&row.report)))
+        format!("{:?}", (&challenge.id, time, &row.summary.language, row.size(board.by)))
     };
     // A league has no name, but its first record stays the same.
     let first = all(page).next_back().map(|record| facts(&record));
@@ -74,7 +74,7 @@ pub fn atom(page: Page) -> String {
             link href=(FRONT) {}
             @for record in &records {
                 @let Record { challenge, row, time, saved } = record;
-                @let size = page.size(board.by.of(&row.report));
+                @let size = page.size(row.size(board.by));
                 entry {
                     id { (urn(&facts(record))) }
                     title { (text(&challenge.title)) ": " (size) " by " (text(&row.author)) }
@@ -82,7 +82,7 @@ pub fn atom(page: Page) -> String {
                     updated { (time) }
                     link href=(page.to_row(row)) {}
                     summary {
-                        (size) " in " (text(&language_label(&row.report)))
+                        (size) " in " (text(&row_language(row)))
                         @if let Some(saved) = saved { ", which takes " (page.size(*saved)) " off the record" } "."
                     }
                 }

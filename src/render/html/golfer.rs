@@ -10,7 +10,7 @@ use super::parts::{folded, heading, medals, name, rank};
 use super::{Page, Sheet, address};
 use crate::language::title;
 use crate::ranking::{ChallengeBoard, Row, Standing, points};
-use crate::render::language_label;
+use crate::render::row_language;
 use crate::value::text::count;
 
 /// How many results, and how many unsolved challenges, are in sight.
@@ -29,7 +29,7 @@ pub fn page(page: Page, author: &str, rows: &[(&ChallengeBoard, &Row)]) -> Sheet
         one.contest.is_some_and(|it| it.schedule.is_late(row.submitted))
     };
     let unranked = rows.iter().filter(|(_, row)| row.rank.is_none()).map(|&(one, row)| {
-        match row.report.is_accepted() {
+        match row.is_accepted() {
             _ if is_late(one, row) => ("late", row),
             true => ("earlier", row),
             false => ("rejected", row),
@@ -83,13 +83,13 @@ fn results(page: Page, rows: &[(&ChallengeBoard, &Row, bool)]) -> Markup {
             } }
             tbody {
                 @for &(one, row, scores) in rows {
-                    @let size = by.of(&row.report);
+                    @let size = row.size(by);
                     @let shortest = one.shortest(None).unwrap_or(size);
                     tr {
                         td { (rank(row.rank.unwrap_or_default())) }
                         th scope="row" {
                             a href=(page.to_row(row)) { (name(&one.title)) }
-                            div.quiet { "Rank " (row.language_rank.unwrap_or_default()) " in " (name(&language_label(&row.report))) }
+                            div.quiet { "Rank " (row.language_rank.unwrap_or_default()) " in " (name(&row_language(row))) }
                         }
                         td.number { (size) }
                         td.number { @if size > shortest { "+" } (size - shortest) }

@@ -8,7 +8,7 @@ use super::parts::{self, folded, heading, medals, name, rank};
 use super::{FEED, Page, Sheet, address};
 use crate::language::title;
 use crate::ranking::{ChallengeBoard, Contest, Standing};
-use crate::render::{language_label, left_out, to_come};
+use crate::render::{left_out, row_language, to_come};
 
 /// How many golfers and records are in sight, and how many tied leaders a card names.
 const GOLFERS: usize = 12;
@@ -97,9 +97,9 @@ fn standings(page: Page, rows: &[Standing]) -> Markup {
 fn record(page: Page, Record { challenge, row, time, saved }: &Record) -> Markup {
     html! {
         li {
-            a href=(page.to_row(row)) { (name(&challenge.title)) ", " (page.size(page.site.board.by.of(&row.report))) }
+            a href=(page.to_row(row)) { (name(&challenge.title)) ", " (page.size(row.size(page.site.board.by))) }
             @if let Some(saved) = saved { " " span.saved { "−" (saved) } }
-            div.quiet { (page.golfer(&row.author)) ", " (name(&language_label(&row.report))) ", " (parts::time(*time)) }
+            div.quiet { (page.golfer(&row.author)) ", " (name(&row_language(row))) ", " (parts::time(*time)) }
         }
     }
 }
@@ -114,11 +114,11 @@ fn card(page: Page, one: &ChallengeBoard, contest: Option<Contest>) -> Markup {
         li {
             a.title href=(link) { (name(&one.title)) }
             @if let Some(leader) = leaders.first() {
-                span.record { (page.size(page.site.board.by.of(&leader.report))) }
+                span.record { (page.size(leader.size(page.site.board.by))) }
                 span.leaders {
                     @for (index, row) in leaders.iter().take(LEADERS).enumerate() {
                         @if index > 0 { "; " }
-                        (page.golfer(&row.author)) ", " (name(&language_label(&row.report)))
+                        (page.golfer(&row.author)) ", " (name(&row_language(row)))
                     }
                     @if leaders.len() > LEADERS { "; " a href={ (link) "#board" } { (leaders.len() - LEADERS) " more tied" } }
                     @if let Some(rank) = best.filter(|&rank| rank > 1) { ", at rank " (rank) }

@@ -24,7 +24,6 @@ use maud::Markup;
 
 pub use address::{FEED, FOLDERS, FRONT};
 pub use feed::is_feed;
-pub use frame::is_older_page;
 pub use source::Colours;
 
 use crate::league::{Overview, Picture};
@@ -85,7 +84,7 @@ pub fn site(
         }
         for row in one.rows() {
             golfers.entry(&row.author).or_default().push((one, row));
-            if let Some(code) = &row.source {
+            if let Some(code) = row.source() {
                 write(&address::raw(row, site.anchor(row)), Content::Bytes(code))?;
             }
         }
@@ -130,6 +129,6 @@ impl Site<'_> {
 
 /// The languages in which a challenge has a page.
 fn languages_of(challenge: &ChallengeBoard) -> Vec<&str> {
-    let all = challenge.rows().map(|row| &*row.report.language);
+    let all = challenge.rows().map(|row| &*row.summary.language);
     all.filter(|name| !name.is_empty()).unique().sorted().collect()
 }

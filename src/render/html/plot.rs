@@ -6,7 +6,7 @@ use maud::{Markup, html};
 use super::Page;
 use super::parts::name;
 use crate::ranking::{ChallengeBoard, Row};
-use crate::render::language_label;
+use crate::render::row_language;
 use crate::value::text::one_line;
 
 const LEFT: f64 = 48.0;
@@ -19,10 +19,10 @@ const UNDATED: f64 = 96.0;
 
 pub fn record(page: Page, board: &ChallengeBoard) -> Markup {
     let records = board.records(page.language);
-    let size = |row: &Row| page.site.board.by.of(&row.report);
-    let undated = board.rows().filter(|row| {
-        row.is_in(page.language) && row.report.is_accepted() && row.submitted.is_none()
-    });
+    let size = |row: &Row| row.size(page.site.board.by);
+    let undated = board
+        .rows()
+        .filter(|row| row.is_in(page.language) && row.is_accepted() && row.submitted.is_none());
     let when = |row: &Row| {
         row.submitted.map_or("no date".to_owned(), |time| time.strftime("%F").to_string())
     };
@@ -39,7 +39,7 @@ pub fn record(page: Page, board: &ChallengeBoard) -> Markup {
                 ol { @for row in &records {
                     li {
                         (when(row)) ": " a href=(page.to_row(row)) { (page.size(size(row))) }
-                        ", by " (page.golfer(&row.author)) " in " (name(&language_label(&row.report)))
+                        ", by " (page.golfer(&row.author)) " in " (name(&row_language(row)))
                     }
                 } }
             }
@@ -52,7 +52,7 @@ pub fn record(page: Page, board: &ChallengeBoard) -> Markup {
 
 fn plot(page: Page, records: &[&Row]) -> Markup {
     let (Some(first), Some(last)) = (records.first(), records.last()) else { return html! {} };
-    let size = |row: &Row| page.site.board.by.of(&row.report);
+    let size = |row: &Row| row.size(page.site.board.by);
     let (worst, best) = (size(first), size(last));
     let dates = records.iter().find_map(|row| row.submitted).zip(last.submitted);
     let span = dates.map_or(0.0, |(start, end)| end.duration_since(start).as_secs_f64());

@@ -37,11 +37,11 @@ impl Colours {
 }
 
 pub fn block(page: Page, row: &Row, code: &[u8]) -> Markup {
-    let file = Path::new(&row.report.path);
+    let file = Path::new(row.path().unwrap_or_default());
     let text = str::from_utf8(code).ok();
     // Browsers drop or change these when they are copied.
     let copyable = text.filter(|text| !text.contains(['\0', '\r', '\u{a0}']));
-    let shown = page.site.colours.of(code, &row.report.language, file);
+    let shown = page.site.colours.of(code, &row.summary.language, file);
     html! {
         div.source {
             // A browser drops a newline that directly follows `<pre>` or `<textarea>`, but not one within `<code>`.

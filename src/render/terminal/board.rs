@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::{BOLD, DIM, PLAIN, Table, missing, paint, verdict_of};
 use crate::language::title;
 use crate::ranking::{Board, ChallengeBoard, Measure, Row};
-use crate::render::{contest_in_words, language_label, reason, to_come, unranked_label};
+use crate::render::{contest_in_words, row_language, row_reason, to_come, unranked_label};
 use crate::value::text::count;
 
 pub fn board(board: &Board) -> String {
@@ -20,12 +20,12 @@ pub fn board(board: &Board) -> String {
 /// How an entry of this size stands to the shortest other entry.
 pub fn gap_to_leader(bytes: u64, leader: Option<&Row>) -> String {
     let Some(leader) = leader else { return "no other entry is on the board".to_owned() };
-    let gap = match count(bytes.abs_diff(leader.report.bytes) as usize, "byte") {
-        gap if bytes > leader.report.bytes => format!("{gap} behind"),
-        gap if bytes < leader.report.bytes => format!("{gap} ahead of"),
+    let gap = match count(bytes.abs_diff(leader.summary.bytes) as usize, "byte") {
+        gap if bytes > leader.summary.bytes => format!("{gap} behind"),
+        gap if bytes < leader.summary.bytes => format!("{gap} ahead of"),
         _ => "level with".to_owned(),
     };
-    format!("{gap} {} ({}, {})", leader.author, language_label(&leader.report), leader.report.bytes)
+    format!("{gap} {} ({}, {})", leader.author, row_language(leader), leader.summary.bytes)
 }
 
 fn challenge(challenge: &ChallengeBoard, by: Measure) -> String {
@@ -44,18 +44,22 @@ fn challenge(challenge: &ChallengeBoard, by: Measure) -> String {
         "shape",
     ]);
     for row in &challenge.ranking {
-        let (rank, report) = (row.rank.unwrap_or_default(), &row.report);
+        let rank = row.rank.unwrap_or_default();
         let style = if rank == 1 { BOLD } else { PLAIN };
         table.row([
             (rank.to_string(), style),
-            (by.of(report).to_string(), style),
+            (row.size(by).to_string(), style),
             (row.author.clone(), style),
-            (language_label(report), PLAIN),
+            (row_language(row), PLAIN),
             (
-                format!("#{} {}", row.language_rank.unwrap_or_default(), title(&report.language)),
+                format!(
+                    "#{} {}",
+                    row.language_rank.unwrap_or_default(),
+                    title(&row.summary.language)
+                ),
                 PLAIN,
             ),
-            (report.shape.clone().unwrap_or_default(), DIM),
+            (row.report().and_then(|it| it.shape.clone()).unwrap_or_default(), DIM),
         ]);
     }
     out += &if challenge.ranking.is_empty() {
@@ -67,11 +71,11 @@ fn challenge(challenge: &ChallengeBoard, by: Measure) -> String {
         for row in rows {
             out += &format!(
                 "  {lead}{}: {}\n",
-                verdict_of(&row.report),
+                verdict_of(row.summary.verdict, row.summary.refused),
                 paint(PLAIN, unranked_label(row))
             );
-            if row.report.failure.is_some() {
-                out += &format!("      {}\n", paint(DIM, reason(&row.report)));
+            if row.report().is_some_and(|it| it.failure.is_some()) {
+                out += &format!("      {}\n", paint(DIM, row_reason(row)));
             }
         }
     }

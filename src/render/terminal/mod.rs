@@ -15,7 +15,6 @@ pub use challenge::{challenge, challenges};
 pub use report::{reports, verified};
 pub use squeeze::{news, size, squeezing};
 
-use crate::judging::Report;
 use crate::value::Verdict;
 use crate::value::text::{one_line, visible};
 
@@ -38,9 +37,9 @@ fn missing(sound: usize, broken: &[String]) -> Option<String> {
     super::left_out(broken).map(|note| paint(WARNING, note) + "\n").or(none)
 }
 
-fn verdict_of(report: &Report) -> String {
-    let style = if report.refused { BAD } else { verdict_style(report.verdict) };
-    paint(style, super::verdict_label(report))
+fn verdict_of(verdict: Verdict, is_refused: bool) -> String {
+    let style = if is_refused { BAD } else { verdict_style(verdict) };
+    paint(style, super::verdict_label(verdict, is_refused))
 }
 
 fn verdict_style(verdict: Verdict) -> Style {

@@ -21,14 +21,12 @@ pub fn report(report: &Report) -> String {
         size += &format!(" ({})", count(report.chars as usize, "char"));
     }
     let facts = [report.challenge.clone(), language_label(report), size];
-    let mut out = format!("{}: {}\n", verdict_of(report), paint(BOLD, &report.path));
+    let mut out =
+        format!("{}: {}\n", verdict_of(report.verdict, report.refused), paint(BOLD, &report.path));
     out += &field("entry", &facts.iter().filter(|fact| !fact.is_empty()).join(", "));
     if let (Some(shape), Some(called)) = (&report.shape, &report.called) {
         out += &field("shape", &format!("`{shape}`: {called}"));
-        out += &field(
-            "passed",
-            &format!("{} of {}", report.passed.unwrap_or_default(), count(report.total, "case")),
-        );
+        out += &field("passed", &format!("{} of {}", report.passed, count(report.total, "case")));
     }
     out.extend(report.slowest.as_ref().map(|slowest| field("slowest", &time(slowest))));
     out.extend(report.failure.as_deref().or(report.tried.as_deref()).map(failure));

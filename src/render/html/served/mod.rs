@@ -62,7 +62,10 @@ pub fn resource(view: &View, names: &Anchors, colours: &Colours, path: &str) -> 
             let mut languages = [None].into_iter().chain(languages_of(one).into_iter().map(Some));
             let played = languages.find(|&language| is_at(address::challenge(&one.id, language)));
             let source = || {
-                one.rows().find(|row| address::raw(row, site.anchor(row)) == path)?.source.clone()
+                one.rows()
+                    .find(|row| address::raw(row, site.anchor(row)) == path)?
+                    .source()
+                    .map(Vec::from)
             };
             let picture = |picture: &Picture| match picture {
                 Picture::File { name, path: file } if address::picture(&one.id, name) == path => {

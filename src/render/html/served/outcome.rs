@@ -16,10 +16,10 @@ pub fn outcome(JobResult { reports, submission }: &JobResult) -> String {
         @for report in reports {
             article.outcome.passed[report.is_accepted() || report.unchecked] {
                 h2 {
-                    span.verdict { @if report.unchecked { "ran" } @else { (verdict_label(report)) } } " "
+                    span.verdict { @if report.unchecked { "ran" } @else { (verdict_label(report.verdict, report.refused)) } } " "
                     span.quiet {
                         (name(&language_label(report))) ", " (count(report.bytes as usize, "byte"))
-                        @if report.shape.is_some() && !report.unchecked { ", " (report.passed.unwrap_or_default()) " of " (count(report.total, "case")) }
+                        @if report.shape.is_some() && !report.unchecked { ", " (report.passed) " of " (count(report.total, "case")) }
                     }
                 }
                 @if let Some(Some(filed)) = submission { (placed(filed, report)) }
