@@ -1,7 +1,9 @@
 //! What a language is: its names, its toolchain and its harness. Nothing here runs an entry.
 
 mod code_page;
+pub mod conformance;
 pub mod description;
+pub mod doctor;
 mod flags;
 mod folder;
 mod grammar;

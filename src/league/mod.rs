@@ -7,9 +7,7 @@ mod assembly;
 mod board;
 mod challenges;
 mod check;
-mod conformance;
 mod current;
-mod doctor;
 mod input;
 pub mod live;
 mod overview;
@@ -22,6 +20,7 @@ mod submit;
 mod task;
 #[cfg(test)]
 mod tests;
+mod toolchains;
 
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -33,9 +32,7 @@ use jiff::Timestamp;
 pub use assembly::Edition;
 pub use board::Query;
 pub use challenges::List;
-pub use conformance::{CheckResult, Conformance};
 pub use current::Current;
-pub use doctor::{Findings, Protection};
 pub use input::Given;
 pub use overview::{Example, Overview};
 pub use shards::merge_unchecked;
@@ -43,6 +40,8 @@ pub use submit::Filed;
 pub use task::{Grounds, PortableEntry, Ruling, Task, TaskKind};
 
 pub use crate::judging::{Examples, Measure, Report, STACK};
+pub use crate::language::conformance::{CheckResult, Conformance};
+pub use crate::language::doctor::{Findings, Protection};
 pub use crate::sandbox::Cancel;
 pub use crate::squeeze::{News, SqueezeOptions, SqueezeReport};
 pub use crate::workspace::Picture;

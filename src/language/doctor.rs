@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
+use anyhow::Result;
 use serde::Serialize;
 
-use super::{League, Request};
-use crate::judging::try_sample;
-use crate::language::Language;
+use super::Language;
 use crate::sandbox::{Sandbox, probe};
 
 #[derive(Serialize)]
@@ -34,11 +33,8 @@ pub struct Protection {
     pub in_force: bool,
 }
 
-impl League {
-    pub fn doctor(&self, request: &Request) -> Findings {
-        let sandbox = self.sandbox(&request.cancel);
-        let toolchains =
-            self.cores.map(self.languages.all(), |it| self.toolchain(it, sandbox.as_ref().ok()));
+impl Findings {
+    pub fn new(toolchains: Vec<Installed>, sandbox: Result<Arc<Sandbox>>) -> Self {
         let tried = sandbox.and_then(|sandbox| probe::try_all(&sandbox));
         let problem = tried.as_ref().err().map(|error| format!("{error:#}"));
         let tried = tried.unwrap_or_else(|_| probe::names().map(|name| (name, false)).collect());
@@ -51,16 +47,19 @@ impl League {
             problem,
         }
     }
+}
 
+impl Installed {
     /// Where there is no sandbox, nothing is run.
-    fn toolchain(&self, language: &Language, sandbox: Option<&Arc<Sandbox>>) -> Installed {
+    pub fn new(
+        language: &Language,
+        sandbox: Option<&Arc<Sandbox>>,
+        try_sample: impl FnOnce(&Arc<Sandbox>) -> Result<()>,
+    ) -> Self {
         let found = language.toolchain();
         let path = found.as_ref().ok().map(|toolchain| toolchain.program().to_owned());
         let missing_tools = found.as_ref().map(|it| it.missing_tools.clone()).unwrap_or_default();
-        let exec = self.workspace.settings.limits.exec;
-        let sample = sandbox
-            .filter(|_| path.is_some())
-            .map(|it| try_sample(language, it, &self.cache, exec));
+        let sample = sandbox.filter(|_| path.is_some()).map(try_sample);
         let version =
             found.and_then(|_| sandbox.map_or(Ok(None), |sandbox| language.version(sandbox)));
         Installed {
