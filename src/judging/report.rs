@@ -64,10 +64,6 @@ pub enum Measure {
 }
 
 impl Measure {
-    pub fn of(self, report: &Report) -> u64 {
-        self.pick(report.bytes, report.chars)
-    }
-
     pub fn pick(self, bytes: u64, chars: u64) -> u64 {
         if self == Measure::Bytes { bytes } else { chars }
     }
