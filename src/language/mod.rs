@@ -42,6 +42,9 @@ pub struct Language {
     pub is_expected: bool,
     /// What its compiler's `prepare` command has made, once an entry has needed that.
     pub prepared: Mutex<Option<JobFile>>,
+    /// The programs that its own command starts, once they have been looked for.
+    pub helpers: OnceLock<Vec<String>>,
+    pub looking_for_helpers: Mutex<()>,
     folder: Arc<Folder>,
     settings: LanguageSettings,
     /// Where relative paths start.
@@ -65,6 +68,8 @@ impl Language {
             extensions: listed.iter().map(|it| it.trim_start_matches('.').to_lowercase()).collect(),
             is_expected,
             prepared: Mutex::default(),
+            helpers: OnceLock::new(),
+            looking_for_helpers: Mutex::default(),
             folder,
             settings,
             root: root.to_owned(),
@@ -97,6 +102,14 @@ impl Language {
     /// Whether a table of `judge.toml` is all that there is of it.
     fn is_table(&self) -> bool {
         self.files().is_empty()
+    }
+
+    /// Whether its command may start other programs: the workspace gives it, or it is a script.
+    pub fn may_be_wrapped(&self) -> bool {
+        let is_built_in = folder::BUILT_IN.values().any(|it| Arc::ptr_eq(it, &self.folder));
+        !is_built_in
+            || self.settings.run.is_some()
+            || self.toolchain().is_ok_and(Toolchain::is_script)
     }
 
     /// The toolchain, which is looked for once, and only when it is needed.

@@ -149,8 +149,11 @@ impl Toolchain {
 
     /// Whether its files alone say too little of what it is, so that its version must be known.
     pub(super) fn needs_version(&self) -> bool {
-        self.version.is_some()
-            || magic(self.program.as_ref()).is_some_and(|it| it.starts_with(b"#!"))
+        self.version.is_some() || self.is_script()
+    }
+
+    pub(super) fn is_script(&self) -> bool {
+        magic(self.program.as_ref()).is_some_and(|it| it.starts_with(b"#!"))
     }
 
     /// The commands, and the content of the files in them. A program that tells its version is known

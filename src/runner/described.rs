@@ -13,6 +13,7 @@ use super::ready::Ready;
 use super::response::Fault;
 use super::setup::Setup;
 use super::warm::{Parent, Warm};
+use super::wrapper;
 use crate::language::description::{Command, Functions, Hint, Parser, TextPattern};
 use crate::language::javascript;
 use crate::language::outline::Outline;
@@ -29,6 +30,7 @@ pub fn prepare<'a>(setup: &Setup<'a>) -> Result<Result<Ready<'a>, Fault>> {
     if let Some(reason) = objection(setup, run)? {
         return Ok(Err(Fault::new(Verdict::CompileError, reason)));
     }
+    wrapper::find_helpers(setup)?;
     let is_fed_its_source = setup.hides_source() && jobs.compile().is_none();
     let file = if is_fed_its_source { STDIN } else { &source };
     let harness = setup.harness().filter(|harness| {

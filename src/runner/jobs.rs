@@ -122,7 +122,10 @@ pub fn job(setup: &Setup, command: Vec<OsString>, files: Vec<JobFile>) -> Job {
         // A shell script may call itself.
         let script = (!toolchain.tools.is_empty()).then(|| language.source());
         let own = named.map(|(_, word)| word).chain([BINARY]).map_into().chain(script);
-        own.chain(toolchain.tools.iter().cloned()).collect()
+        own.chain(
+            toolchain.tools.iter().chain(language.helpers.get().into_iter().flatten()).cloned(),
+        )
+        .collect()
     });
     let readable = toolchain.readable.clone();
     Job { command, files, readable, programs, memory: setup.limits.memory, ..Job::default() }

@@ -20,6 +20,7 @@ mod setup;
 mod sifter;
 mod warm;
 mod wire;
+mod wrapper;
 
 pub use calls::Runner;
 pub use contestant::Contestant;

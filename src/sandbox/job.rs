@@ -173,8 +173,8 @@ pub struct Outcome {
     pub short_of_memory: bool,
     /// What the machine ran short of, if that may be why the job did as it did.
     pub shortage: Option<String>,
-    /// It has tried to run a program that it was not given.
-    pub refused_a_program: bool,
+    /// The first program that it has tried to run, and was not given. A library has no name here.
+    pub refused_program: Option<String>,
     /// The session can take another request.
     pub lives_on: bool,
 }

@@ -92,7 +92,7 @@ pub fn launch(
         walls.map(|walls| files::ruleset(scratch.path(), &job.readable, walls, confinement));
     let mut ruleset = ruleset.transpose()?;
     let filter = syscalls::filter(!uncovered.is_empty(), confinement.is_some()).ok();
-    let start = confinement.map(|_| Start::of(&command, job)).transpose()?;
+    let start = confinement.map(|_| ExecCall::of(&command, job)).transpose()?;
     let kept = kept_capability(job, scratch);
     let (receiver, sender) = UnixStream::pair()?;
     let limits = [
@@ -135,19 +135,19 @@ pub fn launch(
 }
 
 /// The call that starts a confined job. It has to carry [`syscalls::FIRST_START`].
-struct Start {
+struct ExecCall {
     program: CString,
     arguments: Vec<CString>,
     environment: Vec<CString>,
 }
 
-impl Start {
+impl ExecCall {
     fn of(command: &Command, job: &Job) -> Result<Self> {
         let text = |text: &OsStr| CString::new(text.as_encoded_bytes());
         let variable = |(name, value): (&OsStr, Option<&OsStr>)| {
             text(&[name, value.unwrap_or_default()].join(OsStr::new("=")))
         };
-        Ok(Start {
+        Ok(ExecCall {
             program: text(command.get_program())?,
             arguments: job.command.iter().map(|word| text(word)).try_collect()?,
             environment: command.get_envs().map(variable).try_collect()?,

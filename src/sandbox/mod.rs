@@ -194,7 +194,7 @@ impl Session {
         self.warden = Some(warden);
         let outcome = outcome.map_err(|message| anyhow!(message))?;
         self.sandbox.strain.note(&outcome);
-        self.sandbox.has_refused.fetch_or(outcome.refused_a_program, Relaxed);
+        self.sandbox.has_refused.fetch_or(outcome.refused_program.is_some(), Relaxed);
         Ok(outcome)
     }
 }

@@ -37,7 +37,7 @@ pub struct Supervisor<'a> {
     group: ProcessGroup,
     scratch: Scratch,
     confinement: Option<Confinement>,
-    refused_a_program: bool,
+    refused_program: Option<String>,
     listener: Option<Listener>,
     input: Option<OwnedFd>,
     stdin: Option<OwnedFd>,
@@ -88,7 +88,7 @@ impl<'a> Supervisor<'a> {
             group,
             scratch,
             confinement,
-            refused_a_program: false,
+            refused_program: None,
             may_write: process.listener.is_none(),
             own_signals: OwnSignals::new(process.listener.is_some()),
             listener: process.listener,
@@ -167,7 +167,7 @@ impl<'a> Supervisor<'a> {
             cpu: self.spent.saturating_sub(before),
             short_of_memory: std::mem::take(&mut self.asked_too_much)
                 || matches!(end, End::Signalled(_)) && self.peak >= self.job.memory / 4 * 3,
-            refused_a_program: self.refused_a_program,
+            refused_program: self.refused_program.clone(),
             lives_on,
         })
     }
@@ -354,16 +354,14 @@ impl<'a> Supervisor<'a> {
                 }
                 Intent::Start(file) => {
                     let both = self.confinement.as_ref().zip(file);
-                    self.refused_a_program |=
-                        both.is_some_and(|(only, file)| !only.may_start(&file));
+                    if let Some((_, file)) = both.filter(|(only, file)| !only.may_start(file)) {
+                        self.refused_program.get_or_insert(file.display().to_string());
+                    }
                 }
                 Intent::Load { thread, descriptor } => {
-                    if self
-                        .confinement
-                        .as_ref()
-                        .is_some_and(|only| !only.may_map(thread, descriptor))
-                    {
-                        self.refused_a_program = true;
+                    let only = self.confinement.as_ref();
+                    if only.is_some_and(|only| !only.may_map(thread, descriptor)) {
+                        self.refused_program.get_or_insert_default();
                         return Err(libc::EACCES);
                     }
                 }

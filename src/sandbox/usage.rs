@@ -28,7 +28,7 @@ pub struct ProcessGroup {
 }
 
 #[derive(Default)]
-pub struct Usage {
+pub struct ResourceUse {
     pub cpu: Duration,
     /// The most that any one process has had resident, or all of them have now if that is more.
     pub peak: u64,
@@ -64,8 +64,8 @@ impl ProcessGroup {
         members
     }
 
-    pub fn measure(&mut self, memory_limit: u64) -> Usage {
-        let mut usage = Usage { peak: self.reaped.1, ..Usage::default() };
+    pub fn measure(&mut self, memory_limit: u64) -> ResourceUse {
+        let mut usage = ResourceUse { peak: self.reaped.1, ..ResourceUse::default() };
         let members = self.members();
         self.counted = members.len();
         let (mut cpu, mut resident) = (self.reaped.0, 0);
