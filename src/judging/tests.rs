@@ -71,7 +71,7 @@ enum Flaw {
 }
 
 #[derive(Clone, Debug)]
-struct Script {
+struct EntryScript {
     kind: Kind,
     /// The order in which it takes the parameters.
     order: Vec<usize>,
@@ -80,7 +80,7 @@ struct Script {
 }
 
 struct Scripted<'a> {
-    script: &'a Script,
+    script: &'a EntryScript,
     /// What one call takes.
     cost: Duration,
     code: String,
@@ -97,7 +97,7 @@ impl Scripted<'_> {
         time: Duration,
         (earlier, is_warm): (usize, bool),
     ) -> Response {
-        let Script { kind, order, flaw, .. } = self.script;
+        let EntryScript { kind, order, flaw, .. } = self.script;
         let mut taken = [0; 3];
         for (&meant, &given) in order.iter().zip(&calling.order) {
             let Value::Int(n) = input[given] else { unreachable!() };
@@ -177,7 +177,7 @@ impl Callable for Scripted<'_> {
     fn start<'s>(&'s self, calling: &'s Calling, start: Start) -> Box<dyn Process + 's> {
         let mut log = lock(&self.log);
         log.push((start, Vec::new()));
-        Box::new(Loaded { entry: self, calling, start, index: log.len() - 1, calls: 0 })
+        Box::new(ScriptedProcess { entry: self, calling, start, index: log.len() - 1, calls: 0 })
     }
 
     fn stop_shortcuts(&self) {
@@ -185,7 +185,7 @@ impl Callable for Scripted<'_> {
     }
 }
 
-struct Loaded<'a> {
+struct ScriptedProcess<'a> {
     entry: &'a Scripted<'a>,
     calling: &'a Calling,
     start: Start,
@@ -193,7 +193,7 @@ struct Loaded<'a> {
     calls: usize,
 }
 
-impl Process for Loaded<'_> {
+impl Process for ScriptedProcess<'_> {
     fn call(&mut self, input: &[Value], budget: Budget) -> Result<Response> {
         self.calls += 1;
         lock(&self.entry.log)[self.index].1.push(input.to_vec());
@@ -216,7 +216,7 @@ struct Machine {
 
 const PLAIN: Machine = Machine { cores: 1, cost: Duration::from_micros(10), goal: Goal::File };
 
-struct Judged {
+struct Observed {
     verdict: Verdict,
     /// The order of the arguments, if it passed.
     order: Option<Vec<usize>>,
@@ -228,7 +228,7 @@ struct Judged {
     log: Vec<(Start, Vec<Vec<Value>>)>,
 }
 
-fn judge(script: &Script, machine: Machine) -> Judged {
+fn judge(script: &EntryScript, machine: Machine) -> Observed {
     let (code, suite) = (format!("{script:?}"), &SUITES[script.suite]);
     let entry = Scripted {
         script,
@@ -249,7 +249,7 @@ fn judge(script: &Script, machine: Machine) -> Judged {
     let verdict = attempt.failed.as_ref().map_or(Verdict::Accepted, |it| it.miss.fault.verdict);
     let is_volatile = passed.is_none() && search.is_volatile();
     let first_failure = search.failures().next().and_then(|it| it.failed.as_ref());
-    Judged {
+    Observed {
         verdict,
         order: passed.as_ref().map(|it| it.shape.calling.order.clone()),
         first_failure: first_failure.map(|it| (it.case.name.clone(), it.cause)),
@@ -260,14 +260,14 @@ fn judge(script: &Script, machine: Machine) -> Judged {
     }
 }
 
-fn script(kind: Kind, flaw: Flaw) -> Script {
-    Script { kind, order: vec![0, 1, 2], flaw, suite: 0 }
+fn script(kind: Kind, flaw: Flaw) -> EntryScript {
+    EntryScript { kind, order: vec![0, 1, 2], flaw, suite: 0 }
 }
 
 #[test]
 fn a_proof_makes_the_same_calls_on_any_number_of_cores_and_for_any_command() {
     for (kind, suite) in [Kind::Function, Kind::Program].into_iter().cartesian_product(0..2) {
-        let script = Script { suite, ..script(kind, Flaw::None) };
+        let script = EntryScript { suite, ..script(kind, Flaw::None) };
         let calls = |machine| {
             let processes = judge(&script, machine).log.into_iter();
             processes.map(|(_, inputs)| format!("{inputs:?}")).sorted().collect_vec()
@@ -281,7 +281,7 @@ fn a_proof_makes_the_same_calls_on_any_number_of_cores_and_for_any_command() {
 #[test]
 fn a_function_that_breaks_on_any_call_of_its_long_run_is_caught() {
     for (first, suite) in [2, 100, 200, LONG_RUN].into_iter().cartesian_product(0..2) {
-        let script = Script { suite, ..script(Kind::Function, Flaw::Call(first)) };
+        let script = EntryScript { suite, ..script(Kind::Function, Flaw::Call(first)) };
         let judged = judge(&script, Machine { cores: 2, cost: LIMIT / 300, ..PLAIN });
         assert_eq!(judged.verdict, Verdict::WrongAnswer, "{script:?}");
         assert_eq!(judged.first_failure.unwrap().1, Cause::EarlierCalls { good: 0 });
@@ -311,7 +311,7 @@ fn a_slow_entry_is_found_in_every_order() {
     for (kind, order) in
         [Kind::Function, Kind::Program].into_iter().cartesian_product((0..3).permutations(3))
     {
-        let script = Script { order, ..script(kind, Flaw::None) };
+        let script = EntryScript { order, ..script(kind, Flaw::None) };
         let judged = judge(&script, Machine { cost: LIMIT * 9 / 10, ..PLAIN });
         assert_eq!(judged.order, Some(script.order));
     }
@@ -327,7 +327,7 @@ fn a_search_that_luck_ends_says_so_and_is_not_kept() {
     assert!(endless.shortfall.unwrap().contains("ran long"));
 }
 
-fn scripts() -> impl Strategy<Value = Script> {
+fn scripts() -> impl Strategy<Value = EntryScript> {
     let flaws = prop_oneof![
         Just(Flaw::None),
         Just(Flaw::WhenWarm),
@@ -337,7 +337,7 @@ fn scripts() -> impl Strategy<Value = Script> {
     ];
     let kinds = prop_oneof![Just(Kind::Function), Just(Kind::Program)];
     (kinds, Just(vec![0, 1, 2]).prop_shuffle(), flaws, 0..2usize)
-        .prop_map(|(kind, order, flaw, suite)| Script { kind, order, flaw, suite })
+        .prop_map(|(kind, order, flaw, suite)| EntryScript { kind, order, flaw, suite })
 }
 
 /// At the slowest of these, the long run still fits in one time limit.

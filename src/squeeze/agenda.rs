@@ -40,7 +40,7 @@ pub enum Work<'a> {
     Watch(Watch),
 }
 
-pub struct Task<'a> {
+pub struct Experiment<'a> {
     pub rank: u32,
     pub base: Arc<Base>,
     pub work: Work<'a>,
@@ -62,7 +62,7 @@ pub struct Agenda<'a> {
     /// Counts the changes of `best`. A task from before one is void.
     pub epoch: usize,
     /// By rank, and then the newest first.
-    tasks: BTreeMap<(u32, isize), Task<'a>>,
+    tasks: BTreeMap<(u32, isize), Experiment<'a>>,
     added: isize,
     /// How many tasks are in hand.
     pub busy: usize,
@@ -137,20 +137,20 @@ impl<'a> Agenda<'a> {
 
     pub fn add(&mut self, base: &Arc<Base>, rank: u32, work: Work<'a>) {
         self.added -= 1;
-        self.tasks.insert((rank, self.added), Task { rank, base: Arc::clone(base), work });
+        self.tasks.insert((rank, self.added), Experiment { rank, base: Arc::clone(base), work });
     }
 
     /// The first task with a rank below `limit`. Of a list of edits, it takes only `most`.
-    pub fn take(&mut self, limit: u32, most: usize) -> Option<Task<'a>> {
+    pub fn take(&mut self, limit: u32, most: usize) -> Option<Experiment<'a>> {
         if self.fates.len().max(self.tried.len()) > MOST_REMEMBERED {
             self.forget();
         }
         let mut first = self.tasks.first_entry().filter(|first| first.key().0 < limit)?;
-        let Task { rank, base, work } = first.get_mut();
+        let Experiment { rank, base, work } = first.get_mut();
         Some(match work {
             Work::Try(edits) if edits.len() > most => {
                 let work = Work::Try(edits.split_off(edits.len() - most));
-                Task { rank: *rank, base: Arc::clone(base), work }
+                Experiment { rank: *rank, base: Arc::clone(base), work }
             }
             _ => first.remove(),
         })

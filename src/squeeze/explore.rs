@@ -13,7 +13,7 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::Squeezer;
-use super::agenda::{Agenda, Base, Fate, Task, WINDOW, Work, rank_of};
+use super::agenda::{Agenda, Base, Experiment, Fate, WINDOW, Work, rank_of};
 use super::batch::Batch;
 use crate::pool::lock;
 use crate::squeeze::rewrite::{Draft, Edit, Odds, Watch, propose, watches};
@@ -95,8 +95,9 @@ impl<'a> Squeezer<'a> {
             drop(agenda);
             // An edit to the best version does not wait for a batch to fill.
             let is_urgent = task.as_ref().is_none_or(|it| it.rank <= rank_of(Odds::Wild));
-            let is_wanted =
-                |it: &Task| !is_repair || it.rank == AGAIN || matches!(it.work, Work::Propose(_));
+            let is_wanted = |it: &Experiment| {
+                !is_repair || it.rank == AGAIN || matches!(it.work, Work::Propose(_))
+            };
             let mut done =
                 task.filter(is_wanted).map_or(Ok(()), |task| self.perform(task, &mut batch));
             let (count, start) = (batch.candidates.len(), Instant::now());
@@ -125,7 +126,11 @@ impl<'a> Squeezer<'a> {
         }
     }
 
-    fn perform(&self, Task { rank, base, work }: Task<'a>, batch: &mut Batch<'a>) -> Result<()> {
+    fn perform(
+        &self,
+        Experiment { rank, base, work }: Experiment<'a>,
+        batch: &mut Batch<'a>,
+    ) -> Result<()> {
         let epoch = batch.epoch;
         match work {
             Work::Propose(odds) => self.propose(&base, odds, (rank, epoch)),

@@ -18,7 +18,7 @@ use super::proof::{Attempt, Cause, Prover};
 use crate::value::Verdict;
 use crate::workspace::Case;
 use duel::{Duel, duel};
-use queue::{Due, Lead, Queue};
+use queue::{CallingQueue, Due, Lead};
 
 /// How many failed proofs end the search. One counts as [`FEW`] if it may be luck or is costly.
 const SETBACKS: usize = 16;
@@ -28,7 +28,7 @@ const PROOFS_AFTER_OVERALL: usize = 3;
 
 pub struct Search<'a> {
     pub prover: &'a Prover<'a>,
-    queue: Queue<'a>,
+    queue: CallingQueue<'a>,
     /// The failed proofs, in order. One that was hurried is marked, since it shows no verdict.
     refuted: Vec<(Attempt, bool)>,
     setbacks: usize,
@@ -40,7 +40,7 @@ impl<'a> Search<'a> {
     pub fn new(prover: &'a Prover<'a>) -> Self {
         Search {
             prover,
-            queue: Queue::new(prover),
+            queue: CallingQueue::new(prover),
             refuted: Vec::new(),
             setbacks: 0,
             shortfall: None,

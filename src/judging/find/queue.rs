@@ -69,7 +69,7 @@ struct Pace {
     is_endless: bool,
 }
 
-pub struct Queue<'a> {
+pub struct CallingQueue<'a> {
     prover: &'a Prover<'a>,
     untried: Untried<'a>,
     waiting: VecDeque<Lead>,
@@ -85,11 +85,11 @@ pub struct Queue<'a> {
     pub failed: Vec<Attempt>,
 }
 
-impl<'a> Queue<'a> {
+impl<'a> CallingQueue<'a> {
     pub fn new(prover: &'a Prover<'a>) -> Self {
         let (waiting, key_cases, lost, pace, unfinished, has_slow_rules, failed) =
             Default::default();
-        Queue {
+        CallingQueue {
             prover,
             untried: Untried::new(prover),
             waiting,

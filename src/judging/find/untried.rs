@@ -33,7 +33,7 @@ struct Trace {
 
 /// How far one variant has been tried.
 #[derive(Default)]
-struct Progress {
+struct VariantTrials {
     /// How many of its orders have been handed out.
     taken: usize,
     /// By order.
@@ -48,7 +48,7 @@ pub struct Untried<'a> {
     /// The first calling of each open kind, which goes straight to a proof.
     firsts: Vec<Calling>,
     /// By the variant's first calling.
-    progress: HashMap<Calling, Progress>,
+    progress: HashMap<Calling, VariantTrials>,
     /// Each calling that has been handed out, with the first of its variant.
     origins: HashMap<Calling, Calling>,
     /// What a real run of the program has shown, if one has.
