@@ -29,8 +29,8 @@ const BORROWERS: [(&str, &str); 10] = [
 #[test]
 fn no_route_leads_to_another_program() {
     let rows = |expected| BORROWERS.map(|(extension, code)| (extension, code, expected));
-    counting("").expect("count", &rows("accepted"));
-    let league = counting("exec = false");
+    counting("exec = true").expect("count", &rows("accepted"));
+    let league = counting("");
     league.expect("count", &rows("rejected"));
     league.expect(
         "count",
@@ -48,7 +48,7 @@ fn no_route_leads_to_another_program() {
 
 #[test]
 fn a_program_or_an_interpreter_among_the_libraries_cannot_be_loaded() {
-    let league = counting("");
+    let league = counting("exec = true");
     let (tools, library) = (league.outside("tools"), "void f(){puts(\"1\\n2\\n3\");}");
     league
         .write("../tools/f.c", library)
@@ -76,6 +76,7 @@ fn a_program_or_an_interpreter_among_the_libraries_cannot_be_loaded() {
 #[test]
 fn a_challenge_overrides_the_league_and_a_change_is_not_hidden_by_the_cache() {
     let league = counting("");
+    league.write("judge.toml", "exec = true");
     let verdict = || league.check("count", "a.rb", "$><<`seq 3`", &[])["verdict"].take();
     assert_eq!(verdict(), "accepted");
     league.write("judge.toml", "exec = false");

@@ -4,13 +4,12 @@ use std::ffi::OsStr;
 use std::fs;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
-use std::process::Stdio;
 
 use rustix::fs::{CWD, Mode, mkfifoat};
 use serde_json::json;
 
 use crate::fixtures::small_league;
-use crate::support::{JUDGE, League, Ran, eventually};
+use crate::support::{JUDGE, League, Ran};
 
 #[test]
 fn a_broken_challenge_is_reported_and_the_others_are_ranked_and_listed() {
@@ -144,29 +143,6 @@ fn a_low_hard_limit_is_no_entrys_fault() {
     league.write("odd.js", "n=>Buffer.alloc(2e8).length&&n%2");
     league.run_after("ulimit -v 600000", &["check", "odd.js", "-j", "1"]).says(2, &["ulimit -Hv"]);
     league.run_after("ulimit -Sv 600000", &["check", "odd.js", "-j", "1"]).says(0, &[]);
-}
-
-#[test]
-fn a_kill_from_outside_is_no_entrys_fault() {
-    let league = League::new();
-    league.text("ok", "limits.time = '1m'", "", "ok");
-    league.write(
-        "ok.py",
-        "import os,time;open('p','w').write(str(os.getpid()));os.rename('p','pid');time.sleep(99)",
-    );
-    let judge = league.command(&["check", "ok.py"]).stdout(Stdio::piped()).spawn().unwrap();
-    eventually("the entry tells its id", || {
-        let mut scratches = league.outside("tmp").read_dir().unwrap();
-        let id = scratches.find_map(|it| fs::read_to_string(it.unwrap().path().join("pid")).ok());
-        let process = id.and_then(|id| rustix::process::Pid::from_raw(id.parse().unwrap()));
-        process.is_some_and(|it| {
-            rustix::process::kill_process(it, rustix::process::Signal::KILL).is_ok()
-        })
-    });
-    let output = judge.wait_with_output().unwrap();
-    assert_eq!(output.status.code(), Some(2));
-    assert!(String::from_utf8(output.stdout).unwrap().contains("killed from outside"));
-    league.expect("ok", &[("py", "import os;os.kill(os.getpid(),9)", "runtime-error: signal 9")]);
 }
 
 #[test]

@@ -139,8 +139,10 @@ fn the_files_of_the_runner_import_each_other_in_no_circle() {
         let imports = imports.filter(|it| !it.is_empty() && it != "*").collect_vec();
         (file.path().file_stem().unwrap().to_str().unwrap().to_owned(), imports)
     };
-    let mut left = folder.read_dir().unwrap().map(Result::unwrap).map(read).collect_vec();
-    let mut done = Vec::new();
+    let all = folder.read_dir().unwrap().map(Result::unwrap);
+    let (folders, files): (Vec<_>, Vec<_>) = all.partition(|it| it.path().is_dir());
+    let mut left = files.into_iter().map(read).collect_vec();
+    let mut done = folders.iter().map(|it| it.file_name().into_string().unwrap()).collect_vec();
     while let Some(at) = left.iter().position(|(_, all)| all.iter().all(|it| done.contains(it))) {
         done.push(left.remove(at).0);
     }

@@ -174,7 +174,7 @@ fn a_table_of_the_suites_answers_fails_on_fresh_cases() {
 fn a_secret_case_does_not_show_through_a_later_call() {
     let league = adding(1, 3);
     league.write("cases/add/examples.toml", "[[case]]\ninput.a = 0");
-    league.write("solutions/add/a.js", "s=[];a=>s.push(a)>4?(console.error('seen',s),-1):a");
+    league.write("solutions/add/a.js", "s=[];a=>s.push(a)>28?(console.error('seen',s),-1):a");
     league.run(&["board", "--format", "json"]).says(0, &["seen"]);
     let secret = league.run(&["board", "--format", "json", "--seed", "hush"]);
     assert!(!secret.says(0, &["called on secret cases"]).stdout.contains("seen"));

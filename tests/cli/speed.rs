@@ -123,7 +123,12 @@ const TELLS_WARM: [(&str, &str); 3] = [
 #[test]
 fn runs_are_warm_but_a_fresh_process_confirms_a_rejection_and_a_submission() {
     let league = echoes();
-    league.text("later", "", "", "").write("cases/later/2.in", "2").write("cases/later/2.out", "2");
+    league.text("later", "", "", "");
+    for (name, text) in (2..9).zip(["2", "", "", "", "", "", ""]) {
+        league
+            .write(format!("cases/later/{name}.in"), text)
+            .write(format!("cases/later/{name}.out"), text);
+    }
     let js = (
         "js",
         "s=require('fs').readFileSync(0)+'';(Error()['sta'+'ck'].includes('parent.js'))==WARM&&console.log(s)",
@@ -146,7 +151,7 @@ fn runs_are_warm_but_a_fresh_process_confirms_a_rejection_and_a_submission() {
         };
         assert_eq!(verdict("false", &[]), "accepted", "{extension}");
         assert_eq!(verdict("true", &[]), "wrong-answer", "{extension}");
-        // The first case gets a fresh process, and it takes any answer here.
+        // Only the second case needs an answer here, and `check` gives that one a warm run.
         let later = |more: &[&str]| {
             league.check("later", &file, code.replace("WARM", "true"), more)["verdict"].take()
         };
