@@ -4,8 +4,10 @@ import json
 import random
 import shutil
 import subprocess
+import sys
 import tempfile
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from timing import JUDGE, OJ, REPOSITORY, medians, peak_memory, report, run
@@ -78,6 +80,33 @@ def against_the_peer(parent: Path) -> None:
         report(f"{what}, faster by", f"{ratio:.1f}x", f"{target}x", ratio >= target, detail)
 
 
+def first_boards(parent: Path) -> None:
+    """The other side only starts the program for each case, and looks at no answer."""
+    for what, target, program, file, code in [
+        ("Ruby", 3, "ruby", "a.rb", "p eval(gets).sum"),
+        ("Python", 1.3, "python3", "a.py", "print(sum(eval(input())))"),
+    ]:
+        root = league(parent, 100)
+        (root / "solutions/sum" / file).write_text(code)
+
+        def start(
+            case: Path, command: tuple[str, Path] = (program, root / "solutions/sum" / file)
+        ) -> None:
+            with case.open() as stdin:
+                subprocess.run(command, stdin=stdin, capture_output=True, check=True)
+
+        def plain(root: Path = root, start: Callable[[Path], None] = start) -> None:
+            with ThreadPoolExecutor(2) as pool:
+                list(pool.map(start, root.glob("test/*.in")))
+
+        theirs, ours = medians(plain, from_scratch(root, "board"))
+        if not json.loads(run([JUDGE, "board", "--format", "json"], root))["standings"]:
+            sys.exit(f"the {what} program was rejected")
+        speed, detail = theirs / ours, f"{ours:.2f} s against {theirs:.2f} s"
+        what = f"A first board of a {what} program"
+        report(what, f"{speed:.2f}x", f">= {target}x", speed >= target, detail)
+
+
 def an_unchanged_board(parent: Path) -> None:
     root = league(parent, 100, 1000)
     run([JUDGE, "board"], root)
@@ -132,6 +161,7 @@ def checking(parent: Path) -> None:
 
 PARTS = {
     "peer": against_the_peer,
+    "first": first_boards,
     "board": an_unchanged_board,
     "growth": growth,
     "rules": checking,

@@ -76,8 +76,8 @@ def first_board(root: Path) -> Callable[[], None]:
 
 def against_the_loop(parent: Path) -> None:
     for what, entries, count, target in [
-        ("A first board of 20 golfed functions", GOLFED, 20, 0.85),
-        ("One slow function", [SLOW], 1, 1.4),
+        ("A first board of 20 golfed functions", GOLFED, 20, 1),
+        ("One slow function", [SLOW], 1, 1.5),
         ("A first board of 20 quick functions", QUICK, 20, None),
     ]:
         root = league(parent, entries, count)
