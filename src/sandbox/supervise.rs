@@ -198,7 +198,7 @@ impl<'a> Supervisor<'a> {
 
     fn watch(&mut self, unsent: &mut &[u8], budget: Budget) -> Result<End> {
         let start = Instant::now();
-        let (mut last_tick, mut quiet_ticks) = (start, 0);
+        let (mut last_tick, mut quiet_ticks, mut is_heard) = (start, 0, true);
         let (mut enough, mut counted) = (budget.enough, 0);
         let tick = if budget.brief { (budget.cpu / 4).clamp(TICK / 10, TICK) } else { TICK };
         loop {
@@ -207,7 +207,7 @@ impl<'a> Supervisor<'a> {
                 [
                     (Some(self.judge), PollFlags::IN),
                     (Some(self.signals), PollFlags::IN),
-                    (self.listener.as_ref().map(AsFd::as_fd), PollFlags::IN),
+                    (self.listener.as_ref().filter(|_| is_heard).map(AsFd::as_fd), PollFlags::IN),
                     (
                         self.input.as_ref().filter(|_| !unsent.is_empty()).map(AsFd::as_fd),
                         PollFlags::OUT,
@@ -218,6 +218,8 @@ impl<'a> Supervisor<'a> {
                 ],
                 tick.saturating_sub(last_tick.elapsed()),
             )?;
+            // Its last process is on its way out. To go on asking would be a busy loop until that is reaped.
+            is_heard = is_heard && !call.contains(PollFlags::HUP);
             let [judge, child, call] = [judge, child, call].map(|it| it.contains(PollFlags::IN));
             ensure!(!judge, "the judge has gone");
             if call && let Some(limit) = self.answer_call() {

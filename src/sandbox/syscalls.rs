@@ -151,18 +151,16 @@ impl Layer {
     /// Code that returns `action` for a match and otherwise falls through to what follows it.
     /// `seccompiler` has neither that nor user notification, so its returns are rewritten.
     fn compile(self, action: u32) -> Result<BpfProgram> {
+        let (always, tested): (Vec<_>, Vec<_>) = self.0.into_iter().partition(|it| it.1.is_empty());
         let mut calls: BTreeMap<i64, Vec<SeccompRule>> = BTreeMap::new();
-        for (call, tests) in self.0 {
-            let rules = calls.entry(call).or_default();
+        for (call, tests) in tested {
             let conditions = tests.into_iter().map(|(position, op, value)| {
                 let width =
                     if op == Ge { SeccompCmpArgLen::Qword } else { SeccompCmpArgLen::Dword };
                 SeccompCondition::new(position, width, op, (value as u32).into())
             });
-            let conditions = conditions.collect::<Result<Vec<_>, _>>()?;
-            if !conditions.is_empty() {
-                rules.push(SeccompRule::new(conditions)?);
-            }
+            let rule = SeccompRule::new(conditions.collect::<Result<_, _>>()?)?;
+            calls.entry(call).or_default().push(rule);
         }
         let arch = std::env::consts::ARCH.try_into()?;
         let filter = SeccompFilter::new(calls, SeccompAction::Log, SeccompAction::Allow, arch)?;
@@ -176,8 +174,20 @@ impl Layer {
                 };
             }
         }
+        // The kernel works through the whole filter for each call's number whenever a job starts.
+        // So a call with no test gets one step, where `seccompiler` would give it five.
+        program.push(step(BPF_LD | BPF_W | BPF_ABS, 0, 0));
+        for (index, (call, _)) in always.iter().enumerate() {
+            let to_return = u8::try_from(always.len() - index)?;
+            program.push(step(BPF_JMP | BPF_JEQ | BPF_K, to_return, *call as u32));
+        }
+        program.extend([step(BPF_JMP | BPF_JA, 0, 1), step(BPF_RET | BPF_K, 0, action)]);
         Ok(program)
     }
+}
+
+fn step(code: u32, if_true: u8, operand: u32) -> seccompiler::sock_filter {
+    seccompiler::sock_filter { code: code as u16, jt: if_true, jf: 0, k: operand }
 }
 
 fn error(number: c_int) -> u32 {
@@ -247,15 +257,13 @@ fn build(guards_links: bool, is_confined: bool) -> Result<BpfProgram> {
     allowed.add(SYS_prlimit64, [(0, Eq, 0)]);
     allowed.add(SYS_fallocate, [(1, Eq, 0)]);
 
-    let last =
-        seccompiler::sock_filter { code: (BPF_RET | BPF_K) as u16, jt: 0, jf: 0, k: error(ENOSYS) };
     let layers = [
         forbidden.compile(error(EPERM))?,
         asked.compile(SECCOMP_RET_USER_NOTIF)?,
         allowed.compile(SECCOMP_RET_ALLOW)?,
         Layer::of(&[&[SYS_ioctl]]).compile(error(ENOTTY))?,
         Layer::of(&[REFUSED, older::REFUSED]).compile(error(EPERM))?,
-        vec![last],
+        vec![step(BPF_RET | BPF_K, 0, error(ENOSYS))],
     ];
     Ok(layers.concat())
 }
