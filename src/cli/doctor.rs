@@ -6,11 +6,10 @@ use super::{Options, Status};
 use crate::language::title;
 use crate::league::{Findings, Protection};
 use crate::render::terminal::{BAD, BOLD, DIM, GOOD, PLAIN, Table, WARNING, paint};
-use crate::workspace::Workspace;
 
 pub fn run(options: &Options) -> Result<Status> {
-    let workspace = options.workspace_if_any()?.map_or_else(Workspace::empty, Ok)?;
-    let findings = options.ask(|request| options.league_in(workspace).doctor(&request));
+    let league = options.league_if_any()?;
+    let findings = options.ask(|request| league.doctor(&request));
     options.format.print(&findings, || text(&findings))?;
     let sound =
         options.no_sandbox || findings.protections.iter().all(|protection| protection.in_force);

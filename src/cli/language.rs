@@ -8,7 +8,6 @@ use super::{Options, Status};
 use crate::language::title;
 use crate::league::{CheckResult, Conformance};
 use crate::render::terminal::{BAD, BOLD, DIM, GOOD, PLAIN, Table, field, paint};
-use crate::workspace::Workspace;
 
 #[derive(Args)]
 pub struct LanguageArguments {
@@ -41,8 +40,7 @@ pub fn run(arguments: &LanguageArguments, options: &Options) -> Result<Status> {
             options.format.print(&json!({ "files": files }), lines).map(|()| Status::Accepted)
         }
         LanguageAction::Test { languages } => {
-            let league =
-                options.league_in(options.workspace_if_any()?.map_or_else(Workspace::empty, Ok)?);
+            let league = options.league_if_any()?;
             let all = options.ask(|request| league.conformance(languages, &request))?;
             options
                 .format

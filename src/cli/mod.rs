@@ -194,6 +194,16 @@ impl Options {
         Ok(self.league_in(self.workspace()?))
     }
 
+    /// Outside a workspace it has no cache, which would leave a folder behind.
+    fn league_if_any(&self) -> Result<League> {
+        Ok(match self.workspace_if_any()? {
+            Some(workspace) => self.league_in(workspace),
+            None => {
+                League::new(Workspace::empty()?, &Resources { cached: false, ..self.resources() })
+            }
+        })
+    }
+
     fn league_in(&self, workspace: Workspace) -> League {
         League::new(workspace, &self.resources())
     }
