@@ -86,16 +86,16 @@ pub fn plan(
         }
         Kind::Function => {
             let is_whole = facts.keeps_data || calling.is_endless() || rounds > 1;
+            let parts = &suite.iter().map(|case| parts(case)).collect_vec();
             let mut shares =
-                shares(first, suite, if is_whole { 1 } else { (count / SHARE).clamp(1, FEW) });
+                shares(first, parts, if is_whole { 1 } else { (count / SHARE).clamp(1, FEW) });
             let mut last = shares.pop().unwrap_or_default();
             let room = (facts.memory / MEMORY_PER_PART) as usize;
-            let is_full =
-                last.iter().map(|it| parts(&suite[it.cases.start])).sum::<usize>() > room / 2;
+            let is_full = last.iter().map(|it| parts[it.cases.start]).sum::<usize>() > room / 2;
             last.extend(fresh);
             shares.extend(is_full.then(|| std::mem::take(&mut last)));
             last.push(call(0, false));
-            last.extend(long_run(suite, LONG_RUN.saturating_sub(last.len()), room / 2));
+            last.extend(long_run((suite, parts), LONG_RUN.saturating_sub(last.len()), room / 2));
             last.extend(again.by_ref().take(if facts.names_chance { LONG_RUN } else { FEW * 2 }));
             let process = |calls| PlannedProcess { calls, is_fresh: false };
             shares.into_iter().chain([last]).map(process).collect()
@@ -125,8 +125,8 @@ fn apart(calls: Vec<PlannedCall>) -> Vec<PlannedProcess> {
 }
 
 /// The calls in order, cut into `count` runs of about the same size.
-fn shares(calls: Vec<PlannedCall>, suite: &[Arc<Case>], count: usize) -> Vec<Vec<PlannedCall>> {
-    let size = |call: &PlannedCall| parts(&suite[call.cases.start]);
+fn shares(calls: Vec<PlannedCall>, parts: &[usize], count: usize) -> Vec<Vec<PlannedCall>> {
+    let size = |call: &PlannedCall| parts[call.cases.start];
     let (total, mut before) = (calls.iter().map(size).sum::<usize>(), 0);
     let share = |call: &PlannedCall| {
         before += size(call);
@@ -138,20 +138,19 @@ fn shares(calls: Vec<PlannedCall>, suite: &[Arc<Case>], count: usize) -> Vec<Vec
 /// `count` calls on the very smallest cases, and then one on each of a few small ones, since state
 /// may not show on the smallest. They have no more than `room` parts in all.
 fn long_run(
-    suite: &[Arc<Case>],
+    (suite, parts): (&[Arc<Case>], &[usize]),
     count: usize,
     mut room: usize,
 ) -> impl Iterator<Item = PlannedCall> {
-    let small = (0..suite.len()).k_smallest_by_key(SHARE, |&at| (suite[at].size(), at));
+    let small = suite.iter().map(|case| case.size()).zip(0..).k_smallest(SHARE);
     let small = small
-        .filter(|&at| suite[at].size() <= room)
+        .filter_map(|(size, at)| (size <= room).then_some(at))
         .sorted_by_cached_key(|&at| Weight::of(&suite[at].input));
     let small =
         small.dedup_by(|&a, &b| suite[a].input == suite[b].input).take(FEW * 2).collect_vec();
     let smallest = small[..small.len().div_ceil(FEW)].to_vec();
-    let fits = move |&at: &usize| {
-        room.checked_sub(parts(&suite[at])).inspect(|&left| room = left).is_some()
-    };
+    let fits =
+        move |&at: &usize| room.checked_sub(parts[at]).inspect(|&left| room = left).is_some();
     smallest.into_iter().cycle().take(count).chain(small).take_while(fits).map(|at| call(at, true))
 }
 
