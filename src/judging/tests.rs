@@ -10,7 +10,7 @@ use proptest::prelude::*;
 
 use super::callable::{Callable, Facts, Fit, Process};
 use super::find::Search;
-use super::proof::plan::{FEW, LONG_RUN};
+use super::proof::plan::{Extras, FEW, LONG_RUN, plan};
 use super::proof::{Cause, Examiner, Prover};
 use super::recall::Basis;
 use super::{Cores, Goal, Suite};
@@ -293,6 +293,17 @@ fn repeated_calls_stop_once_they_have_used_one_time_limit() {
     let judged = judge(&script(Kind::Function, Flaw::None), Machine { cost: LIMIT / 10, ..PLAIN });
     let calls: usize = judged.log.iter().map(|(_, inputs)| inputs.len()).sum();
     assert_eq!((judged.verdict, calls), (Verdict::Accepted, 10 + 24 + 1 + 10));
+}
+
+#[test]
+fn only_the_first_calls_of_the_first_cases_are_hurried() {
+    let script = script(Kind::Program, Flaw::None);
+    let (code, has_shortcuts, log) = Default::default();
+    let entry = Scripted { script: &script, cost: Duration::ZERO, code, has_shortcuts, log };
+    let extras = Extras { rounds: 6, fresh: 2, random: SUITES[0].random_for(b"", "order", 0) };
+    let plan =
+        plan(&SUITES[0].cases[..1], &entry.facts(), &Calling::bare(Kind::Program), Some(extras));
+    assert_eq!(plan.iter().positions(|it| it.calls[0].is_early).collect_vec(), [0]);
 }
 
 #[test]

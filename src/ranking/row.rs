@@ -155,7 +155,6 @@ struct RowJson<'a> {
 /// A sealed row has the fields of a report too, with nothing in those that it withholds.
 #[derive(Serialize, Deserialize)]
 #[serde(untagged)]
-#[expect(clippy::large_enum_variant, reason = "one is made at a time")]
 enum ReportJson<'a> {
     Open(Cow<'a, Report>),
     Sealed {

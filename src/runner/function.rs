@@ -78,7 +78,7 @@ impl<'a> FunctionEntry<'a> {
                 aliases: forms.contains(&ValueForm::Aliases),
                 typed: is_declared,
             };
-            let usual = list::in_shells(&list::functions(signature, options, calls), &shells);
+            let usual = list::in_shells(&list::functions(signature, options, calls), shells);
             let variants = leeway.variants(usual, lock(&self.chain).declares(1)).into_iter();
             let (taken, refused) =
                 variants.partition(|it| leeway.permits(&it.like, Reading::default()));

@@ -317,7 +317,7 @@ impl<'a> CallingQueue<'a> {
 
 fn with_small_numbers(value: &Value) -> Value {
     match value {
-        Value::Int(n) => Value::Int(*n.min(&2).max(&-2)),
+        Value::Int(n) => Value::Int(*n.clamp(&-2, &2)),
         Value::BigInt(n) => Value::BigInt(n.clone().clamp((-2).into(), 2.into())),
         _ => value.map_items(with_small_numbers),
     }

@@ -138,6 +138,11 @@ impl<'a> Prover<'a> {
         }
     }
 
+    /// How many cases there are, with the fresh ones.
+    fn case_count(&self) -> usize {
+        self.cases.len() + self.suite.map_or(0, Suite::fresh_count)
+    }
+
     /// The case with this index in a plan, unless it is a fresh one that could not be made.
     fn case(&self, index: usize) -> Option<&Arc<Case>> {
         self.cases.get(index).or_else(|| {

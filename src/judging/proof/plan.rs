@@ -46,6 +46,8 @@ pub struct PlannedCall {
     pub cases: Range<usize>,
     /// Repeated calls stop once they have used one time limit together.
     pub is_repeat: bool,
+    /// Whether it is the first call for one of the first few cases, on which a guess is hurried.
+    pub is_early: bool,
 }
 
 /// What a proof is drawn from, besides its suite.
@@ -68,7 +70,13 @@ pub fn plan(
     let calls = |cases: Range<usize>| -> Vec<PlannedCall> {
         let step = if calling.is_endless() { cases.len().max(1) } else { 1 };
         let starts = cases.clone().step_by(step);
-        starts.map(|at| PlannedCall { cases: at..at + step, is_repeat: false }).collect()
+        starts
+            .map(|at| PlannedCall {
+                cases: at..at + step,
+                is_repeat: false,
+                is_early: at < FEW.min(count),
+            })
+            .collect()
     };
     let mut first = [calls(0..FEW.min(count)), calls(FEW.min(count)..count)].concat();
     let Some(Extras { rounds, fresh, random }) = extras else {
@@ -107,7 +115,7 @@ pub fn plan(
 }
 
 fn call(at: usize, is_repeat: bool) -> PlannedCall {
-    PlannedCall { cases: at..at + 1, is_repeat }
+    PlannedCall { cases: at..at + 1, is_repeat, is_early: false }
 }
 
 fn parts(case: &Case) -> usize {

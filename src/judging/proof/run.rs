@@ -120,7 +120,12 @@ impl<'a> Execution<'a> {
         let PlannedProcess { calls, is_fresh } = &self.plan[index];
         let start = match self.prover.may_run_warm(self.calling) {
             true if !is_fresh => Start::Warm,
-            false if index == 0 => Start::Ordinary,
+            false
+                if index == 0
+                    || calls[0].cases.end == self.prover.case_count() && !calls[0].is_repeat =>
+            {
+                Start::Ordinary
+            }
             _ => Start::Fresh,
         };
         let (process, readings) =
@@ -139,9 +144,8 @@ impl<'a> Execution<'a> {
         let cases = call.cases.clone().filter_map(|at| self.prover.case(at)).collect_vec();
         let terms = |case: &&&Arc<Case>| examiner.leeway.terms(self.calling, &case.input);
         let Some(&given) = cases.iter().max_by_key(terms) else { return Ok(None) };
-        let is_early =
-            !call.is_repeat && call.cases.start < FEW && lock(&self.ledger).counted < FEW;
-        let response = running.process.call(&given.input, self.budgets[usize::from(!is_early)])?;
+        let response =
+            running.process.call(&given.input, self.budgets[usize::from(!call.is_early)])?;
         let earlier = running.process.earlier_calls();
         if call.is_repeat {
             match is_alone {
