@@ -200,7 +200,7 @@ impl Judge<'_> {
                 )
             };
             if counted.source.refusal.is_none() {
-                blame_toolchain(report, counted.language, sample)?;
+                blame_toolchain(report, (counted.language, &counted.source.code), sample)?;
             }
         }
         if !report.is_accepted() && sandbox.has_refused_a_program() {

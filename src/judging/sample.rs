@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use itertools::Itertools;
 use regex::Regex;
 
-use super::Report;
+use super::{Report, Shown};
 use crate::cache::{Cache, Key};
 use crate::language::{Language, title};
 use crate::runner::{Contestant, Outliners, Setup, Start};
@@ -82,18 +82,22 @@ fn failure(setup: Setup) -> Result<Option<String>> {
 /// program shows that it works.
 pub fn blame_toolchain(
     report: &Report,
-    language: &Language,
+    (language, code): (&Language, &[u8]),
     try_sample: impl FnOnce() -> Result<()>,
 ) -> Result<()> {
     let Some(failure) = &report.failure else { return Ok(()) };
-    let (toolchain, said) =
-        (language.toolchain()?, failure.shown.stderr.as_deref().unwrap_or_default());
-    for tool in toolchain.missing_tools.iter().filter(|tool| said.contains(*tool)) {
+    let (toolchain, code) = (language.toolchain()?, from_bytes(code));
+    let Shown { stderr, stdout, answer, .. } = &failure.shown;
+    let said = [stderr, stdout, answer].into_iter().flatten().join("\n");
+    let hides_complaints = ["2>", "&>", "|&"].iter().any(|it| code.contains(it));
+    let is_named =
+        |tool: &&String| code.split(|c: char| !c.is_alphanumeric()).contains(tool.as_str());
+    for tool in toolchain.missing_tools.iter().filter(is_named) {
         let complaint = format!(
-            r"(?m)(^|[ '‘]){}['’]?: (command not found|not found|No such file)",
+            r"(?-u:\b){}['’]?: (command not found|not found|No such file)",
             regex::escape(tool)
         );
-        if Regex::new(&complaint)?.is_match(said) {
+        if hides_complaints || Regex::new(&complaint)?.is_match(&said) {
             bail!(
                 "it uses `{tool}`, which entries in {} may use, but which is not installed here",
                 title(&language.name)

@@ -42,6 +42,17 @@ impl Loose {
         }
     }
 
+    /// All its words and numbers, with blanks between them.
+    pub fn unabridged(&self) -> String {
+        match self {
+            Loose::Word(text) | Loose::String(text) => text.clone(),
+            Loose::List(items) | Loose::Set(items) | Loose::Map(items) => {
+                items.iter().map(Loose::unabridged).collect::<Vec<_>>().join(" ")
+            }
+            scalar => scalar.to_string(),
+        }
+    }
+
     /// Writes the start of this value; a message has no room for more.
     fn sketch(&self, out: &mut String) {
         match self {

@@ -3,7 +3,9 @@
 use crate::support::{League, Ran};
 
 /// Each prints something that a lean start would change, if it were not given up.
-const PRYING: [(&str, &str); 19] = [
+const PRYING: [(&str, &str); 21] = [
+    ("rb", "p NameError.included_modules.size"),
+    ("py", "import sys;print('{0.flags.no_site}'.format(sys))"),
     ("rb", "p defined?(Gem),defined?(RbConfig),defined?(Monitor)"),
     ("rb", "p eval('defined?(G'+'em)')"),
     ("rb", "p Object.constants.size>0,Object.const_defined?('Ge'+'m')"),

@@ -138,6 +138,10 @@ fn a_runtime_with_a_heap_of_its_own_runs_out_of_memory_too() {
             ("hs", "main=let l=[1..]in print(sum l,length l)".to_owned(), "memory-limit"),
         ],
     );
+    let direct = java(
+        "try{java.nio.ByteBuffer.allocateDirect(1<<30);}catch(Error e){System.out.print(\"ok\");}",
+    );
+    league.expect("ok", &[("java", direct, "memory-limit")]);
     let answer = java("a=new String[new java.util.Scanner(System.in).nextInt()%2<<29];");
     league.expect("odd", &[("java", answer, "rejected")]);
     league.expect(
@@ -170,11 +174,22 @@ fn garbage_from_an_earlier_call_is_not_charged_to_a_later_one() {
 
 #[test]
 fn the_input_given_back_is_no_value_for_yes_or_no() {
+    let (long, convention) =
+        (format!("{:?}", Vec::from_iter(5..60)), "convention = 'decision-problem'");
+    let same = [("py", "lambda s:s", "rejected"), ("js", "s=>s", "rejected")];
+    let words = League::new();
+    words
+        .pasted("word", "(s: string) -> bool", convention, "aba -> true\nabc -> false")
+        .expect("word", &same);
+    words.expect("word", &[("js", "s=>s[2]>'a'?'no way':'sure'", "accepted")]);
+    let lists = format!("{long} -> true\n[7, 7] -> false");
+    words.pasted("list", "(s: list<int>) -> bool", convention, &lists).expect("list", &same);
     league().expect(
         "odd",
         &[
             ("sh", "cat", "wrong-answer"),
             ("js", "n=>n", "wrong-answer"),
+            ("py", "str", "wrong-answer"),
             ("js", "n=>n%2+7", "accepted"),
         ],
     );
@@ -239,6 +254,7 @@ fn a_tool_that_is_not_installed_is_no_entrys_fault() {
         "ok",
         &[
             ("sh", "absent ok", "judge-error: `absent`, which entries in Bash may use"),
+            ("sh", "absent ok 2>&-", "judge-error"),
             ("sh", "echo absent", "wrong-answer"),
             ("sh", "unlisted ok", "runtime-error"),
             ("sh", "rev<<<ko", "accepted"),

@@ -200,14 +200,17 @@ impl<'a> Examiner<'a> {
         (calling, reading): Way,
     ) -> bool {
         let given = match &response.ending {
-            Ending::Returned(value) if !reading.is_printed() => words(value.to_string().as_bytes()),
+            Ending::Returned(value) if !reading.is_printed() => {
+                words(value.unabridged().as_bytes())
+            }
             _ => words(&response.stdout),
         };
         let input = self.leeway.input(calling, &case.input);
         let arguments = calling.arguments(&self.checker.challenge.signature, &input);
         let Feed { stdin, args } = Feed::new(calling, &arguments);
-        let each =
-            arguments.iter().flat_map(|it| [it.to_string(), it.plain()]).map(String::into_bytes);
+        let spread = calling.function().spread.map_or(&[][..], |index| input[index].items());
+        let each = arguments.iter().map(|it| &**it).chain(spread);
+        let each = each.flat_map(|it| [it.to_string(), it.plain()]).map(String::into_bytes);
         !given.is_empty()
             && each.chain([stdin, args.join(" ").into_bytes()]).any(|it| words(&it) == given)
     }
@@ -215,9 +218,10 @@ impl<'a> Examiner<'a> {
     /// Whether `code` holds the value that `mark` stands for.
     pub fn spells_out(&self, code: &[u8], mark: Mark) -> bool {
         let code = words(code);
+        let spelled = |it: &String| words(it.trim_start_matches("the string ").as_bytes());
         lock(&self.marks)
             .get(&mark)
-            .is_some_and(|it| words(it.as_bytes()).split(' ').all(|it| code.contains(it)))
+            .is_some_and(|it| spelled(it).split(' ').all(|it| code.contains(it)))
     }
 
     /// Whether it printed anything, or changed the argument that is to hold the answer.

@@ -19,8 +19,8 @@ ORDINARY = 213
 PLAIN = """base64 bisect calendar cmath collections datetime decimal fractions functools heapq
 itertools json math operator random re statistics string sys textwrap time unicodedata zlib"""
 HARMLESS = "__name__ argv exit maxsize stderr stdin stdout"
-PRYING = """attrgetter breakpoint copyright cr_frame credits dir getattr gi_frame globals help
-license locals methodcaller tb_frame vars"""
+PRYING = """Formatter attrgetter breakpoint copyright cr_frame credits dir format format_map getattr
+gi_frame globals help license locals methodcaller tb_frame vars"""
 
 modules = getattr(sys, "stdlib_module_names", None) or posix._exit(ORDINARY)
 telling = {*modules, *dir(sys), *PRYING.split()} - {*PLAIN.split(), *HARMLESS.split()}
@@ -32,10 +32,7 @@ def can_tell(code: "CodeType") -> bool:
     for name in code.co_names:
         if name.partition(".")[0] in telling or (name[:2] == "__" and name != "__name__"):
             return True
-    for constant in code.co_consts:
-        if can_tell(constant) if type(constant) is type(code) else ".__" in ascii(constant):
-            return True
-    return False
+    return any(can_tell(part) for part in code.co_consts if type(part) is type(code))
 
 
 def watch(event: str, args: "tuple[Any, ...]") -> None:
