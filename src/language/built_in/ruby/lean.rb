@@ -8,9 +8,9 @@
 leave = Process.method(:exit!)
 ordinary = 213
 telling = /
-  gem|rbconfig|monitor|didyoumean|highlight|cross_comp|require|load|send|method|const|binding|caller|
-  object_?(?:space|id)|__id|symbols|_variables|ancestors|rescue|trap|trace|stderr|reopen|system|spawn|
-  error|exception|kernel|module|class|respond_to|
+  gem|rbconfig|monitor|didyoumean|highlight|cross_comp|require|load|send|method|const|binding|
+  object_?(?:space|id)|__id|symbols|_variables|ancestors|rescue|trap|trace|stderr|reopen|
+  error|exception|kernel|module|class|respond_to|caller|system|spawn|
   \b(?:gc|io|dir|file|open|signal|thread|rubyvm|process)\b|\$[!@":]|\$-I
 /inx
 # Past this many texts, looking at each costs more than a start does.
