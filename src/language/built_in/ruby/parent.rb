@@ -21,6 +21,18 @@ ObjectSpace.each_object(Module) do |owner|
   owner.remove_method(:detailed_message) if adds_hints
 end
 
+# To free its heap would be most of what a child does. The first handler is the last to run. After
+# an error, or with another file to flush, Ruby ends in its usual way.
+leave = Process.method(:exit!)
+unless File.binread($PROGRAM_NAME).match?(/open|IO|File|dup|clone|final|trap|Thread|Fiber/)
+  at_exit do
+    next if $! # rubocop:disable Style/SpecialGlobalVars -- the long name needs a library.
+
+    STDOUT.flush # rubocop:disable Style/GlobalStdStream -- `$stdout` is the entry's to set.
+    leave.call(0)
+  end
+end
+
 channel.write("ready\n")
 loop do
   # Reading by lines would count them in $., which the entry can see.
