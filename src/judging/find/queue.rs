@@ -105,7 +105,7 @@ impl<'a> CallingQueue<'a> {
     /// The next calling that is worth a proof. Each one before it must have been [refuted](Self::refute).
     pub fn next(&mut self) -> Result<Option<Lead>> {
         while self.refill()? {
-            if self.prover.examiner.slow_failures() >= FEW - 1 && self.stop()? {
+            if self.rules_keep_failing() && self.stop()? {
                 self.has_slow_rules = true;
                 continue;
             }
@@ -203,6 +203,10 @@ impl<'a> CallingQueue<'a> {
         self.lost >= self.prover.patience()
     }
 
+    fn rules_keep_failing(&self) -> bool {
+        self.prover.examiner.slow_failures() >= FEW - 1
+    }
+
     fn note_answers(&mut self, attempt: &Attempt) {
         let (passed, promise) = attempt.progress();
         if passed > 0 || promise == Promise::Readable {
@@ -247,7 +251,9 @@ impl<'a> CallingQueue<'a> {
         let (time, passer) =
             (time.max(self.brief(batch[0].calling.kind())), AtomicUsize::new(usize::MAX));
         let trials = |&(at, lead): &(usize, &Lead)| {
-            let made = (at < passer.load(SeqCst)).then(|| self.trials(lead, time)).transpose()?;
+            let made = (at < passer.load(SeqCst) && !self.rules_keep_failing())
+                .then(|| self.trials(lead, time))
+                .transpose()?;
             if made.as_ref().is_some_and(|tally| !tally.alive().is_empty()) {
                 passer.fetch_min(at, SeqCst);
             }
@@ -260,13 +266,18 @@ impl<'a> CallingQueue<'a> {
             false => numbered.iter().map(trials).try_collect()?,
         };
         let mut results = batch.into_iter().zip(results);
-        while let Some((lead, Some(tally))) = results.next() {
-            if !tally.alive().is_empty() {
-                // What other cores made of the later ones is dropped, so that cores change nothing.
-                results.rev().for_each(|(later, _)| self.waiting.push_front(later));
-                return Ok(Some(Lead { readings: tally.alive(), ..lead }));
+        while let Some((lead, tally)) = results.next() {
+            if let Some(tally) = tally.as_ref().filter(|tally| tally.alive().is_empty()) {
+                self.take_failure(lead, tally.best(), time);
+                continue;
             }
-            self.take_failure(lead, tally.best(), time);
+            // What other cores made of the later ones is dropped, so that cores change nothing.
+            results.rev().for_each(|(later, _)| self.waiting.push_front(later));
+            match tally {
+                Some(tally) => return Ok(Some(Lead { readings: tally.alive(), ..lead })),
+                None => self.waiting.push_front(lead),
+            }
+            break;
         }
         Ok(None)
     }
