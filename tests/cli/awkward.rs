@@ -40,7 +40,7 @@ fn programs_that_are_careless_with_their_streams() {
 #[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn threads_libraries_children_and_deep_recursion_work() {
     let league = League::new();
-    league.text("ok", "", "", "ok");
+    league.text("ok", "exec = true", "", "ok");
     league.expect("ok", &[
         ("py", "from concurrent.futures import*;import decimal,re,tempfile\ntempfile.TemporaryFile()\n[*ThreadPoolExecutor(8).map(abs,range(99))];print('ok')", "accepted"),
         ("rb", "require'prime';require'matrix';require'set';(1..8).map{Thread.new{7.prime?}}.map &:join;puts'ok'", "accepted"),

@@ -16,7 +16,7 @@ fn echoes() -> League {
     let league = League::new();
     let cases: String =
         (1..=6).map(|n| format!("[[case]]\nstdin = \"é{n}\\n\"\nanswer = 'é{n}'\n")).collect();
-    league.write("cases/echo/challenge.toml", "").write("cases/echo/cases.toml", cases);
+    league.write("cases/echo/challenge.toml", "exec = true").write("cases/echo/cases.toml", cases);
     league
 }
 
@@ -404,7 +404,7 @@ fn a_judge_that_cannot_read_itself_uses_no_cache() {
 #[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn a_slow_function_is_shared_among_cores_and_fares_as_on_one() {
     let league = League::new();
-    let cases = (0..30).map(|n| (format!("n = {n}"), n.to_string())).collect_vec();
+    let cases = (0..400).map(|n| (format!("n = {n}"), n.to_string())).collect_vec();
     league.typed("same", "(n: int) -> int", &cases.iter().map(|(a, b)| (&**a, &**b)).collect_vec());
     let log = league.outside("log");
     let check = |answer: &str, jobs: &str| {
@@ -412,7 +412,7 @@ fn a_slow_function_is_shared_among_cores_and_fares_as_on_one() {
         fs::write(&log, "").unwrap();
         // Code that names `getpid` would be tried in more processes.
         let code = format!(
-            "import os\n{data}def f(n,process=vars(os)['getpid'],seen=[]):\n sum(range(9**6*2));print(process(),file=open({log:?},'a'));seen.append(n);return {answer}"
+            "import os\n{data}def f(n,process=vars(os)['getpid'],seen=[]):\n sum(range(9**5));print(process(),file=open({log:?},'a'));seen.append(n);return {answer}"
         );
         let more = ["--no-sandbox", "--no-cache", "--shape", "function", "-j", jobs];
         let mut report = league.check("same", "a.py", code, &more);
@@ -421,11 +421,13 @@ fn a_slow_function_is_shared_among_cores_and_fares_as_on_one() {
     };
     let (alone, shared) = (check("n", "1"), check("n", "3"));
     assert_eq!((&alone.0["verdict"], &alone.0), (&"accepted".into(), &shared.0));
-    assert!(alone.1 == 1 && shared.1 >= 3, "{} and {} processes", alone.1, shared.1);
-    for wrong in ["n+(n>20)", "n+(n==29)", "len(seen)-1", "kept.append(n)or n*(len(kept)<28)"] {
+    assert!(alone.1 == 3 && shared.1 == 3, "{} and {} processes", alone.1, shared.1);
+    for wrong in
+        ["n+(n>200)", "n+(n==399)", "n*(len(seen)<250)", "kept.append(n)or n*(len(kept)<390)"]
+    {
         let (alone, shared) = (check(wrong, "1").0, check(wrong, "3").0);
         assert_eq!([&alone["verdict"], &shared["verdict"]], ["wrong-answer"; 2], "{wrong}");
-        assert!(alone == shared || wrong.contains("seen"), "{alone}\n{shared}");
+        assert_eq!(alone, shared);
     }
 }
 
