@@ -149,7 +149,7 @@ impl Overview {
         let lists = [("may", &self.allow), ("may not", &self.refuse)]
             .into_iter()
             .filter(|(_, list)| !list.is_empty());
-        let confined = "It may not run other programs, though a shell keeps its tools.";
+        let confined = "An entry may not run other programs, though a shell keeps its tools.";
         convention
             .chain(lists.map(|(may, list)| format!("Its shape {may} have {}.", list.join(" or "))))
             .chain((!self.exec).then(|| confined.to_owned()))
