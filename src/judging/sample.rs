@@ -16,6 +16,10 @@ use crate::value::text::{clip, from_bytes};
 use crate::value::{Signature, Value};
 use crate::workspace::{Limits, Settings};
 
+/// What a shell says of a missing tool, and how a script calls one.
+const COMPLAINT: &str = r"(?-u:\b)TOOL['’]?: (command not found|not found|No such file)";
+const CALL: &str = r"(^|[;|&(`{\n]) *TOOL[ <]|\| *TOOL(?-u:\b)";
+
 /// Fails if the toolchain cannot run its language's own sample, a program that subtracts.
 pub fn try_sample(
     language: &Language,
@@ -88,16 +92,16 @@ pub fn blame_toolchain(
     let Some(failure) = &report.failure else { return Ok(()) };
     let (toolchain, code) = (language.toolchain()?, from_bytes(code));
     let Shown { stderr, stdout, answer, .. } = &failure.shown;
-    let said = [stderr, stdout, answer].into_iter().flatten().join("\n");
-    let hides_complaints = ["2>", "&>", "|&"].iter().any(|it| code.contains(it));
-    let is_named =
-        |tool: &&String| code.split(|c: char| !c.is_alphanumeric()).contains(tool.as_str());
-    for tool in toolchain.missing_tools.iter().filter(is_named) {
-        let complaint = format!(
-            r"(?-u:\b){}['’]?: (command not found|not found|No such file)",
-            regex::escape(tool)
-        );
-        if hides_complaints || Regex::new(&complaint)?.is_match(&said) {
+    let printed = [stdout, answer].into_iter().flatten().join("\n");
+    for tool in &toolchain.missing_tools {
+        let finds = |pattern: &str, text: &str| {
+            let pattern = || Regex::new(&pattern.replace("TOOL", &regex::escape(tool)));
+            text.contains(tool) && pattern().is_ok_and(|it| it.is_match(text))
+        };
+        let hides_complaints = ["2>&", "2>/", "&>", "|&"].iter().any(|it| code.contains(it));
+        if finds(COMPLAINT, stderr.as_deref().unwrap_or_default())
+            || finds(CALL, &code) && (hides_complaints || finds(COMPLAINT, &printed))
+        {
             bail!(
                 "it uses `{tool}`, which entries in {} may use, but which is not installed here",
                 title(&language.name)

@@ -184,6 +184,9 @@ fn the_input_given_back_is_no_value_for_yes_or_no() {
     words.expect("word", &[("js", "s=>s[2]>'a'?'no way':'sure'", "accepted")]);
     let lists = format!("{long} -> true\n[7, 7] -> false");
     words.pasted("list", "(s: list<int>) -> bool", convention, &lists).expect("list", &same);
+    let lists = "[1, 2, 1] -> true\n[2, 1, 2] -> true\n[1, 2] -> false\n[2, 1] -> false";
+    let spread = [("py", "lambda*s:1if s==s[::-1]else 2", "accepted")];
+    words.pasted("same", "(s: list<int>) -> bool", convention, lists).expect("same", &spread);
     league().expect(
         "odd",
         &[
@@ -255,7 +258,7 @@ fn a_tool_that_is_not_installed_is_no_entrys_fault() {
         &[
             ("sh", "absent ok", "judge-error: `absent`, which entries in Bash may use"),
             ("sh", "absent ok 2>&-", "judge-error"),
-            ("sh", "echo absent", "wrong-answer"),
+            ("sh", "echo absent 2>&-", "wrong-answer"),
             ("sh", "unlisted ok", "runtime-error"),
             ("sh", "rev<<<ko", "accepted"),
         ],

@@ -209,7 +209,7 @@ impl<'a> Examiner<'a> {
         let arguments = calling.arguments(&self.checker.challenge.signature, &input);
         let Feed { stdin, args } = Feed::new(calling, &arguments);
         let spread = calling.function().spread.map_or(&[][..], |index| input[index].items());
-        let each = arguments.iter().map(|it| &**it).chain(spread);
+        let each = arguments.iter().map(|it| &**it).chain(spread.first());
         let each = each.flat_map(|it| [it.to_string(), it.plain()]).map(String::into_bytes);
         !given.is_empty()
             && each.chain([stdin, args.join(" ").into_bytes()]).any(|it| words(&it) == given)

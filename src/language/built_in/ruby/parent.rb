@@ -24,11 +24,14 @@ end
 # To free its heap would be most of what a child does. The first handler is the last to run. After
 # an error, or with another file to flush, Ruby ends in its usual way.
 leave = Process.method(:exit!)
-unless File.binread($PROGRAM_NAME).match?(/open|IO|File|dup|clone|final|trap|Thread|Fiber/)
+stdout = $stdout
+flush = stdout.method(:flush)
+unless File.binread($PROGRAM_NAME).match?(/open|IO|File|dup|clone|final|trap|Ractor|Fiber/)
   at_exit do
     next if $! # rubocop:disable Style/SpecialGlobalVars -- the long name needs a library.
+    next unless stdout.equal?($stdout) && Thread.list.one?
 
-    STDOUT.flush # rubocop:disable Style/GlobalStdStream -- `$stdout` is the entry's to set.
+    flush.call
     leave.call(0)
   end
 end
