@@ -4,6 +4,7 @@ mod audit;
 mod cache;
 mod checker;
 mod cli;
+mod inputs;
 mod judging;
 mod language;
 mod league;

@@ -34,6 +34,11 @@ pub fn read_pasted(text: &str, ty: &Type) -> Result<Vec<Value>, String> {
     }
 }
 
+/// The values in `text`, whatever their types. `in_phrases`, a blank does not end a bare word.
+pub fn items_of(text: &str, in_phrases: bool) -> Option<Vec<Loose>> {
+    parse_as(text, if in_phrases { Style::PastedPhrases } else { Style::PastedWords }).ok()
+}
+
 const DIALECT: Dialect = Dialect { number_as_bool: true, ..Dialect::WRITTEN };
 
 /// Whether `text` starts with a string or a character that has no quotes.

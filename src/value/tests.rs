@@ -12,7 +12,7 @@ pub fn seeded(cases: u32) -> ProptestConfig {
     }
 }
 
-fn any_type() -> impl Strategy<Value = Type> {
+pub fn any_type() -> impl Strategy<Value = Type> {
     use Type::*;
     let leaves = vec![Int, BigInt, Float, Bool, Char, String, Grid];
     let is_plain = |ty: &Type| {
@@ -30,7 +30,7 @@ fn any_type() -> impl Strategy<Value = Type> {
     })
 }
 
-fn value_of(ty: &Type) -> BoxedStrategy<Value> {
+pub fn value_of(ty: &Type) -> BoxedStrategy<Value> {
     match ty {
         Type::Int => prop_oneof![-9..9i64, -MAX_INT..=MAX_INT].prop_map(Value::Int).boxed(),
         Type::BigInt => any::<i128>().prop_map(|n| Value::BigInt(n.into())).boxed(),

@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 use crate::support::repository;
 
 /// Each part of `src/` from the top down, and what it may import besides [`SHARED`].
-const LAYOUT: [(&str, &[&str]); 18] = [
+const LAYOUT: [(&str, &[&str]); 19] = [
     ("cli", &["server", "render", "league", "ranking", "workspace", "language"]),
     ("server", &["render", "league", "ranking", "workspace"]),
     ("render", &["league", "ranking", "audit", "squeeze", "judging", "language"]),
@@ -29,7 +29,7 @@ const LAYOUT: [(&str, &[&str]); 18] = [
         ],
     ),
     ("ranking", &["judging", "workspace"]),
-    ("audit", &["judging", "checker", "runner", "workspace"]),
+    ("audit", &["squeeze", "judging", "checker", "runner", "workspace"]),
     ("squeeze", &["judging", "checker", "runner", "workspace", "language", "sandbox", "cache"]),
     ("judging", &["checker", "runner", "workspace", "language", "sandbox", "cache"]),
     ("checker", &["runner", "workspace", "language", "sandbox", "cache"]),
@@ -39,12 +39,13 @@ const LAYOUT: [(&str, &[&str]); 18] = [
     ("posts", &[]),
     ("sandbox", &[]),
     ("cache", &[]),
+    ("inputs", &[]),
     ("shape", &[]),
     ("value", &[]),
     ("pool", &[]),
 ];
 
-const SHARED: [&str; 3] = ["shape", "value", "pool"];
+const SHARED: [&str; 4] = ["inputs", "shape", "value", "pool"];
 
 /// The names by which anything is run, read or written.
 const DOERS: [&str; 7] = ["League", "Judge", "Suite", "LazySuite", "Languages", "process", "fs"];

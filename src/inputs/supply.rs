@@ -1,0 +1,142 @@
+//! The one source of new inputs: for the suite, the proof, `fuzz`, `squeeze` and `harden`.
+//!
+//! It proposes inputs, and is told their answers. It then varies those whose answers are rare.
+
+use std::collections::{HashMap, HashSet, VecDeque};
+
+use itertools::Itertools;
+
+use super::{Inputs, Random};
+use crate::value::{Value, fingerprint};
+
+/// The share of inputs that vary an earlier one, and the share that a generator leaves to the rules.
+const VARIED: f64 = 0.35;
+const BESIDE_GENERATOR: f64 = 0.3;
+
+/// How many different answers are kept track of, how many inputs for each, and how large ones.
+const ANSWERS: usize = 512;
+const PER_ANSWER: usize = 8;
+const LARGEST_KEPT: usize = 20_000;
+
+/// How many numbers of the cases are kept, to be drawn more often.
+const SEEN: usize = 256;
+
+pub enum Proposal {
+    /// The challenge's generator is to make one, of this size.
+    Generate(Box<Random>, f64),
+    Input(Vec<Value>),
+}
+
+/// Where inputs come from.
+#[derive(Clone, Default)]
+pub struct Origin {
+    pub has_generator: bool,
+    /// The rules to draw by, and to keep variations within. With none, there is only the generator.
+    pub inputs: Option<Inputs>,
+    /// Whether to draw by the rules though there is a generator, which knows better what is valid.
+    pub goes_beyond: bool,
+}
+
+pub struct Supply {
+    origin: Origin,
+    random: Random,
+    known: HashSet<blake3::Hash>,
+    /// Inputs that come before any is drawn.
+    waiting: VecDeque<Vec<Value>>,
+    /// For each answer, how often it has come, and some inputs that gave it.
+    classes: Vec<(usize, Vec<Vec<Value>>)>,
+    places: HashMap<blake3::Hash, usize>,
+    seen: Vec<i64>,
+    /// The largest size that is still drawn.
+    ceiling: f64,
+}
+
+impl Supply {
+    pub fn new(origin: Origin, random: Random) -> Self {
+        let (known, waiting, classes, places, seen) = Default::default();
+        Supply { origin, random, known, waiting, classes, places, seen, ceiling: 1.0 }
+    }
+
+    pub fn start_with(&mut self, inputs: impl IntoIterator<Item = Vec<Value>>) {
+        let new = inputs.into_iter().filter(|input| self.known.insert(fingerprint(&&input[..])));
+        self.waiting.extend(new);
+    }
+
+    pub fn has_waiting(&self) -> bool {
+        !self.waiting.is_empty()
+    }
+
+    /// Tells whether `input` is new. It will not be proposed from now on.
+    pub fn note(&mut self, input: &[Value]) -> bool {
+        self.known.insert(fingerprint(&input))
+    }
+
+    /// Takes in a case that later inputs may be like.
+    pub fn learn(&mut self, input: &[Value], answer: Option<&Value>) {
+        let numbers = input
+            .iter()
+            .flat_map(|it| it.items().iter().take(4).chain([it]))
+            .filter_map(Value::int);
+        let room = SEEN - self.seen.len();
+        self.seen.extend(numbers.take(room));
+        if self.origin.inputs.is_none()
+            || input.iter().map(Value::size).sum::<usize>() > LARGEST_KEPT
+        {
+            return;
+        }
+        let next = self.classes.len();
+        let at = match self.places.get(&fingerprint(&answer)) {
+            Some(&at) => at,
+            None if next == ANSWERS => return,
+            None => {
+                self.places.insert(fingerprint(&answer), next);
+                self.classes.push((0, Vec::new()));
+                next
+            }
+        };
+        let (count, inputs) = &mut self.classes[at];
+        match inputs.get_mut(*count % PER_ANSWER) {
+            Some(old) => *old = input.to_vec(),
+            None => inputs.push(input.to_vec()),
+        }
+        *count += 1;
+    }
+
+    /// Makes later inputs smaller, since one has taken too long.
+    pub fn slow_down(&mut self) {
+        self.ceiling *= 0.7;
+    }
+
+    /// Nothing if this try has brought no new input.
+    pub fn propose(&mut self) -> Option<Proposal> {
+        if let Some(input) = self.waiting.pop_front() {
+            return Some(Proposal::Input(input));
+        }
+        let Origin { has_generator, inputs, goes_beyond } = &self.origin;
+        let random = &mut self.random;
+        // A bound that is too tight shows on the largest inputs, and a lost guard on the smallest.
+        let size =
+            [1.0, random.fraction() * 0.15, random.fraction(), random.fraction()][random.index(4)];
+        let size = (size * self.ceiling * 100.0).round() / 100.0;
+        let input = match inputs {
+            Some(inputs) if !self.classes.is_empty() && random.chance(VARIED * self.ceiling) => {
+                let [a, b, c, donor] =
+                    [(); 4].map(|()| &self.classes[random.index(self.classes.len())]);
+                let (_, rare) = [a, b, c].into_iter().min_by_key(|(count, _)| *count)?;
+                let [input, donor] = [rare, &donor.1].map(|all| &all[random.index(all.len())]);
+                inputs.vary(input, donor, random)?
+            }
+            Some(inputs) if !has_generator || *goes_beyond && random.chance(BESIDE_GENERATOR) => {
+                inputs.draw(random, size, &self.seen)?
+            }
+            _ => return has_generator.then(|| Proposal::Generate(random.split().into(), size)),
+        };
+        self.note(&input).then_some(Proposal::Input(input))
+    }
+
+    /// Up to `count` proposals. None once new inputs are too hard to come by.
+    pub fn propose_some(&mut self, count: usize) -> Vec<Proposal> {
+        let count = if self.has_waiting() { count.min(self.waiting.len()) } else { count };
+        (0..count * 10 + 100).filter_map(|_| self.propose()).take(count).collect_vec()
+    }
+}
