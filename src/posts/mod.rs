@@ -3,6 +3,7 @@
 //! A line is never guessed at. One that can be read in two ways is refused, with both.
 
 mod doubt;
+pub mod infer;
 mod layout;
 mod line;
 
