@@ -5,10 +5,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use crate::checker::Random;
+use crate::inputs::{Inputs, Random};
 use crate::judging::explain::shrink::{Effort, Prober};
 use crate::judging::explain::{self, Meant};
 use crate::judging::find::Search;
+use crate::judging::fresh::{FreshCases, Reach};
 use crate::judging::proof::Examiner;
 use crate::judging::proof::{Attempt, Counterexample};
 use crate::judging::proof::{Prover, Shortcuts};
@@ -16,7 +17,7 @@ use crate::judging::{Judge, LazySuite, Report, Suite};
 use crate::runner::Contestant;
 use crate::shape::Shape;
 use crate::value::text::count;
-use crate::value::{Verdict, Weight};
+use crate::value::{Value, Verdict, Weight};
 use crate::workspace::{Case, Entry};
 
 /// The first failure is shrunk for at least this long, even if it was found as time ran out.
@@ -33,7 +34,9 @@ pub struct Fuzzed {
 
 struct Hunt<'a> {
     suite: &'a Suite,
-    seed: &'a str,
+    fresh: FreshCases<'a>,
+    /// Those that have been made and not yet tried, the next one last.
+    waiting: Vec<Arc<Case>>,
     deadline: Instant,
     /// The time that is left for fresh cases, however long the usual ones take. It is given once.
     reserve: Duration,
@@ -43,18 +46,30 @@ struct Hunt<'a> {
 }
 
 impl Judge<'_> {
+    /// The `first` inputs are tried before any other.
     pub fn fuzz(
         &self,
         entry: &Entry,
         lazy: &LazySuite,
-        seed: &str,
-        time: Duration,
+        (seed, time): (&str, Duration),
+        first: &[Vec<Value>],
     ) -> Result<Fuzzed> {
         let suite = lazy.get()?;
+        let random = Random::new(seed, &format!("fuzz {}", suite.checker.challenge.id), 0);
+        let mut fresh =
+            FreshCases::new(&suite.checker, self.cores, &suite.cases, (Reach::Varied, random));
+        fresh.start_with(
+            first
+                .iter()
+                .cloned()
+                .chain(fresh.inputs.iter().filter_map(Inputs::list).flatten())
+                .collect::<Vec<_>>(),
+        );
         // The last tenth is kept for confirming and reporting.
         let mut hunt = Hunt {
             suite,
-            seed,
+            fresh,
+            waiting: Vec::new(),
             deadline: Instant::now() + time * 9 / 10,
             reserve: time / 2,
             made: 0,
@@ -116,17 +131,22 @@ impl Hunt<'_> {
         let weight = weight_of(&first);
         let (smallest, is_minimal) = self.smallest(contestant, examiner, &attempt.shape, first)?;
         let (checker, shrunk) = (&self.suite.checker, weight_of(&smallest) < weight);
-        let note = match (checker.requirements().is_empty(), !checker.can_shrink()) {
-            (true, true) => {
-                Some("a text is shrunk only if the challenge has `requires` to say which are valid")
-            }
+        let note = match (
+            checker.requirements().is_empty() && checker.inputs().is_none(),
+            !checker.can_shrink(),
+        ) {
+            (true, true) => Some(
+                "a text is shrunk only if the challenge has [inputs] or `requires` to say which are valid",
+            ),
             _ if !is_minimal => Some("time ran out, so the input may shrink further"),
             (true, false) if shrunk => Some(
-                "the challenge has no `requires`, so every input of its types is taken as valid",
+                "the challenge has no [inputs] and no `requires`, so every input of its types is taken as valid",
             ),
             _ => None,
         };
-        report.notes.extend(note.map(str::to_owned));
+        report.notes.extend(
+            note.map(str::to_owned).into_iter().chain(explain::doubt(checker, &smallest.case)),
+        );
         report.record_counterexample(&self.suite.checker, &smallest, shrunk);
         Ok(Some(Case::clone(&smallest.case)))
     }
@@ -164,13 +184,17 @@ impl Hunt<'_> {
         time: Duration,
     ) -> Result<Option<Counterexample>> {
         let mut history = Vec::new();
-        let checker = &self.suite.checker;
-        while checker.can_generate() && Instant::now() < self.deadline {
+        while Instant::now() < self.deadline {
+            let Some(case) = self.waiting.pop() else {
+                self.fresh.problem.take().map_or(Ok(()), Err)?;
+                if self.fresh.is_dry() {
+                    break;
+                }
+                self.waiting = self.fresh.next(self.fresh.made + 2)?;
+                self.waiting.reverse();
+                continue;
+            };
             self.made += 1;
-            let mut random =
-                Random::new(self.seed, &format!("fuzz {}", checker.challenge.id), self.made);
-            let size = random.below(101) as f64 / 100.0;
-            let case = Arc::new(checker.generate(format!("fresh #{}", self.made), random, size)?);
             let found = prober.probe(&case, time)?;
             history.truncate(prober.earlier_calls());
             match found {

@@ -69,6 +69,8 @@ impl Audit {
                 judge.workspace.label(&path)
             ));
         }
+        self.warnings.extend(checker.challenge.programs(judge.languages)?.warnings);
+        checker.prepare()?;
         let invalid =
             checker.challenge.cases.iter().filter_map(|case| checker.complete(case.clone()).err());
         self.errors_of_a_kind(invalid.map(|error| format!("{error:#}")).collect());
@@ -110,10 +112,14 @@ impl Audit {
     /// Checks stored answers and `solve`. Gives a right answer for each case that has one.
     fn reference(&mut self, suite: &Suite) -> Result<Vec<Option<Value>>> {
         let (checker, mut errors, mut answers) = (&suite.checker, Vec::new(), Vec::new());
+        let whose_solution = if checker.helpers.reference.is_some() {
+            "the reference's answer"
+        } else {
+            "the answer of `solve`"
+        };
         for case in &suite.cases {
             let solved = checker.solve(&case.input)?;
-            for (whose, answer) in
-                [("the stored answer", &case.answer), ("the answer of `solve`", &solved)]
+            for (whose, answer) in [("the stored answer", &case.answer), (whose_solution, &solved)]
             {
                 if let Some(answer) = answer
                     && let Some(broken) = checker.check(case, answer)?
@@ -132,7 +138,7 @@ impl Audit {
         }
         match answers.iter().flatten().count() {
             0 => self.warnings.push(
-                "no right answer is known, so the rules go untested; export `solve`".to_owned(),
+                "no right answer is known, so the rules go untested; add a reference, or export `solve`".to_owned(),
             ),
             known if errors.is_empty() => {
                 self.checked.push(format!("{}, all passing", count(known, "known answer")))
@@ -145,7 +151,7 @@ impl Audit {
 
     fn generator(&mut self, judge: &Judge, suite: &Suite, answers: &[Option<Value>]) -> Result<()> {
         let challenge = &suite.checker.challenge;
-        let rules = challenge.label("rules.js");
+        let rules = suite.checker.generator_label();
         let is_generated = |&index: &usize| suite.cases[index].place.is_none();
         // The suite need not have them in the order that they were made.
         let number = |&index: &usize| (suite.cases[index].name.len(), &suite.cases[index].name);
@@ -153,9 +159,37 @@ impl Audit {
             (0..suite.cases.len()).filter(is_generated).sorted_by_key(number).collect_vec();
         let generated = indices.iter().map(|&index| &suite.cases[index]).collect_vec();
         if generated.is_empty() {
-            self.warnings.push(format!(
-                "no case is generated, so a lookup table would pass; export `generate` from {rules}"
+            let advice = match (&suite.rest, &challenge.inputs) {
+                (Some(_), _) => "[inputs] allows no input but those of the fixed cases".to_owned(),
+                (_, Some(_)) if !suite.checker.judges_new_inputs() => format!(
+                    "[inputs] needs a solution, such as {}",
+                    challenge.label("reference.py")
+                ),
+                _ => format!("write [inputs] in challenge.toml, or export `generate` from {rules}"),
+            };
+            self.warnings
+                .push(format!("no case is generated, so a lookup table would pass; {advice}"));
+            return Ok(());
+        }
+        if !suite.checker.has_generator() {
+            let all = suite
+                .rest
+                .as_ref()
+                .map(|rest| format!(", and a function faces the other {}", rest.len()));
+            self.checked.push(format!(
+                "{} from [inputs]{}",
+                count(generated.len(), "made-up case"),
+                all.unwrap_or_default()
             ));
+            if generated.len() >= 10
+                && answers[indices[0]].is_some()
+                && indices.iter().map(|&index| &answers[index]).all_equal()
+            {
+                self.warnings.push(
+                    "every made-up case has the same answer; narrow [inputs], or write a generator"
+                        .to_owned(),
+                );
+            }
             return Ok(());
         }
         // A new engine and the opposite order bring out any state that one call leaves for the next.

@@ -5,7 +5,9 @@
 mod convert;
 mod diff;
 mod geometry;
+mod helper;
 mod helpers;
+mod making;
 mod program;
 mod random;
 mod script;
@@ -17,8 +19,8 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
+pub use helper::{Guessed, Helper, Helpers, Unanswered};
 use program::CheckerProgram;
-pub use random::Random;
 use script::Script;
 pub use terms::ENOUGH;
 
@@ -33,6 +35,9 @@ pub const UNKNOWN_ANSWER: &str = "the right answer to this input is not known";
 /// The rule that stands in where a challenge names none.
 const SAME_VALUE: &str = "the answer equals the expected one";
 
+/// The rule that stands for a `check` program.
+const BY_CHECK: &str = "the challenge's check takes the answer";
+
 /// Why an answer, or an input, is refused.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Broken {
@@ -43,25 +48,44 @@ pub struct Broken {
 
 pub struct Checker {
     pub challenge: Challenge,
+    pub helpers: Helpers,
     script: Script,
     program: Option<CheckerProgram>,
     /// With no kind, an answer is compared with the expected one by value.
     kind: Option<CheckerKind>,
     terms: terms::TermCases,
+    /// Whether any answer will do for a case that has none. That only serves to find a helper's shape.
+    is_lenient: bool,
 }
 
 impl Checker {
     /// `sandbox` is asked for only if the checker is a program.
     pub fn new(
         challenge: Challenge,
+        helpers: Helpers,
         sandbox: impl FnOnce() -> Result<Arc<Sandbox>>,
     ) -> Result<Self> {
         let script = Script::load(&challenge)?;
         let (settings, rules) = (challenge.label("challenge.toml"), challenge.label("rules.js"));
         let is_quine = challenge.leeway.convention.wants_source;
-        let decides = !script.exports.rules.is_empty() || script.exports.generate;
+        let exports = &script.exports;
+        let own_reference = helpers.reference.as_ref().filter(|_| !helpers.is_own_reference);
+        for (helper, name, is_exported) in [
+            (own_reference, "solve", exports.solve),
+            (helpers.generator.as_ref(), "generate", exports.generate),
+            (helpers.check.as_ref(), "rules", !exports.rules.is_empty()),
+        ] {
+            let Some(file) = helper.map(|it| it.label()) else { continue };
+            ensure!(!is_exported, "{file} and `{name}` in {rules} do the same job; keep one");
+            ensure!(!is_quine, "{file}: a quine has no answer but its source");
+        }
+        let decides = !exports.rules.is_empty() || exports.generate;
         ensure!(!is_quine || !decides, "{rules}: a quine has no `rules` and no `generate`");
-        let kind = match (challenge.checker.kind, script.exports.rules.is_empty()) {
+        let rules = helpers.check.as_ref().map_or(rules, |it| it.label().to_owned());
+        let kind = match (
+            challenge.checker.kind,
+            exports.rules.is_empty() && helpers.check.is_none(),
+        ) {
             _ if is_quine => Some(CheckerKind::Exact),
             (None | Some(CheckerKind::Rules), false) => Some(CheckerKind::Rules),
             (Some(CheckerKind::Rules), true) => {
@@ -76,7 +100,15 @@ impl Checker {
         let is_program = matches!(kind, Some(CheckerKind::Kattis | CheckerKind::Testlib));
         let program =
             is_program.then(|| CheckerProgram::new(&challenge, sandbox()?)).transpose()?;
-        Ok(Checker { challenge, script, program, kind, terms: Default::default() })
+        Ok(Checker {
+            challenge,
+            helpers,
+            script,
+            program,
+            kind,
+            terms: Default::default(),
+            is_lenient: false,
+        })
     }
 
     /// Stands for the programs that a checker's `command` starts, such as its interpreter.
@@ -93,6 +125,7 @@ impl Checker {
     /// The rules that an answer must meet, in order.
     pub fn rules(&self) -> Vec<String> {
         match self.kind {
+            _ if self.helpers.check.is_some() => vec![BY_CHECK.to_owned()],
             Some(CheckerKind::Rules) => self.script.exports.rules.clone(),
             Some(kind) => vec![self.text_rule(kind)],
             None => vec![SAME_VALUE.to_owned()],
@@ -129,12 +162,9 @@ impl Checker {
     }
 
     /// What every input meets.
-    pub fn requirements(&self) -> &[String] {
-        &self.script.exports.requires
-    }
-
-    pub fn can_generate(&self) -> bool {
-        self.script.exports.generate
+    pub fn requirements(&self) -> Vec<String> {
+        let inputs = self.challenge.inputs.iter().flat_map(|it| it.in_words());
+        inputs.chain(self.script.exports.requires.iter().cloned()).collect()
     }
 
     /// Whether an answer is judged by comparing it with one that is known to be right.
@@ -151,13 +181,15 @@ impl Checker {
 
     /// Whether an answer can be judged on an input that no case has.
     pub fn judges_new_inputs(&self) -> bool {
-        self.script.exports.solve || !self.demands_answer()
+        self.script.exports.solve || self.helpers.reference.is_some() || !self.demands_answer()
     }
 
-    /// Whether a failing input may be made smaller. With no signature and no `requires`, nothing
+    /// Whether a failing input may be made smaller. With no signature and no rule for inputs, nothing
     /// tells a valid input from a mangled one.
     pub fn can_shrink(&self) -> bool {
-        !self.challenge.signature.is_text() || !self.requirements().is_empty()
+        !self.challenge.signature.is_text()
+            || self.inputs().is_some()
+            || !self.script.exports.requires.is_empty()
     }
 
     /// A checker program is taken to need an answer if any fixed case has one for it.
@@ -177,7 +209,10 @@ impl Checker {
                 evidence,
             }));
         }
-        self.script.unmet(input)
+        match self.challenge.inputs.as_ref().and_then(|inputs| inputs.objection(input)) {
+            Some(rule) => Ok(Some(Broken { rule, evidence: String::new() })),
+            None => self.script.unmet(input),
+        }
     }
 
     /// Makes sure that `case` can be judged: its input is valid, and it has an answer if one is needed.
@@ -189,7 +224,7 @@ impl Checker {
         if let Some(broken) = self.unmet(&case.input).with_context(|| place.clone())? {
             bail!("{place} does not meet the requirement {broken}");
         }
-        if case.answer.is_none() && self.needs_answer() {
+        if case.answer.is_none() && self.needs_answer() && !self.is_lenient {
             Arc::make_mut(&mut case).answer =
                 self.solve(&case.input).with_context(|| place.clone())?;
             let remedy = if place.contains(".in: ") {
@@ -199,28 +234,11 @@ impl Checker {
             };
             ensure!(
                 case.answer.is_some() || !self.demands_answer(),
-                "{place} has no answer; it needs {remedy}, or `solve` or `rules` in {}",
-                self.challenge.label("rules.js")
+                "{place} has no answer; it needs {remedy}, a solution such as {}, or `solve` or `rules` in rules.js",
+                self.challenge.label("reference.py")
             );
         }
         Ok(case)
-    }
-
-    /// A complete case from the generator, for a `size` from 0 to 1.
-    pub fn generate(&self, name: String, random: Random, size: f64) -> Result<Case> {
-        let (input, answer) = self.script.generate(random, size)?;
-        let case = self.complete(Arc::new(Case { name, input, answer, ..Case::default() }));
-        case.map(Arc::unwrap_or_clone).with_context(|| {
-            format!(
-                "{}: `generate` made an input that cannot be judged",
-                self.challenge.label("rules.js")
-            )
-        })
-    }
-
-    /// The reference answer, if the challenge has a `solve`.
-    pub fn solve(&self, input: &[Value]) -> Result<Option<Value>> {
-        self.script.solve(input)
     }
 
     /// One right answer to `case`, if any is known.
@@ -232,13 +250,25 @@ impl Checker {
     pub fn check(&self, case: &Case, answer: &Value) -> Result<Option<Broken>> {
         let settings = &self.challenge.checker;
         let unknown = || {
-            anyhow!("{UNKNOWN_ANSWER}: there is no `solve` in {}", self.challenge.label("rules.js"))
+            anyhow!(
+                "{UNKNOWN_ANSWER}: there is no reference, and no `solve` in {}",
+                self.challenge.label("rules.js")
+            )
         };
+        if self.is_lenient && case.answer.is_none() && self.demands_answer() {
+            return Ok(None);
+        }
         ensure!(case.answer.is_some() || !self.demands_answer(), unknown());
         if let (Some(program), Some(kind)) = (&self.program, self.kind) {
             let expected = case.answer.as_ref().map_or(&[][..], Value::bytes);
             let evidence = program.objection(case.input[0].bytes(), expected, answer.bytes())?;
             return Ok(evidence.map(|evidence| Broken { rule: self.text_rule(kind), evidence }));
+        }
+        if let Some(check) = &self.helpers.check {
+            let said = check
+                .call(&Self::arguments_of_check(&case.input, &self.compared(answer)), false)?;
+            let broken = || Broken { rule: BY_CHECK.to_owned(), evidence: said.plain() };
+            return Ok((said != Value::Bool(true)).then(broken));
         }
         match (self.kind, &case.answer, answer) {
             (Some(CheckerKind::Rules), ..) => self.script.broken(case, &self.compared(answer)),
@@ -259,6 +289,16 @@ impl Checker {
                 Ok(evidence.map(|evidence| Broken { rule: SAME_VALUE.to_owned(), evidence }))
             }
             _ => Err(unknown()),
+        }
+    }
+
+    /// A text challenge's check gets its stdin and the output, as strings.
+    pub fn arguments_of_check(input: &[Value], answer: &Value) -> Vec<Value> {
+        let string =
+            |text: &Value| Value::String(String::from_utf8_lossy(text.bytes()).into_owned());
+        match answer {
+            Value::Text(_) => vec![string(&input[0]), string(answer)],
+            _ => input.iter().chain([answer]).cloned().collect(),
         }
     }
 

@@ -14,7 +14,8 @@ use rquickjs::{
 
 use super::convert::{input_object, source_object, to_js, to_loose};
 use super::helpers::Native;
-use super::{Broken, Random};
+use super::{Broken, random};
+use crate::inputs::Random;
 use crate::pool::Pool;
 use crate::sandbox::thread_time;
 use crate::value::text::{clip, suggest};
@@ -151,11 +152,12 @@ impl Script {
         Ok(None)
     }
 
-    pub fn solve(&self, input: &[Value]) -> Result<Option<Value>> {
+    /// It has the usual time, or the `most` if that is less.
+    pub fn solve(&self, input: &[Value], most: Duration) -> Result<Option<Value>> {
         if !self.exports.solve {
             return Ok(None);
         }
-        self.call("`solve`", |ctx, exports| {
+        self.call_within(most.min(self.time), "`solve`", |ctx, exports| {
             let answer = exports.get::<_, Function>("solve")?.call((input_object(
                 ctx,
                 &self.signature,
@@ -168,8 +170,9 @@ impl Script {
     /// An input, and for a text challenge perhaps its answer.
     pub fn generate(&self, random: Random, size: f64) -> Result<(Vec<Value>, Option<Value>)> {
         self.call("`generate`", |ctx, exports| {
-            let made: Js =
-                exports.get::<_, Function>("generate")?.call((random.into_object(ctx)?, size))?;
+            let made: Js = exports
+                .get::<_, Function>("generate")?
+                .call((random::into_object(random, ctx)?, size))?;
             let text = self.signature.is_text();
             let Some(made) = made.into_object().filter(|made| !made.is_array()) else {
                 let names = self.signature.names().join(", ");
@@ -276,14 +279,23 @@ impl Script {
         }
     }
 
-    /// Does `work` with the module's exports, on an engine that no other thread is using.
     fn call<T>(
         &self,
         what: &str,
         work: impl for<'js> FnOnce(&Ctx<'js>, &Object<'js>) -> Result<T>,
     ) -> Result<T> {
+        self.call_within(self.time, what, work)
+    }
+
+    /// Does `work` with the module's exports, on an engine that no other thread is using.
+    fn call_within<T>(
+        &self,
+        time: Duration,
+        what: &str,
+        work: impl for<'js> FnOnce(&Ctx<'js>, &Object<'js>) -> Result<T>,
+    ) -> Result<T> {
         let engine = self.idle.take_or(Interpreter::new)?;
-        let deadline = now() + self.time.as_micros() as u64;
+        let deadline = now() + time.as_micros() as u64;
         engine.deadline.store(deadline, Relaxed);
         let result = engine.context.with(|ctx| {
             let result = self.exports_in(&ctx).and_then(|exports| work(&ctx, &exports));

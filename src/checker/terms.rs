@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
 
-use super::{Broken, Checker};
+use super::{Broken, Checker, Unanswered};
 use crate::pool::lock;
 use crate::value::Value;
 use crate::value::text::count;
@@ -50,10 +50,14 @@ impl Checker {
         if let Some(case) = known.get(&n) {
             return Ok(case.clone());
         }
-        let case =
-            Case { name: format!("term {n}"), input: vec![Value::Int(n)], ..Case::default() };
-        let is_valid = self.judges_new_inputs() && self.unmet(&case.input)?.is_none();
-        let case = is_valid.then(|| self.complete(Arc::new(case))).transpose()?;
+        let case = match self.judges_new_inputs().then(|| self.made_up(vec![Value::Int(n)], false))
+        {
+            Some(Err(error)) if error.is::<Unanswered>() && self.helpers.reference.is_some() => {
+                None
+            }
+            made => made.transpose()?.flatten(),
+        };
+        let case = case.map(|case| Arc::new(Case { name: format!("term {n}"), ..case }));
         known.insert(n, case.clone());
         Ok(case)
     }

@@ -10,6 +10,7 @@ use serde_json::json;
 
 use super::entries::{EntryOptions, add_rerun, author};
 use super::output::{self, Format};
+use super::posted::PostedOptions;
 use super::remote::Server;
 use super::values::all_given;
 use super::{Options, Status, watch};
@@ -33,8 +34,10 @@ pub struct CheckArguments {
     #[arg(long, value_name = "NAME")]
     author: Option<String>,
     /// Judge on this server, with the token in JUDGE_TOKEN
-    #[arg(long, value_name = "URL", conflicts_with_all = ["watch", "author"])]
+    #[arg(long, value_name = "URL", conflicts_with_all = ["watch", "author", "cases", "like", "inputs"])]
     server: Option<String>,
+    #[command(flatten)]
+    pub posted: PostedOptions,
 }
 
 /// Entries, and the reports on them in the same order.
@@ -92,13 +95,13 @@ pub fn check(
         arguments.input.is_empty() || options.format != Format::Markdown,
         "a post needs every case judged; leave out -i"
     );
-    let league = options.league()?;
+    let league = arguments.posted.league(options, &arguments.files)?;
     let entered = arguments.entry.choose(&arguments.files, &league)?;
     let mut reports = league.check(&entered, &all_given(&arguments.input)?, request)?;
     for (report, to_judge) in
         reports.iter_mut().zip(&entered).filter(|_| arguments.input.is_empty())
     {
-        add_rerun(report, &to_judge.entry, options, None);
+        add_rerun(report, &to_judge.entry, options, &arguments.posted.words());
     }
     Ok(CheckedEntries { league, entered, reports })
 }
@@ -110,12 +113,15 @@ pub fn print(
 ) -> Result<()> {
     let CheckedEntries { league, entered, reports } = checked;
     if options.format != Format::Markdown {
-        return options.format.print(&Reports { reports, more: () }, || terminal::reports(reports));
+        let more = arguments.posted.inference(league, entered, options)?;
+        let text =
+            || more.in_words(league.amendments.made_up.is_some()) + &terminal::reports(reports);
+        return options.format.print(&Reports { reports, more: &more }, text);
     }
     let post = |(ChallengeEntry { entry, challenge }, report): (&ChallengeEntry, &Report)| {
         let code = entry.source(&league.languages, league.source_limit(challenge))?.code;
         let earlier = match author(league, entry, arguments.author.as_deref()) {
-            Some(author) if report.is_accepted() => {
+            Some(author) if report.is_accepted() && !arguments.posted.is_used() => {
                 options.ask(|request| league.earlier_sizes(report, &author, &request))?
             }
             _ => Vec::new(),

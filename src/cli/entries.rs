@@ -18,7 +18,7 @@ pub struct EntryOptions {
     pub challenge: Option<String>,
     /// The language [default: by the file's extension]
     #[arg(long, value_name = "LANGUAGE")]
-    lang: Option<String>,
+    pub lang: Option<String>,
     /// Call the entry in this shape only, such as "function order=b,a"
     #[arg(long)]
     shape: Option<String>,
@@ -36,6 +36,7 @@ impl EntryOptions {
         let workspace = &league.workspace;
         let named =
             self.challenge.as_deref().map(|name| workspace.challenge_id(name)).transpose()?;
+        let named = named.or_else(|| Some(workspace.posted.as_ref()?.challenge.id.clone()));
         self.lang.as_deref().map(|name| league.languages.named(name)).transpose()?;
         let read = |path: PathBuf, label: String| {
             let challenge = named.clone().or_else(|| workspace.challenge_of(&path));
@@ -132,7 +133,8 @@ fn git_user(workspace: &Workspace) -> Option<String> {
 }
 
 /// Gives a failure the command that runs the entry on its input again. The seed is no part of it.
-pub fn add_rerun(report: &mut Report, entry: &Entry, options: &Options, server: Option<&str>) {
+/// `place` is the words that say where the challenge is, besides its name.
+pub fn add_rerun(report: &mut Report, entry: &Entry, options: &Options, place: &[String]) {
     let (Some(failure), Some(shape), Ok(sidecar)) =
         (&mut report.failure, &report.shape, &entry.sidecar)
     else {
@@ -145,8 +147,7 @@ pub fn add_rerun(report: &mut Report, entry: &Entry, options: &Options, server: 
     let flags = sidecar.flags.0.join(" ");
     let pairs = [
         ("-C", directory.as_deref()),
-        ("--server", server),
-        ("-c", Some(&*report.challenge)),
+        ("-c", Some(&*report.challenge).filter(|_| !place.iter().any(|it| it == "--cases"))),
         ("--lang", sidecar.language.as_deref()),
         ("--flags", Some(&*flags).filter(|flags| !flags.is_empty())),
         ("--shape", Some(shape)),
@@ -166,6 +167,7 @@ pub fn add_rerun(report: &mut Report, entry: &Entry, options: &Options, server: 
     let words = ["judge", "check", &path]
         .into_iter()
         .chain(switches.map(|(flag, _)| flag))
+        .chain(place.iter().map(String::as_str))
         .chain(pairs.flatten());
     failure.rerun = Some(shell::command(words));
 }

@@ -9,6 +9,7 @@ use serde_json::json;
 
 use super::check::Reports;
 use super::entries::{EntryOptions, add_rerun};
+use super::posted::PostedOptions;
 use super::{Options, Status};
 use crate::league::Request;
 use crate::render::terminal;
@@ -25,12 +26,14 @@ pub struct FuzzArguments {
     #[arg(long, default_value = "10s", value_parser = parse_time)]
     time: Duration,
     /// Add each counterexample to its challenge's cases
-    #[arg(long)]
+    #[arg(long, conflicts_with = "cases")]
     save: bool,
+    #[command(flatten)]
+    posted: PostedOptions,
 }
 
 pub fn run(arguments: &FuzzArguments, options: &Options) -> Result<Status> {
-    let league = options.league()?;
+    let league = arguments.posted.league(options, &arguments.files)?;
     let entered = arguments.entry.choose(&arguments.files, &league)?;
     let fresh = fresh_seed()?;
     let (seed, shown) =
@@ -41,13 +44,19 @@ pub fn run(arguments: &FuzzArguments, options: &Options) -> Result<Status> {
         league.fuzz(&entered, (seed, arguments.time, arguments.save), &request)
     })?;
     for (report, to_judge) in reports.iter_mut().zip(&entered) {
-        add_rerun(report, &to_judge.entry, options, None);
+        add_rerun(report, &to_judge.entry, options, &arguments.posted.words());
     }
     let footer = shown.map_or(String::new(), |seed| {
         format!("\nseed {seed}; --seed {seed} tries the same cases again\n")
     });
-    let data = Reports { reports: &reports, more: json!({ "seed": shown, "saved": saved }) };
-    options.format.print(&data, || terminal::reports(&reports) + &footer)?;
+    let inference = arguments.posted.inference(&league, &entered, options)?;
+    let data = Reports {
+        reports: &reports,
+        more: inference.and(json!({ "seed": shown, "saved": saved })),
+    };
+    options
+        .format
+        .print(&data, || inference.in_words(true) + &terminal::reports(&reports) + &footer)?;
     Ok(Status::of(reports.iter().map(|report| report.verdict)))
 }
 

@@ -34,9 +34,17 @@ impl Format {
     }
 }
 
-/// A reader that has seen enough and gone away is no error.
 pub fn print(text: &str) -> Result<()> {
-    let mut stdout = anstream::stdout().lock();
+    write(anstream::stdout().lock(), text)
+}
+
+/// Prints source code, of which no control character may be taken for a colour and dropped.
+pub fn print_exactly(text: &str) -> Result<()> {
+    write(std::io::stdout().lock(), text)
+}
+
+/// A reader that has seen enough and gone away is no error.
+fn write(mut stdout: impl Write, text: &str) -> Result<()> {
     match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
         result => result.context("cannot write the result"),

@@ -130,7 +130,7 @@ impl Server {
             .context("a later check of yours has taken this one's place")?;
         report.path = entry.label.clone();
         if more["input"].as_array().is_none_or(Vec::is_empty) {
-            add_rerun(report, &entry, options, Some(&self.url));
+            add_rerun(report, &entry, options, &["--server".to_owned(), String::from(&self.url)]);
         }
         Ok(outcome)
     }

@@ -1,11 +1,10 @@
 //! `judge squeeze`
 
-use std::io::Write;
-use std::os::unix::fs::MetadataExt;
-use std::path::{Path, PathBuf};
+use std::io::{IsTerminal, Write};
+use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, anyhow};
 use clap::Args;
 use itertools::Itertools;
 use serde_json::json;
@@ -13,15 +12,20 @@ use tokio::signal::unix::{SignalKind, signal};
 
 use super::check::Reports;
 use super::entries::{EntryOptions, add_rerun};
+use super::output::Format;
+use super::posted::{Inference, PostedOptions};
+use super::result_file::ResultFile;
 use super::{Options, Status, fuzz, output};
-use crate::league::{Cancel, Measure, News, SqueezeOptions};
+use crate::league::{Cancel, League, Measure, News, Reach, SqueezeOptions, SqueezeReport};
 use crate::render::terminal;
 use crate::value::amounts::parse_time;
+use crate::value::text::visible;
 
 #[derive(Args)]
 pub struct SqueezeArguments {
-    /// The entry, which is never changed; `-` means stdin
-    file: PathBuf,
+    /// The entry, which is never changed; `-` means stdin. With none, find one formula for --cases in --lang
+    #[arg(required_unless_present_all = ["cases", "lang"])]
+    file: Option<PathBuf>,
     #[command(flatten)]
     entry: EntryOptions,
     /// How long to search; Ctrl-C ends it sooner
@@ -30,20 +34,29 @@ pub struct SqueezeArguments {
     /// What to have fewer of
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     by: Measure,
-    /// Write the result to this file
+    /// Write the result to this file, unless that holds other work
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Let the result lean on the fixed cases alone
+    #[arg(long, conflicts_with_all = ["like", "inputs"])]
+    fixed_cases: bool,
+    #[command(flatten)]
+    posted: PostedOptions,
 }
 
 pub fn run(arguments: &SqueezeArguments, options: &Options) -> Result<Status> {
-    let league = options.league()?;
-    let entered = arguments.entry.choose(std::slice::from_ref(&arguments.file), &league)?;
+    let mut league = arguments.posted.league(options, arguments.file.as_slice())?;
+    league.amendments.fixed_only = arguments.fixed_cases;
+    let Some(file) = &arguments.file else { return formula(&league, arguments, options) };
+    let entered = arguments.entry.choose(std::slice::from_ref(file), &league)?;
     let to_judge = entered.into_iter().exactly_one().map_err(|_| {
-        anyhow!("{} holds several entries; name the one to squeeze", arguments.file.display())
+        anyhow!("{} holds several entries; name the one to squeeze", file.display())
     })?;
-    if let Some(output) = &arguments.output {
-        check_output(output, &to_judge.entry.path)?;
-    }
+    let output = arguments
+        .output
+        .as_deref()
+        .map(|path| ResultFile::new(path, Some(&to_judge.entry)))
+        .transpose()?;
     let (bar, seed) = (output::bar("squeezing", "{elapsed} {msg}"), fuzz::fresh_seed()?);
     bar.set_length(arguments.time.as_millis() as u64);
     let listener = |news: News| match news {
@@ -57,38 +70,55 @@ pub fn run(arguments: &SqueezeArguments, options: &Options) -> Result<Status> {
         }),
     };
     let (time, by, enough) = (arguments.time, arguments.by, &on_interrupt()?);
-    let squeeze_options = SqueezeOptions { time, by, seed: &seed, enough, listener: &listener };
+    let squeeze_options =
+        SqueezeOptions { time, by, reach: Reach::Wider, seed: &seed, enough, listener: &listener };
     let mut made = options.ask(|request| league.squeeze(&to_judge, &squeeze_options, &request))?;
     bar.finish_and_clear();
-    add_rerun(&mut made.report, &to_judge.entry, options, None);
+    add_rerun(&mut made.report, &to_judge.entry, options, &arguments.posted.words());
+    finish(made, output, &arguments.posted.inference(&league, &[to_judge], options)?, options)
+}
 
-    let written = arguments.output.as_ref().zip(made.squeezed.as_ref()).map(|(path, squeezed)| {
-        let name = path.display().to_string();
-        let written = std::fs::write(path, &squeezed.source);
-        written.with_context(|| format!("cannot write {name}")).map(|()| name)
-    });
-    // The result is shown even if it cannot be written.
+fn formula(league: &League, arguments: &SqueezeArguments, options: &Options) -> Result<Status> {
+    let output = arguments.output.as_deref().map(|path| ResultFile::new(path, None)).transpose()?;
+    let (id, language) = (
+        &league.workspace.challenge_ids()?[0],
+        arguments.entry.lang.as_deref().unwrap_or_default(),
+    );
+    let inference = Inference::of(league, id, options)?;
+    let Some(made) = options.ask(|request| league.formula(id, language, &request))? else {
+        let data = Reports { reports: &[], more: inference.and(json!({ "squeezed": null })) };
+        options
+            .format
+            .print(&data, || inference.in_words(false) + "No short formula fits these cases.\n")?;
+        return Ok(Status::Rejected);
+    };
+    finish(made, output, &inference, options)
+}
+
+/// Writes the result, and shows it even if it cannot be written.
+fn finish(
+    mut made: SqueezeReport,
+    output: Option<ResultFile>,
+    inference: &Inference,
+    options: &Options,
+) -> Result<Status> {
+    let written =
+        output.zip(made.squeezed.as_ref()).map(|(file, squeezed)| file.write(&squeezed.source));
     let name = written.as_ref().and_then(|it| it.as_deref().ok());
     made.report.path = name.map_or(made.report.path, str::to_owned);
     let reports = std::slice::from_ref(&made.report);
-    let data = Reports { reports, more: json!({ "squeezed": made.squeezed }) };
-    options.format.print(&data, || terminal::squeezing(&made, name))?;
+    let data = Reports { reports, more: inference.and(json!({ "squeezed": made.squeezed })) };
+    let (text, source) = terminal::squeezing(&made, name);
+    options.format.print(&data, || inference.in_words(false) + &text)?;
+    match source.filter(|_| options.format == Format::Table) {
+        Some(source) if std::io::stdout().is_terminal() => {
+            output::print(&(visible(source) + "\n"))?
+        }
+        Some(source) => output::print_exactly(&format!("{source}\n"))?,
+        None => {}
+    }
     written.transpose()?;
     Ok(Status::of([made.report.verdict]))
-}
-
-/// Finds what is wrong with `-o` before the search, and not after it.
-fn check_output(output: &Path, entry: &Path) -> Result<()> {
-    let identity = |path: &Path| path.metadata().ok().map(|file| (file.dev(), file.ino()));
-    let name = output.display();
-    ensure!(
-        identity(output).is_none_or(|own| identity(entry) != Some(own)),
-        "{name} is the entry itself, which is never changed; give -o another file"
-    );
-    ensure!(!output.is_dir(), "{name} is a folder; give -o a file");
-    let folder = output.parent().filter(|it| !it.as_os_str().is_empty());
-    ensure!(folder.is_none_or(Path::is_dir), "cannot write {name}: its folder does not exist");
-    Ok(())
 }
 
 /// What the first Ctrl-C cancels. The second ends the process.

@@ -63,7 +63,7 @@ fn submit(arguments: &SubmitArguments, options: &Options) -> Result<JobResult> {
         .context("name the author with --author, or set git's user.name")?;
     let (mut report, submission) = options
         .ask(|request| league.submit(&to_judge, &author, arguments.link.as_deref(), &request))?;
-    add_rerun(&mut report, &to_judge.entry, options, None);
+    add_rerun(&mut report, &to_judge.entry, options, &[]);
     Ok(JobResult { reports: vec![report], submission: Some(submission) })
 }
 

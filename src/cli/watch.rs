@@ -33,9 +33,14 @@ fn stamps(path: &Path) -> [Option<(SystemTime, u64, u64)>; 2] {
 
 pub fn run(arguments: &CheckArguments, options: &Options) -> Result<Status> {
     let path = match &arguments.files[..] {
-        [file] if file != STDIN => super::entries::locate(file, &options.workspace()?)?,
+        [file] if file != STDIN => {
+            super::entries::locate(file, &options.league_if_any()?.workspace)?
+        }
         _ => bail!("--watch takes one file"),
     };
+    if arguments.posted.cases.as_ref().is_some_and(|it| it == STDIN) {
+        bail!("--watch needs the cases in a file");
+    }
     if path.is_dir() {
         bail!("--watch takes one file, not a folder");
     }
@@ -109,7 +114,7 @@ fn round(
     if report.is_accepted() {
         *best = Some(best.map_or(report.bytes, |best| best.min(report.bytes)));
     }
-    if options.format == Format::Table {
+    if options.format == Format::Table && !arguments.posted.is_used() {
         let leader = checked.league.leader(&checked.entered[0], &request)?;
         let proviso = if leader.is_some() { proviso } else { "" };
         say("leader", &(gap_to_leader(report.bytes, leader.as_ref()) + proviso))?;

@@ -7,11 +7,11 @@ use bytesize::ByteSize;
 
 use super::proof::Examiner;
 use super::sample::{blame_toolchain, try_sample};
-use super::{Judge, LazySuite, Report, Suite};
-use crate::cache::Key;
+use super::{Cores, Judge, LazySuite, Report, Suite};
+use crate::cache::{Cache, Key};
 use crate::checker::Broken;
-use crate::language::Language;
-use crate::runner::{Contestant, Fault, Setup};
+use crate::language::{Language, Languages};
+use crate::runner::{Contestant, Fault, Outliners, Setup};
 use crate::sandbox::{Sandbox, stack_limit};
 use crate::shape::{Shape, style};
 use crate::value::Verdict;
@@ -31,6 +31,74 @@ impl<'a> CountedEntry<'a> {
     pub fn of(language: &'a Language, code: &str) -> Self {
         let source = Source { code: code.into(), ..Source::default() };
         CountedEntry { language, source, flags: Vec::new(), pinned: None }
+    }
+
+    /// Reads the entry and counts it. `Err` is a mistake in this entry's files alone.
+    pub fn read(
+        entry: &Entry,
+        languages: &'a Languages,
+        (challenge, limit): (&ChallengeSettings, u64),
+        report: &mut Report,
+    ) -> Result<Self> {
+        let language = entry.language(languages);
+        report.language =
+            language.as_ref().map(|language| language.name.clone()).unwrap_or_default();
+        let sidecar = entry.sidecar.as_ref().map_err(|problem| anyhow!("{problem}"))?;
+        let source = entry.source(languages, limit)?;
+        (report.bytes, report.chars) = (source.bytes, source.chars);
+        report.notes.extend(source.notes.clone());
+
+        let (language, flags) = (language?, sidecar.flags.0.clone());
+        language.check_flags(&flags)?;
+        report.flags = flags.clone();
+        let pin = |text: &String| {
+            let shape = Shape::parse(text, &challenge.signature, &challenge.leeway)
+                .and_then(|it| {
+                    style::check(&it.calling, language.styles(), &challenge.signature).map(|()| it)
+                })
+                .map_err(|problem| anyhow!("shape `{text}`: {problem}"))?;
+            match challenge.leeway.objection(&shape.calling, shape.reading) {
+                Some(objection) => Err(anyhow!("shape `{text}` has {objection}")),
+                None => Ok(shape),
+            }
+        };
+        Ok(CountedEntry {
+            language,
+            source,
+            flags,
+            pinned: sidecar.shape.as_ref().map(pin).transpose()?,
+        })
+    }
+
+    /// The fault is one that no shape can get past.
+    pub fn contestant<'c>(
+        &'c self,
+        challenge: &'c ChallengeSettings,
+        (sandbox, cache, outliners): (&'c Arc<Sandbox>, &'c Cache, &'c Outliners),
+        cold: bool,
+    ) -> Result<Result<Contestant<'c>, Fault>> {
+        if let Some(reason) = &self.source.refusal {
+            return Ok(Err(Fault::new(Verdict::CompileError, reason)));
+        }
+        Contestant::new(Setup {
+            language: self.language,
+            toolchain: self.language.toolchain()?,
+            sandbox,
+            cache,
+            outliners,
+            cold,
+            code: &self.source.code,
+            flags: &self.flags,
+            signature: &challenge.signature,
+            leeway: &challenge.leeway,
+            limits: challenge.limits,
+            pinned: self.pinned.as_ref().map(|shape| &shape.calling),
+        })
+    }
+
+    pub fn examiner<'e>(&'e self, suite: &'e Suite, cores: &'e Cores) -> Examiner<'e> {
+        let entry = (&self.source.code[..], self.language.description());
+        Examiner::new(suite, cores, entry, (&suite.checker.challenge.leeway, self.pinned.as_ref()))
     }
 
     /// Whether its shape is pinned, and has nothing to learn from the suite.
@@ -71,7 +139,12 @@ impl Judge<'_> {
         work: impl FnOnce(&CountedEntry, &mut Report) -> Result<()>,
     ) -> Report {
         let mut report = Report::blank(&entry.label, &suite.settings.id, suite.total);
-        match self.admit(entry, suite, &mut report) {
+        match CountedEntry::read(
+            entry,
+            self.languages,
+            (&suite.settings, suite.settings.limits.source),
+            &mut report,
+        ) {
             Err(mistake) => report.refuse(&mistake),
             Ok(counted) => {
                 if let Err(error) = work(&counted, &mut report) {
@@ -82,44 +155,6 @@ impl Judge<'_> {
         report
     }
 
-    /// Reads the entry and counts it. `Err` is a mistake in this entry's files alone.
-    fn admit(
-        &self,
-        entry: &Entry,
-        suite: &LazySuite,
-        report: &mut Report,
-    ) -> Result<CountedEntry<'_>> {
-        let challenge = &suite.settings;
-        let language = entry.language(self.languages);
-        report.language =
-            language.as_ref().map(|language| language.name.clone()).unwrap_or_default();
-        let sidecar = entry.sidecar.as_ref().map_err(|problem| anyhow!("{problem}"))?;
-        let source = entry.source(self.languages, challenge.limits.source)?;
-        (report.bytes, report.chars) = (source.bytes, source.chars);
-        report.notes.extend(source.notes.clone());
-
-        let (language, flags) = (language?, sidecar.flags.0.clone());
-        language.check_flags(&flags)?;
-        report.flags = flags.clone();
-        let pin = |text: &String| {
-            let shape = Shape::parse(text, &challenge.signature, &challenge.leeway)
-                .and_then(|it| {
-                    style::check(&it.calling, language.styles(), &challenge.signature).map(|()| it)
-                })
-                .map_err(|problem| anyhow!("shape `{text}`: {problem}"))?;
-            match challenge.leeway.objection(&shape.calling, shape.reading) {
-                Some(objection) => Err(anyhow!("shape `{text}` has {objection}")),
-                None => Ok(shape),
-            }
-        };
-        Ok(CountedEntry {
-            language,
-            source,
-            flags,
-            pinned: sidecar.shape.as_ref().map(pin).transpose()?,
-        })
-    }
-
     /// The fault is one that no shape can get past.
     pub fn contestant<'a>(
         &'a self,
@@ -127,23 +162,7 @@ impl Judge<'_> {
         challenge: &'a ChallengeSettings,
         sandbox: &'a Arc<Sandbox>,
     ) -> Result<Result<Contestant<'a>, Fault>> {
-        if let Some(reason) = &counted.source.refusal {
-            return Ok(Err(Fault::new(Verdict::CompileError, reason)));
-        }
-        Contestant::new(Setup {
-            language: counted.language,
-            toolchain: counted.language.toolchain()?,
-            sandbox,
-            cache: self.cache,
-            outliners: &self.outliners,
-            cold: self.cold,
-            code: &counted.source.code,
-            flags: &counted.flags,
-            signature: &challenge.signature,
-            leeway: &challenge.leeway,
-            limits: challenge.limits,
-            pinned: counted.pinned.as_ref().map(|shape| &shape.calling),
-        })
+        counted.contestant(challenge, (sandbox, self.cache, &self.outliners), self.cold)
     }
 
     /// Makes the entry ready to run and hands it to `work`, or rejects it if it cannot be.
@@ -181,11 +200,7 @@ impl Judge<'_> {
         let sandbox = self.sandbox.apart();
         let prepared = self.contestant(counted, challenge, &sandbox)?;
         match &prepared {
-            Ok(contestant) => {
-                let entry = (&counted.source.code[..], counted.language.description());
-                let shapes = (&challenge.leeway, counted.pinned.as_ref());
-                work(contestant, &Examiner::new(suite, self.cores, entry, shapes), report)?
-            }
+            Ok(contestant) => work(contestant, &counted.examiner(suite, self.cores), report)?,
             Err(fault) => report.reject(fault.clone()),
         }
         if !report.is_accepted() {

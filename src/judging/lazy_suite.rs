@@ -9,7 +9,6 @@ use blake3::Hash;
 
 use super::{Judge, Suite};
 use crate::cache::Key;
-use crate::checker::Checker;
 use crate::workspace::ChallengeSettings;
 
 pub struct LazySuite<'a> {
@@ -29,7 +28,12 @@ impl Judge<'_> {
     pub fn suite(&self, id: &str) -> Result<LazySuite<'_>> {
         let files = self.workspace.challenge_hash(id);
         let settings = self.workspace.challenge_settings(id)?;
-        let digest = Checker::programs_key(&settings)?.and(files.as_bytes()).and(self.seed).hash();
+        let digest = self
+            .amendments
+            .key(&settings, &self.equipment())?
+            .and(files.as_bytes())
+            .and(self.seed)
+            .hash();
         let mut lazy =
             LazySuite { judge: self, settings, total: 0, files, digest, suite: OnceLock::new() };
         lazy.total = self.cache.get_or(&lazy.key("total"), || Ok(lazy.get()?.cases.len()))?;

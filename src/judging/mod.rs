@@ -4,11 +4,14 @@
 //! A verdict is a value. What keeps the judge from reaching one becomes a `judge-error` on that
 //! entry's report, so the other entries are still judged.
 
+mod assemble;
 mod callable;
 mod cores;
 pub mod counted;
 pub mod explain;
 pub mod find;
+pub mod fresh;
+mod helper;
 mod lazy_suite;
 pub mod proof;
 mod recall;
@@ -24,7 +27,9 @@ use std::sync::{Arc, Once};
 
 use anyhow::Result;
 
+pub use assemble::{Amendments, checker};
 pub use cores::{Cores, STACK};
+pub use helper::Equipment;
 pub use lazy_suite::LazySuite;
 pub use report::{Failure, Measure, Report, Slowest};
 pub use sample::try_sample;
@@ -70,9 +75,10 @@ pub struct Examples {
 /// All that one request judges with.
 pub struct Judge<'a> {
     pub workspace: &'a Workspace,
-    pub languages: &'a Languages,
-    pub cores: &'a Cores,
-    pub cache: &'a Cache,
+    pub languages: &'a Arc<Languages>,
+    pub cores: &'a Arc<Cores>,
+    pub cache: &'a Arc<Cache>,
+    pub amendments: Amendments,
     pub sandbox: Arc<Sandbox>,
     pub outliners: Outliners,
     pub seed: &'a str,
@@ -83,7 +89,26 @@ pub struct Judge<'a> {
 
 impl Judge<'_> {
     pub fn checker(&self, id: &str) -> Result<Checker> {
-        Checker::new(self.workspace.challenge(id)?, || Ok(Arc::clone(&self.sandbox)))
+        checker(self.workspace.challenge(id)?, &self.amendments, self.languages, || {
+            Ok(self.equipment())
+        })
+    }
+
+    fn equipment(&self) -> Equipment {
+        let (languages, cache) = (Arc::clone(self.languages), Arc::clone(self.cache));
+        Equipment {
+            languages,
+            cache,
+            sandbox: Arc::clone(&self.sandbox),
+            cores: Arc::clone(self.cores),
+        }
+    }
+
+    /// This judge, with what `amend` adds to each challenge.
+    pub fn amended(&self, amend: impl FnOnce(&mut Amendments)) -> Self {
+        let (mut amendments, sandbox) = (self.amendments.clone(), Arc::clone(&self.sandbox));
+        amend(&mut amendments);
+        Judge { amendments, sandbox, outliners: Outliners::default(), ..*self }
     }
 
     /// Judges `entry` on a suite, unless the cache has that very judgement.

@@ -48,7 +48,7 @@ fn suite(generated: usize) -> Suite {
         fs::write(folder.path().join(name), text).unwrap();
     }
     let challenge = Workspace::find(folder.path()).unwrap().challenge("digits").unwrap();
-    let checker = Checker::new(challenge, || unreachable!()).unwrap();
+    let checker = Checker::new(challenge, Default::default(), || unreachable!()).unwrap();
     Suite::new(checker, "seed", &Cores::new(1), None).unwrap()
 }
 

@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow, ensure};
 use itertools::Itertools;
 
 use super::input::{Given, own_case};
-use super::{Audience, ChallengeEntry, Event, League, Report, Request};
+use super::{Amendments, Audience, ChallengeEntry, Event, League, Report, Request};
 use crate::audit::Fuzzed;
 use crate::judging::{Goal, Judge, LazySuite};
 use crate::workspace::Entry;
@@ -47,22 +47,26 @@ impl League {
         request: &Request,
     ) -> Result<(Vec<Report>, Vec<String>)> {
         ensure!(!save || request.audience == Audience::Holder, "only an organiser can add a case");
-        let (judge, advance) = (self.judge(request)?, request.progress(entered.len()));
+        let (judge, advance) = (
+            self.judge(request)?.amended(Amendments::infer_inputs),
+            request.progress(entered.len()),
+        );
         let ids = entered.iter().map(|to_judge| &to_judge.challenge).unique().collect_vec();
-        let checker = |id: &str| self.contest(id, request).and_then(|_| self.checker(id, request));
+        let checker = |id: &str| self.contest(id, request).and_then(|_| judge.checker(id));
         let lacks = |id: &&&String| checker(id).is_ok_and(|it| !it.can_generate());
         let lacking = ids.iter().filter(lacks).collect_vec();
         for id in &lacking {
             let problem = format!(
-                "there are no fresh cases to try: cases/{id}/rules.js exports no `generate`"
+                "there are no fresh cases to try: `{id}` has no reference and no `generate`; name a plain solution with --like"
             );
             ensure!(lacking.len() < ids.len(), problem);
             request.warn(problem);
         }
         let saved = crate::pool::Pool::default();
         let reports = self.by_challenge(&judge, entered, request, |suite, entries| {
-            let hunt =
-                |entry: &&Entry| judge.fuzz(entry, suite, seed, time).inspect(|_| advance(1));
+            let hunt = |entry: &&Entry| {
+                judge.fuzz(entry, suite, (seed, time), &[]).inspect(|_| advance(1))
+            };
             let keep = |Fuzzed { mut report, counterexample }| {
                 if let Some(case) = counterexample.filter(|_| save) {
                     let file = suite.get()?.checker.challenge.save_case(&case)?;
@@ -96,6 +100,14 @@ impl League {
                 request.cancel.check()?;
                 let contest = self.contest(id, request)?;
                 let suite = request.discreet(id, contest, judge.suite(id))?;
+                if request.audience == Audience::Holder {
+                    suite
+                        .settings
+                        .programs(&self.languages)?
+                        .warnings
+                        .into_iter()
+                        .for_each(|it| request.warn(it));
+                }
                 let mut reports =
                     work(&suite, &places.iter().map(|&at| &entered[at].entry).collect_vec())?;
                 reports.iter_mut().for_each(|report| request.redact(report, contest));

@@ -8,6 +8,7 @@ mod board;
 mod challenges;
 mod check;
 mod current;
+mod inferred;
 mod input;
 pub mod live;
 mod overview;
@@ -33,22 +34,24 @@ pub use assembly::Edition;
 pub use board::Query;
 pub use challenges::List;
 pub use current::Current;
+pub use inferred::Inferred;
 pub use input::Given;
 pub use overview::{Example, Overview};
 pub use shards::merge_unchecked;
 pub use submit::Filed;
 pub use task::{Grounds, PortableEntry, Ruling, Task, TaskKind};
 
-pub use crate::judging::{Examples, Measure, Report, STACK};
+pub use crate::judging::fresh::Reach;
+pub use crate::judging::{Amendments, Examples, Measure, Report, STACK};
 pub use crate::language::conformance::{CheckResult, Conformance};
 pub use crate::language::doctor::{Findings, Protection};
 pub use crate::sandbox::Cancel;
 pub use crate::squeeze::{News, SqueezeOptions, SqueezeReport};
 pub use crate::workspace::Picture;
 
-use crate::cache::{self, Cache};
+pub use crate::cache::{Cache, Key, state_folder};
 use crate::checker::Checker;
-use crate::judging::{Cores, Judge};
+use crate::judging::{Cores, Equipment, Judge, checker};
 use crate::language::{Language, Languages};
 use crate::sandbox::Sandbox;
 use crate::workspace::{Entry, Workspace};
@@ -63,9 +66,11 @@ pub struct Resources {
 
 pub struct League {
     pub workspace: Workspace,
-    pub languages: Languages,
-    cores: Cores,
-    cache: Cache,
+    pub languages: Arc<Languages>,
+    /// What the user adds to each challenge. A league that files or ranks has none.
+    pub amendments: Amendments,
+    cores: Arc<Cores>,
+    cache: Arc<Cache>,
     contained: bool,
     /// What no entry may read, besides the workspace.
     private: Vec<PathBuf>,
@@ -121,13 +126,13 @@ pub struct ChallengeEntry {
 impl League {
     pub fn new(workspace: Workspace, resources: &Resources) -> Self {
         League {
-            languages: workspace.languages(),
-            cores: Cores::new(resources.jobs),
-            cache: if resources.cached {
-                Cache::at(&workspace.root, workspace.settings.cache)
-            } else {
-                Cache::default()
-            },
+            languages: workspace.languages().into(),
+            amendments: Amendments::default(),
+            cores: Cores::new(resources.jobs).into(),
+            cache: Arc::new(match resources.cached {
+                true => Cache::at(&workspace.root, workspace.settings.cache),
+                false => Cache::default(),
+            }),
             contained: resources.contained,
             private: Vec::new(),
             sandbox: OnceLock::new(),
@@ -144,8 +149,7 @@ impl League {
     fn sandbox(&self, cancel: &Cancel) -> Result<Arc<Sandbox>> {
         let make = || match self.contained {
             true => {
-                let hidden =
-                    self.workspace.private_paths().into_iter().chain(cache::state_folder());
+                let hidden = self.workspace.private_paths().into_iter().chain(state_folder());
                 Sandbox::contained(hidden.chain(self.private.clone()))
                     .map_err(|error| format!("{error:#}"))
             }
@@ -165,6 +169,7 @@ impl League {
             languages: &self.languages,
             cores: &self.cores,
             cache: &self.cache,
+            amendments: self.amendments.clone(),
             sandbox: self.sandbox(&request.cancel)?,
             outliners: Default::default(),
             seed: self.seed(request),
@@ -175,7 +180,12 @@ impl League {
 
     /// A checker for a call that runs no entry, and so needs no sandbox as a rule.
     fn checker(&self, id: &str, request: &Request) -> Result<Checker> {
-        Checker::new(self.workspace.challenge(id)?, || self.sandbox(&request.cancel))
+        let equipment = || {
+            let (languages, cache, cores) =
+                (self.languages.clone(), self.cache.clone(), self.cores.clone());
+            Ok(Equipment { languages, cache, sandbox: self.sandbox(&request.cancel)?, cores })
+        };
+        checker(self.workspace.challenge(id)?, &self.amendments, &self.languages, equipment)
     }
 
     /// Does `work`, while the toolchains that it will need are looked for.

@@ -94,10 +94,10 @@ impl Overview {
             exec: limits.exec,
             contest: None,
             statement: challenge.statement.clone(),
-            requires: checker.requirements().to_vec(),
+            requires: checker.requirements(),
             rules: [checker.rules(), checker.entry_rules()].concat(),
             fixed: challenge.cases.len(),
-            generated: if checker.can_generate() { challenge.generated } else { 0 },
+            generated: checker.generated_count(),
             limits: LimitsShown {
                 time: format_duration(limits.time).to_string(),
                 memory: size(limits.memory),

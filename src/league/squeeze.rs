@@ -18,4 +18,16 @@ impl League {
         self.contest(&to_judge.challenge, request)?;
         judge.squeeze(&to_judge.entry, &judge.suite(&to_judge.challenge)?, squeeze_options)
     }
+
+    /// The shortest function in `language` that is one formula and passes, if one is found.
+    pub fn formula(
+        &self,
+        id: &str,
+        language: &str,
+        request: &Request,
+    ) -> Result<Option<SqueezeReport>> {
+        ensure!(request.audience == Audience::Holder, "only the workspace's holder can squeeze");
+        let judge = self.judge(request)?;
+        judge.formula(self.languages.named(language)?, &judge.suite(id)?)
+    }
 }

@@ -42,7 +42,19 @@ impl Contestant<'_> {
     }
 }
 
+/// A function that is loaded, between the runners that call it.
+pub struct Paused(Harness);
+
 impl Runner<'_> {
+    /// Goes on with a function that a runner of the same calling has loaded.
+    pub fn resumed(self, paused: Option<Paused>) -> Self {
+        Runner { harness: paused.map(|it| it.0), ..self }
+    }
+
+    pub fn pause(self) -> Option<Paused> {
+        self.harness.map(Paused)
+    }
+
     pub fn call(&mut self, input: &[Value], budget: Budget) -> Result<Response> {
         let Runner { contestant, calling, .. } = *self;
         let Some(function) = contestant.function_for(calling) else {

@@ -88,6 +88,9 @@ impl<'a> Contestant<'a> {
     pub fn variants(&self, kind: Kind) -> Result<Vec<Variant>> {
         let mut variants = self.all_variants(kind)?;
         variants.retain(|variant| self.setup.leeway.permits(&variant.like, Reading::default()));
+        if self.setup.leeway.keeps_order {
+            variants = variants.into_iter().map(|it| Variant::only(it.like)).collect();
+        }
         Ok(variants)
     }
 

@@ -22,7 +22,7 @@ mod warm;
 mod wire;
 mod wrapper;
 
-pub use calls::Runner;
+pub use calls::{Paused, Runner};
 pub use contestant::Contestant;
 pub use outliners::Outliners;
 pub use program::Start;

@@ -19,12 +19,21 @@ pub struct Leeway {
     /// The names of the choices that the challenge turns on, and off.
     pub allow: Vec<&'static str>,
     pub refuse: Vec<&'static str>,
+    /// Whether the arguments must come in the signature's order.
+    pub keeps_order: bool,
 }
 
 impl Default for Leeway {
     fn default() -> Self {
-        let (first, allow, refuse) = Default::default();
-        Leeway { convention: &convention::NONE, takes_functions: true, first, allow, refuse }
+        let (first, allow, refuse, keeps_order) = Default::default();
+        Leeway {
+            convention: &convention::NONE,
+            takes_functions: true,
+            first,
+            allow,
+            refuse,
+            keeps_order,
+        }
     }
 }
 

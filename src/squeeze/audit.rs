@@ -12,15 +12,18 @@ use super::test_order::TimedCase;
 use super::tester::TestResult;
 use super::version::Version;
 use super::{News, Squeezer};
-use crate::checker::Random;
 use crate::judging::Report;
+use crate::judging::fresh::{FreshCases, GENERATED};
 use crate::pool::lock;
-use crate::value::fingerprint;
-use crate::workspace::Case;
+use crate::value::Value;
 
 /// How long one round should take, and the least and the most cases that it has for each core.
 const ROUND_TIME: Duration = Duration::from_millis(200);
 const ROUND: [usize; 2] = [4, 256];
+
+/// How many fresh cases join the suite of a search, and how much longer they may make it take.
+const ADDED: usize = 200;
+const ADDED_COST: Duration = Duration::from_millis(30);
 
 /// How long an audit goes on once the search has been told to stop.
 const PARTING: Duration = Duration::from_secs(1);
@@ -28,25 +31,31 @@ const PARTING: Duration = Duration::from_secs(1);
 /// How large all the fresh cases that are kept for later versions may be, in parts of values.
 const MOST_KEPT: usize = 4_000_000;
 
-/// After this many draws in a row give no new input, the generator is taken to have no more.
-const DRY: usize = 2000;
+/// On a fresh case, the entry as it was given has this many times what it takes on the suite, and this much more.
+const PATIENCE: (u32, Duration) = (6, Duration::from_millis(50));
 
-/// The fresh cases so far.
-#[derive(Default)]
-pub struct FreshCases {
-    cases: Vec<Arc<Case>>,
+/// The fresh cases so far, which the entry as it was given passes.
+pub struct AuditState<'a> {
+    pub fresh: FreshCases<'a>,
+    cases: Vec<Arc<TimedCase>>,
     size: usize,
-    known: HashSet<blake3::Hash>,
-    drawn: usize,
-    dry: usize,
     round: usize,
     /// The version that is being audited, how many of `cases` it has met, and how many in all.
     subject: Option<Arc<Version>>,
     met: usize,
     pub passed: usize,
-    /// Whether the entry as it was given fails one of them.
-    pub has_broken_given: bool,
-    pub has_generator_failed: bool,
+    /// Whether the entry as it was given fails a generated one, once that has been looked into.
+    pub has_broken_given: Option<bool>,
+    /// Versions that have passed the suite, each with an input that it fails.
+    pub broken: Vec<(String, Vec<Value>)>,
+}
+
+impl<'a> AuditState<'a> {
+    pub fn new(fresh: FreshCases<'a>) -> Self {
+        let (cases, size, round, subject, met, passed, has_broken_given, broken) =
+            Default::default();
+        AuditState { fresh, cases, size, round, subject, met, passed, has_broken_given, broken }
+    }
 }
 
 impl Squeezer<'_> {
@@ -54,7 +63,7 @@ impl Squeezer<'_> {
     /// every fresh case so far.
     pub(super) fn audit(
         &self,
-        audit: &mut FreshCases,
+        audit: &mut AuditState,
         mut end: Instant,
         least: Duration,
     ) -> Result<()> {
@@ -74,7 +83,7 @@ impl Squeezer<'_> {
                 (end, parting) = (end.max(Instant::now() + least), None);
             }
             let start = Instant::now();
-            let Some(cases) = self.next_cases(audit) else { return Ok(()) };
+            let Some(cases) = self.next_cases(audit)? else { return Ok(()) };
             let is_behind =
                 audit.met < audit.cases.len() && self.tester.sifts && !self.is_overdue();
             let is_done = |parting: &mut Option<Instant>| match self.is_told_to_stop() {
@@ -97,7 +106,7 @@ impl Squeezer<'_> {
     /// Nothing if it comes back to the entry as it was given.
     pub(super) fn settle(
         &self,
-        audit: &mut FreshCases,
+        audit: &mut AuditState,
         least: Duration,
         judged: impl Fn(&str) -> Report,
     ) -> Result<Option<Report>> {
@@ -114,7 +123,14 @@ impl Squeezer<'_> {
             ensure!(!report.unjudged, "{}", report.failure.unwrap_or_default().message);
             let failed =
                 self.prove(&best.code, Some(&best.shape), true)?.and_then(|(it, _)| it.failed);
-            let cases = Vec::from_iter(failed.map(|failure| failure.case));
+            let (cases, limit) =
+                (Vec::from_iter(failed.map(|failure| failure.case)), self.tester.setup.limits.time);
+            let cases = self
+                .tester
+                .calibrate((&self.given, self.contestant), &cases, limit)?
+                .into_iter()
+                .flatten()
+                .collect_vec();
             if let Some(run) = self.breaker(audit, &best, &cases)? {
                 self.take_back(&best, run, REASON, least)?;
             } else {
@@ -127,63 +143,72 @@ impl Squeezer<'_> {
         }
     }
 
+    /// Has every candidate meet some fresh cases too, as many as can be made by `end`. With few cases
+    /// to pass, the search would spend its time on versions that only fit those.
+    pub(super) fn add_to_suite(&self, audit: &mut AuditState, end: Instant) -> Result<()> {
+        let own = lock(&self.test_order).timed_cases.iter().map(|it| it.cost).sum::<Duration>();
+        let (mut added, mut cost) = (0, Duration::ZERO);
+        audit.round = ROUND[0] * 2;
+        while Instant::now() < end
+            && (added < ADDED || audit.fresh.has_waiting())
+            && cost < own + ADDED_COST
+            && self.tester.sifts
+        {
+            let Some(cases) = self.next_cases(audit)? else { break };
+            (added, cost) =
+                (added + cases.len(), cost + cases.iter().map(|it| it.cost).sum::<Duration>());
+            lock(&self.test_order).timed_cases.extend(cases);
+        }
+        Ok(())
+    }
+
     /// Earlier fresh cases that the subject has not met, or else new ones. Nothing if there are no more.
-    fn next_cases(&self, audit: &mut FreshCases) -> Option<Vec<Arc<Case>>> {
-        let (suite, cores) = (self.tester.suite, self.tester.examiner.cores);
-        let count = audit.round.max(ROUND[0]) * cores.count;
+    fn next_cases(&self, audit: &mut AuditState) -> Result<Option<Vec<Arc<TimedCase>>>> {
+        let count = audit.round.max(ROUND[0]) * self.tester.examiner.cores.count;
         if audit.met < audit.cases.len() {
             let cases = audit.cases.iter().skip(audit.met).take(count).cloned().collect_vec();
             audit.met += cases.len();
-            return Some(cases);
+            return Ok(Some(cases));
         }
-        if !suite.checker.can_generate() || audit.dry >= DRY {
-            return None;
+        if audit.fresh.is_dry() {
+            return Ok(None);
         }
-        let draw = |&index: &usize| {
-            let purpose = format!("squeeze {}", suite.checker.challenge.id);
-            let mut random = Random::new(self.options.seed, &purpose, index as u64);
-            // A bound that is too tight shows on the largest inputs, and a lost guard on the smallest.
-            let size = match index % 4 {
-                0 => 100,
-                1 => random.below(16),
-                _ => random.below(101),
-            };
-            suite.checker.generate(format!("fresh #{}", index + 1), random, size as f64 / 100.0)
-        };
-        let mut cases = Vec::new();
-        for case in cores.map(&(audit.drawn..).take(count).collect_vec(), draw) {
-            (audit.drawn, audit.dry) = (audit.drawn + 1, audit.dry + 1);
-            audit.has_generator_failed |= case.is_err();
-            if let Some(case) = case.ok().filter(|it| audit.known.insert(fingerprint(&it.input))) {
-                (audit.dry, audit.size) = (0, audit.size + case.size());
-                cases.push(Arc::new(case));
-            }
+        let (start, limit) = (Instant::now(), self.tester.setup.limits.time);
+        let cases = audit.fresh.take(count, |_| start.elapsed() < ROUND_TIME)?;
+        let (given, time) =
+            ((&*self.given, self.contestant), (self.slowest * PATIENCE.0 + PATIENCE.1).min(limit));
+        let timed_cases = self.tester.calibrate(given, &cases, time)?;
+        let mut failed = cases
+            .iter()
+            .zip(&timed_cases)
+            .filter(|(_, timed)| timed.is_none())
+            .map(|(case, _)| case);
+        if start.elapsed() > ROUND_TIME * 2 && failed.clone().next().is_some() {
+            audit.fresh.slow_down();
         }
+        if let Some(case) =
+            failed.find(|case| case.name.starts_with(GENERATED) && audit.has_broken_given.is_none())
+        {
+            audit.has_broken_given =
+                Some(self.tester.calibrate(given, std::slice::from_ref(case), limit)?[0].is_none());
+        }
+        let timed_cases = timed_cases.into_iter().flatten().collect_vec();
+        audit.size += timed_cases.iter().map(|it| it.case.size()).sum::<usize>();
         if audit.size < MOST_KEPT {
-            audit.cases.extend(cases.iter().cloned());
+            audit.cases.extend(timed_cases.iter().cloned());
             audit.met = audit.cases.len();
         }
-        Some(cases)
+        Ok(Some(timed_cases))
     }
 
-    /// One of `cases`, or else a run of them, that `best` fails and the entry as it was given passes.
+    /// One of the cases, or else a run of them, that `best` fails and the entry as it was given passes.
     fn breaker(
         &self,
-        audit: &mut FreshCases,
+        audit: &mut AuditState,
         best: &Version,
-        cases: &[Arc<Case>],
+        timed_cases: &[Arc<TimedCase>],
     ) -> Result<Option<Vec<Arc<TimedCase>>>> {
         let cores = self.tester.examiner.cores;
-        let (cost, room) = lock(&self.test_order).most();
-        let timed_cases = match best.shape.calling.is_endless() && self.tester.sifts {
-            true => self
-                .tester
-                .calibrate((&self.given, self.contestant), cases)?
-                .into_iter()
-                .flatten()
-                .collect(),
-            false => cases.iter().map(|case| TimedCase::new(case, cost, room)).collect_vec(),
-        };
         let failures = |mut rest: &[Arc<TimedCase>]| {
             let mut failed = Vec::new();
             while !rest.is_empty() {
@@ -199,17 +224,10 @@ impl Squeezer<'_> {
         let failed = cores.try_map(&shares, |it| failures(it))?.concat();
         audit.passed += timed_cases.len() - failed.len();
         for run in failed {
-            let last = [Arc::clone(&run[run.len() - 1].case)];
-            let Some(Some(timed)) =
-                self.tester.calibrate((&self.given, self.contestant), &last)?.pop()
-            else {
-                audit.has_broken_given = true;
-                continue;
-            };
-            // The case may only have needed more time or room than those of the suite.
-            let run = [&run[..run.len() - 1], &[Arc::clone(&timed)]].concat();
-            if !self.tester.passes(best, std::slice::from_ref(&timed))? {
-                return Ok(Some(vec![timed]));
+            let last = &run[run.len() - 1..];
+            if !self.tester.passes(best, last)? {
+                audit.broken.push((best.code.clone(), last[0].case.input.clone()));
+                return Ok(Some(last.to_vec()));
             } else if self.tester.passes(best, &run)? {
                 audit.passed += 1;
             } else if self.tester.passes(&self.given, &run)? {

@@ -10,6 +10,7 @@ use super::test_order::TimedCase;
 use super::tester::Tester;
 use super::version::Version;
 use crate::runner::{Allowance, Contestant, Start};
+use crate::sandbox::Budget;
 use crate::workspace::Case;
 
 /// How many times the entry's own output a candidate's may be, and the bytes more than that.
@@ -23,22 +24,26 @@ const NOTICEABLE: Duration = Duration::from_micros(800);
 const BATCH: usize = 32;
 
 impl Tester<'_> {
-    /// The timed case for each case, or nothing for one that `given` fails.
+    /// The timed case for each case, or nothing for one that `given` fails within `time`.
     pub fn calibrate(
         &self,
         (given, contestant): (&Version, &Contestant),
         cases: &[Arc<Case>],
+        time: Duration,
     ) -> Result<Vec<Option<Arc<TimedCase>>>> {
-        let batches = cases.chunks(BATCH).collect_vec();
+        let batches = cases
+            .chunks(BATCH.min(cases.len().div_ceil(self.examiner.cores.count)).max(1))
+            .collect_vec();
         let made = self.examiner.cores.try_map(&batches, |cases| match self.sifts {
             true if given.shape.calling.is_endless() => {
-                cases.iter().map(|case| self.endless(given, case)).collect()
+                cases.iter().map(|case| self.endless(given, case, time)).collect()
             }
-            true => self.sifted(given, cases),
+            true => self.sifted(given, cases, time),
             false => {
                 let mut runner = contestant.runner(&given.shape.calling, Start::Warm);
                 let real = |case: &Arc<Case>| {
-                    let response = runner.call(&case.input, self.setup.budget())?;
+                    let response =
+                        runner.call(&case.input, Budget { cpu: time, ..self.setup.budget() })?;
                     let is_right = self.is_right(given, case, &response);
                     Ok(is_right.then(|| TimedCase::new(case, response.work, 0)))
                 };
@@ -48,16 +53,28 @@ impl Tester<'_> {
         Ok(made.concat())
     }
 
-    fn sifted(&self, given: &Version, cases: &[Arc<Case>]) -> Result<Vec<Option<Arc<TimedCase>>>> {
+    fn sifted(
+        &self,
+        given: &Version,
+        cases: &[Arc<Case>],
+        time: Duration,
+    ) -> Result<Vec<Option<Arc<TimedCase>>>> {
         let limits = self.setup.limits;
-        let all = Allowance { time: limits.time, room: limits.output as usize };
+        let all = Allowance { time, room: limits.output as usize };
         let inputs = cases.iter().map(|case| (&**case, all)).collect_vec();
-        let mut calls = self.sift(given, &inputs, &[given.sample()])?.into_iter().flatten();
-        let timed = |case| {
-            let call = calls.next().filter(|call| self.is_right(given, case, &call.response))?;
-            Some(TimedCase::new(case, call.response.work, call.size * LONGER + SPARE_ROOM))
-        };
-        Ok(cases.iter().map(timed).collect())
+        let mut made = Vec::new();
+        // A sifter gives up on a source at the first call that fails.
+        while made.len() < cases.len() {
+            let (start, calls) =
+                (made.len(), self.sift(given, &inputs[made.len()..], &[given.sample()])?);
+            for (call, case) in calls.into_iter().flatten().zip(&cases[start..]) {
+                let timed =
+                    || TimedCase::new(case, call.response.work, call.size * LONGER + SPARE_ROOM);
+                made.push(self.is_right(given, case, &call.response).then(timed));
+            }
+            made.extend((made.len() == start).then_some(None));
+        }
+        Ok(made)
     }
 
     /// What the first call after loading takes beyond a later one. It pays for the loading, and
@@ -72,12 +89,17 @@ impl Tester<'_> {
     }
 
     /// Endless output is cut off where its room ends, so the room must be little more than enough.
-    fn endless(&self, given: &Version, case: &Arc<Case>) -> Result<Option<Arc<TimedCase>>> {
+    fn endless(
+        &self,
+        given: &Version,
+        case: &Arc<Case>,
+        time: Duration,
+    ) -> Result<Option<Arc<TimedCase>>> {
         let limits = self.setup.limits;
         let terms = self.setup.leeway.terms(&given.shape.calling, &case.input).unwrap_or(1);
         let rooms = std::iter::successors(Some(terms * 4 + 16), |room| Some(room * 2));
         for room in rooms.take_while(|&room| room <= limits.output as usize) {
-            let inputs = [(&**case, Allowance { time: limits.time, room })];
+            let inputs = [(&**case, Allowance { time, room })];
             let call = self.sift(given, &inputs, &[given.sample()])?.into_iter().flatten().next();
             match call {
                 Some(call) if self.is_right(given, case, &call.response) => {

@@ -187,6 +187,8 @@ impl Squeezer<'_> {
             && self.is_lawful(&version.code)?
             && let Some((Attempt { shape, failed: None, .. }, entry)) =
                 self.prove(&version.code, None, false)?
+            // A convention that is only inferred may grant more than the post does.
+            && (!self.tester.suite.checker.challenge.is_posted() || (shape.calling.terms, shape.calling.index) == (self.given.shape.calling.terms, self.given.shape.calling.index))
         {
             self.keep(Version { shape, entry, ..version }, epoch)?;
         }

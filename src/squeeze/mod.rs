@@ -8,6 +8,7 @@ mod audit;
 mod batch;
 mod calibrate;
 mod explore;
+mod formula;
 mod keep;
 mod result;
 mod rewrite;
@@ -27,19 +28,21 @@ pub use result::{SqueezeReport, Squeezed};
 pub use version::Step;
 
 use crate::cache::Cache;
-use crate::checker::Random;
+use crate::inputs::Random;
 use crate::judging::explain::{self, Meant};
 use crate::judging::find::Search;
+use crate::judging::fresh::{FreshCases, Reach};
 use crate::judging::proof::{Prover, Shortcuts};
-use crate::judging::{Goal, Judge, LazySuite, Measure, Report};
+use crate::judging::{Amendments, Goal, Judge, LazySuite, Measure, Report};
 use crate::language::Language;
 use crate::pool::lock;
 use crate::runner::{Contestant, Setup, Sifter};
 use crate::sandbox::Cancel;
 use crate::squeeze::rewrite::{Grammar, Idioms};
+use crate::value::Value;
 use crate::workspace::Entry;
 use agenda::Agenda;
-use audit::FreshCases;
+use audit::AuditState;
 use result::Found;
 use test_order::TestOrder;
 use tester::Tester;
@@ -59,7 +62,8 @@ const LEAST_AUDIT: f64 = 0.03;
 pub struct SqueezeOptions<'a> {
     pub time: Duration,
     pub by: Measure,
-    /// What the fresh cases are drawn from.
+    /// How far the fresh cases may be from those of the suite, and what they are drawn from.
+    pub reach: Reach,
     pub seed: &'a str,
     /// Once this is cancelled, the search ends with the best that it has.
     pub enough: &'a Cancel,
@@ -91,6 +95,8 @@ struct Squeezer<'a> {
     keeping: Mutex<Duration>,
     /// The numbers that are left alone, since a change to one has passed the suite and been wrong.
     bounds: Mutex<HashSet<String>>,
+    /// The most that the entry takes on a case of the suite.
+    slowest: Duration,
     /// Whether the entry draws on chance, or is judged on its answers together.
     is_chancy: bool,
     /// Whether a candidate must pass in earnest to be kept.
@@ -119,6 +125,46 @@ impl Judge<'_> {
         options: &SqueezeOptions,
     ) -> Result<SqueezeReport> {
         let start = Instant::now();
+        let (searched, found) = self.search(entry, lazy, (options, start))?;
+        match found {
+            Some((found, idioms)) => {
+                self.conclude((entry, searched), lazy, (&idioms, options), &found)
+            }
+            None if searched.unjudged => bail!("{}", searched.failure.unwrap_or_default().message),
+            None => {
+                // This report has the smallest input that breaks it. But luck may let it pass now.
+                let full = self.report(entry, lazy, Goal::Check);
+                Ok(SqueezeReport {
+                    report: if full.is_accepted() { searched } else { full },
+                    squeezed: None,
+                })
+            }
+        }
+    }
+
+    /// Sources that a few moves make of `entry` and that pass the suite, each with an input that it fails.
+    pub fn near_copies(
+        &self,
+        entry: &Entry,
+        lazy: &LazySuite,
+        (seed, time): (&str, Duration),
+    ) -> Result<Vec<(String, Vec<Value>)>> {
+        let (by, reach, enough) = (Measure::Bytes, Reach::Varied, &Cancel::default());
+        let options = SqueezeOptions { time, by, reach, seed, enough, listener: &|_| {} };
+        let (_, found) = self.search(entry, lazy, (&options, Instant::now()))?;
+        Ok(found.map(|(found, _)| found.broken).unwrap_or_default())
+    }
+
+    /// The report on the entry as it is, and what was found if it passes.
+    fn search(
+        &self,
+        entry: &Entry,
+        lazy: &LazySuite,
+        (options, start): (&SqueezeOptions, Instant),
+    ) -> Result<(Report, Option<(Found, Idioms)>)> {
+        // Where nothing else knows the answer to a new input, the entry itself does.
+        let is_reference = !lazy.get()?.checker.judges_new_inputs()
+            && !lazy.settings.leeway.convention.wants_source;
         let mut found = None;
         let searched = self.with_entry(entry, lazy, |counted, report| {
             let suite = lazy.get()?;
@@ -141,6 +187,12 @@ impl Judge<'_> {
                     // What a candidate compiles into is of no later use.
                     let setup = Setup { cache: &Cache::default(), ..contestant.setup };
                     let (sifters, loading) = Default::default();
+                    let held = self.amended(|it| {
+                        Amendments::infer_inputs(it);
+                        it.like = is_reference.then(|| entry.clone()).or(it.like.take());
+                    });
+                    let suite = &suite.under(held.checker(&lazy.settings.id)?);
+                    let examiner = &counted.examiner(suite, self.cores);
                     let tester = Tester { setup, examiner, suite, sifts: false, sifters, loading };
                     let made =
                         Squeezer::new(given, (contestant, &idioms), tester, (options, start))?
@@ -150,20 +202,7 @@ impl Judge<'_> {
                 Ok(())
             })
         });
-        match found {
-            Some((found, idioms)) => {
-                self.conclude((entry, searched), lazy, (&idioms, options), &found)
-            }
-            None if searched.unjudged => bail!("{}", searched.failure.unwrap_or_default().message),
-            None => {
-                // This report has the smallest input that breaks it. But luck may let it pass now.
-                let full = self.report(entry, lazy, Goal::Check);
-                Ok(SqueezeReport {
-                    report: if full.is_accepted() { searched } else { full },
-                    squeezed: None,
-                })
-            }
-        }
+        Ok((searched, found))
     }
 }
 
@@ -176,11 +215,12 @@ impl<'a> Squeezer<'a> {
     ) -> Result<Self> {
         let (cases, checker) = (&tester.examiner.cases, &tester.suite.checker);
         tester.sifts = Sifter::new(tester.setup)?.is_some();
-        let mut timed_cases = tester.calibrate((&given, contestant), cases)?;
+        let limit = tester.setup.limits.time;
+        let mut timed_cases = tester.calibrate((&given, contestant), cases, limit)?;
         // The entry uses something that a sifter has no stand-in for.
         if tester.sifts && timed_cases.iter().any(Option::is_none) {
             tester.sifts = false;
-            timed_cases = tester.calibrate((&given, contestant), cases)?;
+            timed_cases = tester.calibrate((&given, contestant), cases, limit)?;
         }
         let timed_cases: Option<Vec<_>> = timed_cases.into_iter().collect();
         let timed_cases = timed_cases
@@ -198,6 +238,7 @@ impl<'a> Squeezer<'a> {
             contestant,
             grammar: tester.setup.language.description().squeeze.grammar,
             idioms,
+            slowest: timed_cases.iter().map(|it| it.cost).max().unwrap_or_default(),
             test_order: Mutex::new(TestOrder { timed_cases, runs: Vec::new() }),
             random: Mutex::new(Random::new(options.seed, "squeeze", 0)),
             candidates: AtomicUsize::new(0),
@@ -215,7 +256,19 @@ impl<'a> Squeezer<'a> {
         // However long the entry's own proof took, the search has a part of the time.
         let time = end.saturating_duration_since(begun).max(self.options.time / 4);
         let (at, least) = (|share: f64| begun + time.mul_f64(share), time.mul_f64(LEAST_AUDIT));
-        let (mut audit, mut searched) = (FreshCases::default(), Duration::ZERO);
+        let Tester { suite, examiner, .. } = self.tester;
+        let random =
+            Random::new(self.options.seed, &format!("squeeze {}", suite.checker.challenge.id), 0);
+        let fresh = FreshCases::new(
+            &suite.checker,
+            examiner.cores,
+            &suite.cases,
+            (self.options.reach, random),
+        );
+        let (mut audit, mut searched) = (AuditState::new(fresh), Duration::ZERO);
+        if self.options.reach == Reach::Wider {
+            self.add_to_suite(&mut audit, at(STRETCHES[0][0] / 2.0))?;
+        }
         let mut search = |end: Instant| {
             let start = Instant::now();
             self.explore(end).inspect(|_| searched += start.elapsed())
@@ -229,7 +282,7 @@ impl<'a> Squeezer<'a> {
             }
         }
         // With nothing to audit, or no more cases to do it with, the time goes to the search.
-        let until = at(if self.tester.suite.checker.can_generate() { LAST_SEARCH } else { 1.0 });
+        let until = at(if audit.fresh.is_dry() && audit.passed == 0 { 1.0 } else { LAST_SEARCH });
         if Instant::now() < until && !self.is_told_to_stop() && !lock(&self.agenda).is_spent() {
             search(until)?;
             self.audit(&mut audit, at(1.0), least)?;
@@ -240,7 +293,11 @@ impl<'a> Squeezer<'a> {
         Ok(Found {
             best,
             report,
-            audit,
+            passed: audit.passed,
+            inputs: audit.fresh.inputs.map(|it| it.in_words()).unwrap_or_default(),
+            has_broken_given: audit.has_broken_given == Some(true),
+            has_generator_failed: audit.fresh.problem.is_some(),
+            broken: audit.broken,
             candidates,
             searched,
             sifts: self.tester.sifts,

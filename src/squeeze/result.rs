@@ -7,17 +7,16 @@ use anyhow::Result;
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::audit::FreshCases;
 use super::version::{Step, Version};
 use super::{Measure, News, SqueezeOptions};
 use crate::judging::{Goal, Judge, LazySuite, Report};
 use crate::language::Language;
 use crate::squeeze::rewrite::Idioms;
+use crate::value::Value;
 use crate::value::text::count;
 use crate::workspace::Entry;
 
-const NO_GENERATOR: &str =
-    "the challenge has no generator, so the result is only known to pass the fixed cases";
+const FIXED_ONLY: &str = "the result is only known to pass the fixed cases";
 
 #[derive(Serialize)]
 pub struct Squeezed {
@@ -31,6 +30,8 @@ pub struct Squeezed {
     pub seconds: f64,
     /// How many fresh cases the result has passed, besides those of its proof.
     pub fresh: usize,
+    /// What those that were made up were like, in words.
+    pub inputs: Vec<String>,
 }
 
 /// The report is on the result. There is none if the entry does not pass to begin with.
@@ -44,7 +45,13 @@ pub struct Found {
     pub best: Arc<Version>,
     /// The report on it, unless it is the entry as it was given.
     pub report: Option<Report>,
-    pub audit: FreshCases,
+    /// How many fresh cases it has passed, and what the made-up ones were like.
+    pub passed: usize,
+    pub inputs: Vec<String>,
+    pub has_broken_given: bool,
+    pub has_generator_failed: bool,
+    /// Versions that were taken back, each with an input that it fails.
+    pub broken: Vec<(String, Vec<Value>)>,
     pub candidates: usize,
     pub searched: Duration,
     pub sifts: bool,
@@ -66,7 +73,7 @@ impl Judge<'_> {
         found: &Found,
     ) -> Result<SqueezeReport> {
         let language = entry.language(self.languages)?;
-        let (mut best, fresh) = (Arc::clone(&found.best), found.audit.passed);
+        let (mut best, fresh) = (Arc::clone(&found.best), found.passed);
         let mut report = found.report.clone().unwrap_or(given);
         let packed =
             if options.by == Measure::Chars { idioms.packed(&best.code) } else { Vec::new() };
@@ -85,13 +92,21 @@ impl Judge<'_> {
         }
         let is_packed = !Arc::ptr_eq(&best, &found.best);
         let lineage = best.lineage().collect_vec();
-        if lineage.len() > 1 && !lazy.get()?.checker.can_generate() {
-            report.notes.push(NO_GENERATOR.to_owned());
-        } else if found.best.base.is_some() && fresh > 0 {
+        if found.best.base.is_some() && fresh > 0 {
             let when = if is_packed { " before it was packed" } else { "" };
+            let like = if found.inputs.is_empty() {
+                String::new()
+            } else {
+                format!("; among them were made-up inputs in which {}", found.inputs.join("; and "))
+            };
             report
                 .notes
-                .push(format!("the result also passed {}{when}", count(fresh, "fresh case")));
+                .push(format!("the result also passed {}{when}{like}", count(fresh, "fresh case")));
+        } else if found.best.base.is_some()
+            && lazy.get()?.checker.generated_count() == 0
+            && !lazy.settings.leeway.convention.wants_source
+        {
+            report.notes.push(FIXED_ONLY.to_owned());
         }
         report.notes.extend(found.notes(language));
         let squeezed = Squeezed {
@@ -102,6 +117,7 @@ impl Judge<'_> {
             by: options.by,
             candidates: found.candidates,
             seconds: found.searched.as_millis() as f64 / 1e3,
+            inputs: found.inputs.clone(),
             fresh: if found.best.base.is_some() { fresh } else { 0 },
         };
         Ok(SqueezeReport { report, squeezed: Some(squeezed) })
@@ -110,7 +126,7 @@ impl Judge<'_> {
 
 impl Found {
     fn notes(&self, language: &Language) -> impl Iterator<Item = String> {
-        let FreshCases { has_broken_given, has_generator_failed, .. } = self.audit;
+        let Found { has_broken_given, has_generator_failed, .. } = *self;
         let is_slow = !self.sifts && language.description().squeeze.sifter.is_some();
         let all = [
             (has_broken_given, "the entry as given fails some fresh cases, and the result may too"),

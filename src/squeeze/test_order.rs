@@ -69,11 +69,4 @@ impl TestOrder {
         all.truncate(known.max(LEAST_KEY_CASES));
         all
     }
-
-    /// The most time and room that the entry takes on any case.
-    pub fn most(&self) -> (Duration, usize) {
-        self.timed_cases
-            .iter()
-            .fold(Default::default(), |(cost, room), it| (it.cost.max(cost), it.room.max(room)))
-    }
 }

@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use toml::Spanned;
 use walkdir::WalkDir;
 
+use super::programs::is_sidecar;
 use super::settings::MAX_CASES;
 use super::toml_file::TomlFile;
 use super::written::{Written, take_lists};
@@ -110,7 +111,7 @@ pub fn load(
             ..Case::default()
         };
         match extension(path).as_str() {
-            "toml" if !blank.name.eq_ignore_ascii_case("challenge") => {
+            "toml" if !blank.name.eq_ignore_ascii_case("challenge") && !is_sidecar(path) => {
                 cases.extend(from_tables(&TomlFile::read(path, &label)?, &blank, signature)?);
             }
             "cases" => {

@@ -11,10 +11,12 @@ use serde::Deserialize;
 use toml::Spanned;
 use walkdir::WalkDir;
 
+use super::inputs::{self, InputsTable};
 use super::settings::{CaseCount, LimitsTable, MAX_CASES};
 use super::toml_file::TomlFile;
 use super::{Case, Limits, Moment, Schedule, Workspace, cases, extension, file_name, read_text};
 use crate::cache::Key;
+use crate::inputs::Inputs;
 use crate::posts;
 use crate::shape::{Choice, Convention, Leeway, convention};
 use crate::value::Signature;
@@ -28,6 +30,7 @@ pub struct ChallengeSettings {
     pub signature: Signature,
     pub leeway: Leeway,
     pub checker: CheckerSettings,
+    pub inputs: Option<Inputs>,
     pub limits: Limits,
     /// Whether a program must also exit with status 0.
     pub exit_zero: bool,
@@ -38,6 +41,7 @@ pub struct ChallengeSettings {
     pub schedule: Schedule,
 }
 
+#[derive(Clone)]
 pub struct Challenge {
     settings: ChallengeSettings,
     /// In Markdown.
@@ -122,6 +126,7 @@ struct ChallengeFile {
     generated: Option<CaseCount>,
     repeat: Option<Spanned<toml::Value>>,
     checker: Option<Spanned<CheckerSettings>>,
+    inputs: Option<InputsTable>,
     #[serde(default)]
     limits: LimitsTable,
 }
@@ -134,6 +139,9 @@ impl Workspace {
 
     /// The settings of the challenge with exactly this `id`.
     pub fn challenge_settings(&self, id: &str) -> Result<ChallengeSettings> {
+        if let Some(posted) = &self.posted {
+            return Ok(posted.challenge.settings.clone());
+        }
         let folder = self.cases().join(id);
         // The id has such bytes spelled out, so it leads nowhere.
         ensure!(
@@ -179,13 +187,17 @@ impl Workspace {
             leeway: Leeway {
                 convention,
                 takes_functions: !signature.is_text(),
-                first: 0,
                 allow,
                 refuse,
+                ..Leeway::default()
             },
             id: id.to_owned(),
             title: parsed.title.unwrap_or_else(|| id.to_owned()),
             checker: parsed.checker.map(Spanned::into_inner).unwrap_or_default(),
+            inputs: parsed
+                .inputs
+                .map(|table| inputs::from_table(&file, table, &signature))
+                .transpose()?,
             limits: parsed.limits.over(self.settings.limits, parsed.exec),
             exit_zero: parsed.exit == Some(Exit::Zero),
             generated: parsed.generated.map_or(self.settings.generated, |count| count.0),
@@ -198,36 +210,29 @@ impl Workspace {
 
     /// The whole of the challenge with exactly this `id`.
     pub fn challenge(&self, id: &str) -> Result<Challenge> {
-        let mut settings = self.challenge_settings(id)?;
+        if let Some(posted) = &self.posted {
+            return Ok(posted.challenge.clone());
+        }
+        let settings = self.challenge_settings(id)?;
         let exact = settings.checker.kind == Some(CheckerKind::Exact);
         let cases = cases::load(self, &settings.folder, &settings.signature, exact)?;
         if let Some(case) = cases.first().filter(|_| settings.leeway.convention.wants_source) {
             bail!("{}: a quine has no cases", case.place.as_deref().unwrap_or_default());
-        }
-        if settings.leeway.convention.wants_terms {
-            settings.leeway.first =
-                cases.iter().filter_map(|case| case.input[0].int()).min().with_context(|| {
-                    format!(
-                        "a sequence needs a fixed case for its first term; add one to {}",
-                        settings.label("examples.cases")
-                    )
-                })?;
         }
         let read = |name| {
             find(&settings.folder, name)
                 .map(|path| read_text(&path, &self.label(&path)))
                 .transpose()
         };
-        Ok(Challenge {
-            statement: read("README.md")?.unwrap_or_default(),
-            script: read("rules.js")?,
-            cases,
-            settings,
-        })
+        let (statement, script) = (read("README.md")?.unwrap_or_default(), read("rules.js")?);
+        Ok(Challenge { statement, script, ..Challenge::new(settings, cases)? })
     }
 
     /// Stands for every file of a challenge, sound or not, and for the settings that it inherits.
     pub fn challenge_hash(&self, id: &str) -> Hash {
+        if let Some(posted) = &self.posted {
+            return posted.hash;
+        }
         let folder = self.cases().join(id);
         let inherited = (id, self.settings.limits, self.settings.generated);
         let mut key = Key::new("challenge").and(format!("{inherited:?}"));
@@ -299,11 +304,30 @@ impl ChallengeSettings {
 
     /// One of the challenge's files, as messages name it.
     pub fn label(&self, file: &str) -> String {
-        format!("cases/{}/{file}", self.id)
+        if self.is_posted() { self.id.clone() } else { format!("cases/{}/{file}", self.id) }
+    }
+
+    /// Whether it is made of posted cases alone, and has no folder.
+    pub fn is_posted(&self) -> bool {
+        self.folder.as_os_str().is_empty()
     }
 }
 
 impl Challenge {
+    /// One with no statement and no `rules.js`.
+    pub fn new(mut settings: ChallengeSettings, cases: Vec<Arc<Case>>) -> Result<Self> {
+        if settings.leeway.convention.wants_terms {
+            settings.leeway.first =
+                cases.iter().filter_map(|case| case.input[0].int()).min().with_context(|| {
+                    format!(
+                        "a sequence needs a fixed case for its first term; add one to {}",
+                        settings.label("examples.cases")
+                    )
+                })?;
+        }
+        Ok(Challenge { settings, statement: String::new(), script: None, cases })
+    }
+
     pub fn has_answers(&self) -> bool {
         self.cases.iter().any(|case| case.answer.is_some())
     }

@@ -6,8 +6,11 @@ mod author;
 mod cases;
 mod challenge;
 mod entry;
+mod inputs;
 mod languages;
 mod picture;
+mod posted;
+mod programs;
 mod scaffold;
 mod schedule;
 mod settings;
@@ -28,7 +31,10 @@ pub use author::{identity, tidy_name};
 pub use cases::Case;
 pub use challenge::{Challenge, ChallengeSettings, CheckerKind, CheckerSettings, Words};
 pub use entry::{Entry, Moment, Sidecar};
+pub use inputs::inputs_from_text;
 pub use picture::{Picture, is_picture};
+pub use posted::{PostedChallenge, Stated};
+pub use programs::PROGRAM_LIMIT;
 pub use scaffold::{Contents, init};
 pub use schedule::{Contest, Schedule, State};
 pub use settings::{Limits, Settings, Signup};
@@ -50,6 +56,8 @@ pub struct Workspace {
     /// Absolute, with no links in it.
     pub root: PathBuf,
     pub settings: Settings,
+    /// If there is one, it is the only challenge.
+    pub posted: Option<PostedChallenge>,
 }
 
 impl Workspace {
@@ -67,7 +75,7 @@ impl Workspace {
     fn at(root: PathBuf) -> Result<Self> {
         let settings =
             Settings::load(&root.join(SETTINGS_FILE), SETTINGS_FILE, languages::load(&root)?)?;
-        Ok(Workspace { root, settings })
+        Ok(Workspace { root, settings, posted: None })
     }
 
     /// This workspace with its settings as they are now.
@@ -98,7 +106,11 @@ impl Workspace {
 
     /// The current folder as a workspace with the default settings.
     pub fn empty() -> Result<Self> {
-        Ok(Workspace { root: std::env::current_dir()?, settings: Settings::default() })
+        Ok(Workspace {
+            root: std::env::current_dir()?,
+            settings: Settings::default(),
+            posted: None,
+        })
     }
 
     pub fn languages(&self) -> Languages {
@@ -120,7 +132,10 @@ impl Workspace {
 
     /// The names of the challenges, in order.
     pub fn challenge_ids(&self) -> Result<Vec<String>> {
-        folders_in(&self.cases())
+        match &self.posted {
+            Some(posted) => Ok(vec![posted.challenge.id.clone()]),
+            None => folders_in(&self.cases()),
+        }
     }
 
     /// The challenge that a user means by `name`, which the shell may have completed to a path.
@@ -136,7 +151,7 @@ impl Workspace {
     /// What no entry may read: the workspace, wherever its links lead, and the history of it.
     pub fn private_paths(&self) -> Vec<PathBuf> {
         let mut paths = vec![self.root.clone(), self.cases(), self.solutions(), self.server_data()];
-        let challenges = self.challenge_ids().unwrap_or_default();
+        let challenges = folders_in(&self.cases()).unwrap_or_default();
         paths
             .extend(challenges.iter().map(|id| self.cases().join(id)).filter(|it| it.is_symlink()));
         paths.extend(self.root.ancestors().map(|folder| folder.join(".git")));
@@ -227,6 +242,10 @@ fn ensure_plain(path: &Path, label: &str) -> Result<()> {
 /// A text file, less any BOM and with plain newlines.
 fn read_text(path: &Path, label: &str) -> Result<String> {
     ensure_plain(path, label)?;
-    String::from_utf8(clean(&read_bytes(path, label)?))
+    decoded(&read_bytes(path, label)?, label)
+}
+
+fn decoded(bytes: &[u8], label: &str) -> Result<String> {
+    String::from_utf8(clean(bytes))
         .map_err(|_| anyhow::anyhow!("{label} is not UTF-8 text; save it as UTF-8"))
 }

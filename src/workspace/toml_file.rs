@@ -53,7 +53,7 @@ impl TomlFile {
 }
 
 /// Serde lists every name that it knows; a person wants the one that was meant.
-fn reworded(message: &str) -> String {
+pub fn reworded(message: &str) -> String {
     let mut quoted = message.split('`').skip(1).step_by(2);
     let noun = match message.split(" `").next() {
         Some("unknown field") => "key",

@@ -25,6 +25,7 @@ mod lean;
 mod limits;
 mod meant;
 mod mistakes;
+mod posted;
 mod proof;
 mod property;
 mod ready;

@@ -9,16 +9,20 @@ mod reuse;
 pub mod shrink;
 mod taint;
 
+use std::sync::Arc;
+
 use anyhow::Result;
 use itertools::Itertools;
 
 use super::Report;
 use super::find::Search;
 use super::proof::{Attempt, Counterexample, Examiner, Promise, Prover};
+use crate::checker::Checker;
+use crate::inputs::{Inputs, Width};
 use crate::runner::{Contestant, Fault};
 use crate::shape::convention::quine;
 use crate::shape::{Kind, Reading, Shape};
-use crate::value::Verdict;
+use crate::value::{Verdict, Weight};
 use crate::workspace::Case;
 pub use meant::Meant;
 use near_miss::near_miss;
@@ -39,7 +43,9 @@ pub fn conclude(
 ) -> Result<Option<Meant>> {
     let prover = search.prover;
     if let Some(attempt) = search.run()? {
-        report.notes.extend(prover.note().filter(|note| !report.notes.contains(note)));
+        report.notes.extend(
+            prover.note(attempt.shape.calling.kind()).filter(|note| !report.notes.contains(note)),
+        );
         return Ok(Some(Meant { attempt, rivals: Vec::new() }));
     }
     let Some(mut meant) = meant::choose(contestant, search)? else {
@@ -68,12 +74,13 @@ pub fn present(
 ) -> Result<()> {
     let Meant { attempt, rivals } = meant;
     let Some(found) = &attempt.failed else { return Ok(()) };
-    let smaller = shrunk(contestant, prover.examiner, &attempt.shape, found)?;
+    let smaller = shrunk(contestant, prover, &attempt.shape, found)?;
     if let Some(smaller) = &smaller {
         report.record_counterexample(prover.examiner.checker, smaller, true);
     }
     taint::vouch(contestant, prover.examiner, attempt, report)?;
     let shown = smaller.as_ref().unwrap_or(found);
+    report.notes.extend(doubt(prover.examiner.checker, &shown.case));
     match shown.blames_input() {
         true => add_other_runs(
             contestant,
@@ -112,22 +119,73 @@ pub fn add_other_runs(
     Ok(())
 }
 
+/// Says so if nothing states that the input of `case` is allowed, and how to rule it out.
+pub fn doubt(checker: &Checker, case: &Case) -> Option<String> {
+    let (guessed, fixed) = (checker.helpers.guessed.as_ref()?, &checker.challenge.cases);
+    if fixed.iter().any(|it| it.input == case.input) {
+        return None;
+    }
+    let exact = Inputs::infer(
+        &checker.challenge.signature,
+        &fixed.iter().map(|it| &it.input[..]).collect_vec(),
+        Width::Exact,
+    );
+    let narrower = guessed.inputs.without(&case.input, &exact).written().join(", ");
+    let quoted = shlex::Quoter::new().allow_nul(true).quote(&narrower).ok()?.into_owned();
+    let quoted = if narrower.contains('\'') { quoted } else { format!("'{narrower}'") };
+    Some(format!(
+        "this input was made up; if the challenge does not allow it, add --inputs {quoted}"
+    ))
+}
+
 /// The same failure on a smaller input, if one is wanted and found.
 fn shrunk(
     contestant: &Contestant,
-    examiner: &Examiner,
+    prover: &Prover,
     shape: &Shape,
     start: &Counterexample,
 ) -> Result<Option<Counterexample>> {
-    if !start.blames_input() || start.case.place.is_some() && start.case.size() <= LARGE {
+    let examiner = prover.examiner;
+    let is_plain = start.case.place.is_some()
+        && start.case.size() <= LARGE
+        && !examiner.checker.helpers.is_own_reference;
+    if !start.blames_input() || is_plain {
         return Ok(None);
     }
     let mut prober = Prober::new(contestant, examiner, shape);
-    match prober.shrink(start, SHRINKING)? {
-        (smaller, _) if smaller.input != start.case.input => {
-            prober.confirm_like(&smaller, &start.miss)
+    let mut smallest = prober.shrink(start, SHRINKING)?.0;
+    // Shrinking can get stuck. Where every input is known, a function can meet all the smaller ones.
+    if let Some(rest) = prover
+        .suite
+        .and_then(|it| it.rest.as_ref())
+        .filter(|_| shape.calling.kind() == Kind::Function && !start.response.ran_long())
+    {
+        let weighed = prover
+            .cases
+            .iter()
+            .chain(rest)
+            .filter(|case| !case.secret)
+            .map(|case| (Weight::of(&case.input), case));
+        let weight = Weight::of(&smallest.input);
+        for (_, case) in weighed.filter(|(own, _)| *own < weight).sorted_by(|a, b| a.0.cmp(&b.0)) {
+            match prober.probe(case, prover.patience())? {
+                Some(found) if found.response.ran_long() => break,
+                Some(found) if found.miss.fault.verdict == start.miss.fault.verdict => {
+                    smallest = Arc::new(Case {
+                        input: case.input.clone(),
+                        answer: case.answer.clone(),
+                        ..Case::clone(&start.case)
+                    });
+                    break;
+                }
+                _ => {}
+            }
         }
-        _ => Ok(None),
+    }
+    if smallest.input == start.case.input {
+        Ok(None)
+    } else {
+        prober.confirm_like(&smallest, &start.miss)
     }
 }
 

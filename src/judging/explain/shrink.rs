@@ -169,7 +169,9 @@ impl<'a> Prober<'a> {
         if known.as_ref().is_some_and(|known| known.as_ref() != Some(wanted)) {
             return Ok(None);
         }
-        let case = self.examiner.checker.complete(Arc::new(case)).ok();
+        let checker = self.examiner.checker;
+        let is_allowed = checker.inputs().is_none_or(|inputs| inputs.allows(&case.input));
+        let case = is_allowed.then(|| checker.complete(Arc::new(case)).ok()).flatten();
         let case = case.filter(|case| case.answer.is_some() || !needs_answer);
         let mut found = known.flatten();
         if let Some(case) = case.as_ref().filter(|_| found.is_none()) {

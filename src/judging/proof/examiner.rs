@@ -110,7 +110,7 @@ impl<'a> Examiner<'a> {
             checker: &suite.checker,
             cores,
             cases: suite.cases_for(code),
-            examples: suite.checker.challenge.examples().count(),
+            examples: suite.examples,
             leeway,
             dialect: language.dialect(),
             falsy: &language.falsy,
@@ -146,6 +146,37 @@ impl<'a> Examiner<'a> {
     ) -> Result<(Value, bool), String> {
         let way = (calling, self.taught(case, response, (calling, reading)));
         self.leeway.read(&self.said(response), way, &self.checker.challenge.signature, &case.input)
+    }
+
+    /// What `response` answers to `case`, whether that is right or not. `may_crash` is for a program
+    /// that ends in an error on purpose.
+    pub fn answer(
+        &self,
+        case: &Case,
+        response: &Response,
+        way: Way,
+        may_crash: bool,
+    ) -> Result<Value, String> {
+        let is_meant = may_crash && self.said(response).threw
+            || way.1.takes_throw(&self.said(response))
+            || way.0.is_endless();
+        match (&response.ending, response.ending.fault()) {
+            (Ending::Misfit(reason), _) => return Err(reason.clone()),
+            (Ending::TooLong, _) => return Err(TOO_LONG.to_owned()),
+            (_, Some(fault)) if !is_meant || response.ran_long() && !way.0.is_endless() => {
+                return Err(fault.message.clone());
+            }
+            _ => {}
+        }
+        match (self.read(case, response, way)?, self.leeway.terms(way.0, &case.input)) {
+            ((_, true), _) => Err(ROUNDED.to_owned()),
+            ((terms, _), Some(count)) => terms
+                .items()
+                .get(count.wrapping_sub(1))
+                .cloned()
+                .ok_or("it gave too few terms".to_owned()),
+            ((answer, _), None) => Ok(answer),
+        }
     }
 
     /// What stands for the value in `response` that `reading` looks at.

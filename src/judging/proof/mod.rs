@@ -12,7 +12,7 @@ mod run;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 
 pub use attempt::{Attempt, Cause, Counterexample, Examined, Tally};
 pub use cause::BEYOND_CHANCE;
@@ -23,6 +23,7 @@ use super::suite::{Fresh, Suite};
 use crate::runner::Ending;
 use crate::sandbox::Budget;
 use crate::shape::{Calling, Kind, Reading};
+use crate::value::text::count;
 use crate::workspace::Case;
 use plan::{Extras, FEW, PlannedProcess};
 use run::Execution;
@@ -44,11 +45,11 @@ pub struct Prover<'a> {
     pub examiner: &'a Examiner<'a>,
     pub cases: &'a [Arc<Case>],
     /// Nothing if only `cases` are to be tried, once each.
-    suite: Option<&'a Suite>,
+    pub suite: Option<&'a Suite>,
     shortcuts: Shortcuts,
     /// Called when the examples have been passed.
     pub after_examples: Option<&'a (dyn Fn() + Sync)>,
-    fresh: OnceLock<Fresh>,
+    fresh: OnceLock<Result<Fresh, String>>,
 }
 
 impl<'a> Prover<'a> {
@@ -98,16 +99,24 @@ impl<'a> Prover<'a> {
         calling.kind() == Kind::Program && self.shortcuts == Shortcuts::Warm
     }
 
-    /// Says so if the proof went without some of its fresh cases.
-    pub fn note(&self) -> Option<String> {
-        let problem = self.fresh.get()?.problem?;
+    /// Says so if a proof of this `kind` had every allowed input, or went without some of its fresh cases.
+    pub fn note(&self, kind: Kind) -> Option<String> {
+        let rest =
+            self.suite?.rest.as_ref().filter(|rest| kind == Kind::Function && !rest.is_empty());
+        if let Some(rest) = rest {
+            return Some(format!(
+                "it also passed the {} that there can be",
+                count(rest.len(), "other input")
+            ));
+        }
+        let problem = self.fresh.get()?.as_ref().ok()?.problem?;
         Some(format!("some fresh cases could not be made: {problem}"))
     }
 
     pub fn plan(&self, calling: &Calling) -> Vec<PlannedProcess> {
         let extras = self.suite.map(|suite| Extras {
             rounds: suite.checker.challenge.repeat,
-            fresh: suite.fresh_count(),
+            fresh: suite.fresh_count(calling.kind()),
             random: suite.random_for(self.facts.code, "order", 0),
         });
         plan::plan(self.cases, &self.facts, calling, extras)
@@ -139,17 +148,27 @@ impl<'a> Prover<'a> {
     }
 
     /// How many cases there are, with the fresh ones.
-    fn case_count(&self) -> usize {
-        self.cases.len() + self.suite.map_or(0, Suite::fresh_count)
+    fn case_count(&self, kind: Kind) -> usize {
+        self.cases.len() + self.suite.map_or(0, |suite| suite.fresh_count(kind))
     }
 
     /// The case with this index in a plan, unless it is a fresh one that could not be made.
-    fn case(&self, index: usize) -> Option<&Arc<Case>> {
-        self.cases.get(index).or_else(|| {
-            let (suite, cores) = (self.suite?, self.examiner.cores);
-            let fresh = self.fresh.get_or_init(|| suite.fresh_for(self.facts.code, cores));
-            fresh.cases.get(index - self.cases.len())
-        })
+    fn case(&self, index: usize) -> Result<Option<&Arc<Case>>> {
+        let Some((suite, index)) = self.suite.zip(index.checked_sub(self.cases.len())) else {
+            return Ok(self.cases.get(index));
+        };
+        let make = || {
+            suite
+                .fresh_for(self.facts.code, self.examiner.cores)
+                .map_err(|error| format!("{error:#}"))
+        };
+        Ok(self
+            .fresh
+            .get_or_init(make)
+            .as_ref()
+            .map_err(|problem| anyhow!("{problem}"))?
+            .cases
+            .get(index))
     }
 
     /// Does what is due once `counted` cases have been counted.

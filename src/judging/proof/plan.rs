@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use crate::checker::Random;
+use crate::inputs::Random;
 use crate::judging::callable::Facts;
 use crate::shape::{Calling, Kind};
 use crate::value::Weight;

@@ -122,7 +122,8 @@ impl<'a> Execution<'a> {
             true if !is_fresh => Start::Warm,
             false
                 if index == 0
-                    || calls[0].cases.end == self.prover.case_count() && !calls[0].is_repeat =>
+                    || calls[0].cases.end == self.prover.case_count(self.calling.kind())
+                        && !calls[0].is_repeat =>
             {
                 Start::Ordinary
             }
@@ -141,7 +142,8 @@ impl<'a> Execution<'a> {
         if call.is_repeat && repeating >= self.budgets[1].cpu {
             return Ok(None);
         }
-        let cases = call.cases.clone().filter_map(|at| self.prover.case(at)).collect_vec();
+        let cases: Vec<_> =
+            call.cases.clone().map(|at| self.prover.case(at)).flatten_ok().try_collect()?;
         let terms = |case: &&&Arc<Case>| examiner.leeway.terms(self.calling, &case.input);
         let Some(&given) = cases.iter().max_by_key(terms) else { return Ok(None) };
         let response =

@@ -6,7 +6,7 @@ use super::report::input;
 use super::{BOLD, DIM, PLAIN, Table, field, missing, paint};
 use crate::league::Overview;
 use crate::render::contest_in_words;
-use crate::value::text::visible;
+use crate::value::text::{count, visible};
 
 /// How many examples are printed.
 const EXAMPLES: usize = 8;
@@ -67,7 +67,7 @@ pub fn challenge(challenge: &Overview) -> String {
     if let Some(more) = challenge.examples.len().checked_sub(EXAMPLES).filter(|&more| more > 0) {
         parts.push(format!(
             "{}\n",
-            paint(DIM, format!("--format json lists {more} more examples."))
+            paint(DIM, format!("--format json lists {}.", count(more, "more example")))
         ));
     }
     parts.join("\n")

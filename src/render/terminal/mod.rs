@@ -12,7 +12,7 @@ use unicode_width::UnicodeWidthStr;
 pub use audit::audits;
 pub use board::{board, gap_to_leader};
 pub use challenge::{challenge, challenges};
-pub use report::{reports, verified};
+pub use report::{inferred, reports, verified};
 pub use squeeze::{news, size, squeezing};
 
 use crate::value::Verdict;

@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::{BAD, BOLD, DIM, GOOD, PLAIN, field, paint, styled_field, verdict_of, verdict_style};
 use crate::judging::{Failure, Report, Shown, Slowest};
+use crate::league::Inferred;
 use crate::render::language_label;
 use crate::value::Verdict;
 use crate::value::text::count;
@@ -13,6 +14,19 @@ pub fn reports(reports: &[Report]) -> String {
     let summary = (reports.len() > 1)
         .then(|| format!("{accepted} of {} accepted\n", count(reports.len(), "entry")));
     reports.iter().map(report).chain(summary).join("\n")
+}
+
+/// What was taken for the challenge. Its inputs are told of if some are `made_up`.
+pub fn inferred(inferred: &Inferred, made_up: bool) -> String {
+    let Inferred { signature, convention, tolerance, inputs_in_words, cases, .. } = inferred;
+    let facts = [
+        Some(format!("{} of {}", count(*cases, "case"), signature.as_deref().unwrap_or("text"))),
+        convention.map(|name| format!("as a {name} challenge")),
+        tolerance.map(|tolerance| format!("within {tolerance}")),
+    ];
+    let inputs = (made_up && !inputs_in_words.is_empty())
+        .then(|| field("inputs", &inputs_in_words.join("\n")));
+    field("took", &facts.into_iter().flatten().join(", ")) + &inputs.unwrap_or_default()
 }
 
 pub fn report(report: &Report) -> String {

@@ -7,7 +7,7 @@ use super::report::report;
 use super::{BAD, BOLD, DIM, GOOD, PLAIN, WARNING, paint};
 use crate::judging::{Measure, Report};
 use crate::squeeze::{News, SqueezeReport, Squeezed, Step};
-use crate::value::text::{clip, count, visible};
+use crate::value::text::{clip, count};
 
 /// The most characters that a side of a step shows.
 const WIDTH: usize = 70;
@@ -46,25 +46,34 @@ fn step(Step { trick, size, saved, from, to }: &Step) -> String {
     format!("{size:>5}{change}  {}\n{old}{new}", paint(BOLD, trick))
 }
 
-/// The report on the result, and then the result itself. `written` is the file that holds it.
-pub fn squeezing(
-    SqueezeReport { report: made, squeezed }: &SqueezeReport,
+/// The report on the result, and the source that is to follow it. `written` is the file that holds that.
+pub fn squeezing<'r>(
+    SqueezeReport { report: made, squeezed }: &'r SqueezeReport,
     written: Option<&str>,
-) -> String {
+) -> (String, Option<&'r str>) {
     let Some(Squeezed { before, after, source, by, candidates, .. }) = squeezed else {
-        return report(made) + "\nIt must pass before it can be squeezed.\n";
+        return (report(made) + "\nIt must pass before it can be squeezed.\n", None);
     };
     let tried = count(*candidates, "candidate");
     let place = written.map_or(String::new(), |file| paint(PLAIN, format!("; written to {file}")));
+    if *before == 0 {
+        return (
+            format!("{}\n{}{place}:\n\n", report(made), paint(GOOD, size(*after, *by))),
+            Some(source),
+        );
+    }
     if after == before {
-        return format!(
-            "{}\nNothing shorter than {} in {tried}{place}.\n",
-            report(made),
-            size(*before, *by)
+        return (
+            format!(
+                "{}\nNothing shorter than {} in {tried}{place}.\n",
+                report(made),
+                size(*before, *by)
+            ),
+            None,
         );
     }
     let path = written.map_or(format!("{}, squeezed", made.path), str::to_owned);
     let made = &Report { path, ..made.clone() };
     let heading = paint(GOOD, format!("{before} → {}", size(*after, *by)));
-    format!("{}\n{heading}, of {tried}{place}:\n\n{}\n", report(made), visible(source))
+    (format!("{}\n{heading}, of {tried}{place}:\n\n", report(made)), Some(source))
 }

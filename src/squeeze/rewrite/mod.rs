@@ -13,6 +13,7 @@ mod tests;
 mod tokens;
 mod watch;
 
+pub use arithmetic::{Column, ROWS, shorter};
 pub use draft::Draft;
 pub use edit::{Edit, Odds, apply};
 pub use grammar::Grammar;

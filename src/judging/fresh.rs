@@ -1,0 +1,217 @@
+//! New cases, from the inputs that a [`Supply`] proposes. One that has no answer is dropped.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use anyhow::Result;
+use itertools::Itertools;
+
+use super::Cores;
+use crate::checker::{Checker, Unanswered};
+use crate::inputs::{Inputs, Origin, Proposal, Random, Supply, Width};
+use crate::value::Value;
+use crate::workspace::Case;
+
+/// What a case is called, by where it comes from.
+pub const GENERATED: &str = "fresh";
+const MADE_UP: &str = "made-up";
+
+/// The most cases that are made before the supply learns of their answers.
+const BATCH: usize = 48;
+
+/// After this many proposals in a row bring no new case, there are taken to be no more.
+const DRY: usize = 1500;
+
+/// How many inputs like the cases come before wider ones.
+const LIKE_THE_CASES: usize = 150;
+
+/// After this many inputs of a batch run long, the others are dropped unseen.
+const SLOW: usize = 3;
+
+/// How many cases show what inputs are like.
+const SHOWING: usize = 2000;
+
+/// How far new cases may be from those that there are.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reach {
+    /// They come from the generator or keep to `[inputs]`, so that a rank may rest on them.
+    Stated,
+    /// They may also vary a generated input, if the challenge says which inputs are valid.
+    Varied,
+    /// They may be longer and larger than any case, and have further letters, as far as is allowed.
+    Wider,
+}
+
+pub struct FreshCases<'a> {
+    checker: &'a Checker,
+    cores: &'a Cores,
+    supply: Supply,
+    /// The rules that made-up inputs keep to, if any are made up.
+    pub inputs: Option<Inputs>,
+    pub made: usize,
+    fruitless: usize,
+    /// Why the generator failed, the first time that it did.
+    pub problem: Option<anyhow::Error>,
+    /// Why the reference gave no answer, the first time.
+    pub unanswered: Option<String>,
+    /// Whether the reference has little time, since no rank rests on these cases.
+    is_hurried: bool,
+    /// Those that the generator has made again. They serve if there are too few new ones.
+    pub repeated: Vec<Arc<Case>>,
+}
+
+impl<'a> FreshCases<'a> {
+    /// None will have the input of one of the `known` cases.
+    pub fn new(
+        checker: &'a Checker,
+        cores: &'a Cores,
+        known: &[Arc<Case>],
+        (reach, mut random): (Reach, Random),
+    ) -> Self {
+        // A variation of a secret case would tell of it.
+        let shown = known.iter().filter(|case| !case.secret).take(SHOWING).collect_vec();
+        let inferred = |width| {
+            let inputs = Inputs::infer(
+                &checker.challenge.signature,
+                &shown.iter().map(|it| &it.input[..]).collect_vec(),
+                width,
+            );
+            checker.asked_inputs().map_or(inputs.clone(), |asked| inputs.overridden_by(asked))
+        };
+        let (stated, has_generator) = (checker.challenge.inputs.as_ref(), checker.has_generator());
+        let inputs = match (reach, checker.inputs()) {
+            _ if checker.helpers.fixed_only || checker.challenge.leeway.convention.wants_source => {
+                None
+            }
+            (Reach::Wider, _) if stated.is_none() => Some(inferred(Width::Wide)),
+            (Reach::Stated, _) if has_generator => None,
+            (Reach::Varied, None) if !checker.requirements().is_empty() => {
+                Some(inferred(Width::Usual))
+            }
+            (_, inputs) => inputs.cloned(),
+        };
+        let inputs = inputs.filter(|_| checker.judges_new_inputs());
+        let origin = Origin {
+            has_generator,
+            inputs: inputs.clone(),
+            goes_beyond: reach == Reach::Wider || reach == Reach::Varied && stated.is_some(),
+        };
+        let (mut spare, mut supply) = (random.split(), Supply::new(origin, random));
+        known.iter().for_each(|case| _ = supply.note(&case.input));
+        shown.iter().for_each(|case| supply.learn(&case.input, case.answer.as_ref()));
+        if reach == Reach::Wider && inputs.is_some() && !has_generator {
+            // What is like the cases matters most, so it comes first.
+            let usual = checker.inputs().cloned().unwrap_or_else(|| inferred(Width::Usual));
+            supply.start_with(usual.list().unwrap_or_else(|| {
+                (0..LIKE_THE_CASES)
+                    .filter_map(|at| usual.draw(&mut spare, at as f64 / LIKE_THE_CASES as f64, &[]))
+                    .collect()
+            }));
+        }
+        let is_hurried = reach != Reach::Stated || checker.helpers.guessed.is_some();
+        FreshCases {
+            checker,
+            cores,
+            supply,
+            inputs,
+            made: 0,
+            fruitless: 0,
+            problem: None,
+            unanswered: None,
+            is_hurried,
+            repeated: Vec::new(),
+        }
+    }
+
+    /// Has these inputs come first, as far as they are new.
+    pub fn start_with(&mut self, inputs: impl IntoIterator<Item = Vec<Value>>) {
+        self.supply.start_with(inputs);
+    }
+
+    pub fn has_waiting(&self) -> bool {
+        self.supply.has_waiting()
+    }
+
+    /// Makes later inputs smaller, since one has taken too long.
+    pub fn slow_down(&mut self) {
+        self.supply.slow_down();
+    }
+
+    pub fn is_dry(&self) -> bool {
+        self.fruitless >= DRY
+    }
+
+    /// Up to `count` more, which may be none though it is not dry. `Err` means that the reference is broken.
+    pub fn next(&mut self, count: usize) -> Result<Vec<Arc<Case>>> {
+        let proposals =
+            if self.is_dry() { Vec::new() } else { self.supply.propose_some(count.min(BATCH)) };
+        self.fruitless += if proposals.is_empty() { DRY / 3 } else { proposals.len() };
+        let slow = AtomicUsize::new(0);
+        let is_slow = |error: &anyhow::Error| {
+            error.downcast_ref::<Unanswered>().is_some_and(|it| it.ran_long)
+        };
+        let make = |proposal: &Proposal| match proposal {
+            Proposal::Generate(random, size) => {
+                self.checker.generate(GENERATED.to_owned(), Random::clone(random), *size).map(Some)
+            }
+            Proposal::Input(_) if slow.load(Relaxed) >= SLOW => Ok(None),
+            Proposal::Input(input) => self
+                .checker
+                .made_up(input.clone(), self.is_hurried)
+                .inspect_err(|error| _ = slow.fetch_add(is_slow(error).into(), Relaxed)),
+        };
+        let mut cases = Vec::new();
+        for (proposal, made) in proposals.iter().zip(self.cores.map(&proposals, make)) {
+            let is_generated = matches!(proposal, Proposal::Generate(..));
+            match made {
+                Ok(Some(case)) => {
+                    let case = Arc::new(Case {
+                        name: format!(
+                            "{} #{}",
+                            if is_generated { GENERATED } else { MADE_UP },
+                            self.made + 1
+                        ),
+                        ..case
+                    });
+                    if is_generated && !self.supply.note(&case.input) {
+                        self.repeated.extend((self.repeated.len() < BATCH).then_some(case));
+                        continue;
+                    }
+                    self.supply.learn(&case.input, case.answer.as_ref());
+                    (self.made, self.fruitless) = (self.made + 1, 0);
+                    cases.push(case);
+                }
+                Ok(None) => {}
+                Err(error) => match error
+                    .downcast_ref::<Unanswered>()
+                    .filter(|_| !is_generated || self.checker.helpers.is_own_reference)
+                {
+                    Some(Unanswered { message, ran_long }) => {
+                        self.unanswered.get_or_insert_with(|| message.clone());
+                        if *ran_long {
+                            self.fruitless += DRY / 10;
+                            self.supply.slow_down();
+                        }
+                    }
+                    None if is_generated => _ = self.problem.get_or_insert(error),
+                    None => return Err(error),
+                },
+            }
+        }
+        Ok(cases)
+    }
+
+    /// `count` of them, unless it runs dry or `goes_on` says no.
+    pub fn take(
+        &mut self,
+        count: usize,
+        mut goes_on: impl FnMut(&Self) -> bool,
+    ) -> Result<Vec<Arc<Case>>> {
+        let (mut cases, mut batch) = (Vec::new(), BATCH / 4);
+        while cases.len() < count && !self.is_dry() && goes_on(self) {
+            cases.extend(self.next(batch.min(count - cases.len()))?);
+            batch *= if batch < BATCH { 2 } else { 1 };
+        }
+        Ok(cases)
+    }
+}

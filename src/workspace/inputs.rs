@@ -1,0 +1,40 @@
+//! Reads `[inputs]`, from `challenge.toml` or from the command line.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Result, anyhow};
+use toml::Spanned;
+
+use super::toml_file::{TomlFile, reworded};
+use crate::inputs::{Inputs, Rule};
+use crate::value::Signature;
+
+pub type InputsTable = BTreeMap<Spanned<String>, Rule>;
+
+pub fn from_table(file: &TomlFile, table: InputsTable, signature: &Signature) -> Result<Inputs> {
+    let rules = table.iter().map(|(name, rule)| (name.get_ref().clone(), rule.clone()));
+    Inputs::new(signature, rules).map_err(|(name, problem)| {
+        let span = table.keys().find(|key| *key.get_ref() == name).map(Spanned::span);
+        file.mistake(span.unwrap_or_default(), format!("[inputs]: {problem}"))
+    })
+}
+
+/// `text` is the lines of the table, with its heading or without, or the same with commas between them.
+pub fn inputs_from_text(text: &str, signature: &Signature) -> Result<Inputs> {
+    let text = text.trim().trim_start_matches("[inputs]");
+    let on_one_line = |error| {
+        toml::from_str::<toml::Table>(&format!("all = {{ {text} }}"))
+            .ok()
+            .and_then(|mut it| it.remove("all")?.try_into().ok())
+            .ok_or(error)
+    };
+    let table: Result<toml::Table, toml::de::Error> = toml::from_str(text).or_else(on_one_line);
+    let rules = table.and_then(|table| table.try_into::<BTreeMap<String, Rule>>());
+    let rules = rules.map_err(|error| {
+        anyhow!(
+            "--inputs: {}; write it as in 'n = {{ from = 1, to = 9 }}'",
+            reworded(error.message())
+        )
+    })?;
+    Inputs::new(signature, rules).map_err(|(_, problem)| anyhow!("--inputs: {problem}"))
+}

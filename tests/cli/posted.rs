@@ -1,0 +1,139 @@
+//! `--cases` and `--like`: work on the cases of a post, with no workspace.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::support::{League, Ran};
+
+const LEAP_CASES: &str = "Truthy:\n4\n96\n2024\n\nFalsy:\n1\n99\n2023\n";
+const LEAP: &str =
+    "def leap(year):\n    return year % 4 == 0 and (year % 100 != 0 or year % 400 == 0)\n";
+
+/// A folder with a post and a plain solution, and no `judge.toml`.
+fn folder(cases: &str, plain: &str) -> League {
+    let folder = League::new();
+    fs::remove_file(folder.root.join("judge.toml")).unwrap();
+    folder.write("post.txt", cases).write("plain.py", plain);
+    folder
+}
+
+fn like(folder: &League, file: &str, code: &str, more: &[&str]) -> Ran {
+    folder
+        .write(file, code)
+        .run(&[&["check", file, "--cases", "post.txt", "--like", "plain.py"], more].concat())
+}
+
+#[test]
+fn a_golfed_entry_is_held_to_the_plain_one_and_no_file_is_left() {
+    let folder = folder(LEAP_CASES, LEAP);
+    like(&folder, "a.js", "y=>y%(y%25?4:16)<1", &[])
+        .says(0, &["(n: int) -> bool", "from 1 to 2024"]);
+    like(&folder, "a.js", "y=>y%4<1", &[]).says(1, &["n = 100\n", "was made up", "--inputs"]);
+    folder.run(&["check", "a.js", "--cases", "post.txt"]).says(0, &["6 of 6"]);
+    assert_eq!(folder.root.read_dir().unwrap().count(), 3);
+}
+
+#[test]
+fn the_inputs_that_a_report_gives_rule_its_input_out() {
+    let folder = folder(LEAP_CASES, LEAP);
+    let code = "y=>y%(y%25?4:16)<1|y==2";
+    let report = like(&folder, "a.js", code, &[]).says(1, &["n = 2\n"]).stdout.clone();
+    let inputs = report.split_once("--inputs '").unwrap().1.split_once('\'').unwrap().0;
+    let found = like(&folder, "a.js", code, &["--inputs", inputs, "--format", "json"]).json();
+    assert_eq!(found["reports"][0]["verdict"], "accepted");
+    let inputs = json!({ "n": { "from": 1, "to": 2024, "except": [2] } });
+    assert_eq!(found["inferred"]["inputs"], inputs);
+}
+
+#[test]
+fn a_plain_solution_that_fails_a_posted_case_is_named() {
+    let folder = folder(LEAP_CASES, "lambda y:y<50");
+    like(&folder, "a.js", "y=>y%4<1", &[]).says(2, &["plain.py is no right solution"]);
+}
+
+#[test]
+fn inputs_on_which_the_plain_solution_throws_or_runs_long_are_dropped() {
+    let plain = "def f(n):\n    while n == 7:\n        pass\n    return 60 // (n - 5)\n";
+    let folder = folder("1 -> -15\n6 -> 60\n9 -> 15\n", plain);
+    like(&folder, "a.js", "n=>n-7&&Math.floor(60/(n-5))", &[]).says(0, &[]);
+}
+
+#[test]
+fn made_up_inputs_keep_the_promises_of_the_cases() {
+    for (cases, plain, right, wrong) in [
+        (
+            "[1, 5, 9] -> 8\n[2] -> 0\n[-3, -3, 0, 4] -> 7\n[0, 6] -> 6\n",
+            "lambda a:max(a)-min(a)",
+            "a=>a.at(-1)-a[0]",
+            "a=>Math.abs(a.at(-1))-a[0]",
+        ),
+        (
+            "a1 -> 0\nh8 -> 63\nd4 -> 27\nb7 -> 49\ng2 -> 14\ne5 -> 36\n",
+            "lambda s:ord(s[0])-105+int(s[1])*8",
+            "s=>'abcdefgh'.search(s[0])+'12345678'.search(s[1])*8",
+            "s=>'abcde-gh'.search(s[0])+s[1]*8-8",
+        ),
+        (
+            "3, 4 -> 5.0\n1, 1 -> 1.414\n9, 2 -> 9.220\n2, 7 -> 7.280\n",
+            "lambda a,b:(a*a+b*b)**.5",
+            "Math.hypot",
+            "(a,b)=>Math.hypot(a,b%6||1)",
+        ),
+    ] {
+        let folder = folder(cases, plain);
+        like(&folder, "a.js", right, &[]).says(0, &[]);
+        like(&folder, "a.js", wrong, &[]).says(1, &["made up"]);
+    }
+}
+
+#[test]
+fn a_text_challenge_gets_made_up_lines_and_words() {
+    let cases = "\"2\\n5 1\\n\" -> \"5\"\n\"3\\n-1 7 2\\n\" -> \"7\"\n\"1\\n4\\n\" -> \"4\"\n\"4\\n3 -8 9 0\\n\" -> \"9\"\n";
+    let folder = folder(cases, "input()\nprint(max(map(int, input().split())))\n");
+    let right = "n=gets.to_i;a=gets.split;p (0...n).map{Integer a[_1]}.max";
+    like(&folder, "a.rb", right, &["--signature", "text"]).says(0, &[]);
+    let wrong = "gets;p [0,*gets.split.map(&:to_i)].max";
+    like(&folder, "a.rb", wrong, &["--signature", "text"]).says(1, &["made up"]);
+}
+
+#[test]
+fn a_post_as_users_save_it_gives_the_same_result() {
+    let inferred = |cases: &str| -> Value {
+        folder(cases, LEAP).json(&["show", "--cases", "post.txt"])["inferred"].take()
+    };
+    assert_eq!(inferred(LEAP_CASES)["convention"], "decision-problem");
+    assert_eq!(
+        inferred(&format!("\u{feff}\r\n{}", LEAP_CASES.replace('\n', "\r\n"))),
+        inferred(LEAP_CASES)
+    );
+}
+
+#[test]
+fn squeeze_keeps_an_entry_right_beyond_the_cases() {
+    let folder = folder(LEAP_CASES, LEAP);
+    let squeeze = ["squeeze", "plain.py", "--cases", "post.txt", "--time", "3s", "-o", "short.py"];
+    folder.run(&squeeze).says(0, &["made-up inputs in which"]);
+    assert!(fs::read(folder.root.join("short.py")).unwrap().len() < LEAP.len() * 2 / 3);
+    let all =
+        ["--cases", "post.txt", "--like", "plain.py", "--inputs", "n = { from = 1201, to = 2200 }"];
+    folder.run(&[&["check", "short.py"][..], &all].concat()).says(0, &[]);
+}
+
+#[test]
+fn squeeze_replaces_no_file_that_holds_other_work() {
+    let folder = folder(LEAP_CASES, LEAP);
+    folder.write("other.py", "print('a day of work')");
+    let squeeze = ["squeeze", "plain.py", "--cases", "post.txt", "--time", "1s", "-o", "other.py"];
+    folder.run(&squeeze).says(2, &["other.py"]);
+    assert_eq!(fs::read(folder.root.join("other.py")).unwrap(), b"print('a day of work')");
+}
+
+#[test]
+fn a_formula_is_found_with_no_entry() {
+    let folder = folder("1 -> 2\n2 -> 5\n3 -> 10\n10 -> 101\n", "");
+    folder
+        .run(&["squeeze", "--cases", "post.txt", "--lang", "js", "-o", "f.js"])
+        .says(0, &["8 bytes"]);
+    folder.run(&["check", "f.js", "--cases", "post.txt"]).says(0, &[]);
+}
