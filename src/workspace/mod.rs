@@ -35,7 +35,7 @@ pub use inputs::inputs_from_text;
 pub use picture::{Picture, is_picture};
 pub use posted::{PostedChallenge, Stated};
 pub use programs::PROGRAM_LIMIT;
-pub use scaffold::{Contents, init};
+pub use scaffold::{Beginning, Contents, init};
 pub use schedule::{Contest, Schedule, State};
 pub use settings::{Limits, Settings, Signup};
 use solutions::is_stray;

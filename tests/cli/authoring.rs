@@ -3,22 +3,18 @@
 use crate::support::{League, repository};
 
 #[test]
-fn a_new_challenge_works_as_it_stands() {
+fn a_new_challenge_has_nothing_that_contradicts_pasted_cases() {
     let league = League::new();
-    league.run(&["new", "total"]).says(0, &["cases/total/rules.js"]);
+    league
+        .run(&["new", "total", "--signature", "(n: int) -> int"])
+        .says(0, &["cases/total/examples.cases"]);
     league.run(&["new", "words", "--text"]).says(0, &[]);
-    let signatures = [
-        "(g: grid, s: string) -> grid",
-        "(a: bigint, b: list<(float, bool)>) -> (bigint, list<list<string>>)",
-        "(n: int) -> bool",
-        "(m: map<char, set<int>>, r: ragged<int?>) -> (set<char>, map<int, ragged<int>>)?",
-    ];
-    for (index, signature) in signatures.iter().enumerate() {
-        league.run(&["new", &format!("typed-{index}"), "--signature", signature]).says(0, &[]);
-    }
-    league.run(&["lint"]).says(0, &["0 errors, 0 warnings"]);
-    league.expect("total", &[("py", "sum", "accepted"), ("py", "max", "wrong-answer")]);
-    league.expect("words", &[("rb", "p gets.split.sum &:to_i", "accepted")]);
+    league.run(&["lint", "total"]).says(1, &["no cases"]);
+    league.write("cases/total/more.cases", "1 -> 2\n");
+    league.write("cases/words/a.in", "3 5\n").write("cases/words/a.out", "15\n");
+    league.run(&["lint"]).says(0, &["0 errors"]);
+    league.expect("total", &[("js", "n=>n*2", "accepted"), ("js", "n=>n*3", "wrong-answer")]);
+    league.expect("words", &[("rb", "p eval gets.sub' ',?*", "accepted")]);
 
     league.run(&["new", "Total"]).says(2, &["already"]);
     league.run(&["new", "../out"]).says(2, &["cannot name a challenge"]);

@@ -164,8 +164,14 @@ fn new_starts_each_convention_in_an_empty_league() {
     league.run(&["init", "empty", "--empty"]).says(0, &[]);
     let run = |arguments: &[&str]| league.run(&[&["-C", "empty"], arguments].concat());
     assert_eq!(run(&["show", "--format", "json"]).json()["challenges"], serde_json::json!([]));
-    for name in ["decision-problem", "sequence", "ascii-art", "quine"] {
+    for (name, cases) in [
+        ("decision-problem", "Truthy:\n[2]\nFalsy:\n[1]\n"),
+        ("sequence", "1 -> 2\n2 -> 5\n"),
+        ("ascii-art", "1 -> [\"#\"]\n"),
+        ("quine", ""),
+    ] {
         run(&["new", name, "--convention", name]).says(0, &[]);
+        league.write(format!("empty/cases/{name}/examples.cases"), cases);
         assert_eq!(run(&["show", name, "--format", "json"]).json()["convention"], name);
     }
     run(&["lint"]).says(0, &["0 errors"]);

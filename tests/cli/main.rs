@@ -29,6 +29,7 @@ mod posted;
 mod proof;
 mod property;
 mod ready;
+mod references;
 mod released;
 mod rules;
 mod search;
