@@ -6,6 +6,7 @@ mod check;
 mod doctor;
 mod entries;
 mod fuzz;
+mod harden;
 mod init;
 mod language;
 mod lint;
@@ -81,6 +82,8 @@ enum Action {
     New(new::NewArguments),
     /// Audit challenges
     Lint(lint::LintArguments),
+    /// Look for the cases that a challenge lacks
+    Harden(harden::HardenArguments),
     /// Copy a built-in language, or test a harness
     Language(language::LanguageArguments),
     /// Show the toolchains found and the protection in force
@@ -171,6 +174,7 @@ fn dispatch(command: &Action, options: &Options) -> Result<Status> {
         Action::Init(arguments) => init::run(arguments, options),
         Action::New(arguments) => new::run(arguments, options),
         Action::Lint(arguments) => lint::run(arguments, options),
+        Action::Harden(arguments) => harden::run(arguments, options),
         Action::Language(arguments) => language::run(arguments, options),
         Action::Doctor => doctor::run(options),
         Action::Completions { shell } => {

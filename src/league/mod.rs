@@ -8,6 +8,7 @@ mod board;
 mod challenges;
 mod check;
 mod current;
+mod harden;
 mod inferred;
 mod input;
 pub mod live;
@@ -41,6 +42,7 @@ pub use shards::merge_unchecked;
 pub use submit::Filed;
 pub use task::{Grounds, PortableEntry, Ruling, Task, TaskKind};
 
+pub use crate::audit::{Hardening, MissingCase};
 pub use crate::judging::fresh::Reach;
 pub use crate::judging::{Amendments, Examples, Measure, Report, STACK};
 pub use crate::language::conformance::{CheckResult, Conformance};

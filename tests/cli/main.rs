@@ -18,6 +18,7 @@ mod forms;
 mod functions;
 mod fuzzing;
 mod guards;
+mod hardening;
 mod languages;
 mod layout;
 mod league;

@@ -3,6 +3,7 @@
 mod audit;
 mod board;
 mod challenge;
+mod harden;
 mod report;
 mod squeeze;
 
@@ -12,6 +13,7 @@ use unicode_width::UnicodeWidthStr;
 pub use audit::audits;
 pub use board::{board, gap_to_leader};
 pub use challenge::{challenge, challenges};
+pub use harden::hardenings;
 pub use report::{inferred, reports, verified};
 pub use squeeze::{news, size, squeezing};
 
