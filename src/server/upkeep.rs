@@ -27,7 +27,7 @@ pub fn start(dispatcher: &Arc<Dispatcher>) -> Result<()> {
         Some(audit) => {
             audit.errors.iter().for_each(|error| tracing::error!("`{}`: {error}", audit.id))
         }
-        None => thread::sleep(GLANCE),
+        None => live.harden_next().unwrap_or_else(|| thread::sleep(GLANCE)),
     })?;
     let (runtime, ranker) = (tokio::runtime::Handle::current(), dispatcher.clone());
     repeat("rank", live, move |live| {

@@ -1,6 +1,7 @@
 //! The entries one by one, for their authors, and the state of the challenges, for an organiser.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use itertools::Itertools;
@@ -8,11 +9,15 @@ use jiff::Timestamp;
 use serde::Serialize;
 
 use super::{Live, LiveChallenge, LiveEntry, Refusal};
-use crate::audit::Audit;
+use crate::audit::{Audit, Hardening};
+use crate::cache::Key;
 use crate::league::{Audience, PortableEntry, Request};
 use crate::pool::lock;
 use crate::value::Verdict;
 use crate::workspace::{Contest, identity, set_withdrawn};
+
+/// How long the desk looks for the cases that a challenge lacks.
+const HARDENING: Duration = Duration::from_secs(5);
 
 /// An entry that is filed.
 #[derive(Serialize)]
@@ -43,6 +48,7 @@ pub struct ChallengeHealth {
     pub title: Result<String, String>,
     /// Nothing until it has been made.
     pub audit: Option<Arc<Audit>>,
+    pub hardening: Option<Arc<Hardening>>,
     pub warnings: Vec<String>,
     pub entries: usize,
     pub judging: usize,
@@ -102,7 +108,7 @@ impl Live {
         ensure!(request.audience == Audience::Holder, "only an organiser can see an audit");
         let mut state = lock(&self.state);
         let condition = |(id, held): (&String, &mut LiveChallenge)| {
-            held.wants_audit = true;
+            (held.wants_audit, held.wants_hardening) = (true, self.judges_here);
             ChallengeHealth {
                 id: id.clone(),
                 contest: held.schedule.and_then(|it| it.at(request.received)),
@@ -112,6 +118,7 @@ impl Live {
                     .map(|it| it.settings.title.clone())
                     .map_err(String::clone),
                 audit: held.audit.clone(),
+                hardening: held.hardening.as_ref().map(|(_, it)| it.clone()),
                 warnings: held.warnings.clone(),
                 entries: held.entries.len(),
                 judging: held.pending().count(),
@@ -156,5 +163,31 @@ impl Live {
         request.cancel.check().ok()?;
         state.challenges.get_mut(&id)?.audit = Some(audit.clone());
         Some(audit)
+    }
+
+    /// Hardens a challenge that was asked about, if its files or its entries have changed since the last time.
+    pub fn harden_next(&self) -> Option<()> {
+        let due = |(id, held): (&String, &mut LiveChallenge)| {
+            let is_ready = held.audit.is_some() && held.pending().next().is_none();
+            (is_ready && std::mem::take(&mut held.wants_hardening)).then_some(())?;
+            let all = held
+                .entries
+                .values()
+                .fold(Key::new("entries"), |key, it| key.and(it.stamp.as_bytes()))
+                .hash();
+            let is_stale = held.hardening.as_ref().is_none_or(|(old, _)| *old != all);
+            is_stale.then(|| (id.clone(), all, held.cancel.clone()))
+        };
+        let (id, entries, cancel) = lock(&self.state).challenges.iter_mut().find_map(due)?;
+        let request =
+            Request { cancel, ..self.current.request(Audience::Holder, Timestamp::now()) };
+        let plan = (&entries.to_hex()[..16], HARDENING, false);
+        // The audit shows what is wrong with a challenge that cannot be hardened.
+        let found = self.current.league().harden(std::slice::from_ref(&id), plan, &request);
+        let found = found.ok().and_then(|mut all| all.pop()).unwrap_or_default();
+        let mut state = lock(&self.state);
+        request.cancel.check().ok()?;
+        state.challenges.get_mut(&id)?.hardening = Some((entries, Arc::new(found)));
+        Some(())
     }
 }

@@ -20,7 +20,7 @@ pub use intake::{JobResult, Refusal};
 pub use view::{ChallengeView, Offer, View};
 
 use super::{Cancel, Current, Grounds, League, Overview, Report};
-use crate::audit::Audit;
+use crate::audit::{Audit, Hardening};
 use crate::pool::lock;
 use crate::workspace::{ChallengeSettings, Entry, Schedule};
 
@@ -63,6 +63,9 @@ struct LiveChallenge {
     cancel: Cancel,
     audit: Option<Arc<Audit>>,
     wants_audit: bool,
+    /// With a hash of the entries that it was made with.
+    hardening: Option<(Hash, Arc<Hardening>)>,
+    wants_hardening: bool,
     /// Whether a golfer waits for its verdicts, to be told a rank.
     is_awaited: bool,
     /// By label.

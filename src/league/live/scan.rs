@@ -110,6 +110,8 @@ impl Live {
                 cancel,
                 audit,
                 wants_audit,
+                hardening: None,
+                wants_hardening: false,
                 entries,
                 warnings,
                 verdicts,

@@ -2,11 +2,13 @@
 
 use std::path::Path;
 
+use itertools::Itertools;
 use jiff::Timestamp;
 use maud::{Markup, html};
 use serde::Serialize;
 
 use crate::language::title;
+use crate::league::MissingCase;
 use crate::league::live::{ChallengeHealth, FiledEntry, Survey};
 use crate::render::html::parts::{self, heading, name, time};
 use crate::render::html::values::prose;
@@ -161,8 +163,17 @@ fn condition(it: &ChallengeHealth) -> Markup {
             dl {
                 @for error in errors { dt.verdict { "error" } dd { (prose(error)) } }
                 @for warning in warnings { dt { "warning" } dd { (prose(warning)) } }
+                @for missing in it.hardening.iter().flat_map(|it| &it.findings) { dt { "lacks" } dd { (missing_case(missing)) } }
             }
         }
+    }
+}
+
+fn missing_case(it: &MissingCase) -> Markup {
+    html! {
+        "the case " code { (name(&it.shown.input.iter().map(|(name, value)| format!("{name} = {value}")).join(", "))) }
+        @if let Some(expected) = &it.shown.expected { ", whose answer is " code { (name(expected)) } }
+        @for line in it.in_words() { br; (prose(&line)) }
     }
 }
 
