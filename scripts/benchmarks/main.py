@@ -8,6 +8,7 @@ from pathlib import Path
 
 import accepting
 import championship
+import inferring
 import rejecting
 import serving
 import squeezing
@@ -15,7 +16,7 @@ import starting
 from timing import JUDGE, REPOSITORY, run
 
 PARTS = accepting.PARTS | rejecting.PARTS | championship.PARTS | serving.PARTS | starting.PARTS
-PARTS |= squeezing.PARTS
+PARTS |= squeezing.PARTS | inferring.PARTS
 
 
 def main() -> None:
