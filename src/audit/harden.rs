@@ -93,6 +93,7 @@ impl Judge<'_> {
                     .map(|(entry, _)| entry),
             );
         }
+        hardening.entries = passing.len();
         let is_settled = plain.get()?.checker.judges_new_inputs();
         let lack = match passing.len() {
             _ if plain.settings.leeway.convention.wants_source => Some("a quine has no inputs"),
@@ -120,7 +121,6 @@ impl Judge<'_> {
         let suspects = judge.suspects(lazy, &passing, (seed, end, is_settled))?;
         hardening.findings =
             judge.missing_cases(lazy, suspects, (!is_settled).then_some(&passing))?;
-        hardening.entries = passing.len();
         Ok(hardening)
     }
 
@@ -138,7 +138,8 @@ impl Judge<'_> {
         let hunt = |(entry, is_copy): (Entry, bool), time: Duration, first: &[Vec<Value>]| {
             let Fuzzed { report, counterexample } =
                 self.fuzz(&entry, lazy, (seed, time.max(LEAST_HUNT)), first)?;
-            let passes_suite = report.passed >= lazy.total;
+            // A stand-in for the reference adds cases to the suite, which the entries need not pass.
+            let passes_suite = !is_copy || report.passed >= lazy.total;
             anyhow::Ok(counterexample.filter(|_| passes_suite).map(|case| Suspect {
                 entry,
                 is_copy,

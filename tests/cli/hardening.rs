@@ -28,7 +28,7 @@ fn it_saves_the_case_on_which_a_passing_entry_is_wrong() {
 
 #[test]
 fn with_no_reference_it_shows_who_says_what() {
-    let league = digits("");
+    let league = digits("[inputs]\nn = { from = 1, to = 5000 }\n");
     league.run(&["harden", "--time", "1s"]).says(0, &["takes two passing entries"]);
     league.write("solutions/t/bo/b.js", "n=>n%9||9");
     let found = league.run(&["harden", "t", "--time", "2s", "--save", "--format", "json"]);

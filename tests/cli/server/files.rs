@@ -61,3 +61,14 @@ fn a_time_out_is_not_taken_on_trust() {
     let server = Server::start(&league, &[]);
     eventually("it is judged again", || server.stranger().ranked() == json!(["Ann"]));
 }
+
+#[test]
+fn the_desk_shows_a_case_that_a_challenge_lacks() {
+    let league = doubling();
+    league.write("cases/half/challenge.toml", "signature = '(n: int) -> int'");
+    league.write("cases/half/examples.cases", "2 -> 1\n8 -> 4\n9 -> 4\n1 -> 0");
+    league.write("solutions/half/ann.js", "n=>n>>1").write("solutions/half/bo.js", "n=>n>7?4:n-1");
+    let server = Server::start(&league, &[]);
+    let chief = server.add(&["Chief", "--organiser"]);
+    eventually("the finding is shown", || chief.get("/desk").text.contains("n = 3"));
+}
