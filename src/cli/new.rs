@@ -64,6 +64,7 @@ pub fn run(arguments: &NewArguments, options: &Options) -> Result<Status> {
         reference =
             arguments.reference.as_ref().map(|it| plain_solution(it, &league)).transpose()?;
         league.amendments.like = reference.clone();
+        options.ask(|request| league.sharpen_tolerance(&request));
         options.ask(|request| league.try_reference(&request))?;
         posted = league.workspace.posted.clone();
     }

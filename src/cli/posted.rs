@@ -88,6 +88,7 @@ impl PostedOptions {
             .context("--inputs is not UTF-8")?;
         let made_up = (like.is_some() || inputs.is_some()).then_some(MADE_UP);
         league.amendments = Amendments { like, inputs, made_up, fixed_only: false };
+        options.ask(|request| league.sharpen_tolerance(&request));
         Ok(league)
     }
 

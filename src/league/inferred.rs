@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::{Amendments, League, Request};
 use crate::inputs::Inputs;
+use crate::workspace::{CheckerSettings, PostedChallenge};
 
 #[derive(Serialize)]
 pub struct Inferred {
@@ -16,12 +17,30 @@ pub struct Inferred {
     /// How far a float may be from the expected one, if that is not the usual.
     pub tolerance: Option<f64>,
     #[serde(skip)]
+    pub relative_tolerance: Option<f64>,
+    #[serde(skip)]
     pub inputs_in_words: Vec<String>,
     #[serde(skip)]
     pub cases: usize,
 }
 
+/// A tolerance from this size up may stem from answers that are short because they are exact.
+const COARSE: f64 = 0.01;
+
 impl League {
+    /// Drops a coarse tolerance of the posted cases, if the reference passes them without it.
+    pub fn sharpen_tolerance(&mut self, request: &Request) {
+        let is_coarse =
+            |it: &&mut PostedChallenge| it.challenge.checker.absolute_tolerance >= Some(COARSE);
+        let posted = self.workspace.posted.as_mut().filter(|_| self.amendments.like.is_some());
+        let Some(posted) = posted.filter(is_coarse) else { return };
+        let coarse = posted.clone();
+        posted.challenge.settings.checker = CheckerSettings::default();
+        if self.try_reference(request).is_err() {
+            self.workspace.posted = Some(coarse);
+        }
+    }
+
     /// Fails if the posted cases have a reference that does not pass them.
     pub fn try_reference(&self, request: &Request) -> Result<()> {
         let Some(posted) = &self.workspace.posted else { return Ok(()) };
@@ -38,6 +57,7 @@ impl League {
             convention: Some(challenge.leeway.convention.name).filter(|it| !it.is_empty()),
             inputs: inputs.to_toml(),
             tolerance: challenge.checker.absolute_tolerance,
+            relative_tolerance: challenge.checker.relative_tolerance.filter(|&it| it > 1e-9),
             inputs_in_words: inputs.in_words(),
             cases: challenge.cases.len(),
         }))

@@ -108,12 +108,20 @@ pub fn tolerance(cases: &[(String, Pasted)]) -> Option<Tolerance> {
         }
     }
     // A number with fewer digits than the others, such as 2.5, is most likely exact.
-    let (places, significant) =
+    let (most, significant) =
         (digits.iter().map(|it| it.0).max()?, digits.iter().map(|it| it.1).max()?);
-    let places = digits.iter().filter(|(own, _)| *own >= 3).map(|it| it.0).min().unwrap_or(places);
-    let unit = |power: usize| format!("1e-{}", power.min(9)).parse().unwrap_or(0.0);
+    let places = digits.iter().filter(|(own, _)| *own >= 3).map(|it| it.0).min().unwrap_or(most);
+    let unit = |power: usize| format!("1e-{power}").parse().unwrap_or(0.0);
+    // Where an answer is too small to show at so few places, it is the significant digits that are kept.
+    if digits.iter().any(|&(own, all)| own > places && own.saturating_sub(all) + 1 >= places) {
+        let fewest =
+            digits.iter().filter(|(own, _)| *own >= 3).map(|it| it.1).filter(|&it| it >= 3).min();
+        let relative = unit(fewest.unwrap_or(significant).clamp(3, 10) - 1);
+        return Some(Tolerance { absolute: unit(most), relative });
+    }
     let has_few_places = digits.iter().any(|&(own, all)| own < places && all == significant);
-    let relative = unit(if has_few_places && significant >= 4 { significant - 1 } else { 9 });
+    let relative =
+        unit(if has_few_places && significant >= 4 { (significant - 1).min(9) } else { 9 });
     (places < 9)
         .then(|| Tolerance { absolute: if places == 1 { 0.05 } else { unit(places) }, relative })
 }

@@ -43,7 +43,7 @@ pub struct ChallengeSettings {
 
 #[derive(Clone)]
 pub struct Challenge {
-    settings: ChallengeSettings,
+    pub settings: ChallengeSettings,
     /// In Markdown.
     pub statement: String,
     /// The source of `rules.js`.

@@ -22,7 +22,8 @@ pub fn inferred(inferred: &Inferred, made_up: bool) -> String {
     let facts = [
         Some(format!("{} of {}", count(*cases, "case"), signature.as_deref().unwrap_or("text"))),
         convention.map(|name| format!("as a {name} challenge")),
-        tolerance.map(|tolerance| format!("within {tolerance}")),
+        tolerance.map(|tolerance| format!("within {tolerance:?}")),
+        inferred.relative_tolerance.map(|share| format!("or {share:?} of the answer")),
     ];
     let inputs = (made_up && !inputs_in_words.is_empty())
         .then(|| field("inputs", &inputs_in_words.join("\n")));
