@@ -171,6 +171,7 @@ impl Audit {
                 .push(format!("no case is generated, so a lookup table would pass; {advice}"));
             return Ok(());
         }
+        self.warnings.extend(suite.gap.clone());
         if !suite.checker.has_generator() {
             let all = suite
                 .rest

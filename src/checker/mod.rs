@@ -36,7 +36,7 @@ pub const UNKNOWN_ANSWER: &str = "the right answer to this input is not known";
 const SAME_VALUE: &str = "the answer equals the expected one";
 
 /// The rule that stands for a `check` program.
-const BY_CHECK: &str = "the challenge's check takes the answer";
+const BY_CHECK: &str = "the answer passes the challenge's check";
 
 /// Why an answer, or an input, is refused.
 #[derive(Clone, Debug, PartialEq, Eq)]

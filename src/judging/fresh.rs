@@ -52,7 +52,8 @@ pub struct FreshCases<'a> {
     fruitless: usize,
     /// Why the generator failed, the first time that it did.
     pub problem: Option<anyhow::Error>,
-    /// Why the reference gave no answer, the first time.
+    /// How often the reference gave no answer, and why the first time.
+    pub dropped: usize,
     pub unanswered: Option<String>,
     /// Whether the reference has little time, since no rank rests on these cases.
     is_hurried: bool,
@@ -117,6 +118,7 @@ impl<'a> FreshCases<'a> {
             made: 0,
             fruitless: 0,
             problem: None,
+            dropped: 0,
             unanswered: None,
             is_hurried,
             repeated: Vec::new(),
@@ -187,6 +189,7 @@ impl<'a> FreshCases<'a> {
                     .filter(|_| !is_generated || self.checker.helpers.is_own_reference)
                 {
                     Some(Unanswered { message, ran_long }) => {
+                        self.dropped += 1;
                         self.unanswered.get_or_insert_with(|| message.clone());
                         if *ran_long {
                             self.fruitless += DRY / 10;

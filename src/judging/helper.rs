@@ -160,7 +160,16 @@ impl HelperProgram {
                 report.record(&attempt, contestant, examiner);
             }
             parts.equipment.sandbox.blame_machine(contestant.setup.limits.memory, true)?;
-            bail!(self.failure(report))
+            let challenge = &parts.suite.checker.challenge;
+            let is_posted =
+                challenge.folder.as_os_str().is_empty() && !challenge.signature.is_text();
+            let doubt = is_posted.then(|| {
+                format!(
+                    "\nthe cases were taken to be of {}; --signature says otherwise",
+                    challenge.signature
+                )
+            });
+            bail!(self.failure(report) + &doubt.unwrap_or_default())
         })?;
         Ok(LoadedHelper { contestant, shape, most_work, may_crash, idle: Pool::default() })
     }
@@ -191,7 +200,9 @@ impl HelperProgram {
             .filter(|_| self.role == HelperRole::Check)
             .map(|it| format!("it gives {it}"));
         let stderr = failure.shown.stderr.map(|it| excerpt(&it, 6, 160));
-        [what, answer.unwrap_or(failure.message)].into_iter().chain(stderr).join("\n")
+        let all = [what, answer.unwrap_or(failure.message)].into_iter().chain(stderr).join("\n");
+        let extension = self.entry.path.extension().unwrap_or_default().to_string_lossy();
+        all.replace(&format!("entry.{extension}:"), &format!("{label}:"))
     }
 }
 

@@ -43,10 +43,14 @@ pub struct Suite {
     pub examples: usize,
     /// If few inputs are allowed, the cases for all that it lacks, the smallest first.
     pub rest: Option<Vec<Arc<Case>>>,
+    /// Says so if the reference has left many made-up inputs unanswered.
+    pub gap: Option<String>,
     seed: String,
 }
 
-type SuiteCases = (Vec<Arc<Case>>, Option<Vec<Arc<Case>>>);
+/// What [`Suite`] has as `rest` and `gap`.
+type Remainder = (Option<Vec<Arc<Case>>>, Option<String>);
+type SuiteCases = (Vec<Arc<Case>>, Remainder);
 
 impl Suite {
     /// `stored` is where cases that take code to make are kept.
@@ -57,7 +61,8 @@ impl Suite {
         stored: Option<(&Cache, Key)>,
     ) -> Result<Self> {
         let mut suite = Suite { seed: seed.to_owned(), ..Self::of_fixed_cases(checker) };
-        (suite.cases, suite.rest) = match stored.filter(|_| suite.checker.runs_code()) {
+        (suite.cases, (suite.rest, suite.gap)) = match stored.filter(|_| suite.checker.runs_code())
+        {
             Some((cache, key)) => cache.get_or(&key, || suite.make_cases(cores))?,
             None => suite.make_cases(cores)?,
         };
@@ -68,7 +73,7 @@ impl Suite {
     pub(super) fn of_fixed_cases(checker: Checker) -> Self {
         let (cases, examples) =
             (checker.challenge.cases.clone(), checker.challenge.examples().count());
-        Suite { checker, cases, examples, rest: None, seed: String::new() }
+        Suite { checker, cases, examples, rest: None, gap: None, seed: String::new() }
     }
 
     /// The same cases, with another checker of the same challenge.
@@ -77,6 +82,7 @@ impl Suite {
             checker,
             cases: self.cases.clone(),
             rest: self.rest.clone(),
+            gap: self.gap.clone(),
             seed: self.seed.clone(),
             ..*self
         }
@@ -158,13 +164,13 @@ impl Suite {
     }
 
     /// Adds the cases that `[inputs]` gives to `cases`. If it allows few, gives the rest of them.
-    fn make_up(&self, cases: &mut Vec<Arc<Case>>, cores: &Cores) -> Result<Option<Vec<Arc<Case>>>> {
+    fn make_up(&self, cases: &mut Vec<Arc<Case>>, cores: &Cores) -> Result<Remainder> {
         let (checker, start) = (&self.checker, Instant::now());
         let Some(inputs) = checker
             .inputs()
             .filter(|_| checker.generated_count() > 0 && checker.judges_new_inputs())
         else {
-            return Ok(None);
+            return Ok((None, None));
         };
         let (count, guessed) = (
             if checker.has_generator() { 0 } else { checker.generated_count() },
@@ -182,7 +188,9 @@ impl Suite {
                 (some, Some(rest))
             }
         };
-        if let Some(problem) = fresh.unanswered.filter(|_| fresh.made == 0 && guessed.is_none()) {
+        if let Some(problem) =
+            fresh.unanswered.as_ref().filter(|_| fresh.made == 0 && guessed.is_none())
+        {
             bail!(
                 "{}: no new input that [inputs] allows gets an answer: {problem}",
                 checker.challenge.label("challenge.toml")
@@ -195,13 +203,20 @@ impl Suite {
         );
         made.sort_by_cached_key(|case| Weight::of(&case.input));
         cases.extend(made);
-        Ok(rest)
+        let (dropped, all) = (fresh.dropped, fresh.dropped + fresh.made);
+        let gap = fresh.unanswered.filter(|_| dropped * 4 > all);
+        Ok((
+            rest,
+            gap.map(|why| {
+                format!("{dropped} of {all} made-up inputs are left out, as here: {why}")
+            }),
+        ))
     }
 
     fn make_cases(&self, cores: &Cores) -> Result<SuiteCases> {
         let (checker, challenge) = (&self.checker, &self.checker.challenge);
         if challenge.leeway.convention.wants_source {
-            return Ok((vec![quine_case(b"")], None));
+            return Ok((vec![quine_case(b"")], (None, None)));
         }
         checker.prepare()?;
         let mut cases = cores.try_map(&challenge.cases, |case| checker.complete(case.clone()))?;

@@ -101,6 +101,14 @@ impl<'a> Prover<'a> {
 
     /// Says so if a proof of this `kind` had every allowed input, or went without some of its fresh cases.
     pub fn note(&self, kind: Kind) -> Option<String> {
+        // Only the user's own reference may be quoted.
+        if let Some(gap) = self
+            .suite
+            .filter(|it| it.checker.helpers.is_own_reference)
+            .and_then(|it| it.gap.clone())
+        {
+            return Some(gap);
+        }
         let rest =
             self.suite?.rest.as_ref().filter(|rest| kind == Kind::Function && !rest.is_empty());
         if let Some(rest) = rest {
