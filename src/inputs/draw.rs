@@ -32,7 +32,12 @@ fn offset(random: &mut Random, span: &BigUint, size: f64) -> BigUint {
     let bits = (span.bits() as f64 * (0.3 + size * 1.4)).ceil() as u64;
     let most = span.clone().min((BigUint::from(1u8) << bits.max(2)) - 1u8);
     let near = BigUint::from(random.below(3)).min(most.clone());
-    let up_to = match random.below(16) {
+    let up_to = match random.below(17) {
+        16 => {
+            let power = BigUint::from(if random.chance(0.7) { 2u8 } else { 10 });
+            let power = power.pow(random.below(most.bits() / (power.bits() - 1) + 1) as u32);
+            return (power + near - 1u8).min(most);
+        }
         0 => return near,
         1 => return most - near,
         2 => return most,

@@ -34,6 +34,9 @@ const UNLIKELY: f64 = 0.01;
 const LARGER: u8 = 10;
 const LONGER: usize = 3;
 
+/// At the widest, integers reach at least as far as golfers count on.
+const WIDEST: u32 = i32::MAX as u32;
+
 impl Width {
     /// Whether a likeness is kept, if it has this `chance` of being an accident.
     pub(super) fn keeps(self, chance: f64) -> Option<bool> {
@@ -107,16 +110,17 @@ impl Width {
             let limit = if *ty == Type::Int {
                 MAX_INT.into()
             } else {
-                most.abs().max(least.abs()) * 1000u32 + 1000u32
+                most.abs().max(least.abs()) * 1000u32 + WIDEST
             };
             let (stride, lowest) = (BigInt::from(step.unwrap_or(1)), least.clone());
+            let at_least = if self == Width::Wide { WIDEST } else { 100 };
             most = if most.is_negative() {
                 BigInt::ZERO
             } else {
-                (most * LARGER).max(100.into()).min(limit.clone())
+                (most * LARGER).max(at_least.into()).min(limit.clone())
             };
             if least.is_negative() {
-                least = (least * LARGER).max(-limit);
+                least = (least * LARGER).min(-BigInt::from(at_least)).max(-limit);
             } else if self == Width::Wide {
                 least = BigInt::ZERO;
             }

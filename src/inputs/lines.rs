@@ -35,6 +35,11 @@ pub fn join(all: &Value) -> Value {
     Value::Text(all.items().iter().flat_map(|line| (line_text(line) + "\n").into_bytes()).collect())
 }
 
+/// Whether a word of the text is the number of something in it.
+pub fn has_count(rule: &Rule) -> bool {
+    rule.counts.is_some() || rule.parts.iter().flatten().any(has_count)
+}
+
 impl Counted {
     pub const ALL: [Counted; 3] = [Counted::Lines, Counted::Words, Counted::Characters];
 

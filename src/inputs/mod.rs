@@ -9,6 +9,7 @@ mod list;
 mod pattern;
 mod random;
 mod rule;
+mod stray;
 mod supply;
 #[cfg(test)]
 mod tests;
@@ -22,6 +23,7 @@ use itertools::Itertools;
 pub use infer::Width;
 pub use random::Random;
 pub use rule::Rule;
+pub use stray::Strays;
 pub use supply::{Origin, Proposal, Supply};
 
 use crate::value::text::suggest;
@@ -52,6 +54,7 @@ fn ruled<'t>(ty: &'t Type, rule: &Rule) -> &'t Type {
             &Type::String
         }
         Type::Text => &LINES,
+        Type::String if rule.parts.is_some() || rule.items.is_some() => &LINES,
         _ => ty,
     }
 }
@@ -63,7 +66,25 @@ fn opened<'v>(value: &'v Value, ty: &Type) -> Cow<'v, Value> {
             String::from_utf8_lossy(text.strip_suffix(b"\n").unwrap_or(text)).into_owned(),
         )),
         (Value::Text(text), _) => Cow::Owned(lines::split(text)),
+        (Value::String(text), Type::List(_)) => Cow::Owned(lines::split(text.as_bytes())),
         _ => Cow::Borrowed(value),
+    }
+}
+
+/// TOML would give a string with a line break several lines, which a report indents.
+fn on_one_line(value: &toml::Value) -> String {
+    match value {
+        toml::Value::String(text) if text.contains('\n') => {
+            serde_json::Value::from(&**text).to_string().replace('\x7f', "\\u007f")
+        }
+        toml::Value::Array(all) => format!("[{}]", all.iter().map(on_one_line).join(", ")),
+        toml::Value::Table(all) if !all.is_empty() => {
+            format!(
+                "{{ {} }}",
+                all.iter().map(|(key, it)| format!("{key} = {}", on_one_line(it))).join(", ")
+            )
+        }
+        _ => value.to_string(),
     }
 }
 
@@ -99,10 +120,19 @@ impl Inputs {
     /// What these inputs have in common.
     pub fn infer(signature: &Signature, inputs: &[&[Value]], width: Width) -> Self {
         let rule = |(at, ty): (usize, &Type)| {
-            let values = inputs.iter().map(|input| opened(&input[at], &LINES)).collect_vec();
-            let values = values.iter().map(|it| &**it).collect_vec();
+            let values = inputs.iter().map(|input| &input[at]).collect_vec();
+            let by_lines = || {
+                let texts = values.iter().map(|it| opened(it, &LINES)).collect_vec();
+                width.text(&texts.iter().map(|it| &**it).collect_vec())
+            };
+            let has_lines = |it: &&Value| it.plain().contains('\n') && !it.plain().ends_with('\n');
             match ty {
-                Type::Text if !values.is_empty() => width.text(&values),
+                Type::Text if !values.is_empty() => by_lines(),
+                Type::String if !values.is_empty() && values.iter().all(has_lines) => {
+                    Some(by_lines())
+                        .filter(lines::has_count)
+                        .unwrap_or_else(|| width.rule(ty, &values))
+                }
                 _ if signature.is_text() && values.iter().all(|it| it.items().is_empty()) => {
                     Width::Usual.rule(ty, &values)
                 }
@@ -185,7 +215,7 @@ impl Inputs {
     pub fn written(&self) -> Vec<String> {
         self.to_toml()
             .iter()
-            .map(|(name, rule)| format!("{} = {rule}", toml_edit::Key::new(name)))
+            .map(|(name, rule)| format!("{} = {}", toml_edit::Key::new(name), on_one_line(rule)))
             .collect()
     }
 
@@ -216,6 +246,10 @@ impl Inputs {
         match (&self.signature.parameters[at].ty, value) {
             (Type::Text, Value::String(text)) => Value::Text((text + "\n").into()),
             (Type::Text, all) => lines::join(&lines::recounted(&all, &self.rules[at])),
+            (Type::String, all @ Value::List(_)) => {
+                let text = lines::join(&lines::recounted(&all, &self.rules[at]));
+                opened(&text, &Type::String).into_owned()
+            }
             (_, value) => value,
         }
     }

@@ -21,6 +21,9 @@ const LARGEST_KEPT: usize = 20_000;
 /// How many numbers of the cases are kept, to be drawn more often.
 const SEEN: usize = 256;
 
+/// The first ceiling of a cautious supply, and its growth.
+const CAUTION: (f64, f64) = (0.1, 0.002);
+
 pub enum Proposal {
     /// The challenge's generator is to make one, of this size.
     Generate(Box<Random>, f64),
@@ -49,12 +52,19 @@ pub struct Supply {
     seen: Vec<i64>,
     /// The largest size that is still drawn.
     ceiling: f64,
+    /// By how much it grows with each proposal, until an input has taken too long.
+    growth: f64,
 }
 
 impl Supply {
     pub fn new(origin: Origin, random: Random) -> Self {
         let (known, waiting, classes, places, seen) = Default::default();
-        Supply { origin, random, known, waiting, classes, places, seen, ceiling: 1.0 }
+        Supply { origin, random, known, waiting, classes, places, seen, ceiling: 1.0, growth: 0.0 }
+    }
+
+    /// Has sizes rise slowly, since the largest may be far beyond what can be answered.
+    pub fn start_small(&mut self) {
+        (self.ceiling, self.growth) = CAUTION;
     }
 
     pub fn start_with(&mut self, inputs: impl IntoIterator<Item = Vec<Value>>) {
@@ -104,7 +114,7 @@ impl Supply {
 
     /// Makes later inputs smaller, since one has taken too long.
     pub fn slow_down(&mut self) {
-        self.ceiling *= 0.7;
+        (self.ceiling, self.growth) = (self.ceiling * 0.7, 0.0);
     }
 
     /// Nothing if this try has brought no new input.
@@ -112,6 +122,7 @@ impl Supply {
         if let Some(input) = self.waiting.pop_front() {
             return Some(Proposal::Input(input));
         }
+        self.ceiling = (self.ceiling + self.growth).min(1.0);
         let Origin { has_generator, inputs, goes_beyond } = &self.origin;
         let random = &mut self.random;
         // A bound that is too tight shows on the largest inputs, and a lost guard on the smallest.
@@ -119,7 +130,9 @@ impl Supply {
             [1.0, random.fraction() * 0.15, random.fraction(), random.fraction()][random.index(4)];
         let size = (size * self.ceiling * 100.0).round() / 100.0;
         let input = match inputs {
-            Some(inputs) if !self.classes.is_empty() && random.chance(VARIED * self.ceiling) => {
+            Some(inputs)
+                if !self.classes.is_empty() && random.chance(VARIED * self.ceiling.max(0.5)) =>
+            {
                 let [a, b, c, donor] =
                     [(); 4].map(|()| &self.classes[random.index(self.classes.len())]);
                 let (_, rare) = [a, b, c].into_iter().min_by_key(|(count, _)| *count)?;

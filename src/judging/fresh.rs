@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::Cores;
 use crate::checker::{Checker, Unanswered};
-use crate::inputs::{Inputs, Origin, Proposal, Random, Supply, Width};
+use crate::inputs::{Inputs, Origin, Proposal, Random, Strays, Supply, Width};
 use crate::value::Value;
 use crate::workspace::Case;
 
@@ -100,6 +100,9 @@ impl<'a> FreshCases<'a> {
         let (mut spare, mut supply) = (random.split(), Supply::new(origin, random));
         known.iter().for_each(|case| _ = supply.note(&case.input));
         shown.iter().for_each(|case| supply.learn(&case.input, case.answer.as_ref()));
+        if reach == Reach::Wider && stated.is_none() {
+            supply.start_small();
+        }
         if reach == Reach::Wider && inputs.is_some() && !has_generator {
             // What is like the cases matters most, so it comes first.
             let usual = checker.inputs().cloned().unwrap_or_else(|| inferred(Width::Usual));
@@ -128,6 +131,15 @@ impl<'a> FreshCases<'a> {
     /// Has these inputs come first, as far as they are new.
     pub fn start_with(&mut self, inputs: impl IntoIterator<Item = Vec<Value>>) {
         self.supply.start_with(inputs);
+    }
+
+    /// Has some of the `known` cases come first with other signs or letter case, if `source` deals with those.
+    pub fn stray_from(&mut self, known: &[Arc<Case>], source: &str, random: &mut Random) {
+        let Some(strays) = Strays::of(source).filter(|_| self.inputs.is_some()) else { return };
+        let shown = known.iter().filter(|case| !case.secret && case.size() < SHOWING);
+        let stray =
+            |case: &Arc<Case>| case.input.iter().map(|it| strays.apply(it, random)).collect();
+        self.start_with(shown.cycle().take(LIKE_THE_CASES).map(stray));
     }
 
     pub fn has_waiting(&self) -> bool {

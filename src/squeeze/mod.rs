@@ -257,14 +257,17 @@ impl<'a> Squeezer<'a> {
         let time = end.saturating_duration_since(begun).max(self.options.time / 4);
         let (at, least) = (|share: f64| begun + time.mul_f64(share), time.mul_f64(LEAST_AUDIT));
         let Tester { suite, examiner, .. } = self.tester;
-        let random =
+        let mut random =
             Random::new(self.options.seed, &format!("squeeze {}", suite.checker.challenge.id), 0);
-        let fresh = FreshCases::new(
+        let mut fresh = FreshCases::new(
             &suite.checker,
             examiner.cores,
             &suite.cases,
-            (self.options.reach, random),
+            (self.options.reach, random.split()),
         );
+        if self.options.reach == Reach::Wider {
+            fresh.stray_from(&suite.cases, &self.given.code, &mut random);
+        }
         let (mut audit, mut searched) = (AuditState::new(fresh), Duration::ZERO);
         if self.options.reach == Reach::Wider {
             self.add_to_suite(&mut audit, at(STRETCHES[0][0] / 2.0))?;

@@ -137,3 +137,56 @@ fn a_formula_is_found_with_no_entry() {
         .says(0, &["8 bytes"]);
     folder.run(&["check", "f.js", "--cases", "post.txt"]).says(0, &[]);
 }
+
+#[test]
+fn squeeze_tries_far_larger_numbers_and_what_the_source_deals_with() {
+    for (cases, plain, wider) in [
+        (
+            "Truthy:\n1\n8\n16\nFalsy:\n6\n12\n",
+            "lambda n:bin(n).count('1')==1",
+            "1024 -> true\n4096 -> true\n3000 -> false",
+        ),
+        ("[1, 2] -> 3\n[7, 0, 4] -> 11\n", "lambda a:sum(abs(x)for x in a)", "[-5, 2] -> 7"),
+    ] {
+        let folder = folder(cases, plain);
+        folder
+            .run(&["squeeze", "plain.py", "--cases", "post.txt", "--time", "2s", "-o", "a.py"])
+            .says(0, &[]);
+        folder
+            .write("wider.txt", wider)
+            .run(&["check", "a.py", "--cases", "wider.txt"])
+            .says(0, &[]);
+    }
+}
+
+#[test]
+fn the_tolerance_is_no_wider_than_the_digits_show() {
+    let tiny =
+        folder("1 -> 0.5\n5 -> 0.03125\n20 -> 9.5367e-07\n30 -> 9.3132e-10\n", "lambda n:.5**n");
+    like(&tiny, "a.js", "n=>2**-n", &[]).says(0, &[]);
+    like(&tiny, "a.js", "n=>n>16?0:2**-n", &[]).says(1, &["n = 17"]);
+    let exact = folder("1 -> 1.0\n2 -> 0.5\n10 -> 0.1\n", "lambda n:1/n");
+    like(&exact, "a.js", "n=>n>6?.1:1/n", &[]).says(1, &["n = 7"]);
+    let rounded = folder("3 -> 0.3\n6 -> 0.2\n9 -> 0.1\n", "lambda n:1/n");
+    like(&rounded, "a.js", "n=>1/n", &[]).says(0, &["within 0.05"]);
+}
+
+#[test]
+fn a_string_of_lines_keeps_its_count_and_is_ruled_out_on_one_line() {
+    let cases = r#""3\n1 2 3" -> 6
+"1\n9" -> 9
+"2\n4 0" -> 4"#;
+    let folder = folder(cases, "lambda s:sum(map(int,s.split()[1:]))");
+    like(&folder, "a.rb", "->s{n,*a=s.split.map &:to_i;(0...n).sum{a[_1]}}", &[]).says(0, &[]);
+    folder
+        .write("post.txt", r#""a\nb" -> 2"#.to_owned() + "\n\"b\" -> 1")
+        .write("plain.py", "lambda s:s.count('\\n')+1");
+    let ran = like(&folder, "a.js", "s=>s[1]?s[0]<s[2]?2:0:1", &[]);
+    assert!(!ran.says(1, &["--inputs"]).stdout.contains("\"\"\""));
+}
+
+#[test]
+fn inputs_that_the_plain_solution_leaves_unanswered_are_counted() {
+    let folder = folder("1 -> 2\n2 -> 4\n500 -> 1000\n", "lambda n:{1:2,2:4,3:6,500:1000}[n]");
+    like(&folder, "a.js", "n=>n*2", &[]).says(0, &["496 of 497 made-up inputs are left out"]);
+}

@@ -150,7 +150,7 @@ fn a_reference_is_run_once_and_never_published() {
         |file| league.check("t", file, "n=>n<4?n*2:0", &[])["failure"]["expected"].take();
     let first = expected("a.js");
     assert!(first.is_number() && first == expected("b.js"));
-    league.run(&["site"]).says(0, &[]);
+    league.run(&["board", "--html", "site"]).says(0, &[]);
     let files = walkdir::WalkDir::new(league.root.join("site"))
         .into_iter()
         .map(|it| it.unwrap().into_path());

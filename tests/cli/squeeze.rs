@@ -159,6 +159,8 @@ fn it_keeps_to_a_pinned_shape_and_to_the_source_rules() {
     let made =
         league.json(&["squeeze", "a.js", "-c", "less", "--shape", "function", "--time", "3s"]);
     assert!(source(&made).starts_with("(a,b)=>") && source(&made).contains("//"), "{made}");
+    assert!(notes(&made).contains("made-up inputs in which"), "{made}");
+    let made = league.json(&["squeeze", "a.js", "-c", "less", "--fixed-cases", "--time", "1s"]);
     assert!(notes(&made).contains("only known to pass the fixed cases"), "{made}");
 }
 
