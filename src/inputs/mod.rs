@@ -4,6 +4,7 @@ mod allow;
 mod draw;
 mod infer;
 mod infer_strings;
+mod infer_ties;
 mod lines;
 mod list;
 mod pattern;
