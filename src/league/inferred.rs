@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::{Amendments, League, Request};
 use crate::inputs::Inputs;
-use crate::workspace::{CheckerSettings, PostedChallenge};
+use crate::workspace::CheckerSettings;
 
 #[derive(Serialize)]
 pub struct Inferred {
@@ -24,16 +24,11 @@ pub struct Inferred {
     pub cases: usize,
 }
 
-/// A tolerance from this size up may stem from answers that are short because they are exact.
-const COARSE: f64 = 0.01;
-
 impl League {
     /// Drops a coarse tolerance of the posted cases, if the reference passes them without it.
     pub fn sharpen_tolerance(&mut self, request: &Request) {
-        let is_coarse =
-            |it: &&mut PostedChallenge| it.challenge.checker.absolute_tolerance >= Some(COARSE);
         let posted = self.workspace.posted.as_mut().filter(|_| self.amendments.like.is_some());
-        let Some(posted) = posted.filter(is_coarse) else { return };
+        let Some(posted) = posted.filter(|it| it.may_be_exact) else { return };
         let coarse = posted.clone();
         posted.challenge.settings.checker = CheckerSettings::default();
         if self.try_reference(request).is_err() {

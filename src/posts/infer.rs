@@ -10,9 +10,7 @@ use super::layout::{is_ruler, logical_lines};
 use super::line::ARROWS;
 use super::{Pasted, heading, read};
 use crate::value::pasted::{items_of, possible_ends, truth_of};
-use crate::value::{
-    Dialect, Loose, MAX_DEPTH, MAX_INT, Parameter, Signature, Tolerance, Type, Value,
-};
+use crate::value::{Dialect, Loose, MAX_DEPTH, MAX_INT, Parameter, Signature, Type, Value};
 
 /// The most arguments that a row of values is taken for.
 const MOST_ARGUMENTS: usize = 6;
@@ -93,37 +91,6 @@ pub fn convention(
         }
         _ => (answers().filter(is_picture).count() * 2 > cases.len()).then_some("ascii-art"),
     }
-}
-
-/// What fits the digits that the answers are printed with. Nothing if they need no more than the usual.
-pub fn tolerance(cases: &[(String, Pasted)]) -> Option<Tolerance> {
-    let (mut open, mut digits) =
-        (cases.iter().filter_map(|(_, it)| it.answer.as_ref()).collect_vec(), Vec::new());
-    while let Some(value) = open.pop() {
-        open.extend(value.items());
-        if let Value::Float(x) = value
-            && let Some((whole, places)) = x.abs().to_string().split_once('.')
-        {
-            digits.push((places.len(), format!("{whole}{places}").trim_start_matches('0').len()));
-        }
-    }
-    // A number with fewer digits than the others, such as 2.5, is most likely exact.
-    let (most, significant) =
-        (digits.iter().map(|it| it.0).max()?, digits.iter().map(|it| it.1).max()?);
-    let places = digits.iter().filter(|(own, _)| *own >= 3).map(|it| it.0).min().unwrap_or(most);
-    let unit = |power: usize| format!("1e-{power}").parse().unwrap_or(0.0);
-    // Where an answer is too small to show at so few places, it is the significant digits that are kept.
-    if digits.iter().any(|&(own, all)| own > places && own.saturating_sub(all) + 1 >= places) {
-        let fewest =
-            digits.iter().filter(|(own, _)| *own >= 3).map(|it| it.1).filter(|&it| it >= 3).min();
-        let relative = unit(fewest.unwrap_or(significant).clamp(3, 10) - 1);
-        return Some(Tolerance { absolute: unit(most), relative });
-    }
-    let has_few_places = digits.iter().any(|&(own, all)| own < places && all == significant);
-    let relative =
-        unit(if has_few_places && significant >= 4 { (significant - 1).min(9) } else { 9 });
-    (places < 9)
-        .then(|| Tolerance { absolute: if places == 1 { 0.05 } else { unit(places) }, relative })
 }
 
 /// Also tells whether headings give the answers.

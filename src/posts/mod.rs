@@ -6,6 +6,7 @@ mod doubt;
 pub mod infer;
 mod layout;
 mod line;
+pub mod tolerance;
 
 use anyhow::{Result, anyhow};
 use itertools::Itertools;

@@ -28,6 +28,8 @@ pub struct PostedChallenge {
     pub challenge: Challenge,
     /// The file as it was read.
     pub text: String,
+    /// Whether its tolerance may stem from answers that are short because they are exact.
+    pub may_be_exact: bool,
     pub hash: Hash,
 }
 
@@ -56,7 +58,8 @@ impl Workspace {
             .unwrap_or(&convention::NONE);
         convention.check(&signature).map_err(|problem| anyhow!("--convention: {problem}"))?;
         ensure!(!convention.wants_source, "a quine has no cases");
-        let tolerance = posts::infer::tolerance(&pasted);
+        let tolerance = posts::tolerance::tolerance(&pasted);
+        let may_be_exact = tolerance.is_some() && posts::tolerance::may_be_exact(&pasted);
         let case = |((place, pasted), number): ((String, posts::Pasted), usize)| {
             let (input, answer) = (pasted.input, pasted.answer);
             Arc::new(Case {
@@ -96,6 +99,6 @@ impl Workspace {
             .and(format!("{} {}", settings.signature, convention.name))
             .hash();
         let challenge = Challenge::new(settings, pasted.into_iter().zip(1..).map(case).collect())?;
-        Ok(PostedChallenge { challenge, text, hash })
+        Ok(PostedChallenge { challenge, text, may_be_exact, hash })
     }
 }
