@@ -24,7 +24,7 @@ use itertools::Itertools;
 pub use infer::Width;
 pub use random::Random;
 pub use rule::Rule;
-pub use stray::Strays;
+pub use stray::{minds_strays, stray};
 pub use supply::{Origin, Proposal, Supply};
 
 use crate::value::text::suggest;

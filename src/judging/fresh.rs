@@ -1,5 +1,6 @@
 //! New cases, from the inputs that a [`Supply`] proposes. One that has no answer is dropped.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -8,8 +9,8 @@ use itertools::Itertools;
 
 use super::Cores;
 use crate::checker::{Checker, Unanswered};
-use crate::inputs::{Inputs, Origin, Proposal, Random, Strays, Supply, Width};
-use crate::value::Value;
+use crate::inputs::{Inputs, Origin, Proposal, Random, Supply, Width, minds_strays, stray};
+use crate::value::{Value, fingerprint};
 use crate::workspace::Case;
 
 /// What a case is called, by where it comes from.
@@ -59,6 +60,10 @@ pub struct FreshCases<'a> {
     is_hurried: bool,
     /// Those that the generator has made again. They serve if there are too few new ones.
     pub repeated: Vec<Arc<Case>>,
+}
+
+fn is_slow(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<Unanswered>().is_some_and(|it| it.ran_long)
 }
 
 impl<'a> FreshCases<'a> {
@@ -133,13 +138,26 @@ impl<'a> FreshCases<'a> {
         self.supply.start_with(inputs);
     }
 
-    /// Has some of the `known` cases come first with other signs or letter case, if `source` deals with those.
+    /// Has some of the `known` cases come first with other signs or letter case. Unless `source` plainly
+    /// deals with those, they count only where the answer stays the same, which shows that it does.
     pub fn stray_from(&mut self, known: &[Arc<Case>], source: &str, random: &mut Random) {
-        let Some(strays) = Strays::of(source).filter(|_| self.inputs.is_some()) else { return };
         let shown = known.iter().filter(|case| !case.secret && case.size() < SHOWING);
-        let stray =
-            |case: &Arc<Case>| case.input.iter().map(|it| strays.apply(it, random)).collect();
-        self.start_with(shown.cycle().take(LIKE_THE_CASES).map(stray));
+        let (minds, mut tried) = (minds_strays(source), HashSet::new());
+        for case in shown.cycle().take(if self.inputs.is_some() { LIKE_THE_CASES } else { 0 }) {
+            let input = case.input.iter().map(|it| stray(it, random)).collect_vec();
+            // Nearly any input is a no.
+            let answer = case.answer.as_ref().filter(|it| **it != Value::Bool(false));
+            if !(minds || answer.is_some()) || !tried.insert(fingerprint(&input)) {
+                continue;
+            }
+            match self.checker.made_up(input, true) {
+                Ok(Some(new)) if minds || new.answer.as_ref() == answer => {
+                    self.start_with([new.input])
+                }
+                Err(error) if is_slow(&error) => break,
+                _ => {}
+            }
+        }
     }
 
     pub fn has_waiting(&self) -> bool {
@@ -161,9 +179,6 @@ impl<'a> FreshCases<'a> {
             if self.is_dry() { Vec::new() } else { self.supply.propose_some(count.min(BATCH)) };
         self.fruitless += if proposals.is_empty() { DRY / 3 } else { proposals.len() };
         let slow = AtomicUsize::new(0);
-        let is_slow = |error: &anyhow::Error| {
-            error.downcast_ref::<Unanswered>().is_some_and(|it| it.ran_long)
-        };
         let make = |proposal: &Proposal| match proposal {
             Proposal::Generate(random, size) => {
                 self.checker.generate(GENERATED.to_owned(), Random::clone(random), *size).map(Some)

@@ -147,6 +147,11 @@ fn squeeze_tries_far_larger_numbers_and_what_the_source_deals_with() {
             "1024 -> true\n4096 -> true\n3000 -> false",
         ),
         ("[1, 2] -> 3\n[7, 0, 4] -> 11\n", "lambda a:sum(abs(x)for x in a)", "[-5, 2] -> 7"),
+        (
+            "\"golf\" -> 1\n\"audio\" -> 4\n\"tree\" -> 2\n",
+            "lambda s:sum(c in'aAeEiIoOuU'for c in s)",
+            "\"AEIOU\" -> 5",
+        ),
     ] {
         let folder = folder(cases, plain);
         folder
@@ -165,6 +170,16 @@ fn the_tolerance_is_no_wider_than_the_digits_show() {
         folder("1 -> 0.5\n5 -> 0.03125\n20 -> 9.5367e-07\n30 -> 9.3132e-10\n", "lambda n:.5**n");
     like(&tiny, "a.js", "n=>2**-n", &[]).says(0, &[]);
     like(&tiny, "a.js", "n=>n>16?0:2**-n", &[]).says(1, &["n = 17"]);
+    for cases in [
+        "1 -> 1.0\n3 -> 0.333\n30 -> 0.033\n30000 -> 0.00003",
+        "3 -> 0.333333\n8 -> 0.125\n3000 -> 0.000333",
+    ] {
+        let mixed = folder(cases, "lambda n:1/n");
+        like(&mixed, "a.js", "n=>1/n", &[]).says(0, &[]);
+        like(&mixed, "a.js", "n=>1.002/n", &[]).says(i32::from(cases.contains("0.125")), &[]);
+    }
+    let areas = folder("1 -> 3.14\n2 -> 12.57\n3 -> 28.27\n", "lambda r:round(r*r*3.14159,2)");
+    like(&areas, "a.js", "r=>r*r*Math.PI", &[]).says(0, &[]);
     let exact = folder("1 -> 1.0\n2 -> 0.5\n10 -> 0.1\n", "lambda n:1/n");
     like(&exact, "a.js", "n=>n>6?.1:1/n", &[]).says(1, &["n = 7"]);
     let rounded = folder("3 -> 0.3\n6 -> 0.2\n9 -> 0.1\n", "lambda n:1/n");
