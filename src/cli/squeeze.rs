@@ -57,7 +57,8 @@ pub fn run(arguments: &SqueezeArguments, options: &Options) -> Result<Status> {
         .as_deref()
         .map(|path| ResultFile::new(path, Some(&to_judge.entry)))
         .transpose()?;
-    let (bar, seed) = (output::bar("squeezing", "{elapsed} {msg}"), fuzz::fresh_seed()?);
+    let seed = options.seed_from_flag().map_or_else(fuzz::fresh_seed, |it| Ok(it.to_owned()))?;
+    let bar = output::bar("squeezing", "{elapsed} {msg}");
     bar.set_length(arguments.time.as_millis() as u64);
     let listener = |news: News| match news {
         News::Progress { elapsed, size, candidates } => {

@@ -153,6 +153,7 @@ impl Squeezer<'_> {
             && (added < ADDED || audit.fresh.has_waiting())
             && cost < own + ADDED_COST
             && self.tester.sifts
+            && self.tester.loading < ADDED_COST / 3
         {
             let Some(cases) = self.next_cases(audit)? else { break };
             (added, cost) =
@@ -225,7 +226,10 @@ impl Squeezer<'_> {
         audit.passed += timed_cases.len() - failed.len();
         for run in failed {
             let last = &run[run.len() - 1..];
-            if !self.tester.passes(best, last)? {
+            // The time that loading takes in a sifter varies widely.
+            if !self.tester.loading.is_zero() && self.tester.passes_really(best, &run)? {
+                audit.passed += 1;
+            } else if !self.tester.passes(best, last)? {
                 audit.broken.push((best.code.clone(), last[0].case.input.clone()));
                 return Ok(Some(last.to_vec()));
             } else if self.tester.passes(best, &run)? {

@@ -154,7 +154,8 @@ impl Squeezer<'_> {
             }
         }
         let real_calls = if self.tester.sifts { 0 } else { timed_cases.len() as u32 };
-        let own = timed_cases.iter().map(|it| it.cost).sum::<Duration>() + self.tester.loading;
+        let own = timed_cases.iter().map(|it| it.cost).sum::<Duration>()
+            + self.tester.loading_for(timed_cases.len());
         if time > own * SLOWER + LEEWAY + LEEWAY_PER_REAL_CALL * real_calls
             || self.is_wary.load(Relaxed) && !self.holds_really(&version)?
         {

@@ -1,6 +1,7 @@
 //! Runs candidates on cases: many at once in a sifter, or else each in earnest.
 
 use std::borrow::Cow;
+use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -62,6 +63,13 @@ struct Run<'a> {
     failed: Option<Option<usize>>,
 }
 
+/// The parts in which so many cases are run. A sifter loads a source anew for each.
+fn stages(count: usize) -> impl Iterator<Item = Range<usize>> {
+    let next = |it: &Range<usize>| Some(it.end..it.end + (it.len() * GROWTH).min(LONGEST_STAGE));
+    let all = std::iter::successors(Some(0..1), next).take_while(move |it| it.start < count);
+    all.map(move |it| it.start..it.end.min(count))
+}
+
 impl TestResult {
     pub fn has_passed(&self) -> bool {
         matches!(self, TestResult::Passed { .. })
@@ -95,6 +103,11 @@ impl<'a> Tester<'a> {
         )?[0])
     }
 
+    /// What the entry takes to load in a run of so many cases.
+    pub fn loading_for(&self, count: usize) -> Duration {
+        self.loading * stages(count).count() as u32
+    }
+
     pub fn passes(&self, version: &Version, timed_cases: &[Arc<TimedCase>]) -> Result<bool> {
         Ok(self.run_exactly(version, timed_cases)?.has_passed())
     }
@@ -117,9 +130,8 @@ impl<'a> Tester<'a> {
             return runs.map(|run| self.run_really(&parent.shape, run, timed_cases)).collect();
         }
         let mut runs = runs.collect_vec();
-        let (mut start, mut length) = (0, 1);
-        while start < timed_cases.len() {
-            let stage = &timed_cases[start..timed_cases.len().min(start + length)];
+        for range in stages(timed_cases.len()) {
+            let (start, stage) = (range.start, &timed_cases[range]);
             let mut alive = runs.iter_mut().filter(|run| run.failed.is_none()).collect_vec();
             let slack = if start == 0 { first_slack } else { LATER_SLACK };
             let inputs = stage.iter().map(|it| (&*it.case, it.allowance(slack))).collect_vec();
@@ -133,7 +145,6 @@ impl<'a> Tester<'a> {
                     }
                 }
             }
-            (start, length) = (start + length, (length * GROWTH).min(LONGEST_STAGE));
         }
         Ok(runs.into_iter().map(|run| run.outcome(&parent.shape)).collect())
     }
