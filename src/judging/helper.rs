@@ -161,8 +161,7 @@ impl HelperProgram {
             }
             parts.equipment.sandbox.blame_machine(contestant.setup.limits.memory, true)?;
             let challenge = &parts.suite.checker.challenge;
-            let is_posted =
-                challenge.folder.as_os_str().is_empty() && !challenge.signature.is_text();
+            let is_posted = challenge.is_posted() && !challenge.signature.is_text();
             let doubt = is_posted.then(|| {
                 format!(
                     "\nthe cases were taken to be of {}; --signature says otherwise",

@@ -31,7 +31,7 @@ pub fn suggest<S: AsRef<str>>(name: &str, known: impl IntoIterator<Item = S>) ->
     let choice = known.iter().map(|name| format!("`{name}`")).join(", ");
     match nearest {
         None => "there are none".to_owned(),
-        Some(nearest) if likeness(nearest) < 0.7 && known.len() <= 32 => format!("known: {choice}"),
+        Some(nearest) if likeness(nearest) < 0.7 && known.len() <= 12 => format!("known: {choice}"),
         Some(nearest) => format!("did you mean `{nearest}`?"),
     }
 }

@@ -173,7 +173,7 @@ fn missing_case(it: &MissingCase) -> Markup {
     html! {
         "the case " code { (name(&it.shown.input.iter().map(|(name, value)| format!("{name} = {value}")).join(", "))) }
         @if let Some(expected) = &it.shown.expected { ", whose answer is " code { (name(expected)) } }
-        @for line in it.in_words() { br; (prose(&line)) }
+        (prose(&it.in_words().join("\n")))
     }
 }
 
