@@ -18,6 +18,9 @@ const MOST_ARGUMENTS: usize = 6;
 /// So many cases, from the first term on with none left out, show a sequence.
 const TERMS: usize = 10;
 
+/// So many lines of a long file give its signature, if the rest can be read by that.
+const FIRST_LINES: usize = 5000;
+
 /// The input and the answer on one line, as they are written. Under a heading it may have no answer.
 struct RoughCase {
     input: String,
@@ -31,21 +34,14 @@ pub fn signature(
     file: &str,
     most: usize,
 ) -> Result<(Signature, Vec<(String, Pasted)>)> {
-    let (rough, has_classes) = rough_cases(text);
-    let answers = rough.iter().filter_map(|it| it.answer.as_deref()).collect_vec();
-    let answers = if has_classes { vec![Type::Bool] } else { answer_types(&answers) };
-    let mut first_mistake = None;
-    for (types, answer) in
-        input_types(&rough).into_iter().cartesian_product(answers).filter(|_| !rough.is_empty())
+    let start = text.match_indices('\n').nth(FIRST_LINES).map(|(at, _)| &text[..at]);
+    if let Some(signature) = start.and_then(|it| signatures(it).into_iter().next())
+        && let Ok(cases) = read(text, file, &signature, most)
     {
-        let written = rough
-            .iter()
-            .map(|it| &it.names)
-            .find(|it| it.len() == types.len() && it.iter().all_unique());
-        let names = written.cloned().unwrap_or_else(|| usual_names(&types));
-        let parameters =
-            names.into_iter().zip(types).map(|(name, ty)| Parameter { name, ty }).collect();
-        let signature = Signature { parameters, answer };
+        return Ok((signature, cases));
+    }
+    let mut first_mistake = None;
+    for signature in signatures(text) {
         match read(text, file, &signature, most) {
             Ok(cases) if cases.iter().any(|(_, it)| it.answer.is_some()) => {
                 return Ok((signature, cases));
@@ -59,6 +55,22 @@ pub fn signature(
     Err(first_mistake.unwrap_or_else(|| {
         anyhow!("{file} has no cases with answers; write one to a line, as in `[1, 2] -> 3`")
     }))
+}
+
+/// Those that the cases may have, likeliest first.
+fn signatures(text: &str) -> Vec<Signature> {
+    let (rough, has_classes) = rough_cases(text);
+    let answers = rough.iter().filter_map(|it| it.answer.as_deref()).collect_vec();
+    let answers = if has_classes { vec![Type::Bool] } else { answer_types(&answers) };
+    let signature = |(types, answer): (Vec<Type>, Type)| {
+        let mut written = rough.iter().map(|it| &it.names);
+        let written = written.find(|it| it.len() == types.len() && it.iter().all_unique());
+        let names = written.cloned().unwrap_or_else(|| usual_names(&types));
+        let parameters = names.into_iter().zip(types).map(|(name, ty)| Parameter { name, ty });
+        Signature { parameters: parameters.collect(), answer }
+    };
+    let all = input_types(&rough).into_iter().cartesian_product(answers);
+    all.filter(|_| !rough.is_empty()).map(signature).collect()
 }
 
 /// The name of the convention that the cases point to, if any.
