@@ -44,7 +44,9 @@ def inference(parent: Path) -> None:
     sizes = [float(peak_memory(it, folder)) for it in commands]
     for what, (few, many), unit in [("time", times, "s"), ("memory", sizes, "MiB")]:
         ratio, detail = many / few, f"{many:.2f} {unit}, {few:.2f} {unit}"
-        report(f"100,000 cases against 10,000: {what}", f"{ratio:.1f}x", "<= 11x", ratio <= 11, detail)
+        report(
+            f"100,000 cases against 10,000: {what}", f"{ratio:.1f}x", "<= 11x", ratio <= 11, detail
+        )
 
 
 PARTS: dict[str, Callable[[Path], None]] = {"like": like, "inference": inference}
