@@ -12,6 +12,8 @@ use crate::value::Value;
 pub trait Helper: Send + Sync {
     /// Its file, as messages name it.
     fn label(&self) -> &str;
+    /// The name of the function that is called, since its source may have several.
+    fn function(&self) -> Option<String>;
     /// Fails if it is broken.
     fn prepare(&self) -> Result<()>;
     /// What it answers, within the challenge's limit or, if it `is_hurried`, about as soon as on the

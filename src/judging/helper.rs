@@ -18,7 +18,7 @@ use crate::language::Languages;
 use crate::pool::Pool;
 use crate::runner::{Contestant, Ending, Outliners, Paused, Response, Start};
 use crate::sandbox::{Budget, Sandbox};
-use crate::shape::Shape;
+use crate::shape::{Kind, Shape};
 use crate::value::text::{clip, excerpt, from_bytes};
 use crate::value::{Loose, Value};
 use crate::workspace::{Case, Entry, PROGRAM_LIMIT};
@@ -229,6 +229,12 @@ fn verdict_of_check(response: &Response, shape: &Shape) -> Value {
 impl Helper for HelperProgram {
     fn label(&self) -> &str {
         &self.entry.label
+    }
+
+    fn function(&self) -> Option<String> {
+        let LoadedHelper { contestant, shape, .. } = self.loaded().ok()?;
+        let is_function = shape.calling.kind() == Kind::Function;
+        contestant.with(|it, _, _| it.choice().filter(|_| is_function)?.name)
     }
 
     fn prepare(&self) -> Result<()> {

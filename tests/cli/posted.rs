@@ -205,3 +205,11 @@ fn inputs_that_the_plain_solution_leaves_unanswered_are_counted() {
     let folder = folder("1 -> 2\n2 -> 4\n500 -> 1000\n", "lambda n:{1:2,2:4,3:6,500:1000}[n]");
     like(&folder, "a.js", "n=>n*2", &[]).says(0, &["496 of 497 made-up inputs are left out"]);
 }
+
+#[test]
+fn the_function_that_answers_is_named_if_there_are_several() {
+    let plain = "def square(n):\n    return n * n\ndef first_try(n):\n    return 3 * n - 2\n";
+    let folder = folder("1 -> 1\n2 -> 4\n", plain);
+    like(&folder, "a.js", "n=>n*n", &["--inputs", "n = { to = 9 }"])
+        .says(1, &["`first_try` in plain.py"]);
+}

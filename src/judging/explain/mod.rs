@@ -133,8 +133,12 @@ pub fn doubt(checker: &Checker, case: &Case) -> Option<String> {
     let narrower = guessed.inputs.without(&case.input, &exact).written().join(", ");
     let quoted = shlex::Quoter::new().allow_nul(true).quote(&narrower).ok()?.into_owned();
     let quoted = if narrower.contains('\'') { quoted } else { format!("'{narrower}'") };
+    let reference = checker.helpers.reference.as_ref().filter(|_| checker.helpers.is_own_reference);
+    let by = reference
+        .and_then(|it| Some(format!(", and `{}` in {} answered it", it.function()?, it.label())));
+    let by = by.unwrap_or_default();
     Some(format!(
-        "this input was made up; if the challenge does not allow it, add --inputs {quoted}"
+        "this input was made up{by}; if the challenge does not allow it, add --inputs {quoted}"
     ))
 }
 
