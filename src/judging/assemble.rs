@@ -9,7 +9,7 @@ use itertools::Itertools;
 use super::helper::{Equipment, HelperProgram, HelperRole, Probes};
 use crate::cache::Key;
 use crate::checker::{Checker, Guessed, Helper, Helpers};
-use crate::inputs::{Inputs, Width};
+use crate::inputs::Width;
 use crate::language::Languages;
 use crate::shape::Leeway;
 use crate::value::{Parameter, Signature, Type, Value};
@@ -112,14 +112,7 @@ pub fn checker(
         .made_up
         .filter(|_| asked.is_some() || !is_stated && !checker.challenge.cases.is_empty())
     {
-        let Challenge { cases, .. } = &checker.challenge;
-        let inferred = || {
-            Inputs::infer(
-                &checker.challenge.signature,
-                &cases.iter().map(|it| &it.input[..]).collect_vec(),
-                Width::Usual,
-            )
-        };
+        let inferred = || checker.challenge.infer_inputs(Width::Usual);
         let usual = checker.challenge.inputs.clone().unwrap_or_else(inferred);
         let inputs = asked
             .as_ref()

@@ -1,15 +1,24 @@
-//! Reads `[inputs]`, from `challenge.toml` or from the command line.
+//! Reads `[inputs]`, from `challenge.toml` or from the command line, or infers it.
 
 use std::collections::BTreeMap;
 
 use anyhow::{Result, anyhow};
 use toml::Spanned;
 
+use super::Challenge;
 use super::toml_file::{TomlFile, reworded};
-use crate::inputs::{Inputs, Rule};
+use crate::inputs::{Inputs, Rule, Width};
 use crate::value::Signature;
 
 pub type InputsTable = BTreeMap<Spanned<String>, Rule>;
+
+impl Challenge {
+    /// What its fixed cases have in common.
+    pub fn infer_inputs(&self, width: Width) -> Inputs {
+        let all: Vec<_> = self.cases.iter().map(|it| &it.input[..]).collect();
+        Inputs::infer(&self.signature, &all, width)
+    }
+}
 
 pub fn from_table(file: &TomlFile, table: InputsTable, signature: &Signature) -> Result<Inputs> {
     let rules = table.iter().map(|(name, rule)| (name.get_ref().clone(), rule.clone()));

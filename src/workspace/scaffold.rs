@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::store::create;
 use super::{Challenge, Entry, PostedChallenge, SETTINGS_FILE, Workspace, extension};
-use crate::inputs::{Inputs, Width};
+use crate::inputs::Width;
 use crate::shape::Convention;
 use crate::value::Signature;
 use crate::value::text::visible;
@@ -135,11 +135,9 @@ impl Beginning<'_> {
 
 /// `[inputs]`, with each rule in words above it.
 fn inputs_table(challenge: &Challenge) -> String {
-    let shown = challenge.cases.iter().map(|it| &it.input[..]).collect_vec();
-    let infer = |width| Inputs::infer(&challenge.signature, &shown, width);
-    let (inputs, how) = match infer(Width::Usual) {
+    let (inputs, how) = match challenge.infer_inputs(Width::Usual) {
         usual if usual.list().is_none_or(|all| all.len() >= FEW_INPUTS) => (usual, ""),
-        _ => (infer(Width::Larger), ", and widened, since they allow so few"),
+        _ => (challenge.infer_inputs(Width::Larger), ", and widened, since they allow so few"),
     };
     let rule = |(words, line): (String, String)| {
         format!("# {}\n{line}\n", visible(&words).replace('\n', "\\n"))

@@ -18,7 +18,7 @@ use super::Report;
 use super::find::Search;
 use super::proof::{Attempt, Counterexample, Examiner, Promise, Prover};
 use crate::checker::Checker;
-use crate::inputs::{Inputs, Width};
+use crate::inputs::Width;
 use crate::runner::{Contestant, Fault};
 use crate::shape::convention::quine;
 use crate::shape::{Kind, Reading, Shape};
@@ -125,11 +125,7 @@ pub fn doubt(checker: &Checker, case: &Case) -> Option<String> {
     if fixed.iter().any(|it| it.input == case.input) {
         return None;
     }
-    let exact = Inputs::infer(
-        &checker.challenge.signature,
-        &fixed.iter().map(|it| &it.input[..]).collect_vec(),
-        Width::Exact,
-    );
+    let exact = checker.challenge.infer_inputs(Width::Exact);
     let narrower = guessed.inputs.without(&case.input, &exact).written().join(", ");
     let quoted = shlex::Quoter::new().allow_nul(true).quote(&narrower).ok()?.into_owned();
     let quoted = if narrower.contains('\'') { quoted } else { format!("'{narrower}'") };
