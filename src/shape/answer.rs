@@ -73,7 +73,11 @@ impl Calling {
         let nones = [Absence::Null, Absence::Throw, Absence::Value];
         let nones = nones.into_iter().take(if ty == present { 1 } else { 3 });
         iproduct!(nones, sources, Form::all_for(ty))
-            .filter(|&(_, source, &form)| source != Source::Returned || form == Form::Plain)
+            .filter(|&(_, source, &form)| match form {
+                Form::Plain => true,
+                Form::Number => source == Source::Text,
+                _ => source != Source::Returned,
+            })
             .map(|(none, source, &form)| Reading { source, form, none, ..Reading::default() })
             .collect()
     }
@@ -155,6 +159,12 @@ impl Reading {
         match (self.source, said.returned) {
             (Source::Text, Some(Loose::String(text))) => {
                 read_printed(text.as_bytes(), ty, dialect, self.form)
+            }
+            (Source::Text, Some(number @ (Loose::Int(_) | Loose::Float(_) | Loose::Word(_))))
+                if self.form == Form::Number =>
+            {
+                let list = Loose::List(vec![number.clone()]);
+                Ok((list.fit(ty, dialect)?, list.is_rounded_for(ty)))
             }
             (Source::Text, Some(other)) if !other.is_none(dialect) => {
                 Err(format!("expected {ty} as text, found {other}"))

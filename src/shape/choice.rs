@@ -62,6 +62,8 @@ const CHOICES: &[Choice] = &[
     choice("output=quoted", |_, it| it.form == Form::Quoted, "the answer in quotes"),
     choice("output=words", |_, it| it.form == Form::Words, "blanks between the answer's items"),
     choice("output=commas", |_, it| it.form == Form::Commas, "commas between the answer's items"),
+    choice("output=blank", |_, it| it.form == Form::Blank, "one blank after the answer"),
+    choice("output=number", |_, it| it.form == Form::Number, "a lone item as a bare number"),
     choice("none=throw", |_, it| it.none == Absence::Throw, "an error for none"),
     choice("none=value", |_, it| it.none == Absence::Value, ""),
     choice("truth=truthy", |_, it| it.truth == Truth::Truthy, "truthy for yes"),

@@ -11,6 +11,8 @@ const FORMS: &[(&str, Form)] = &[
     ("quoted", Form::Quoted),
     ("words", Form::Words),
     ("commas", Form::Commas),
+    ("blank", Form::Blank),
+    ("number", Form::Number),
 ];
 const CODES: &[(&str, Codes)] = &[("points", Codes::Points), ("bytes", Codes::Bytes)];
 const TEXT_INPUT: &[(&str, bool)] = &[("codes", false), ("text", true)];

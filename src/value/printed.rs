@@ -21,6 +21,10 @@ pub enum Form {
     /// Strings have blanks between them, or commas, and not newlines.
     Words,
     Commas,
+    /// A string has one blank after it, as when each of its words is printed with one.
+    Blank,
+    /// A list that is returned as text is a bare number if it has one item.
+    Number,
 }
 
 impl Form {
@@ -34,10 +38,11 @@ impl Form {
     /// The forms that can differ for an answer of type `ty`.
     pub fn all_for(ty: &Type) -> &'static [Form] {
         match ty.present().item() {
-            _ if ty.is_textual() => &[Form::Plain, Form::Quoted],
+            _ if ty.is_textual() => &[Form::Plain, Form::Quoted, Form::Blank],
             Some(Type::Char) => &[Form::Plain, Form::Quoted],
             Some(Type::String) => &[Form::Plain, Form::Words, Form::Commas],
             Some(item) if !item.is_scalar() => &[Form::Plain, Form::Items],
+            Some(Type::Int | Type::BigInt | Type::Float) => &[Form::Plain, Form::Number],
             _ => &[Form::Plain],
         }
     }
@@ -68,7 +73,11 @@ fn structure(text: &str, ty: &Type, dialect: Dialect, form: Form) -> Result<Loos
         return if is_none { Ok(word) } else { structure(text, inner, dialect, form) };
     }
     if (ty.is_textual() || ty.item() == Some(&Type::Char)) && form != Form::Quoted {
-        return Ok(string(text.strip_suffix('\n').unwrap_or(text)));
+        let text = text.strip_suffix('\n').unwrap_or(text);
+        return match form == Form::Blank && !text.is_empty() {
+            true => text.strip_suffix(' ').map(string).ok_or("no blank follows it".to_owned()),
+            false => Ok(string(text)),
+        };
     }
     if form == Form::Words {
         return Ok(Loose::List(text.split_ascii_whitespace().map(string).collect()));

@@ -11,6 +11,7 @@ mod choices;
 mod commands;
 mod contests;
 mod conventions;
+mod default_forms;
 mod dialects;
 mod entry_rules;
 mod faults;

@@ -1,0 +1,32 @@
+//! Forms that the default rules of golf allow. Each has a wrong twin, and a challenge can refuse it.
+
+use crate::support::League;
+
+const SHOUT: (&str, &str) = ("(s: string) -> string", "\"ab c\" -> \"AB C\"\n\"golf\" -> \"GOLF\"");
+const COUNT: (&str, &str) = ("(n: int) -> list<int>", "1 -> [1]\n3 -> [1, 2, 3]\n2 -> [1, 2]");
+
+/// The challenge as `open`, and as `strict` with `choice` refused.
+fn refusing((signature, cases): (&str, &str), choice: &str) -> League {
+    let league = League::new();
+    league.pasted("open", signature, "", cases);
+    league.pasted("strict", signature, &format!("refuse = [\"{choice}\"]"), cases);
+    league
+}
+
+#[test]
+fn one_blank_may_follow_every_printed_string() {
+    let league = refusing(SHOUT, "output=blank");
+    let code = "for w in input().split():print(w.upper(),end=' ')";
+    league.expect_twins("open", &[("py", code, "output=blank", ("' '", "'  '"))]);
+    league.expect("open", &[("py", "s=input();print(s.upper()+' '*(' 'in s))", "wrong-answer")]);
+    league.expect("strict", &[("py", code, "wrong-answer: `output=blank`")]);
+}
+
+#[test]
+fn a_list_as_text_may_be_a_bare_number() {
+    let league = refusing(COUNT, "output=number");
+    let code = "f=n=>n>1?f(n-1)+','+n:1";
+    league.expect_twins("open", &[("js", code, "output=number", ("','", "0"))]);
+    league.expect("open", &[("js", "n=>n", "wrong-answer")]);
+    league.expect("strict", &[("js", code, "wrong-answer: `output=number`")]);
+}
