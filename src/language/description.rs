@@ -255,6 +255,8 @@ pub struct Signs {
     pub arguments: Vec<String>,
     /// Those of the other ways to get input.
     pub input: Vec<String>,
+    /// Some of those by which a function may read stdin, where `input` cannot list them all.
+    pub stdin: Vec<String>,
     /// Those of things that may differ from one process to the next.
     pub chance: Vec<String>,
     /// Parts of names by which a program could tell a warm run from a fresh process.

@@ -56,7 +56,8 @@ impl Language {
         examples: &[ExampleCall],
     ) -> Option<[String; 2]> {
         let calling = &shape.calling;
-        if calling.is_endless() || calling.shell.word().is_some() {
+        let reads_stdin = calling.function().stdin.is_some();
+        if calling.is_endless() || calling.shell.word().is_some() || reads_stdin {
             return None;
         } else if self.description().engine == Some(Engine::Rust) {
             return rust::footer::around(code, (shape, signature), examples);

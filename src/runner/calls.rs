@@ -60,6 +60,9 @@ impl Runner<'_> {
         let Some(function) = contestant.function_for(calling) else {
             return contestant.run(calling, input, budget, self.start);
         };
+        if calling.function().stdin.is_some() {
+            return function.call_with_stdin(calling, input, budget);
+        }
         self.earlier = if self.harness.is_some() { self.earlier + 1 } else { 0 };
         let mut harness = match self.harness.take() {
             Some(harness) => harness,

@@ -12,13 +12,15 @@ use super::setup::Setup;
 use crate::language::description::ValueForm;
 use crate::language::outline::{ChosenFunction, Outline};
 use crate::pool::{Pool, lock};
-use crate::sandbox::{Budget, Job};
+use crate::sandbox::{Budget, Job, JobFile};
 use crate::shape::list::{self, Variant};
 use crate::shape::{Call, Calling, Chain, Kind, Reading, Shell, style};
 use crate::value::{Value, Verdict};
 
 /// About what it costs to replace a harness that a trial has lost.
 const RESTART: Duration = Duration::from_millis(50);
+
+const STDIN_FILE: &str = ".stdin";
 
 pub enum Build {
     /// One harness loads the source, and serves every calling.
@@ -78,7 +80,13 @@ impl<'a> FunctionEntry<'a> {
                 aliases: forms.contains(&ValueForm::Aliases),
                 typed: is_declared,
             };
-            let usual = list::in_shells(&list::functions(signature, options, calls), shells);
+            let mut usual = list::functions(signature, options, calls);
+            if self.setup.may_read_stdin(&self.outline.words) {
+                let takes_input = lock(&self.chain).declares(1);
+                let at = if takes_input { usual.len() } else { 0 };
+                usual.splice(at..at, list::reading_functions(signature));
+            }
+            let usual = list::in_shells(&usual, shells);
             let variants = leeway.variants(usual, lock(&self.chain).declares(1)).into_iter();
             let (taken, refused) =
                 variants.partition(|it| leeway.permits(&it.like, Reading::default()));
@@ -172,14 +180,30 @@ impl<'a> FunctionEntry<'a> {
         if let Some(Err(response)) = self.loaded.get() {
             return Ok(Err(response.clone()));
         }
-        if let Some(harness) = self.unused.take().filter(|harness| harness.serves(calling)) {
-            return Ok(Ok(harness));
+        match self.unused.take().filter(|harness| harness.serves(calling)) {
+            Some(harness) => Ok(Ok(harness)),
+            None => self.start(calling, None, budget),
         }
+    }
+
+    /// A new harness that has loaded it.
+    fn start(
+        &self,
+        calling: &Calling,
+        stdin: Option<Vec<u8>>,
+        budget: Budget,
+    ) -> Result<Result<Harness, Response>> {
+        let new = |job: &Job| {
+            let mut job =
+                Job { stdin: stdin.as_ref().map(|_| STDIN_FILE.to_owned()), ..job.clone() };
+            job.files.extend(stdin.as_deref().map(|it| JobFile::new(STDIN_FILE, it)));
+            Harness::new(&self.setup, &job, calling)
+        };
         // Loading is the same in every shape, so it always has the full time.
         let budget = Budget { alone: budget.alone, ..self.setup.budget() };
         match &self.build {
             Build::Loaded { job, .. } => {
-                let mut harness = Harness::new(&self.setup, job, calling)?;
+                let mut harness = new(job)?;
                 let loaded = harness.load((&self.setup, &self.outline), &self.chain, budget)?;
                 if !matches!(loaded, Err(Response { ending: Ending::Starved(_), .. }))
                     || budget.alone
@@ -191,7 +215,7 @@ impl<'a> FunctionEntry<'a> {
             }
             Build::Compiled(function) => {
                 let job = lock(function).job(calling);
-                let mut harness = Harness::new(&self.setup, &job, calling)?;
+                let mut harness = new(&job)?;
                 Ok(harness.step("", budget)?.map(|_| harness))
             }
         }
@@ -212,6 +236,19 @@ impl<'a> FunctionEntry<'a> {
         Ok(response)
     }
 
+    /// One call of a function that reads stdin. That can be read only once, so the harness is new.
+    pub fn call_with_stdin(
+        &self,
+        calling: &Calling,
+        input: &[Value],
+        budget: Budget,
+    ) -> Result<Response> {
+        match self.start(calling, Some(self.setup.feed(calling, input).stdin), budget)? {
+            Ok(mut harness) => self.call(&mut harness, (calling, input), budget, Manner::Real),
+            Err(response) => Ok(response),
+        }
+    }
+
     /// One call in a new harness that holds no output back, if its language has such a thing.
     pub fn call_unbuffered(
         &self,
@@ -219,7 +256,11 @@ impl<'a> FunctionEntry<'a> {
         input: &[Value],
         budget: Budget,
     ) -> Result<Option<Response>> {
-        let Build::Loaded { unbuffered: Some(job), .. } = &self.build else { return Ok(None) };
+        let (Build::Loaded { unbuffered: Some(job), .. }, None) =
+            (&self.build, calling.function().stdin)
+        else {
+            return Ok(None);
+        };
         let mut harness = Harness::new(&self.setup, job, calling)?;
         Ok(Some(match harness.load((&self.setup, &self.outline), &self.chain, budget)? {
             Ok(_) => self.call(&mut harness, (calling, input), budget, Manner::Real)?,
@@ -229,6 +270,9 @@ impl<'a> FunctionEntry<'a> {
 
     /// One call in a copy of a harness, or in a new harness if the language makes no copies.
     pub fn trial(&self, calling: &Calling, input: &[Value], budget: Budget) -> Result<Response> {
+        if calling.function().stdin.is_some() {
+            return self.call_with_stdin(calling, input, budget);
+        }
         let copies = self.setup.harness().is_none_or(|harness| harness.copies);
         let manner = if copies { Manner::Copied } else { Manner::Real };
         let mut idle = self.copied.take().filter(|harness| harness.serves(calling));

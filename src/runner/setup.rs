@@ -8,7 +8,8 @@ use super::outliners::Outliners;
 use super::response::{Ending, Fault};
 use super::wire::{self, Wishes};
 use crate::cache::Cache;
-use crate::language::description::Functions;
+use crate::language::description::{Functions, Signs};
+use crate::language::outline::Names;
 use crate::language::{Language, Toolchain};
 use crate::sandbox::{Budget, Enough, Sandbox};
 use crate::shape::convention::sequence;
@@ -48,6 +49,12 @@ impl Setup<'_> {
     /// Whether the entry must be kept from its own file.
     pub(super) fn hides_source(&self) -> bool {
         self.leeway.convention.wants_source
+    }
+
+    /// Whether a function with these `words` in its source may get its input from stdin.
+    pub(super) fn may_read_stdin(&self, words: &Names) -> bool {
+        let Signs { input, stdin, .. } = &self.language.description().signs;
+        input.iter().chain(stdin).any(|it| words.contains(it))
     }
 
     /// The name of the function that the golfer says is the entry.

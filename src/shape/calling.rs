@@ -36,6 +36,8 @@ pub struct FunctionCalling {
     /// With [`Strings::Codes`], what the codes are, and whether only the answer has them.
     pub codes: Codes,
     pub text_input: bool,
+    /// How its input is written, if it takes no argument and reads stdin.
+    pub stdin: Option<Format>,
     /// The parameter whose items are separate arguments.
     pub spread: Option<usize>,
     /// The parameter that holds the answer once the function has changed it.
@@ -88,9 +90,14 @@ impl Calling {
         if let ByKind::Function(own) = &self.by_kind { own } else { &DEFAULTS }
     }
 
-    /// Its choices as a program. A function makes none, so it has the defaults.
+    /// Its choices as a program. A function makes none but the format of its stdin.
     pub fn program(&self) -> ProgramCalling {
-        if let ByKind::Program(own) = self.by_kind { own } else { ProgramCalling::default() }
+        match &self.by_kind {
+            ByKind::Program(own) => *own,
+            ByKind::Function(own) => {
+                ProgramCalling { format: own.stdin.unwrap_or_default(), ..Default::default() }
+            }
+        }
     }
 
     /// A copy with `change` made to it, if it calls a function.
@@ -117,7 +124,8 @@ impl Calling {
     }
 
     pub fn groups(&self) -> Vec<Group> {
-        self.function().call.groups(self.order.len())
+        let own = self.function();
+        own.call.groups(if own.stdin.is_some() { 0 } else { self.order.len() })
     }
 
     /// The parameters that could be spread, in the order of the arguments.

@@ -28,6 +28,7 @@ const CHOICES: &[Choice] = &[
     choice("call=curried", |it, _| it.groups().len() > 1, ""),
     choice("call=list", |it, _| it.function().call == Call::List, ""),
     choice("call=spread", |it, _| it.function().spread.is_some(), "the list as separate arguments"),
+    choice("input=stdin", |it, _| it.function().stdin.is_some(), ""),
     choice("input=argv", |it, _| it.program().channel == Channel::Argv, ""),
     choice("format=numbers", |it, _| it.program().format == Format::Numbers,
         "as bare numbers, each list after its length"),
@@ -113,6 +114,9 @@ impl Shape {
         let list = names.join(", ");
         let call = || format!("{name}{}", calling.function().call.written(&names, ", ", "nil"));
         let start = match (calling.kind(), &calling.function().call, calling.program().channel) {
+            (Kind::Function, ..) if calling.function().stdin.is_some() => {
+                format!("called as a function {name}() with {list} on stdin")
+            }
             (Kind::Function, Call::List, _) => {
                 format!("called as a function of one list, {}", call())
             }

@@ -30,13 +30,13 @@ impl Calling {
         }
     }
 
-    /// The types of [`Self::arguments`].
+    /// The types of those [`Self::arguments`] that a function is called with.
     pub fn argument_types(&self, signature: &Signature) -> Vec<Type> {
         let formed = |&index: &usize| match &signature.parameters[index].ty {
             ty if self.function().ragged == Ragged::Text && ty.holds_ragged() => Type::String,
             ty => self.formed_type(ty),
         };
-        self.order.iter().map(formed).collect()
+        self.order.iter().filter(|_| self.function().stdin.is_none()).map(formed).collect()
     }
 
     /// The type of the value that a function gives.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use itertools::{Itertools, iproduct};
 
+use super::calling::ByKind;
 use super::*;
 
 /// Every order of six arguments.
@@ -194,6 +195,19 @@ pub fn programs(signature: &Signature) -> Vec<Variant> {
     in_every_order(signature, variants.chain(pairs).chain(rarer))
 }
 
+/// The ways to call a function that reads its input as a program does.
+pub fn reading_functions(signature: &Signature) -> Vec<Variant> {
+    let is_usual = |it: &Variant| {
+        let ProgramCalling { channel, newline, .. } = it.like.program();
+        (channel, newline) == Default::default() && !it.like.order.is_empty()
+    };
+    let as_function = |Variant { like, orders }: Variant| {
+        let own = FunctionCalling { stdin: Some(like.program().format), ..Default::default() };
+        Variant { like: Calling { by_kind: ByKind::Function(own), ..like }, orders }
+    };
+    programs(signature).into_iter().filter(is_usual).map(as_function).collect()
+}
+
 /// The further ways to run a program whose language evaluates its input.
 pub fn evaluating_programs(signature: &Signature) -> Vec<Variant> {
     let default = Calling::default_for(Kind::Program, signature);
@@ -261,7 +275,8 @@ mod tests {
         let calls =
             [Call::Plain, Call::List, Call::Curried].into_iter().chain(grouped.map(Call::Grouped));
         let options = Abilities { big_ints: true, ..Abilities::default() };
-        let all = [functions(&signature, options, calls.collect()), programs(&signature)].concat();
+        let all = functions(&signature, options, calls.collect());
+        let all = [all, reading_functions(&signature), programs(&signature)].concat();
         let all = in_shells(&all, &[Shell::V8]);
         assert!(all.iter().flat_map(Variant::callings).all_unique());
         for calling in all.iter().flat_map(Variant::callings).step_by(7) {

@@ -15,12 +15,14 @@ const FORMS: &[(&str, Form)] = &[
     ("number", Form::Number),
 ];
 const CODES: &[(&str, Codes)] = &[("points", Codes::Points), ("bytes", Codes::Bytes)];
-const TEXT_INPUT: &[(&str, bool)] = &[("codes", false), ("text", true)];
+/// Whether a function's strings stay text, and whether it reads stdin.
+const FUNCTION_INPUT: &[(&str, (bool, bool))] =
+    &[("codes", (false, false)), ("text", (true, false)), ("stdin", (false, true))];
 
-const KEYS: &str = "order input grid map shell output none truth classes terms index";
+const KEYS: &str = "order input format grid map shell output none truth classes terms index";
 const FUNCTION_KEYS: &str =
     "entry call ints tuples set ragged string codes types returns answer mutated style";
-const PROGRAM_KEYS: &str = "format newline";
+const PROGRAM_KEYS: &str = "newline";
 
 /// What goes before the name of a parameter that is spread.
 const SPREAD: &str = "...";
@@ -63,7 +65,7 @@ impl Shape {
         let mut reading = Reading { source, ..Reading::default() };
         let own = if kind == Kind::Function { FUNCTION_KEYS } else { PROGRAM_KEYS };
         let keys = KEYS.split(' ').chain(own.split(' ')).collect_vec();
-        let (mut orders, mut is_spread) = (Vec::new(), false);
+        let (mut orders, mut is_spread, mut reads_stdin) = (Vec::new(), false, false);
         for word in &words[1..] {
             let (key, value) = word
                 .split_once('=')
@@ -100,7 +102,7 @@ impl Shape {
                 "style" => function.styles = value.split(',').map(str::to_lowercase).collect(),
                 "shell" => calling.shell = choose(Shell::WORDS, &key, value)?,
                 "input" if kind == Kind::Function => {
-                    function.text_input = choose(TEXT_INPUT, &key, value)?
+                    (function.text_input, reads_stdin) = choose(FUNCTION_INPUT, &key, value)?
                 }
                 "input" => program.channel = choose(Channel::WORDS, &key, value)?,
                 "format" => program.format = choose(Format::WORDS, &key, value)?,
@@ -138,6 +140,16 @@ impl Shape {
             return Err("it gives two different orders of the parameters".to_owned());
         }
         calling.order = orders.pop().unwrap_or(calling.order);
+        let has_arguments = function.call != Call::Plain
+            || function.mutated.is_some()
+            || function.strings != Strings::Text
+            || is_spread;
+        if reads_stdin && has_arguments {
+            return Err("a function with `input=stdin` takes no arguments".to_owned());
+        } else if kind == Kind::Function && !reads_stdin && program.format != Format::Json {
+            return Err("`format` is for a program, or a function with `input=stdin`".to_owned());
+        }
+        function.stdin = reads_stdin.then_some(program.format);
         if calling.is_endless() {
             let FunctionCalling { entry, returns, .. } = function;
             function = FunctionCalling { entry, returns, ..FunctionCalling::default() };
@@ -185,16 +197,14 @@ impl Shape {
         // A blank would end the key's value.
         let types = function.types.join(",").replace(' ', "");
         let styles = function.styles.join(",");
+        let input = word(FUNCTION_INPUT, (function.text_input, function.stdin.is_some()));
         let keys = [
             ("entry", function.entry.as_deref()),
             ("order", Some(order.as_str()).filter(|_| !is_shown)),
             ("call", call.as_ref().map(|(call, _)| call.as_str())),
             ("string", word(Strings::WORDS, function.strings)),
             ("codes", word(CODES, function.codes)),
-            (
-                "input",
-                word(Channel::WORDS, program.channel).or(word(TEXT_INPUT, function.text_input)),
-            ),
+            ("input", word(Channel::WORDS, program.channel).or(input)),
             ("format", word(Format::WORDS, program.format)),
             ("grid", word(Grid::WORDS, calling.grid)),
             ("ints", word(Ints::WORDS, function.ints)),

@@ -30,3 +30,20 @@ fn a_list_as_text_may_be_a_bare_number() {
     league.expect("open", &[("js", "n=>n", "wrong-answer")]);
     league.expect("strict", &[("js", code, "wrong-answer: `output=number`")]);
 }
+
+#[test]
+fn a_function_may_read_stdin() {
+    let league = refusing(SHOUT, "input=stdin");
+    let rows = [
+        ("py", "def f():print(input().upper())", "input=stdin", ("upper", "title")),
+        ("c", "f(c){for(;~(c=getchar());)putchar(toupper(c));}", "input=stdin", ("upp", "low")),
+        ("rb", "->{gets.chop.upcase}", "input=stdin", ("upcase", "capitalize")),
+        ("js", "_=>prompt().toUpperCase()", "input=stdin", ("Upper", "Lower")),
+        ("lua", "function()return io.read():upper()end", "input=stdin", ("upper", "lower")),
+        ("pl", "sub{print uc<STDIN>}", "input=stdin", ("uc", "lc")),
+    ];
+    league.expect_twins("open", &rows);
+    league.expect("strict", &[("py", rows[0].1, "rejected: `input=stdin`")]);
+    let pinned = ["--shape", "function input=stdin answer=printed"];
+    league.expect_with("open", &pinned, &[("py", rows[0].1, "accepted")]);
+}
