@@ -90,8 +90,8 @@ impl<'a> FunctionEntry<'a> {
             let variants = leeway.variants(usual, lock(&self.chain).declares(1)).into_iter();
             let (taken, refused) =
                 variants.partition(|it| leeway.permits(&it.like, Reading::default()));
-            return Ok([style::in_styles(taken, self.setup.language.styles(), signature), refused]
-                .concat());
+            let (styles, words) = (self.setup.language.styles(), &self.outline.words);
+            return Ok([style::in_styles(taken, styles, signature, words), refused].concat());
         };
         let calls = if pinned.function().call == Call::Curried {
             calls

@@ -53,6 +53,7 @@ const CHOICES: &[Choice] = &[
     choice("ragged=text", |it, _| it.function().ragged == Ragged::Text, "the ragged list as its JSON text"),
     choice("string=chars", |it, _| it.function().strings == Strings::Chars, "strings as lists of characters"),
     choice(CODES, |it, _| it.function().strings == Strings::Codes, ""),
+    choice("style=malloc", |it, _| it.function().styles.iter().any(|it| it == "malloc"), ""),
     choice("shell=v8", |it, _| it.shell == Shell::V8, "in V8's shell"),
     choice("shell=browser", |it, _| it.shell == Shell::Browser, "with a browser's prompt and alert"),
     choice("answer=printed", |it, read| it.kind() == Kind::Function && read.is_printed(),

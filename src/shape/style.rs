@@ -1,5 +1,7 @@
 //! Styles: the choices of shape that only one language has, and that its harness carries out.
 
+use std::collections::BTreeSet;
+
 use itertools::Itertools;
 use serde::Deserialize;
 
@@ -15,6 +17,9 @@ pub struct Styles {
     /// All of these must hold for there to be a choice.
     #[serde(default)]
     when: Vec<Condition>,
+    /// If there are any, it is searched only for a source that has one of these words.
+    #[serde(default)]
+    signs: Vec<String>,
     /// Each is a name and its plain words. The first is the default, which a shape leaves out.
     choices: Vec<(String, String)>,
 }
@@ -51,10 +56,18 @@ impl Styles {
     }
 }
 
-/// Each variant in each of its styles. Those with the fewest besides the defaults come first.
-pub fn in_styles(variants: Vec<Variant>, all: &[Styles], signature: &Signature) -> Vec<Variant> {
+/// Each variant in each of its styles, for a source with these `words`. Those with the fewest
+/// besides the defaults come first.
+pub fn in_styles(
+    variants: Vec<Variant>,
+    all: &[Styles],
+    signature: &Signature,
+    words: &BTreeSet<String>,
+) -> Vec<Variant> {
+    let is_signed =
+        |it: &&Styles| it.signs.is_empty() || it.signs.iter().any(|it| words.contains(it));
     let styled = |Variant { like, orders }: Variant| {
-        let open = all.iter().filter(|styles| styles.apply_to(&like, signature));
+        let open = all.iter().filter(is_signed).filter(|it| it.apply_to(&like, signature));
         let choices = open.map(|styles| [None].into_iter().chain(styles.others().map(Some)));
         let chosen = choices.multi_cartesian_product().map(|names| Variant {
             like: like

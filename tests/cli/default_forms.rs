@@ -47,3 +47,12 @@ fn a_function_may_read_stdin() {
     let pinned = ["--shape", "function input=stdin answer=printed"];
     league.expect_with("open", &pinned, &[("py", rows[0].1, "accepted")]);
 }
+
+#[test]
+fn a_string_may_be_passed_to_realloc() {
+    let cases = "\"ab\" -> \"ab!\"\n\"\" -> \"!\"\n\"golf\" -> \"golf!\"";
+    let league = refusing((SHOUT.0, cases), "style=malloc");
+    let code = "*f(char*s){return strcat(realloc(s,99999),\"!\");}";
+    league.expect_twins("open", &[("c", code, "style=malloc", ("!", "?"))]);
+    league.expect("strict", &[("c", code, "rejected")]);
+}

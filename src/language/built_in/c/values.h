@@ -114,7 +114,11 @@ static long word_for(Node *value, Node *type, int kind, size_t slack, char **end
   if (kind < POINTER && (kind & REAL || size_of(kind) < 4)) {
     give_up("misfit", "an array does not fit the type of its parameter");
   }
-  char *start = allocate(&arguments, weight(value) * 8 + slack), *at = start;
+  size_t size = weight(value) * 8;
+  bool is_own = value->tag == 's' && has_style("malloc");
+  // Memory that is not mapped on its own has an address that fits an `int`.
+  if (is_own) mallopt(M_MMAP_MAX, 0);
+  char *start = is_own ? calloc(size, 1) : allocate(&arguments, size + slack), *at = start;
   if (is_array(type)) {
     fill(&at, value, type, item_kind(kind, type));
   } else {
