@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, bail};
 use bytesize::ByteSize;
 
 use super::proof::Examiner;
@@ -13,7 +13,7 @@ use crate::checker::Broken;
 use crate::language::{Language, Languages, title};
 use crate::runner::{Contestant, Fault, Outliners, Setup};
 use crate::sandbox::{Sandbox, stack_limit};
-use crate::shape::{Shape, style};
+use crate::shape::{FREE_FLAG, Shape, style};
 use crate::value::Verdict;
 use crate::workspace::{ChallengeSettings, Entry, Source};
 
@@ -50,6 +50,11 @@ impl<'a> CountedEntry<'a> {
 
         let (language, flags) = (language?, sidecar.flags.0.clone());
         language.check_flags(&flags)?;
+        language.check_free_values(&flags, &source.code)?;
+        let is_strict = challenge.leeway.refuse.contains(&FREE_FLAG);
+        if let Some(flag) = flags.iter().find(|it| is_strict && language.has_free_value(it)) {
+            bail!("`{flag}` is a `{FREE_FLAG}`, which this challenge does not allow");
+        }
         report.flags = flags.clone();
         let pin = |text: &String| {
             let shape = Shape::parse(text, &challenge.signature, &challenge.leeway)

@@ -98,6 +98,8 @@ pub struct Description {
     pub posts: PostSettings,
 
     pub flags: Vec<String>,
+    /// Matches a source that could read the value of a flag.
+    pub reads_flags: Option<TextPattern>,
     pub code_page: Option<CodePage>,
     /// Whether `true` and `false` act as 1 and 0. If that is not said, a printed 1 is still true.
     pub numeric_bools: Option<bool>,

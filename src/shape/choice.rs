@@ -23,6 +23,9 @@ const fn choice(
 
 const CODES: &str = "string=codes";
 
+/// A flag with a value of the golfer's choosing. The entry's flags make this choice.
+pub const FREE_FLAG: &str = "flag=free";
+
 #[rustfmt::skip]
 const CHOICES: &[Choice] = &[
     choice("call=curried", |it, _| it.groups().len() > 1, ""),
@@ -39,6 +42,7 @@ const CHOICES: &[Choice] = &[
     choice("format=quoted", |it, _| it.program().format == Format::Quoted, "each string in quotes"),
     choice("format=commas", |it, _| it.program().format == Format::Commas,
         "on one line with commas between them"),
+    choice(FREE_FLAG, |_, _| false, ""),
     choice("newline=none", |it, _| it.program().newline == Newline::None, "no final newline"),
     choice("grid=rows", |it, _| it.grid == Grid::Rows, "the grid as a list of rows"),
     choice("grid=matrix", |it, _| it.grid == Grid::Matrix, "the grid as a matrix of characters"),

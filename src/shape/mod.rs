@@ -33,7 +33,7 @@ pub use answer::{Mark, Said};
 pub use call::Call;
 pub use calling::{Calling, FunctionCalling, ProgramCalling};
 pub use chain::{Arity, Chain, Group};
-pub use choice::Choice;
+pub use choice::{Choice, FREE_FLAG};
 pub use convention::Convention;
 use convention::classification::Classes;
 use convention::decision::Truth;

@@ -56,3 +56,18 @@ fn a_string_may_be_passed_to_realloc() {
     league.expect_twins("open", &[("c", code, "style=malloc", ("!", "?"))]);
     league.expect("strict", &[("c", code, "rejected")]);
 }
+
+#[test]
+fn awk_takes_any_separator_that_it_cannot_read_as_text() {
+    let cases = "\"a:b;c\" -> \"b\"\n\"x;yy\" -> \"yy\"";
+    let league = refusing((SHOUT.0, cases), "flag=free");
+    let check = |challenge, code, flags: &str| {
+        league.write("a.awk", code);
+        league.run(&["check", "a.awk", "-c", challenge, &format!("--flags={flags}")])
+    };
+    check("open", "$0=$2", "-F[:;]").says(0, &["accepted"]);
+    check("open", "$0=$2", "-F:").says(1, &["wrong"]);
+    check("open", "$0=FS", "-Fyy").says(2, &["costs no bytes"]);
+    check("open", "$0=$2", "-F: -F;").says(2, &["twice"]);
+    check("strict", "$0=$2", "-F[:;]").says(2, &["`flag=free`"]);
+}
