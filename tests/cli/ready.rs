@@ -27,7 +27,7 @@ fn the_other_languages_pass_the_conformance_suite() {
 #[test]
 #[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn the_rarer_languages_and_the_dialects_pass_the_conformance_suite() {
-    conforms("python2 tcc r julia raku zsh jq dc tcl thunno2");
+    conforms("python2 tcc r julia raku zsh jq dc tcl thunno2 powershell");
 }
 
 /// Each row is a file, its code, its flags and the verdict.
@@ -219,7 +219,7 @@ fn doctor_says_how_to_install_each_missing_language() {
     let found =
         with_node_alone(&League::new(), &["doctor", "--format", "json"]).says(0, &[]).json();
     let toolchains = found["toolchains"].as_array().unwrap();
-    assert_eq!(toolchains.len(), 27);
+    assert_eq!(toolchains.len(), 28);
     for toolchain in toolchains.iter().filter(|it| it["language"] != "javascript") {
         assert_has(&toolchain["problem"], "; install ");
     }

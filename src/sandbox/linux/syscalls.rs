@@ -257,10 +257,15 @@ fn build(guards_links: bool, is_confined: bool) -> Result<BpfProgram> {
     allowed.add(SYS_prlimit64, [(0, Eq, 0)]);
     allowed.add(SYS_fallocate, [(1, Eq, 0)]);
 
+    // .NET does not start unless it can set its own processors. The call succeeds, and does nothing.
+    let mut ignored = Layer::default();
+    ignored.add(SYS_sched_setaffinity, [(0, Eq, 0)]);
+
     let layers = [
         forbidden.compile(error(EPERM))?,
         asked.compile(SECCOMP_RET_USER_NOTIF)?,
         allowed.compile(SECCOMP_RET_ALLOW)?,
+        ignored.compile(error(0))?,
         Layer::of(&[&[SYS_ioctl]]).compile(error(ENOTTY))?,
         Layer::of(&[REFUSED, older::REFUSED]).compile(error(EPERM))?,
         vec![step(BPF_RET | BPF_K, 0, error(ENOSYS))],
