@@ -18,6 +18,8 @@ pub struct Facts<'a> {
     pub memory: u64,
     /// What a start of its runtime may take, if that is long.
     pub slow_start: Duration,
+    /// The least time that a trial of it as a function needs.
+    pub warm_up: Duration,
     /// What it may be, likeliest first.
     pub kinds: Vec<Kind>,
     /// Whether the likeliest calling of a kind is the only one.
@@ -64,11 +66,13 @@ pub trait Process {
 impl Callable for Contestant<'_> {
     fn facts(&self) -> Facts<'_> {
         let setup = &self.setup;
+        let warm_up = setup.language.description().function.as_ref().and_then(|it| it.warm_up);
         Facts {
             code: setup.code,
             budget: setup.budget(),
             memory: setup.limits.memory,
             slow_start: setup.language.description().start.map_or(Duration::ZERO, |it| it.0),
+            warm_up: warm_up.map_or(Duration::ZERO, |it| it.0),
             kinds: self.kinds(),
             has_one_calling: self.has_one_calling(),
             offers_all: self.offers_all(),

@@ -13,7 +13,7 @@ use crate::checker::Broken;
 use crate::language::{Language, Languages, title};
 use crate::runner::{Contestant, Fault, Outliners, Setup};
 use crate::sandbox::{Sandbox, stack_limit};
-use crate::shape::{FREE_FLAG, Shape, style};
+use crate::shape::{FREE_FLAG, Shape};
 use crate::value::Verdict;
 use crate::workspace::{ChallengeSettings, Entry, Source};
 
@@ -59,7 +59,7 @@ impl<'a> CountedEntry<'a> {
         let pin = |text: &String| {
             let shape = Shape::parse(text, &challenge.signature, &challenge.leeway)
                 .and_then(|it| {
-                    style::check(&it.calling, language.styles(), &challenge.signature).map(|()| it)
+                    language.check_calling(&it.calling, &challenge.signature).map(|()| it)
                 })
                 .map_err(|problem| anyhow!("shape `{text}`: {problem}"))?;
             match challenge.leeway.objection(&shape.calling, shape.reading) {

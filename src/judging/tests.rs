@@ -144,6 +144,7 @@ impl Callable for Scripted<'_> {
             budget: Budget::new(LIMIT, 1 << 20),
             memory: 256 << 20,
             slow_start: Duration::ZERO,
+            warm_up: Duration::ZERO,
             kinds: vec![self.script.kind],
             has_one_calling: false,
             offers_all: true,

@@ -158,7 +158,7 @@ pub struct Hint {
 }
 
 #[derive(Clone, Debug, Deserialize)]
-pub struct TextPattern(String);
+pub struct TextPattern(pub(super) String);
 
 impl TextPattern {
     pub fn compiled(&self) -> Result<Regex, regex::Error> {
@@ -168,6 +168,11 @@ impl TextPattern {
     /// A faulty pattern matches nothing.
     pub fn is_match(&self, code: &[u8]) -> bool {
         self.compiled().is_ok_and(|it| it.is_match(code))
+    }
+
+    /// It matches only at the start of a text.
+    pub fn anchored(&self) -> Result<Regex, regex::Error> {
+        TextPattern(format!("^(?:{})", self.0)).compiled()
     }
 
     /// With `name` wherever it has `{name}`.
@@ -206,7 +211,11 @@ pub struct Functions {
     pub needs_linux: bool,
     /// Builds the harness and the entry into `{binary}`, if the entry does not compile as a program.
     pub compile: Option<Command>,
+    /// Names the typings under which the entry does not compile, and builds nothing.
+    pub check: Option<Command>,
     pub run: Command,
+    /// The least time for a trial, where a first call has the runtime load more of itself.
+    pub warm_up: Option<Time>,
     /// The starts of the flags that a function may have. Any other makes the entry a program.
     pub flags: Vec<String>,
     pub forms: Vec<ValueForm>,
@@ -279,7 +288,10 @@ impl Description {
             Installer::Brew => format!("with Homebrew: `brew install {packages}`"),
             Installer::Pipx => format!("`pipx install {packages}`"),
         };
-        let all = self.install.iter().cloned().chain(self.packages.iter().map(way));
+        let is_told =
+            |way: &String| self.install.iter().any(|it| it.contains(way.trim_end_matches('`')));
+        let ways = self.packages.iter().map(way).filter(|it| !is_told(it));
+        let all = self.install.iter().cloned().chain(ways);
         all.reduce(|advice, way| format!("{advice}; {way}"))
     }
 
@@ -306,7 +318,8 @@ impl Description {
             &self.squeeze.sifter,
         ];
         let varied = self.when.values().flat_map(|it| [&it.compile, &it.run]);
-        let harness = self.function.iter().flat_map(|it| it.compile.iter().chain([&it.run]));
+        let harness =
+            self.function.iter().flat_map(|it| it.compile.iter().chain(&it.check).chain([&it.run]));
         own.into_iter().chain(varied).flatten().chain(harness)
     }
 

@@ -10,6 +10,7 @@ use itertools::Itertools;
 use toml::Table;
 
 use super::Description;
+use super::typed::{TYPINGS_FILE, Typings};
 use crate::cache::Key;
 use crate::value::text::suggest;
 
@@ -79,6 +80,10 @@ impl Folder {
             folder = folder.on_top_of(base, (name, &like))?;
         }
         folder.description.check(&folder.files.keys().map(String::as_str).collect_vec())?;
+        if let Some(text) = folder.files.get(TYPINGS_FILE) {
+            let checked = Typings::read(text).and_then(|it| it.check());
+            checked.map_err(|problem| format!("has a faulty {TYPINGS_FILE}: {problem}"))?;
+        }
         Ok(folder)
     }
 

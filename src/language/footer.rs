@@ -56,8 +56,9 @@ impl Language {
         examples: &[ExampleCall],
     ) -> Option<[String; 2]> {
         let calling = &shape.calling;
-        let reads_stdin = calling.function().stdin.is_some();
-        if calling.is_endless() || calling.shell.word().is_some() || reads_stdin {
+        let own = calling.function();
+        let is_plain = own.stdin.is_none() && own.extras == Default::default();
+        if calling.is_endless() || calling.shell.word().is_some() || !is_plain {
             return None;
         } else if self.description().engine == Some(Engine::Rust) {
             return rust::footer::around(code, (shape, signature), examples);

@@ -18,6 +18,7 @@ pub mod rust;
 mod settings;
 mod starter;
 mod toolchain;
+pub mod typed;
 mod usage;
 
 use std::path::{Path, PathBuf};
@@ -37,7 +38,10 @@ pub use usage::Usage;
 
 use crate::cache::Cache;
 use crate::sandbox::{JobFile, Sandbox};
-use crate::shape::style::Styles;
+use crate::shape::style::{self, Styles};
+use crate::shape::{Calling, FurtherArguments, rust_types};
+use crate::value::Signature;
+use typed::{TYPINGS_FILE, Typings};
 
 pub struct Language {
     pub name: String,
@@ -56,6 +60,7 @@ pub struct Language {
     toolchain: OnceLock<Result<Toolchain, String>>,
     version: OnceLock<Result<String, String>>,
     digest: OnceLock<blake3::Hash>,
+    typings: OnceLock<Option<Typings>>,
 }
 
 impl Language {
@@ -80,6 +85,7 @@ impl Language {
             toolchain: OnceLock::new(),
             version: OnceLock::new(),
             digest: OnceLock::new(),
+            typings: OnceLock::new(),
         }
     }
 
@@ -166,6 +172,26 @@ impl Language {
 
     pub fn code_page(&self) -> Option<&CodePage> {
         self.settings.code_page.as_ref().or(self.description().code_page.as_ref())
+    }
+
+    /// Refuses a pinned calling with styles, types or further arguments that it does not have.
+    pub fn check_calling(&self, calling: &Calling, signature: &Signature) -> Result<(), String> {
+        let own = calling.function();
+        if self.description().engine.is_some() {
+            own.types.iter().chain(&own.returns).try_for_each(|ty| rust_types::check(ty))?;
+        } else if self.typings().is_none() && own.extras != FurtherArguments::default() {
+            return Err("it has a further argument, which this language is not given".to_owned());
+        }
+        style::check(calling, self.styles(), signature)
+    }
+
+    /// How its functions are called, if that takes types.
+    pub fn typings(&self) -> Option<&Typings> {
+        // A folder that was copied from Rust's may have no such file.
+        let usual =
+            || self.description().engine.and(folder::BUILT_IN["rust"].files.get(TYPINGS_FILE));
+        let read = || Typings::read(self.files().get(TYPINGS_FILE).or_else(usual)?).ok();
+        self.typings.get_or_init(read).as_ref()
     }
 
     pub fn styles(&self) -> &[Styles] {

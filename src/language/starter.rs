@@ -100,7 +100,8 @@ impl StarterFile {
             _ if inner.is_empty() => ("{}", value.plain()),
             _ => ("[{}]", parts()),
         };
-        self.values.get(&kind).map_or(usual, String::as_str).replace("{}", &content)
+        let template = self.values.get(&kind).map_or(usual, String::as_str);
+        template.replace("{}", &content).replace("{type}", &self.type_name(ty).unwrap_or_default())
     }
 
     /// The signature's names, as the language allows them.
@@ -137,6 +138,7 @@ impl StarterFile {
             ("{notes}", notes),
             ("{parameters}", declared),
             ("{names}", names.join(", ")),
+            ("{words}", names.join(" ")),
             ("{returns}", self.type_name(&signature.answer)?),
             ("{answer}", self.literal(&signature.answer)),
         ];

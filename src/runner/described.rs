@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 
-use super::compiler;
 use super::function::{Build, FunctionEntry};
 use super::harness::OWN_TIME;
 use super::jobs::{BINARY, Jobs};
@@ -14,6 +13,7 @@ use super::response::Fault;
 use super::setup::Setup;
 use super::warm::{Parent, Warm};
 use super::wrapper;
+use super::{compiler, described_function};
 use crate::language::description::{Command, Functions, Hint, Parser, TextPattern};
 use crate::language::outline::Outline;
 use crate::language::{javascript, title};
@@ -37,6 +37,10 @@ pub fn prepare<'a>(setup: &Setup<'a>) -> Result<Result<Ready<'a>, Fault>> {
         let is_taken = |flag: &String| harness.flags.iter().any(|start| flag.starts_with(start));
         setup.flags.iter().chain(&jobs.flags).all(is_taken)
     });
+    if let Some(ready) = harness.and_then(|it| described_function::prepare(setup, it)) {
+        return Ok(ready);
+    }
+    let harness = harness.filter(|_| setup.language.typings().is_none());
     let built = jobs.compile().map(|command| build(setup, &jobs, command, true)).transpose()?;
     let binary = match (built.transpose(), harness) {
         (Err(fault), Some(Functions { needs_linux: true, .. })) if !IS_LINUX => bail!(

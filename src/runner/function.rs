@@ -3,12 +3,12 @@
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::harness::{Harness, Manner};
 use super::response::{Ending, Fault, Response};
-use super::rust_function::RustFunction;
 use super::setup::Setup;
+use super::typed_function::TypedFunction;
 use crate::language::description::ValueForm;
 use crate::language::outline::{ChosenFunction, Outline};
 use crate::pool::{Pool, lock};
@@ -26,7 +26,7 @@ pub enum Build {
     /// One harness loads the source, and serves every calling.
     Loaded { job: Box<Job>, unbuffered: Option<Box<Job>> },
     /// Each typing has a harness of its own.
-    Compiled(Box<Mutex<RustFunction>>),
+    Typed(Box<Mutex<TypedFunction>>),
 }
 
 pub struct FunctionEntry<'a> {
@@ -47,14 +47,20 @@ impl<'a> FunctionEntry<'a> {
         FunctionEntry { setup, outline: Arc::clone(outline), build, loaded, chain, unused, copied }
     }
 
-    fn compiled(&self) -> Option<&Mutex<RustFunction>> {
-        if let Build::Compiled(function) = &self.build { Some(function) } else { None }
+    fn typed(&self) -> Option<&Mutex<TypedFunction>> {
+        if let Build::Typed(function) = &self.build { Some(function) } else { None }
+    }
+
+    /// What a harness must be made for, to serve `calling`.
+    fn purpose(&self, calling: &Calling) -> (Option<usize>, Shell) {
+        let typing = |it| Some(lock::<TypedFunction>(it).job(calling, self.setup.signature)?.0);
+        (self.typed().and_then(typing), calling.shell)
     }
 
     /// The ways to call it that are known by now, likeliest first.
     pub fn variants(&self, shells: &[Shell]) -> Result<Vec<Variant>> {
         let Setup { signature, pinned, leeway, .. } = self.setup;
-        if let Some(function) = self.compiled() {
+        if let Some(function) = self.typed() {
             return lock(function).variants(&self.setup);
         }
         let default =
@@ -79,6 +85,8 @@ impl<'a> FunctionEntry<'a> {
                 mutable_strings: forms.contains(&ValueForm::MutableStrings),
                 aliases: forms.contains(&ValueForm::Aliases),
                 typed: is_declared,
+                lacks_ragged: is_declared,
+                references: false,
             };
             let mut usual = list::functions(signature, options, calls);
             if self.setup.may_read_stdin(&self.outline.words) {
@@ -106,19 +114,19 @@ impl<'a> FunctionEntry<'a> {
 
     /// Compiles it in further ways, if there are any, for [`Self::variants`] to offer.
     pub fn compile_more(&self) -> Result<bool> {
-        self.compiled().map_or(Ok(false), |function| lock(function).compile_more(&self.setup))
+        self.typed().map_or(Ok(false), |function| lock(function).compile_more(&self.setup))
     }
 
     /// Whether every typing is, or will be, offered.
     pub fn offers_all(&self) -> bool {
-        self.compiled().is_none_or(|function| lock(function).is_complete())
+        self.typed().is_none_or(|function| lock(function).is_complete())
     }
 
     /// Whether, by what loading and calling it have shown, `calling` could pass.
     pub fn suits(&self, calling: &Calling) -> bool {
         let suits =
             if calling.function().spread.is_some() { Chain::suits_spread } else { Chain::suits };
-        self.compiled().is_some()
+        self.typed().is_some()
             || self.load_fault().is_none() && suits(&lock(&self.chain), &calling.groups())
     }
 
@@ -126,7 +134,7 @@ impl<'a> FunctionEntry<'a> {
     pub fn is_plausible(&self, calling: &Calling) -> bool {
         let (chain, own) = (lock(&self.chain), calling.function());
         match own.call == Call::List || own.spread.is_some() {
-            _ if self.compiled().is_some() => true,
+            _ if self.typed().is_some() => true,
             true => !chain.declares(calling.order.len()),
             false => chain.has_seen(&calling.groups()),
         }
@@ -134,7 +142,7 @@ impl<'a> FunctionEntry<'a> {
 
     /// Why no typing of it compiles.
     pub fn compile_fault(&self) -> Option<Fault> {
-        lock(self.compiled()?).fault(self.setup.signature)
+        lock(self.typed()?).fault(self.setup.signature, self.setup.language.typings()?)
     }
 
     /// Why the source did not load as a function, if that has been tried.
@@ -144,7 +152,7 @@ impl<'a> FunctionEntry<'a> {
 
     /// Which of the source's functions it is, if that is known by now.
     pub fn chosen(&self) -> Option<ChosenFunction> {
-        match self.compiled() {
+        match self.typed() {
             Some(function) => Some(lock(function).choice.clone()),
             None => self.loaded.get()?.as_ref().ok().cloned(),
         }
@@ -154,7 +162,7 @@ impl<'a> FunctionEntry<'a> {
     pub fn syntax_error(&self) -> Result<Option<Fault>> {
         let fault = match (&self.build, self.loaded.get()) {
             (Build::Loaded { job, .. }, None) => {
-                let mut harness = Harness::new(&self.setup, job, &Calling::default())?;
+                let mut harness = Harness::new(&self.setup, job, Default::default())?;
                 let parsed = harness.parse(&self.outline, self.setup.budget())?;
                 parsed.err().and_then(|response| response.ending.fault().cloned())
             }
@@ -180,7 +188,7 @@ impl<'a> FunctionEntry<'a> {
         if let Some(Err(response)) = self.loaded.get() {
             return Ok(Err(response.clone()));
         }
-        match self.unused.take().filter(|harness| harness.serves(calling)) {
+        match self.unused.take().filter(|harness| harness.made_for == self.purpose(calling)) {
             Some(harness) => Ok(Ok(harness)),
             None => self.start(calling, None, budget),
         }
@@ -197,7 +205,7 @@ impl<'a> FunctionEntry<'a> {
             let mut job =
                 Job { stdin: stdin.as_ref().map(|_| STDIN_FILE.to_owned()), ..job.clone() };
             job.files.extend(stdin.as_deref().map(|it| JobFile::new(STDIN_FILE, it)));
-            Harness::new(&self.setup, &job, calling)
+            Harness::new(&self.setup, &job, self.purpose(calling))
         };
         // Loading is the same in every shape, so it always has the full time.
         let budget = Budget { alone: budget.alone, ..self.setup.budget() };
@@ -213,8 +221,9 @@ impl<'a> FunctionEntry<'a> {
                 }
                 Ok(loaded.map(|_| harness))
             }
-            Build::Compiled(function) => {
-                let job = lock(function).job(calling);
+            Build::Typed(function) => {
+                let job = lock(function).job(calling, self.setup.signature).map(|it| it.1.clone());
+                let job = job.context("the shape has types that the entry was not compiled for")?;
                 let mut harness = new(&job)?;
                 Ok(harness.step("", budget)?.map(|_| harness))
             }
@@ -230,8 +239,8 @@ impl<'a> FunctionEntry<'a> {
     ) -> Result<Response> {
         let mut response =
             harness.call((&self.setup, &self.chain), calling, input, budget, manner)?;
-        if let Some(function) = self.compiled().filter(|_| !response.stderr.is_empty()) {
-            response.stderr = lock(function).translate(&response.stderr);
+        if let Some(function) = self.typed().filter(|_| !response.stderr.is_empty()) {
+            response.stderr = lock(function).compiler.translate(response.stderr);
         }
         Ok(response)
     }
@@ -261,7 +270,7 @@ impl<'a> FunctionEntry<'a> {
         else {
             return Ok(None);
         };
-        let mut harness = Harness::new(&self.setup, job, calling)?;
+        let mut harness = Harness::new(&self.setup, job, self.purpose(calling))?;
         Ok(Some(match harness.load((&self.setup, &self.outline), &self.chain, budget)? {
             Ok(_) => self.call(&mut harness, (calling, input), budget, Manner::Real)?,
             Err(response) => response,
@@ -275,7 +284,8 @@ impl<'a> FunctionEntry<'a> {
         }
         let copies = self.setup.harness().is_none_or(|harness| harness.copies);
         let manner = if copies { Manner::Copied } else { Manner::Real };
-        let mut idle = self.copied.take().filter(|harness| harness.serves(calling));
+        let mut idle =
+            self.copied.take().filter(|harness| harness.made_for == self.purpose(calling));
         loop {
             let is_new = idle.is_none();
             let started =

@@ -48,8 +48,8 @@ pub enum Manner {
 
 pub struct Harness {
     session: Session,
-    /// The Rust types that it is built for, and the shell that it has.
-    made_for: (Vec<String>, Option<String>, Shell),
+    /// The number of the typing that it is built for, and the shell that it has.
+    pub made_for: (Option<usize>, Shell),
     memory: u64,
     spare_memory: u64,
     calls: usize,
@@ -57,25 +57,15 @@ pub struct Harness {
 }
 
 impl Harness {
-    pub fn new(setup: &Setup, job: &Job, calling: &Calling) -> Result<Self> {
+    pub fn new(setup: &Setup, job: &Job, made_for: (Option<usize>, Shell)) -> Result<Self> {
         Ok(Harness {
-            session: setup.sandbox.start(&with_arguments(job, calling.shell.word()))?,
-            made_for: (
-                calling.function().types.clone(),
-                calling.function().returns.clone(),
-                calling.shell,
-            ),
+            session: setup.sandbox.start(&with_arguments(job, made_for.1.word()))?,
+            made_for,
             memory: job.memory,
             spare_memory: OWN_MEMORY,
             calls: 0,
             lives: true,
         })
-    }
-
-    pub fn serves(&self, calling: &Calling) -> bool {
-        let (types, returns, shell) = &self.made_for;
-        (types, returns, *shell)
-            == (&calling.function().types, &calling.function().returns, calling.shell)
     }
 
     pub fn lives(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::compiler;
 use super::function::{Build, FunctionEntry};
@@ -13,8 +13,10 @@ use super::response::Fault;
 use super::rust_function::RustFunction;
 use super::rustc::{complaint, rustc};
 use super::setup::Setup;
+use super::typed_function::TypedFunction;
 use super::warm::{Parent, Warm};
 use crate::language::outline::Outline;
+use crate::language::rust::unit::Unit;
 use crate::language::rust::{PARENT, diagnostics, syntax};
 use crate::sandbox::{Job, JobFile, Outcome};
 use crate::value::Verdict;
@@ -40,8 +42,13 @@ pub fn prepare<'a>(setup: &Setup<'a>) -> Result<Result<Ready<'a>, Fault>> {
             return refusal("a text challenge takes a full program, with `fn main`".to_owned());
         }
         Some((function, choice)) => {
-            let function = RustFunction::new(setup, source, &function, choice, &outline.words);
-            let compiled = |function| Build::Compiled(Box::new(Mutex::new(function)));
+            let typings = setup.language.typings().context("Rust has no typings")?;
+            let head = function.parameters.head(wanted);
+            let unit = Unit::new(source, &function, head.groups.iter().map(Vec::len).collect());
+            let compiler = Box::new(RustFunction { source: source.to_owned(), unit });
+            let found = (&head, choice, &outline.words);
+            let function = TypedFunction::new(setup, typings, found, compiler);
+            let compiled = |function| Build::Typed(Box::new(Mutex::new(function)));
             return Ok(function.map(|function| Ready {
                 function: Some(FunctionEntry::new(*setup, &outline, compiled(function))),
                 outline,

@@ -95,7 +95,9 @@ impl Setup<'_> {
     /// The part of a request that calls a function on `input`, or why `calling` cannot pass that.
     pub(super) fn arguments(&self, calling: &Calling, input: &[Value]) -> Result<String, String> {
         let Setup { signature, leeway, .. } = *self;
+        let room = calling.function().extras.answer.then(|| calling.given_type(signature));
         let wishes = Wishes {
+            room: room.as_ref(),
             terms: leeway.terms(calling, input).filter(|_| calling.is_endless()),
             truth: leeway.convention.wants_truth,
             signature: self.harness().is_some_and(|it| it.types).then_some(signature),

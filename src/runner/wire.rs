@@ -57,6 +57,8 @@ pub fn parse(outline: &Outline) -> String {
 pub struct Wishes<'a> {
     pub terms: Option<usize>,
     pub truth: bool,
+    /// The type of the further argument that receives the answer, if there is one.
+    pub room: Option<&'a Type>,
     /// For a harness that is told of the types and the styles.
     pub signature: Option<&'a Signature>,
 }
@@ -71,7 +73,8 @@ pub fn arguments(
     let (mut line, mut place, mut mutated) = (String::new(), 0, -1);
     let is_list = calling.function().call == Call::List;
     let groups = if is_list { vec![Group::of(arguments.len())] } else { calling.groups() };
-    for group in groups {
+    let (extras, count) = (calling.function().extras, groups.len());
+    for (group, number) in groups.into_iter().zip(1..) {
         line.push_str(if is_list { " [ [" } else { " [" });
         for (&index, argument) in rest.by_ref().take(group.size) {
             match calling.function().spread == Some(index) {
@@ -80,11 +83,21 @@ pub fn arguments(
             }
             mutated = if calling.function().mutated == Some(index) { place } else { mutated };
             place += 1;
+            if let (true, Value::List(items) | Value::Set(items) | Value::Map(items)) =
+                (extras.lengths, &**argument)
+            {
+                write(&Value::Int(items.len() as i64), calling, &mut line)?;
+                place += 1;
+            }
+        }
+        if let Some(ty) = wishes.room.filter(|_| number == count) {
+            write(&Value::blank(ty), calling, &mut line)?;
+            mutated = place;
         }
         place += i32::from(group.spare);
         line.push_str(if is_list {
             " ] ]"
-        } else if group.spare {
+        } else if group.spare || extras.unused {
             " N ]"
         } else {
             " ]"

@@ -66,8 +66,8 @@ impl Calling {
         let has_parts = !present.inner().is_empty() && present.item() != Some(&Type::Char);
         let sources = [
             (is_function, Source::Returned),
-            (self.function().mutated.is_none(), Source::Printed),
-            (self.function().mutated.is_none() && is_function && has_parts, Source::Text),
+            (!self.function().leaves_answer(), Source::Printed),
+            (!self.function().leaves_answer() && is_function && has_parts, Source::Text),
         ];
         let sources = sources.into_iter().filter_map(|(applies, source)| applies.then_some(source));
         let nones = [Absence::Null, Absence::Throw, Absence::Value];

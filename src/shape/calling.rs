@@ -42,11 +42,31 @@ pub struct FunctionCalling {
     pub spread: Option<usize>,
     /// The parameter that holds the answer once the function has changed it.
     pub mutated: Option<usize>,
+    /// The arguments that it takes besides the input.
+    pub extras: FurtherArguments,
     /// The names of the language's own choices, where they are not the default.
     pub styles: Vec<String>,
-    /// Rust's parameter types, with `_` for one that the entry declares. Empty if it declares all.
+    /// Its parameters' types, with `_` for one that the entry declares. Empty if it declares all.
     pub types: Vec<String>,
     pub returns: Option<String>,
+}
+
+/// Arguments that are no part of the input.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct FurtherArguments {
+    /// Each list is followed by its length.
+    pub lengths: bool,
+    /// The last argument starts empty or as zero, and receives the answer.
+    pub answer: bool,
+    /// With no input, it takes one argument that holds nothing.
+    pub unused: bool,
+}
+
+impl FunctionCalling {
+    /// Whether the answer is left in an argument.
+    pub fn leaves_answer(&self) -> bool {
+        self.mutated.is_some() || self.extras.answer
+    }
 }
 
 /// The choices that only a program has.

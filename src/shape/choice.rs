@@ -64,6 +64,10 @@ const CHOICES: &[Choice] = &[
         "the answer printed"),
     choice("answer=text", |_, it| it.source == Source::Text, "the answer returned as text"),
     choice("answer=mutated", |it, _| it.function().mutated.is_some(), ""),
+    choice("answer=argument", |it, _| it.function().extras.answer,
+        "the answer left in a further argument"),
+    choice("lengths=after", |it, _| it.function().extras.lengths, "each list followed by its length"),
+    choice("unused=one", |it, _| it.function().extras.unused, "an unused argument"),
     choice("output=items", |_, it| it.form == Form::Items, "the answer's items printed one by one"),
     choice("output=quoted", |_, it| it.form == Form::Quoted, "the answer in quotes"),
     choice("output=words", |_, it| it.form == Form::Words, "blanks between the answer's items"),
@@ -109,7 +113,8 @@ impl Shape {
     pub fn describe(&self, signature: &Signature, leeway: &Leeway, name: &str) -> String {
         let Shape { calling, reading } = self;
         let mut names = if leeway.takes_functions { self.ordered(signature) } else { Vec::new() };
-        if calling.function().types.len() == names.len() && calling.function().call != Call::List {
+        let own = calling.function();
+        if own.types.len() >= names.len() && own.call != Call::List && !own.extras.lengths {
             for (name, ty) in
                 names.iter_mut().zip(&calling.function().types).filter(|(_, ty)| *ty != "_")
             {

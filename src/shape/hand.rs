@@ -2,10 +2,41 @@
 
 use std::borrow::Cow;
 
-use super::{Calling, Grid, Ints, Maps, Ragged, Sets, Strings};
+use super::{Call, Calling, Grid, Ints, Maps, Ragged, Sets, Strings};
 use crate::value::{Codes, Signature, Type, Value};
 
+/// What one of a function's parameters is given.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Slot {
+    Input(Type),
+    /// A number, a character or a boolean that it changes into the answer.
+    Changed(Type),
+    /// The length of the list before it, which has items of this type.
+    Length(Type),
+    /// Room for the answer.
+    Answer(Type),
+    Unused,
+}
+
 impl Calling {
+    /// What each of a function's parameters is given, in order.
+    pub fn slots(&self, signature: &Signature) -> Vec<Slot> {
+        let (own, types) = (self.function(), self.argument_types(signature));
+        if own.call == Call::List {
+            return vec![Slot::Input(Type::Tuple(types))];
+        }
+        let mut slots = Vec::new();
+        for (ty, &index) in types.into_iter().zip(&self.order) {
+            let length = ty.item().filter(|_| own.extras.lengths).cloned().map(Slot::Length);
+            let is_changed = own.mutated == Some(index) && ty.is_scalar() && ty != Type::String;
+            slots.push(if is_changed { Slot::Changed(ty) } else { Slot::Input(ty) });
+            slots.extend(length);
+        }
+        slots.extend(own.extras.answer.then(|| Slot::Answer(self.given_type(signature))));
+        slots.extend(own.extras.unused.then_some(Slot::Unused));
+        slots
+    }
+
     /// The arguments in their order, each in the form that this calling asks for. No grid is left.
     pub fn arguments<'a>(&self, signature: &Signature, input: &'a [Value]) -> Vec<Cow<'a, Value>> {
         let has_forms = |ty: &Type| {

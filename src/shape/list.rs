@@ -50,8 +50,12 @@ pub struct Abilities {
     pub objects: bool,
     pub mutable_strings: bool,
     pub aliases: bool,
-    /// The entry's types decide on the forms of sets and maps, and none suits a ragged list.
+    /// The entry's types decide on the forms of sets and maps.
     pub typed: bool,
+    /// No type suits a ragged list.
+    pub lacks_ragged: bool,
+    /// A number, a character or a boolean can be changed in place.
+    pub references: bool,
 }
 
 /// Each of `calls` with each form of the arguments. Then the same with a list spread, and with the
@@ -69,7 +73,7 @@ pub fn functions(signature: &Signature, options: Abilities, calls: Vec<Call>) ->
     let sets = when([(true, Sets::Native), (has_set, Sets::List)]);
     let objects = has_map && options.objects;
     let maps = when([(true, Maps::Native), (objects, Maps::Object), (has_map, Maps::Pairs)]);
-    let as_text = options.typed && signature.takes_any(Type::holds_ragged);
+    let as_text = options.lacks_ragged && signature.takes_any(Type::holds_ragged);
     let ragged = if as_text { Ragged::Text } else { Ragged::Lists };
     let mut grids = grids(signature);
     grids.extend(signature.takes(&Type::Grid).then_some(Grid::Lines));
@@ -102,7 +106,7 @@ pub fn functions(signature: &Signature, options: Abilities, calls: Vec<Call>) ->
                 || like.function().strings != Strings::Text && !like.function().text_input
         }
         Type::Grid => options.mutable_strings || matches!(like.grid, Grid::Rows | Grid::Matrix),
-        _ => true,
+        other => options.references || !other.is_scalar(),
     };
     let mutated =
         whole.clone().filter(|like| like.function().call != Call::List && is_mutable(like));

@@ -31,7 +31,7 @@ pub mod style;
 
 pub use answer::{Mark, Said};
 pub use call::Call;
-pub use calling::{Calling, FunctionCalling, ProgramCalling};
+pub use calling::{Calling, FunctionCalling, FurtherArguments, ProgramCalling};
 pub use chain::{Arity, Chain, Group};
 pub use choice::{Choice, FREE_FLAG};
 pub use convention::Convention;
@@ -40,6 +40,7 @@ use convention::decision::Truth;
 use convention::sequence::{Index, Terms};
 pub use feed::{Feed, MAX_ARGUMENT};
 pub use forms::{InputForm, input_forms};
+pub use hand::Slot;
 pub use indices::Indices;
 pub use leeway::Leeway;
 
@@ -115,7 +116,5 @@ impl Shell {
 /// The parameters in which an answer could be left.
 fn mutable(signature: &Signature) -> impl Iterator<Item = usize> {
     let answer = signature.answer.present();
-    let can_change = *answer == Type::String || !answer.is_scalar();
-    (0..signature.parameters.len())
-        .filter(move |&at| can_change && signature.parameters[at].ty == *answer)
+    (0..signature.parameters.len()).filter(move |&at| signature.parameters[at].ty == *answer)
 }

@@ -2,32 +2,33 @@
 
 use crate::value::MAX_DEPTH;
 
-pub const NAMES: [&str; 19] = [
+const NAMES: [&str; 21] = [
     "_", "i8", "i16", "i32", "i64", "i128", "isize", "u8", "u16", "u32", "u64", "u128", "usize",
-    "f32", "f64", "bool", "char", "String", "str",
+    "f32", "f64", "bool", "char", "String", "str", "Chars", "Bytes",
 ];
 
-const GENERICS: [&str; 4] = ["Vec<", "IntoIter<", "Option<", "HashSet<"];
+const GENERICS: [&str; 9] = [
+    "Vec<",
+    "VecDeque<",
+    "IntoIter<",
+    "Iter<",
+    "Iterator<",
+    "Box<",
+    "Option<",
+    "HashSet<",
+    "BTreeSet<",
+];
 
-/// Splits a list of types at its commas, and refuses any that is not on the closed list. With no
-/// paths, macros or expressions in it, a type cannot carry code.
-pub fn parse_types(text: &str) -> Result<Vec<String>, String> {
-    let refusal = || {
-        let names = NAMES[1..].join(" ");
-        format!(
-            "`{text}` is not a list of allowed types: {names}, and Vec<T>, IntoIter<T>, Option<T>, HashSet<T>, HashMap<K,V>, &T, &mut T, [T], [T;N] and tuples of them"
-        )
-    };
-    let (mut types, mut rest) = (Vec::new(), text);
-    loop {
-        let after = skip_type(rest, 0).ok_or_else(refusal)?;
-        types.push(rest[..rest.len() - after.len()].replace("&mut", "&mut "));
-        match after.strip_prefix(',') {
-            Some(more) => rest = more,
-            None if after.is_empty() => return Ok(types),
-            None => return Err(refusal()),
-        }
+/// Refuses a type that is not on the closed list. With no paths, macros or expressions in it, a
+/// type cannot carry code.
+pub fn check(ty: &str) -> Result<(), String> {
+    if skip_type(&ty.replace(' ', ""), 0) == Some("") {
+        return Ok(());
     }
+    let (names, generics) = (NAMES[1..].join(" "), GENERICS.join("T>, "));
+    Err(format!(
+        "`{ty}` is not among the allowed types: {names}, and {generics}T>, HashMap<K,V>, &T, &mut T, [T], [T;N] and tuples of them"
+    ))
 }
 
 fn skip_type(text: &str, depth: usize) -> Option<&str> {
@@ -44,6 +45,8 @@ fn skip_type(text: &str, depth: usize) -> Option<&str> {
             .strip_prefix(';')
             .map(|length| length.trim_start_matches(|c: char| c.is_ascii_digit()));
         length.unwrap_or(rest).strip_prefix(']')
+    } else if let Some(rest) = text.strip_prefix("()") {
+        Some(rest)
     } else if let Some(rest) = text.strip_prefix('(') {
         let mut rest = inner(rest)?;
         while let Some(more) = rest.strip_prefix(',') {

@@ -19,9 +19,11 @@ const CODES: &[(&str, Codes)] = &[("points", Codes::Points), ("bytes", Codes::By
 const FUNCTION_INPUT: &[(&str, (bool, bool))] =
     &[("codes", (false, false)), ("text", (true, false)), ("stdin", (false, true))];
 
+const LENGTHS: &[(&str, bool)] = &[("none", false), ("after", true)];
+const UNUSED: &[(&str, bool)] = &[("none", false), ("one", true)];
+
 const KEYS: &str = "order input format grid map shell output none truth classes terms index";
-const FUNCTION_KEYS: &str =
-    "entry call ints tuples set ragged string codes types returns answer mutated style";
+const FUNCTION_KEYS: &str = "entry call ints tuples set ragged string codes types returns answer mutated lengths unused style";
 const PROGRAM_KEYS: &str = "newline";
 
 /// What goes before the name of a parameter that is spread.
@@ -107,9 +109,9 @@ impl Shape {
                 "input" => program.channel = choose(Channel::WORDS, &key, value)?,
                 "format" => program.format = choose(Format::WORDS, &key, value)?,
                 "newline" => program.newline = choose(Newline::WORDS, &key, value)?,
-                "types" => function.types = rust_types::parse_types(value)?,
+                "types" => function.types = split_types(value),
                 "returns" => {
-                    let one = rust_types::parse_types(value)?.into_iter().exactly_one();
+                    let one = split_types(value).into_iter().exactly_one();
                     function.returns = Some(one.map_err(|_| "`returns` names one type")?);
                 }
                 "answer" if value.eq_ignore_ascii_case("mutated") => {
@@ -117,6 +119,9 @@ impl Shape {
                         mutable(signature).next().ok_or("no parameter has the answer's type")?;
                     function.mutated.get_or_insert(first);
                 }
+                "answer" if value.eq_ignore_ascii_case("argument") => function.extras.answer = true,
+                "lengths" => function.extras.lengths = choose(LENGTHS, &key, value)?,
+                "unused" => function.extras.unused = choose(UNUSED, &key, value)?,
                 "mutated" => function.mutated = Some(index_of(value, signature)?),
                 "answer" => reading.source = choose(Source::WORDS, &key, value)?,
                 "terms" if !leeway.convention.wants_terms => {
@@ -143,6 +148,7 @@ impl Shape {
         let has_arguments = function.call != Call::Plain
             || function.mutated.is_some()
             || function.strings != Strings::Text
+            || function.extras != FurtherArguments::default()
             || is_spread;
         if reads_stdin && has_arguments {
             return Err("a function with `input=stdin` takes no arguments".to_owned());
@@ -151,10 +157,17 @@ impl Shape {
         }
         function.stdin = reads_stdin.then_some(program.format);
         if calling.is_endless() {
-            let FunctionCalling { entry, returns, .. } = function;
-            function = FunctionCalling { entry, returns, ..FunctionCalling::default() };
+            let FunctionCalling { entry, mut types, returns, extras, .. } = function;
+            let extras = FurtherArguments { unused: extras.unused, ..FurtherArguments::default() };
+            types.retain(|_| extras.unused);
+            function = FunctionCalling { entry, types, returns, extras, ..Default::default() };
             program = ProgramCalling::default();
             calling = Calling { shell: calling.shell, terms: calling.terms, ..Calling::bare(kind) };
+        }
+        if function.extras.unused && !calling.order.is_empty() {
+            return Err("`unused` is for a function that gets no input".to_owned());
+        } else if function.extras.answer && function.mutated.is_some() {
+            return Err("it names two arguments that hold the answer".to_owned());
         }
         let spreadable = calling.spreadable(signature);
         if is_spread {
@@ -198,6 +211,7 @@ impl Shape {
         let types = function.types.join(",").replace(' ', "");
         let styles = function.styles.join(",");
         let input = word(FUNCTION_INPUT, (function.text_input, function.stdin.is_some()));
+        let argument = function.extras.answer.then_some("argument");
         let keys = [
             ("entry", function.entry.as_deref()),
             ("order", Some(order.as_str()).filter(|_| !is_shown)),
@@ -217,7 +231,9 @@ impl Shape {
             ("style", Some(styles.as_str()).filter(|styles| !styles.is_empty())),
             ("newline", word(Newline::WORDS, program.newline)),
             ("shell", calling.shell.word()),
-            ("answer", function.mutated.map(|_| "mutated").or(source)),
+            ("lengths", word(LENGTHS, function.extras.lengths)),
+            ("unused", word(UNUSED, function.extras.unused)),
+            ("answer", function.mutated.map(|_| "mutated").or(argument).or(source)),
             ("mutated", mutated.map(|index| signature.parameters[index].name.as_str())),
             ("output", word(FORMS, reading.form)),
             ("terms", word(Terms::WORDS, calling.terms)),
@@ -237,6 +253,16 @@ impl Shape {
         };
         self.calling.order.iter().map(name).collect()
     }
+}
+
+/// A list of types, cut at the commas that no bracket holds.
+fn split_types(text: &str) -> Vec<String> {
+    let mut depth = 0;
+    let is_between = |c: char| {
+        depth += i32::from("([<".contains(c)) - i32::from(")]>".contains(c));
+        c == ',' && depth == 0
+    };
+    text.split(is_between).map(|ty| ty.replace("&mut", "&mut ")).collect()
 }
 
 fn index_of(name: &str, signature: &Signature) -> Result<usize, String> {

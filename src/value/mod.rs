@@ -186,6 +186,21 @@ impl Value {
         }
     }
 
+    /// The value of this type that is empty, zero or none.
+    pub fn blank(ty: &Type) -> Value {
+        match ty {
+            Type::Int | Type::BigInt | Type::Float => Value::sample(ty, 0),
+            Type::Bool => Value::Bool(false),
+            Type::Char => Value::Char('\0'),
+            Type::String | Type::Text => Value::String(String::new()),
+            Type::Maybe(_) => Value::None,
+            Type::Tuple(items) => Value::Tuple(items.iter().map(Value::blank).collect()),
+            Type::Grid | Type::List(_) | Type::Ragged(_) | Type::Set(_) | Type::Map(_) => {
+                Value::List(Vec::new())
+            }
+        }
+    }
+
     /// About how many numbers, characters and inner lists it holds. An empty list has none.
     pub fn size(&self) -> usize {
         match self {

@@ -66,8 +66,8 @@ fn a_pinned_shape_is_the_only_one_tried() {
     assert_eq!(pinned("a.rs", "|a,b|a-b", "function types=i8,i8")["shape"], "function types=i8,i8");
     assert_eq!(pinned("a.rs", "|a,b|a-b", "function types=u64,u64")["verdict"], "wrong-answer");
     for (shape, problem) in [
-        ("function types=[u8;{7}],i8", "not a list of allowed types"),
-        ("function types=std::num::Wrapping<i8>,i8", "not a list of allowed types"),
+        ("function types=[u8;{7}],i8", "not among the allowed types"),
+        ("function types=std::num::Wrapping<i8>,i8", "not among the allowed types"),
         ("function ordre=a,b", "did you mean `order`?"),
         ("function order=a,a", "must name each of a,b once"),
         ("program call=curried", "unknown key `call`"),

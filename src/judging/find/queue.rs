@@ -225,7 +225,8 @@ impl<'a> CallingQueue<'a> {
     }
 
     fn brief(&self, kind: Kind) -> Duration {
-        let least = if kind == Kind::Function { BRIEF_CALL } else { BRIEF_RUN };
+        let call = BRIEF_CALL.max(self.prover.facts.warm_up);
+        let least = if kind == Kind::Function { call } else { BRIEF_RUN };
         least.max(self.pace.work * 3).min(self.prover.limit())
     }
 

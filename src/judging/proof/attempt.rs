@@ -235,7 +235,7 @@ impl Tally {
             given: Vec::new(),
             is_own_value: [false; MOST_CLASSES],
             had_shortcut: false,
-            silent: calling.function().mutated.is_some()
+            silent: calling.function().leaves_answer()
                 || reading.is_printed()
                     && !reading.truth.is_by_ending()
                     && examiner.leeway.takes_functions,

@@ -258,7 +258,9 @@ impl<'a> Examiner<'a> {
             self.read(case, response, (calling, Reading::default()))
                 .is_ok_and(|(it, _)| it != case.input[index])
         };
-        calling.function().mutated.map_or(!response.stdout.trim_ascii().is_empty(), is_changed)
+        let has_printed = !response.stdout.trim_ascii().is_empty();
+        calling.function().extras.answer
+            || calling.function().mutated.map_or(has_printed, is_changed)
     }
 
     /// How `response` fails `case`, if it does.

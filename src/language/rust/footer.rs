@@ -32,6 +32,10 @@ pub fn around(
     let (function, _) =
         syntax::parse(code, signature.parameters.len(), own.entry.as_deref()).ok()?.function?;
     let declared = &function.parameters.types;
+    let is_open = |it: &String| it.contains("Iterator<");
+    if own.types.iter().chain(&own.returns).any(is_open) {
+        return None;
+    }
     let count = if own.call == Call::List { 1 } else { signature.parameters.len() };
     let stated = |at: usize| {
         own.types
@@ -168,6 +172,7 @@ fn literal(value: &Value, ty: &Type) -> Option<String> {
                 ("Option", _, Value::None) => "None".to_owned(),
                 ("Option", [item], _) => format!("Some({})", literal(value, item)?),
                 ("Vec", [item], _) => format!("vec![{}]", items(item)?),
+                ("Iter", ..) => return None,
                 ("IntoIter", [item], _) => format!("vec![{}].into_iter()", items(item)?),
                 (_, [item], _) => format!("vec![{}].into_iter().collect()", items(item)?),
                 (_, [key, item], _) => format!(

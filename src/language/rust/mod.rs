@@ -5,7 +5,6 @@ pub mod footer;
 pub mod parameters;
 mod scopes;
 pub mod syntax;
-pub mod types;
 pub mod unit;
 
 /// `parent.rs` as an object file. It lies idle in a cold run, so one binary serves both.

@@ -1,11 +1,15 @@
 //! What the text of a Rust function shows of its parameters.
 
+use std::sync::LazyLock;
+
 use quote::ToTokens;
+use regex::Regex;
 use syn::{
     Expr, FnArg, GenericArgument, Pat, PathArguments, ReturnType, Stmt, Type, TypeParamBound,
 };
 
 use super::scopes::identifiers;
+use crate::language::typed::{Head, StatedType};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Parameters {
@@ -18,6 +22,21 @@ pub struct Parameters {
 }
 
 impl Parameters {
+    /// A function that does not show its parameters is taken to have as many as are `wanted`.
+    pub fn head(&self, wanted: usize) -> Head {
+        let mut written = self.types.iter();
+        let mut stated = |&is_declared: &bool| match written.next().map(|it| as_in_shapes(it)) {
+            written if is_declared => StatedType::Fully(written.unwrap_or_default()),
+            Some(pattern) if pattern.contains('_') && pattern != "_" => StatedType::Partly(pattern),
+            _ => StatedType::Not,
+        };
+        let groups = match self.groups.is_empty() {
+            true => vec![vec![StatedType::Not; wanted]],
+            false => self.groups.iter().map(|it| it.iter().map(&mut stated).collect()).collect(),
+        };
+        Head { groups, optional: 0, declares_return: self.declares_return }
+    }
+
     pub fn of_item(signature: &syn::Signature) -> Self {
         let generics = signature.generics.type_params().map(|generic| generic.ident.to_string());
         let generics: Vec<String> = generics.collect();
@@ -59,6 +78,14 @@ impl Parameters {
         }
         (!found.groups.is_empty()).then_some(found)
     }
+}
+
+/// A type's tokens without its paths, lifetimes and blanks, and with an iterator as a shape has it.
+fn as_in_shapes(tokens: &str) -> String {
+    static SPARE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?-u:\w+ ::|'\w+( ,)?|\bdyn\b|\bItem =| )").expect("it is valid")
+    });
+    SPARE.replace_all(tokens, "").replace("<>", "")
 }
 
 /// Whether a type is written out in full.

@@ -132,6 +132,7 @@ struct Defined {
     parameters: Option<Parameters>,
     /// The expression that needs its types from the judge if it is the entry.
     untyped: Option<Range<usize>>,
+    is_macro: bool,
 }
 
 #[derive(Default)]
@@ -159,7 +160,11 @@ fn function(
         );
     };
     defined.retain(|it| it.definition.name != "main");
-    let functions = defined.iter().filter(|it| it.parameters.is_some()).collect_vec();
+    let mut functions = defined.iter().filter(|it| it.parameters.is_some()).collect_vec();
+    // Beside a function or a `main`, a macro is a helper, unless the shape names it.
+    if pinned.is_none() && (is_program(tokens, 0) || functions.iter().any(|it| !it.is_macro)) {
+        functions.retain(|it| !it.is_macro);
+    }
     if functions.is_empty() {
         return Ok(None);
     }
@@ -175,14 +180,22 @@ fn function(
         wanted,
         pinned,
     )?;
-    let Defined { parameters, untyped, .. } = functions[choice.index];
+    let Defined { parameters, untyped, is_macro, .. } = functions[choice.index];
+    if let Some(name) = choice.name.as_ref().filter(|_| *is_macro) {
+        let names = (0..wanted).map(|at| format!("judge_{at}")).collect_vec();
+        let taken = names.iter().map(|it| format!("mut {it}")).join(",");
+        let closure = format!("|{taken}|{name}!({}))", names.join(","));
+        let call = [Glue::Text(format!(";let {ANONYMOUS}=")), Glue::Typing, Glue::Text(closure)];
+        glue.extend(call.map(|it| (source.len(), it)));
+    }
     if let Some(span) = untyped {
         let named = choice.name.is_none().then(|| Glue::Text(format!("let {ANONYMOUS}=")));
         glue.extend(named.into_iter().chain([Glue::Typing]).map(|glue| (span.start, glue)));
         glue.insert(0, (span.end, Glue::Text(")".to_owned())));
     }
     glue.sort_by_key(|(at, _)| *at);
-    let variable = choice.name.clone().unwrap_or_else(|| ANONYMOUS.to_owned());
+    let variable =
+        choice.name.clone().filter(|_| !is_macro).unwrap_or_else(|| ANONYMOUS.to_owned());
     let parameters = parameters.clone().unwrap_or_default();
     Ok(Some((ParsedFunction { variable, glue, parameters, runs }, choice)))
 }
@@ -278,12 +291,13 @@ impl Body {
             definition: Definition { name, sort, at: None, uses },
             parameters,
             untyped: (!is_typed).then_some(span),
+            is_macro: false,
         }));
         Ok(())
     }
 
     fn has_function(&self) -> bool {
-        self.defined.iter().any(|it| it.parameters.is_some())
+        self.defined.iter().any(|it| it.parameters.is_some() && !it.is_macro)
     }
 
     fn item(&mut self, item: &Item) {
@@ -295,8 +309,10 @@ impl Body {
             | Item::Static(syn::ItemStatic { ident, ty, expr, .. }) => {
                 (vec![ident.to_string()], Parameters::of_value(expr, Some(ty)))
             }
-            Item::Macro(syn::ItemMacro { ident: Some(name), .. })
-            | Item::Mod(syn::ItemMod { ident: name, .. }) => (vec![name.to_string()], None),
+            Item::Macro(syn::ItemMacro { ident: Some(name), .. }) => {
+                (vec![name.to_string()], Some(Parameters::default()))
+            }
+            Item::Mod(syn::ItemMod { ident: name, .. }) => (vec![name.to_string()], None),
             Item::Impl(_) | Item::Trait(_) => {
                 let words = identifiers(quote::ToTokens::to_token_stream(item)).tuple_windows();
                 let methods = words.filter(|(before, _)| before == "fn");
@@ -309,6 +325,7 @@ impl Body {
             definition: Definition { name, sort: Sort::Function, at: None, uses: uses.clone() },
             parameters: parameters.clone(),
             untyped: None,
+            is_macro: matches!(item, Item::Macro(_)),
         }));
     }
 }

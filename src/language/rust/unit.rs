@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::syntax::{Glue, ParsedFunction};
-use super::types::Typing;
+use crate::language::typed::Typing;
 
 pub const FILE: &str = "main.rs";
 
@@ -26,7 +26,23 @@ struct Segment {
 
 /// Types as a shape names them, with the paths that those outside the prelude need.
 pub fn with_paths(types: &str) -> String {
-    types.replace("IntoIter<", "std::vec::IntoIter<").replace("Hash", "std::collections::Hash")
+    let with_path = |word: &str| {
+        let name = word.trim_end_matches(|c: char| !c.is_alphanumeric());
+        match name {
+            "IntoIter" => format!("std::vec::{word}"),
+            "Iter" => format!("std::slice::{word}'static,"),
+            "Chars" | "Bytes" => format!("std::str::{name}<'static>{}", &word[name.len()..]),
+            "Iterator" => format!("dyn {word}Item="),
+            "VecDeque" | "HashSet" | "HashMap" | "BTreeSet" => format!("std::collections::{word}"),
+            _ => word.to_owned(),
+        }
+    };
+    types.split_inclusive(|c: char| !c.is_alphanumeric()).map(with_path).collect()
+}
+
+/// The type of the items, if the stated result is any iterator.
+fn items_of(returns: &str) -> Option<&str> {
+    returns.strip_prefix("Iterator<")?.strip_suffix('>')
 }
 
 impl Unit {
@@ -48,8 +64,10 @@ impl Unit {
     pub fn source(&self, typings: &[&Typing]) -> String {
         let copy = |(index, typing): (usize, &&Typing)| {
             let parameters = typing.parameters.iter().map(|ty| format!("{ty},")).join("");
-            let (returns, rest) =
-                (typing.returns.as_deref().unwrap_or("_"), ",_".repeat(self.groups.len() + 1));
+            let returns = typing.returns.as_deref().unwrap_or("_");
+            let returns =
+                items_of(returns).map_or(format!("(),{returns}"), |it| format!("({it},),_"));
+            let rest = ",_".repeat(self.groups.len() + 1);
             let types = with_paths(&format!("{parameters}{returns}{rest}"));
             let glued = |Segment { text, glue, .. }: &Segment| match glue {
                 Glue::Text(glue) => format!("\n{text}\n{glue}"),
@@ -93,9 +111,14 @@ impl Unit {
             .flatten()
             .map(|index| format!("let a{index}=judge_harness::argument(values,{index},out)?;"));
         let calls = groups.iter().map(|group| format!("({})", list(group, "a")));
-        let generics = format!("<{arguments}R:judge_harness::Answer<M>,M,{}>", links.format(","));
+        let generics = format!(
+            "<{arguments}I,R:JudgeItems<I>+judge_harness::Answer<M>,M,{}>",
+            links.format(",")
+        );
         format!(
-            "fn judge_type{generics}(f:F0)->F0{{f}}fn judge_call{generics}(mut f:F0){{\
+            "trait JudgeItems<I>{{}}impl<R>JudgeItems<()>for R{{}}\
+             impl<T,R:Iterator<Item=T>>JudgeItems<(T,)>for R{{}}\
+             fn judge_type{generics}(f:F0)->F0{{f}}fn judge_call{generics}(mut f:F0){{\
              judge_harness::serve(&mut|values,out|{{{}out.finish(f{});Ok(())}})}}",
             taken.format(""),
             calls.format(""),

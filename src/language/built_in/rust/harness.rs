@@ -20,6 +20,15 @@ pub enum Value {
     None,
 }
 
+impl Value {
+    fn has_text(&self) -> bool {
+        match self {
+            Value::List(items) => items.iter().any(Value::has_text),
+            other => matches!(other, Value::Text(_)),
+        }
+    }
+}
+
 /// A type that a parameter may have. References are to leaked memory, so any lifetime suits them.
 pub trait Argument: Sized + 'static {
     fn take(value: &Value) -> Option<Self>;
@@ -27,6 +36,11 @@ pub trait Argument: Sized + 'static {
     /// Spells it as an answer, once the entry has changed it.
     fn show(&self, out: &mut Reply) {
         out.text('x', std::any::type_name::<Self>());
+    }
+
+    /// Spells a sequence of this type.
+    fn show_many(items: &[Self], out: &mut Reply) {
+        out.list(items.iter().map(Shown));
     }
 
     /// A string as a sequence of this type.
@@ -72,13 +86,19 @@ pub struct Reply {
     /// How many items to take, if the answer is to be an iterator with no end.
     terms: Option<usize>,
     wants_truth: bool,
+    /// Whether the bytes in the argument that is the answer were a string's.
+    has_text: bool,
 }
 
 impl Reply {
     fn text(&mut self, tag: char, text: &str) {
+        self.bytes(tag, text.as_bytes());
+    }
+
+    fn bytes(&mut self, tag: char, bytes: &[u8]) {
         self.line.push(' ');
         self.line.push(tag);
-        for byte in text.bytes() {
+        for byte in bytes {
             let _ = write!(self.line, "{:02x}", byte);
         }
     }
@@ -99,10 +119,6 @@ impl Reply {
             }
         }
         self.line.push_str(" ]");
-    }
-
-    fn show_all<'a, T: Argument + 'a>(&mut self, items: impl IntoIterator<Item = &'a T>) {
-        self.list(items.into_iter().map(Shown));
     }
 
     /// Spells the answer of a call that has this `result`.
@@ -184,6 +200,10 @@ impl Argument for u8 {
         }
     }
 
+    fn show_many(items: &[Self], out: &mut Reply) {
+        if out.has_text { out.bytes('s', items) } else { items.give(out) }
+    }
+
     fn take_text(text: &str) -> Option<Vec<Self>> {
         Some(text.as_bytes().to_vec())
     }
@@ -258,13 +278,48 @@ impl<T: Argument> Argument for Vec<T> {
     }
 
     fn show(&self, out: &mut Reply) {
-        out.show_all(self);
+        T::show_many(self, out);
     }
 }
 
-impl<T: Argument> Argument for std::vec::IntoIter<T> {
+impl Argument for &'static mut str {
     fn take(value: &Value) -> Option<Self> {
-        Vec::take(value).map(Vec::into_iter)
+        <&mut String>::take(value).map(String::as_mut_str)
+    }
+}
+
+impl Argument for () {
+    fn take(value: &Value) -> Option<Self> {
+        if let Value::None = value { Some(()) } else { None }
+    }
+}
+
+/// Types that are made from another, and cannot hold an answer.
+macro_rules! iterators {
+    ($([$($item:ident)?] $name:ty = $from:ty, $make:expr;)*) => {$(
+        impl<$($item: Argument)?> Argument for $name {
+            fn take(value: &Value) -> Option<Self> {
+                <$from as Argument>::take(value).map($make)
+            }
+        }
+    )*};
+}
+iterators! {
+    [] std::str::Chars<'static> = &str, str::chars;
+    [] std::str::Bytes<'static> = &str, str::bytes;
+    [T] std::vec::IntoIter<T> = Vec<T>, Vec::into_iter;
+    [T] std::slice::Iter<'static, T> = &[T], <[T]>::iter;
+    [T] Box<dyn Iterator<Item = T>> = Vec<T>, |items| Box::new(items.into_iter()) as _;
+    [T] &'static mut dyn Iterator<Item = T> = Box<dyn Iterator<Item = T>>, |it| Box::leak(it) as _;
+}
+
+impl<T: Argument> Argument for std::collections::VecDeque<T> {
+    fn take(value: &Value) -> Option<Self> {
+        Vec::take(value).map(Into::into)
+    }
+
+    fn show(&self, out: &mut Reply) {
+        out.list(self.iter().map(Shown));
     }
 }
 
@@ -274,7 +329,7 @@ impl<T: Argument, const N: usize> Argument for [T; N] {
     }
 
     fn show(&self, out: &mut Reply) {
-        out.show_all(self);
+        T::show_many(self, out);
     }
 }
 
@@ -317,7 +372,7 @@ macro_rules! references {
 }
 references! {
     T = T, T::show;
-    [T] = Vec<T>, |items: &[T], out: &mut Reply| out.show_all(items);
+    [T] = Vec<T>, T::show_many;
 }
 
 macro_rules! printed {
@@ -341,7 +396,7 @@ macro_rules! strings {
         }
     )*};
 }
-strings!(char, String, &str, Box<str>, std::borrow::Cow<'_, str>);
+strings!(char, String, &str, &mut str, &mut String, Box<str>, std::borrow::Cow<'_, str>);
 
 impl Answer<Plain> for bool {
     fn give(self, out: &mut Reply) {
@@ -487,6 +542,7 @@ pub fn argument<T: Argument>(
     let (taken, loan) = (values.get(index).and_then(T::take), LAST_LOAN.take());
     if let Some((_, kept)) = out.watched.as_mut().filter(|(place, _)| *place == index) {
         *kept = loan;
+        out.has_text = values.get(index).is_some_and(Value::has_text);
     }
     taken.ok_or_else(std::any::type_name::<T>)
 }
@@ -558,6 +614,7 @@ pub fn serve(call: &mut Call) {
         watched: None,
         terms: None,
         wants_truth: false,
+        has_text: false,
     };
     reply.send("ready", "\n");
     loop {
