@@ -14,8 +14,11 @@ import java.util.jar.Attributes;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
+import javax.tools.DiagnosticListener;
 import javax.tools.FileObject;
 import javax.tools.ForwardingJavaFileManager;
+import javax.tools.JavaCompiler;
+import javax.tools.JavaFileManager;
 import javax.tools.JavaFileObject;
 import javax.tools.SimpleJavaFileObject;
 import javax.tools.ToolProvider;
@@ -23,67 +26,88 @@ import javax.tools.ToolProvider;
 /** Compiles a source into a jar that runs it, whatever its classes are called. */
 final class Build {
   /** By name, the outer ones first. As files, `a` and `A` would be one on a Mac. */
-  private static final Map<String, ByteArrayOutputStream> CLASSES =
+  static final Map<String, ByteArrayOutputStream> CLASSES =
       new TreeMap<>(Comparator.comparing(String::length).thenComparing(Comparator.naturalOrder()));
+
+  private static final JavaCompiler COMPILER = ToolProvider.getSystemJavaCompiler();
+  private static final JavaFileManager FILES =
+      new ForwardingJavaFileManager<>(COMPILER.getStandardFileManager(null, null, null)) {
+        @Override
+        public JavaFileObject getJavaFileForOutput(
+            Location place, String name, JavaFileObject.Kind kind, FileObject sibling) {
+          return new SimpleJavaFileObject(URI.create("class"), kind) {
+            @Override
+            public OutputStream openOutputStream() {
+              CLASSES.put(name, new ByteArrayOutputStream());
+              return CLASSES.get(name);
+            }
+          };
+        }
+      };
 
   private Build() {}
 
-  /** Takes the source's file, the jar's, and the entry's flags. */
+  /** Takes the jar's file, and then the sources' files and the entry's flags. */
   public static void main(String[] arguments) throws IOException, ClassNotFoundException {
-    if (!compile(arguments[0], arguments.length > 2)) {
+    var sources = new ArrayList<JavaFileObject>();
+    for (String name : List.of(arguments).subList(1, arguments.length)) {
+      if (!name.startsWith("-")) {
+        sources.add(source(name, read(name)));
+      }
+    }
+    if (!task(sources, arguments.length > sources.size() + 1, null).call()) {
       System.exit(1);
     }
     String main = mainClass();
     if (main == null) {
-      System.err.println("no class has a `main` method; a Java entry must be a full program");
+      System.err.println("no class has a `main` method; a function must stand outside any class");
       System.exit(1);
     }
+    writeJar(arguments[0], main);
+  }
+
+  static String read(String file) throws IOException {
+    return new String(Files.readAllBytes(Path.of(file)), "UTF-8");
+  }
+
+  static JavaFileObject source(String file, String text) {
+    return new SimpleJavaFileObject(URI.create(file), JavaFileObject.Kind.SOURCE) {
+      @Override
+      public CharSequence getCharContent(boolean ignoresErrors) {
+        return text;
+      }
+
+      @Override
+      public boolean isNameCompatible(String name, Kind kind) {
+        return !name.endsWith("-info");
+      }
+    };
+  }
+
+  /** Its classes go to `CLASSES`. With no listener, its errors go to stderr. */
+  static JavaCompiler.CompilationTask task(
+      List<JavaFileObject> sources, boolean hasPreview, DiagnosticListener<JavaFileObject> listener)
+      throws IOException {
+    // The usual way to join strings has each run spend tens of milliseconds on making code.
+    var options = new ArrayList<>(List.of("-XDstringConcat=inline", "-proc:none", "-nowarn"));
+    options.addAll(List.of("-classpath", Files.createDirectories(Path.of("none")).toString()));
+    options.addAll(List.of("-Xmaxerrs", listener == null ? "100" : "1000000"));
+    if (hasPreview) {
+      options.addAll(List.of("--enable-preview", "-source", "" + Runtime.version().feature()));
+    }
+    return COMPILER.getTask(null, FILES, listener, options, null, sources);
+  }
+
+  static void writeJar(String file, String main) throws IOException {
     Manifest manifest = new Manifest();
     manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
     manifest.getMainAttributes().put(Attributes.Name.MAIN_CLASS, main);
-    try (var jar = new JarOutputStream(Files.newOutputStream(Path.of(arguments[1])), manifest)) {
+    try (var jar = new JarOutputStream(Files.newOutputStream(Path.of(file)), manifest)) {
       for (String name : CLASSES.keySet()) {
         jar.putNextEntry(new JarEntry(name.replace('.', '/') + ".class"));
         CLASSES.get(name).writeTo(jar);
       }
     }
-  }
-
-  private static boolean compile(String file, boolean hasPreview) throws IOException {
-    String text = new String(Files.readAllBytes(Path.of(file)), "UTF-8");
-    JavaFileObject source =
-        new SimpleJavaFileObject(URI.create(file), JavaFileObject.Kind.SOURCE) {
-          @Override
-          public CharSequence getCharContent(boolean ignoresErrors) {
-            return text;
-          }
-
-          @Override
-          public boolean isNameCompatible(String name, Kind kind) {
-            return !name.endsWith("-info");
-          }
-        };
-    // The usual way to join strings has each run spend tens of milliseconds on making code.
-    var options = new ArrayList<>(List.of("-XDstringConcat=inline", "-proc:none", "-nowarn"));
-    options.addAll(List.of("-classpath", Files.createDirectory(Path.of("none")).toString()));
-    if (hasPreview) {
-      options.addAll(List.of("--enable-preview", "-source", "" + Runtime.version().feature()));
-    }
-    var compiler = ToolProvider.getSystemJavaCompiler();
-    var files =
-        new ForwardingJavaFileManager<>(compiler.getStandardFileManager(null, null, null)) {
-          @Override
-          public JavaFileObject getJavaFileForOutput(
-              Location place, String name, JavaFileObject.Kind kind, FileObject sibling) {
-            return new SimpleJavaFileObject(URI.create("class"), kind) {
-              @Override
-              public OutputStream openOutputStream() {
-                return CLASSES.computeIfAbsent(name, key -> new ByteArrayOutputStream());
-              }
-            };
-          }
-        };
-    return compiler.getTask(null, files, null, options, null, List.of(source)).call();
   }
 
   /** It loads the classes, and runs none of their code. */
