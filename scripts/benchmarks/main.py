@@ -14,10 +14,11 @@ import rejecting
 import serving
 import squeezing
 import starting
+import typed
 from timing import JUDGE, REPOSITORY, run
 
 PARTS = accepting.PARTS | rejecting.PARTS | championship.PARTS | serving.PARTS | starting.PARTS
-PARTS |= squeezing.PARTS | inferring.PARTS | building.PARTS
+PARTS |= squeezing.PARTS | inferring.PARTS | building.PARTS | typed.PARTS
 
 
 def main() -> None:
