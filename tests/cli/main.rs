@@ -51,5 +51,6 @@ mod squeeze;
 mod starters;
 mod support;
 mod systems;
+mod typed;
 mod types;
 mod verdicts;
