@@ -129,6 +129,9 @@ fn haskell_takes_names_operators_and_expressions() {
         power uncurry(^) ⇒ accepted: call=list
         twice {-#LANGUAGE LambdaCase#-}⏎\case 0->0;n->n/0.5
         sums map sum
+        count f n=do x<-[1..n];[x]
+        total f l=sum l⏎(a#b)c=f a+1 ⇒ rejected
+        mirror interact reverse ⇒ accepted: newline=none
         evens [2,4..] ⇒ accepted: terms=all
         "#,
     );
@@ -153,6 +156,8 @@ fn java_takes_lambdas_references_and_methods() {
         power (a,b)->{var r=a;for(;b-->1;)r*=a;return r;} ⇒ accepted: types=long,long
         power java.util.function.IntBinaryOperator f=(a,b)->(int)Math.pow(a,b); ⇒ wrong-answer
         power a->b->(long)g(a,b)⏎double g(int a,int b){return Math.pow(a,b);}
+        twice int f(int n,int...a){return n*2;}
+        twice v->new java.util.Scanner(System.in).nextInt()*2 ⇒ accepted: input=stdin
         twice (Long n)->n*2
         sums m->java.util.Arrays.stream(m).map(r->{int s=0;for(int x:r)s+=x;return s;})
         evens v->{for(int i=0;;)System.out.println(i+=2);} ⇒ accepted: unused=one
@@ -199,6 +204,9 @@ fn cpp_takes_functions_lambdas_and_references() {
         count [](int n,auto&v){for(int i=0;i<n;)v.push_back(++i);}
         power long f(int a,int b,long r=1){return b?f(a,b-1,r*a):r;}
         power auto f=[](int a,int b){int r=1;for(;b--;)r*=a;return r;}; ⇒ wrong-answer
+        total [](auto v){return v.sum();}
+        shout [](auto s,auto&o){for(int c:s)o<<char(c>96?c-32:c);}
+        order #import<algorithm>⏎std::ranges::sort
         twice [](int&n){n*=2;}
         sums #import<vector>⏎using namespace std;[](vector<vector<int>>m){vector<int>r;for(auto l:m){r.push_back(0);for(int x:l)r.back()+=x;}return r;}
         "#,

@@ -48,7 +48,7 @@ struct TypeChoice {
 pub struct Head {
     /// The parameters of each call in a curried chain. Empty if the text does not show them.
     pub groups: Vec<Vec<StatedType>>,
-    /// How many at the end of the last call have a default.
+    /// How many at the end of the last call have a default, or take any number.
     pub optional: usize,
     pub declares_return: bool,
 }

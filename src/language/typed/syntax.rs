@@ -148,10 +148,7 @@ impl SourcePatterns {
                 return parts;
             };
             let span = at..at + found[0].len();
-            let written =
-                captured(&found, "name", at).map(|it| bare[it].trim_with(|c| "(`) ".contains(c)));
-            let name =
-                written.filter(|it| NAME.find(it).is_some_and(|name| name.len() == it.len()));
+            let name = captured(&found, "name", at).and_then(|it| defined_by(&bare[it]));
             let is_anonymous = kind.file.as_deref() == Some(EXPRESSION);
             let name = name.map(as_name).or(is_anonymous.then(|| format!("#{at}")));
             parts.push(FoundPart {
@@ -191,7 +188,8 @@ impl FoundPart<'_> {
         let mut next = self.parameters.clone();
         while let Some(list) = next {
             let parameters = split_parameters(&bare[list.clone()]);
-            head.optional = parameters.iter().rev().take_while(|it| it.contains(&b'=')).count();
+            let is_optional = |it: &&&[u8]| it.contains(&b'=') || it.contains_str("...");
+            head.optional = parameters.iter().rev().take_while(is_optional).count();
             let stated = |written: &&[u8]| {
                 let written = written.split_str("=").next().unwrap_or_default().trim_ascii();
                 let is_open = || open.as_ref().is_some_and(|it| it.is_match(written));
@@ -208,6 +206,17 @@ impl FoundPart<'_> {
         }
         head
     }
+}
+
+/// The name in a capture: its only token, or else the operator between patterns, as in `(a#b)`.
+fn defined_by(written: &[u8]) -> Option<&[u8]> {
+    let tokens = NAME.find_iter(written).map(|it| it.as_bytes()).collect_vec();
+    let is_operator = |it: &&[u8]| it[0].is_ascii_punctuation() && !b"_:@".contains(&it[0]);
+    match tokens[..] {
+        [only] => Some(only),
+        _ => tokens.into_iter().find(is_operator).or_else(|| written.split_str("`").nth(1)),
+    }
+    .filter(|it| !it.is_empty())
 }
 
 /// An operator is in parentheses, as it is where it stands alone.
@@ -278,6 +287,11 @@ mod tests {
             ("haskell", "import Data.List;sort.g\ng=map(+1)", "sort.g"),
             ("haskell", "a#b|a<b=a|1>0=b\nf x=x#';'", "f"),
             ("haskell", "g x=1;(a:b)%c=g a", "(%)"),
+            ("haskell", "f l=l\n((x:r)#b)c=f r", "(#)"),
+            ("haskell", "l#n=do x<-l;[x*n]", "(#)"),
+            ("haskell", "f x|let a=1;b=2=a", "f"),
+            ("haskell", "g=let a=1;b=2in a;f x=g", "f"),
+            ("haskell", "let f 0=1;f n=n in f", "let f 0=1;f n=n in f"),
             ("haskell", "h x=do g;print x\n where g=1", "h"),
             ("haskell", "\\x->let a=1;b=2in a==b", "\\x->let a=1;b=2in a==b"),
             ("java", "import java.util.*;a->b->{return\"}\";}", "a->b->{return\"}\";} _/_"),

@@ -16,7 +16,7 @@ FILENAME == ARGV[1] {
     }
     type = $at
     if (sub(/^=/, "", type)) type = "judge::Declared<void(" type ")>"
-    else for (left = type; match(left, /string|vector|list|deque|set|map|pair|tuple|optional/); left = substr(left, RSTART + RLENGTH)) {
+    else for (left = type; match(left, /ostringstream|valarray|string|vector|list|deque|set|map|pair|tuple|optional/); left = substr(left, RSTART + RLENGTH)) {
       used[substr(left, RSTART, RLENGTH)]
     }
     if (mode == "check") taken = taken type "& judge_" at " = judge::any<" type ">(); "
@@ -32,7 +32,7 @@ END {
   # The headers must not meet the entry's macros, though its parameters' types may need them.
   print "\n#line 1 \"the call\""
   for (name in macros) printf "#pragma push_macro(\"%s\")\n#undef %s\n", name, name
-  for (name in used) printf "#include <%s>\nnamespace judge_typings { using std::%s; }\n", name == "pair" ? "utility" : name, name
+  for (name in used) printf "#include <%s>\nnamespace judge_typings { using std::%s; }\n", name == "pair" ? "utility" : name == "ostringstream" ? "sstream" : name, name
   print "#include \"judge/harness.hpp\"\nnamespace judge_typings {"
   for (number = 0; number < count; number++) printf "void judge_typing_%d();\n", number
   printf "}\nint main(int, char **words) { void (*calls[])() = {"

@@ -45,6 +45,8 @@ template <class T> void take(T &to, const Value &value) {
     Item *start = static_cast<Item *>(allocate(all.size, sizeof(Item)));
     for (long at = 0; at < all.size; at++) judge::take(start[at], all.items[at]);
     to = start;
+  } else if constexpr (requires { to.str(); }) {
+    if (value.size > 0) misfit();
   } else if constexpr (requires { to.has_value(); }) {
     if (value.tag != 'N') judge::take(to.emplace(), value);
   } else if constexpr (requires { to.remove_prefix(1); }) {
@@ -118,6 +120,10 @@ template <class T> void give(const T &answer) {
     if (!answer) put_text('N', "nullptr");
     else if (count < 0) put_text('x', "a pointer to an array of unknown length");
     else judge::give_all(" [", answer, answer + count, wants_text() || count_at(answer) < 0);
+  } else if constexpr (requires { answer.str(); }) {
+    judge::give(answer.str());
+  } else if constexpr (requires { answer.quot; answer.rem; }) {
+    put(" ["), judge::give(answer.quot), judge::give(answer.rem), put(" ]");
   } else if constexpr (requires { answer.has_value(); *answer; }) {
     answer ? judge::give(*answer) : put_text('N', "nullopt");
   } else if constexpr (requires { answer.first; answer.second; }) {

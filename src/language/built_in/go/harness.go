@@ -246,6 +246,10 @@ func hasText(kind value) bool {
 	return found
 }
 
+func takes(function reflect.Type, count int) bool {
+	return function.NumIn() == count || function.IsVariadic() && function.NumIn() == count+1
+}
+
 // call makes one call, and gives the verb of its reply. It calls `start` once the arguments are ready.
 func call(function reflect.Value, wishes []value, groups []value, start func()) (verb string) {
 	defer func() {
@@ -262,7 +266,7 @@ func call(function reflect.Value, wishes []value, groups []value, start func()) 
 	var all []reflect.Value
 	results := []reflect.Type{function.Type()}
 	for _, group := range groups {
-		if len(results) != 1 || results[0].Kind() != reflect.Func || results[0].NumIn() != len(group.items) {
+		if len(results) != 1 || results[0].Kind() != reflect.Func || !takes(results[0], len(group.items)) {
 			panic(misfit("it does not take its arguments in this way"))
 		}
 		taker := results[0]
@@ -277,7 +281,7 @@ func call(function reflect.Value, wishes []value, groups []value, start func()) 
 	returned, rest := []reflect.Value{function}, all
 	for _, group := range groups {
 		invoke := returned[0].Call
-		if returned[0].Type().IsVariadic() {
+		if taker := returned[0].Type(); taker.IsVariadic() && taker.NumIn() == len(group.items) {
 			invoke = returned[0].CallSlice
 		}
 		returned, rest = invoke(rest[:len(group.items)]), rest[len(group.items):]

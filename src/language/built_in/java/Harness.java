@@ -96,7 +96,8 @@ final class Harness {
   private static Method method(Class<?> owner, String name, int count) {
     for (Method method : name == null ? owner.getMethods() : owner.getDeclaredMethods()) {
       boolean isOwn = Modifier.isAbstract(method.getModifiers()) && !method.getName().equals("equals");
-      if ((name == null ? isOwn : method.getName().equals(name)) && method.getParameterCount() == count) {
+      int spare = method.getParameterCount() - count;
+      if ((name == null ? isOwn : method.getName().equals(name)) && (spare == 0 || spare == 1 && method.isVarArgs())) {
         method.setAccessible(true);
         return method;
       }
@@ -121,6 +122,9 @@ final class Harness {
       for (int at = 0; at < group.items.size(); at++) {
         Type type = Values.within(taker, method.getGenericParameterTypes()[at]);
         all.add(Values.take(group.items.get(at), type));
+      }
+      if (method.getParameterCount() > group.items.size()) {
+        all.add(Array.newInstance(method.getParameterTypes()[group.items.size()].getComponentType(), 0));
       }
       taker = Values.within(taker, method.getGenericReturnType());
       methods.add(method);
