@@ -44,7 +44,7 @@ pub fn callings(
         ..Abilities::default()
     };
     let mut variants = list::functions(setup.signature, options, calls);
-    if least == 0 && setup.may_read_stdin(words) {
+    if least <= usize::from(typings.has("unused")) && setup.may_read_stdin(words) {
         variants.extend(list::reading_functions(setup.signature));
     }
     let variants = setup.leeway.variants(variants, true);
@@ -101,9 +101,14 @@ fn calls(head: &Head, wanted: usize) -> Vec<Call> {
 /// if an argument could be changed into the answer.
 fn extended(calling: &Calling, typings: &Typings, head: &Head, has_room: bool) -> Vec<Calling> {
     let own = calling.function();
-    let (is_empty, is_whole) = (calling.order.is_empty(), own.call != Call::List);
+    let (is_empty, is_whole) =
+        (calling.order.is_empty() || own.stdin.is_some(), own.call != Call::List);
     let lengths = typings.has("length") && is_whole && head.groups.len() == 1 && !is_empty;
-    let answer = has_room && is_whole && own.mutated.is_none() && !calling.is_endless();
+    let answer = has_room
+        && is_whole
+        && own.stdin.is_none()
+        && own.mutated.is_none()
+        && !calling.is_endless();
     let unused = typings.has("unused") && is_empty && head.groups.len() == 1;
     let none = FurtherArguments::default();
     let all = [
@@ -112,6 +117,6 @@ fn extended(calling: &Calling, typings: &Typings, head: &Head, has_room: bool) -
         (answer, FurtherArguments { answer, ..none }),
         (answer && lengths, FurtherArguments { answer, lengths, ..none }),
     ];
-    let open = all.into_iter().filter(|(applies, _)| *applies && own.stdin.is_none());
+    let open = all.into_iter().filter(|(applies, _)| *applies);
     open.map(|(_, extras)| calling.with_function(|it| it.extras = extras)).collect()
 }

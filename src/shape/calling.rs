@@ -37,7 +37,7 @@ pub struct FunctionCalling {
     pub codes: Codes,
     pub text_input: bool,
     /// How its input is written, if it takes no argument and reads stdin.
-    pub stdin: Option<Format>,
+    pub stdin: Option<ProgramCalling>,
     /// The parameter whose items are separate arguments.
     pub spread: Option<usize>,
     /// The parameter that holds the answer once the function has changed it.
@@ -110,13 +110,11 @@ impl Calling {
         if let ByKind::Function(own) = &self.by_kind { own } else { &DEFAULTS }
     }
 
-    /// Its choices as a program. A function makes none but the format of its stdin.
+    /// Its choices as a program. A function makes none but those for its stdin.
     pub fn program(&self) -> ProgramCalling {
         match &self.by_kind {
             ByKind::Program(own) => *own,
-            ByKind::Function(own) => {
-                ProgramCalling { format: own.stdin.unwrap_or_default(), ..Default::default() }
-            }
+            ByKind::Function(own) => own.stdin.unwrap_or_default(),
         }
     }
 

@@ -202,11 +202,12 @@ pub fn programs(signature: &Signature) -> Vec<Variant> {
 /// The ways to call a function that reads its input as a program does.
 pub fn reading_functions(signature: &Signature) -> Vec<Variant> {
     let is_usual = |it: &Variant| {
-        let ProgramCalling { channel, newline, .. } = it.like.program();
-        (channel, newline) == Default::default() && !it.like.order.is_empty()
+        let has_text = signature.takes_any(|ty| ty.is_textual() || *ty == Type::Grid);
+        let is_apt = has_text || it.like.program().newline == Newline::Final;
+        it.like.is_fed_on(Channel::Stdin) && is_apt && !it.like.order.is_empty()
     };
     let as_function = |Variant { like, orders }: Variant| {
-        let own = FunctionCalling { stdin: Some(like.program().format), ..Default::default() };
+        let own = FunctionCalling { stdin: Some(like.program()), ..Default::default() };
         Variant { like: Calling { by_kind: ByKind::Function(own), ..like }, orders }
     };
     programs(signature).into_iter().filter(is_usual).map(as_function).collect()

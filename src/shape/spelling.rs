@@ -22,9 +22,9 @@ const FUNCTION_INPUT: &[(&str, (bool, bool))] =
 const LENGTHS: &[(&str, bool)] = &[("none", false), ("after", true)];
 const UNUSED: &[(&str, bool)] = &[("none", false), ("one", true)];
 
-const KEYS: &str = "order input format grid map shell output none truth classes terms index";
+const KEYS: &str =
+    "order input format newline grid map shell output none truth classes terms index";
 const FUNCTION_KEYS: &str = "entry call ints tuples set ragged string codes types returns answer mutated lengths unused style";
-const PROGRAM_KEYS: &str = "newline";
 
 /// What goes before the name of a parameter that is spread.
 const SPREAD: &str = "...";
@@ -65,8 +65,8 @@ impl Shape {
         let (mut function, mut program) = (FunctionCalling::default(), ProgramCalling::default());
         let source = if kind == Kind::Program { Source::Printed } else { Source::Returned };
         let mut reading = Reading { source, ..Reading::default() };
-        let own = if kind == Kind::Function { FUNCTION_KEYS } else { PROGRAM_KEYS };
-        let keys = KEYS.split(' ').chain(own.split(' ')).collect_vec();
+        let own = FUNCTION_KEYS.split(' ').filter(|_| kind == Kind::Function);
+        let keys = KEYS.split(' ').chain(own).collect_vec();
         let (mut orders, mut is_spread, mut reads_stdin) = (Vec::new(), false, false);
         for word in &words[1..] {
             let (key, value) = word
@@ -148,14 +148,18 @@ impl Shape {
         let has_arguments = function.call != Call::Plain
             || function.mutated.is_some()
             || function.strings != Strings::Text
-            || function.extras != FurtherArguments::default()
+            || function.extras.lengths
+            || function.extras.answer
             || is_spread;
         if reads_stdin && has_arguments {
             return Err("a function with `input=stdin` takes no arguments".to_owned());
-        } else if kind == Kind::Function && !reads_stdin && program.format != Format::Json {
-            return Err("`format` is for a program, or a function with `input=stdin`".to_owned());
+        } else if kind == Kind::Function && !reads_stdin && program != ProgramCalling::default() {
+            return Err(
+                "`format` and `newline` are for a program, or a function with `input=stdin`"
+                    .to_owned(),
+            );
         }
-        function.stdin = reads_stdin.then_some(program.format);
+        function.stdin = reads_stdin.then_some(program);
         if calling.is_endless() {
             let FunctionCalling { entry, mut types, returns, extras, .. } = function;
             let extras = FurtherArguments { unused: extras.unused, ..FurtherArguments::default() };
@@ -164,7 +168,7 @@ impl Shape {
             program = ProgramCalling::default();
             calling = Calling { shell: calling.shell, terms: calling.terms, ..Calling::bare(kind) };
         }
-        if function.extras.unused && !calling.order.is_empty() {
+        if function.extras.unused && !calling.order.is_empty() && !reads_stdin {
             return Err("`unused` is for a function that gets no input".to_owned());
         } else if function.extras.answer && function.mutated.is_some() {
             return Err("it names two arguments that hold the answer".to_owned());

@@ -78,16 +78,18 @@ pub fn plan(
             })
             .collect()
     };
+    // A function that reads stdin is loaded anew for each call, so there is no reuse to test.
+    let kind = if calling.function().stdin.is_some() { Kind::Program } else { calling.kind() };
     let mut first = [calls(0..FEW.min(count)), calls(FEW.min(count)..count)].concat();
     let Some(Extras { rounds, fresh, random }) = extras else {
-        return match calling.kind() {
+        return match kind {
             Kind::Function => vec![PlannedProcess { calls: first, is_fresh: false }],
             Kind::Program => apart(first),
         };
     };
     first.extend((1..rounds).flat_map(|_| (0..count).map(|at| call(at, false))));
     let (fresh, mut again) = (calls(count..count + fresh), shuffled(count, random));
-    let mut processes = match calling.kind() {
+    let mut processes = match kind {
         Kind::Program => {
             let missing = LEAST_CALLS.saturating_sub(first.len() + fresh.len());
             apart([first, fresh, again.by_ref().take(missing).collect()].concat())
