@@ -86,7 +86,10 @@ fn formula(league: &League, arguments: &SqueezeArguments, options: &Options) -> 
         arguments.entry.lang.as_deref().unwrap_or_default(),
     );
     let inference = Inference::of(league, id, options)?;
-    let Some(made) = options.ask(|request| league.formula(id, language, &request))? else {
+    let (time, by, enough) = (arguments.time, arguments.by, &on_interrupt()?);
+    let search =
+        SqueezeOptions { time, by, reach: Reach::Wider, seed: "", enough, listener: &|_| {} };
+    let Some(made) = options.ask(|request| league.formula(id, language, &search, &request))? else {
         let data = Reports { reports: &[], more: inference.and(json!({ "squeezed": null })) };
         options
             .format

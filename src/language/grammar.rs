@@ -12,16 +12,18 @@ pub enum Grammar {
     Python,
     Ruby,
     Rust,
+    C,
 }
 
 impl Grammar {
     pub fn language(self) -> &'static Language {
-        static ALL: LazyLock<[Language; 4]> = LazyLock::new(|| {
+        static ALL: LazyLock<[Language; 5]> = LazyLock::new(|| {
             [
                 tree_sitter_javascript::LANGUAGE.into(),
                 tree_sitter_python::LANGUAGE.into(),
                 tree_sitter_ruby::LANGUAGE.into(),
                 tree_sitter_rust::LANGUAGE.into(),
+                tree_sitter_c::LANGUAGE.into(),
             ]
         });
         &ALL[self as usize]

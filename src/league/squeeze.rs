@@ -24,10 +24,11 @@ impl League {
         &self,
         id: &str,
         language: &str,
+        squeeze_options: &SqueezeOptions,
         request: &Request,
     ) -> Result<Option<SqueezeReport>> {
         ensure!(request.audience == Audience::Holder, "only the workspace's holder can squeeze");
         let judge = self.judge(request)?;
-        judge.formula(self.languages.named(language)?, &judge.suite(id)?)
+        judge.formula(self.languages.named(language)?, &judge.suite(id)?, squeeze_options)
     }
 }

@@ -34,12 +34,11 @@ impl<'a> Contestant<'a> {
             Some(Engine::Rust) => rust::prepare(&setup)?,
             None => described::prepare(&setup)?,
         };
-        Ok(prepared.map(|Ready { outline, program, function }| Contestant {
-            setup,
-            outline,
-            program,
-            function,
-        }))
+        Ok(prepared.map(|ready| Contestant::of(setup, ready)))
+    }
+
+    pub(super) fn of(setup: Setup<'a>, Ready { outline, program, function }: Ready<'a>) -> Self {
+        Contestant { setup, outline, program, function }
     }
 
     /// What the entry may be, likeliest first.

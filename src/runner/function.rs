@@ -27,6 +27,8 @@ pub enum Build {
     Loaded { job: Box<Job>, unbuffered: Option<Box<Job>> },
     /// Each typing has a harness of its own.
     Typed(Box<Mutex<TypedFunction>>),
+    /// It is built for one calling, along with other sources.
+    Prebuilt(Box<Job>),
 }
 
 pub struct FunctionEntry<'a> {
@@ -225,6 +227,10 @@ impl<'a> FunctionEntry<'a> {
                 let job = lock(function).job(calling, self.setup.signature).map(|it| it.1.clone());
                 let job = job.context("the shape has types that the entry was not compiled for")?;
                 let mut harness = new(&job)?;
+                Ok(harness.step("", budget)?.map(|_| harness))
+            }
+            Build::Prebuilt(job) => {
+                let mut harness = new(job)?;
                 Ok(harness.step("", budget)?.map(|_| harness))
             }
         }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::version::Version;
+use crate::runner::Seen;
 use crate::squeeze::rewrite::{Edit, Odds, Watch};
 
 /// In a long source, moves are made within this many bytes of one place at a time.
@@ -38,6 +39,8 @@ pub enum Work<'a> {
     Reshape(Edit<'a>),
     ChooseWatches,
     Watch(Watch),
+    /// Search far longer for a formula that fits what a watch has seen.
+    Deepen(Watch, Vec<Vec<Seen>>),
 }
 
 pub struct Experiment<'a> {

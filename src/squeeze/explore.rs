@@ -16,11 +16,13 @@ use super::Squeezer;
 use super::agenda::{Agenda, Base, Experiment, Fate, WINDOW, Work, rank_of};
 use super::batch::Batch;
 use crate::pool::lock;
-use crate::squeeze::rewrite::{Draft, Edit, Odds, Watch, propose, watches};
+use crate::squeeze::rewrite::{Draft, Edit, Grammar, Odds, Watch, propose, watches};
 
 /// How long one batch of candidates should take, and how many it has at first and at most.
 const BATCH_TIME: Duration = Duration::from_millis(60);
 const FIRST_BATCH: usize = 4;
+const COMPILED_BATCH_TIME: Duration = Duration::from_secs(3);
+const LEAST_COMPILED: usize = 64;
 const MOST_IN_BATCH: usize = 1024;
 
 /// The most that a base may be longer than the best version.
@@ -46,6 +48,10 @@ const NEAR: usize = 4;
 
 /// The share of the time beyond which no expression of a base is watched.
 const WATCHING: f64 = 0.08;
+/// The same for a deep search, its rank, and the length that a first search covers.
+const DEEPENING: f64 = 0.3;
+const DEEP: u32 = 70;
+const SHALLOW: usize = 7;
 const WATCHED_CASES: usize = 12;
 
 pub fn hash_of(value: impl Hash) -> u64 {
@@ -71,7 +77,13 @@ impl<'a> Squeezer<'a> {
 
     fn work(&self, end: Instant, limit: u32) -> Result<()> {
         let is_repair = limit < u32::MAX;
-        let (mut batch, mut size) = (Batch::default(), FIRST_BATCH);
+        // Each run of a compiler has a cost of its own, which a large batch shares out.
+        let is_compiled = self.tester.builds.is_some();
+        let (batch_time, least) = match is_compiled {
+            true => ((self.options.time / 16).min(COMPILED_BATCH_TIME), LEAST_COMPILED),
+            false => (BATCH_TIME, 1),
+        };
+        let (mut batch, mut size) = (Batch::default(), FIRST_BATCH.max(least));
         while Instant::now() < end && (is_repair || !self.is_told_to_stop()) {
             let mut agenda = lock(&self.agenda);
             if agenda.epoch != batch.epoch {
@@ -94,7 +106,8 @@ impl<'a> Squeezer<'a> {
             agenda.busy += 1;
             drop(agenda);
             // An edit to the best version does not wait for a batch to fill.
-            let is_urgent = task.as_ref().is_none_or(|it| it.rank <= rank_of(Odds::Wild));
+            let is_urgent =
+                task.as_ref().is_none_or(|it| it.rank <= rank_of(Odds::Wild) && !is_compiled);
             let is_wanted = |it: &Experiment| {
                 !is_repair || it.rank == AGAIN || matches!(it.work, Work::Propose(_))
             };
@@ -105,10 +118,10 @@ impl<'a> Squeezer<'a> {
                 done = done.and_then(|()| self.try_batch(&mut batch));
                 // Where keeping is slow, it pays to gather many savings for each time.
                 let time =
-                    BATCH_TIME.max(*lock(&self.keeping)).min(end.saturating_duration_since(start));
+                    batch_time.max(*lock(&self.keeping)).min(end.saturating_duration_since(start));
                 let fitting = count as f64 * time.div_duration_f64(batch.took);
                 if count >= size || batch.took > time {
-                    size = (fitting as usize).clamp(size / 2, size * 4).clamp(1, MOST_IN_BATCH);
+                    size = (fitting as usize).clamp(size / 2, size * 4).clamp(least, MOST_IN_BATCH);
                 }
                 self.tell_progress();
             }
@@ -150,11 +163,19 @@ impl<'a> Squeezer<'a> {
                     self.saving(&base, &edit),
                 ));
                 if lock(&self.agenda).fates.insert(key, Fate::Spent).is_none() {
-                    return self.reshape(self.after(&base.version, &[&edit]), epoch);
+                    // If another saving got ahead of it, it is due again.
+                    if self.reshape(self.after(&base.version, &[&edit]), epoch)? {
+                        lock(&self.agenda).fates.remove(&key);
+                    }
                 }
             }
-            Work::ChooseWatches if self.tester.sifts => {
-                let found = self.drafts(&base, Some(0), watches);
+            Work::ChooseWatches if self.can_watch(&base) => {
+                let mut found = self.drafts(&base, Some(0), watches);
+                found.retain(|it| !lock(&self.agenda).fates.contains_key(&hash_of(&it.text)));
+                if let Some(builds) = &self.tester.builds {
+                    let sources = found.iter().map(|it| &*it.code).collect_vec();
+                    builds.of(&self.tester.setup, &base.version.shape.calling, &sources, false)?;
+                }
                 self.plan(epoch, |agenda| {
                     for watch in found.into_iter().sorted_by_key(|it| it.text.len()).rev() {
                         agenda.add(&base, rank, Work::Watch(watch));
@@ -162,7 +183,19 @@ impl<'a> Squeezer<'a> {
                 });
             }
             Work::ChooseWatches => {}
-            Work::Watch(watch) => return self.watch(&base, &watch, (rank, epoch)),
+            Work::Watch(watch) => return self.watch(&base, watch, (rank, epoch)),
+            Work::Deepen(watch, rows) => {
+                let (start, draft) = (Instant::now(), Draft::new(&base.version.code, self.grammar));
+                if self.watched_share() < DEEPENING {
+                    self.schedule(
+                        &base,
+                        watch.edits(&draft, &rows, true),
+                        Odds::Guess,
+                        (rank, epoch),
+                    );
+                    *lock(&self.watching) += start.elapsed();
+                }
+            }
         }
         Ok(())
     }
@@ -246,7 +279,9 @@ impl<'a> Squeezer<'a> {
                     _ if excess > most || excess >= 0 && (edit.reshapes || odds == Odds::Sure) => {}
                     Some(Fate::Kept) if excess < 0 && !edit.reshapes => lists.push((AGAIN, edit)),
                     _ if edit.reshapes => {
-                        agenda.add(base, rank.max(RESHAPING), Work::Reshape(edit))
+                        // Rust's types are its largest saving, and its other candidates are slow.
+                        let least = if self.tester.builds.is_some() { 0 } else { RESHAPING };
+                        agenda.add(base, rank.max(least), Work::Reshape(edit))
                     }
                     None => lists.push((later, edit)),
                     Some(Fate::Failed(_)) if saving > 0 && is_freed(&edit) => {
@@ -285,11 +320,20 @@ impl<'a> Squeezer<'a> {
         });
     }
 
-    fn watch(&self, base: &Arc<Base>, watch: &Watch, place: (u32, usize)) -> Result<()> {
+    /// With no sifter a watch must be compiled, which only the best version is worth.
+    fn can_watch(&self, base: &Base) -> bool {
+        self.tester.sifts || base.handicap == 0 && self.grammar.is_some_and(Grammar::prints_watches)
+    }
+
+    fn watched_share(&self) -> f64 {
+        let spent = self.start.elapsed() * self.tester.examiner.cores.count as u32;
+        lock(&self.watching).div_duration_f64(spent)
+    }
+
+    fn watch(&self, base: &Arc<Base>, watch: Watch, place: (u32, usize)) -> Result<()> {
         let start = Instant::now();
         let share = if base.handicap == 0 { 1.0 } else { WATCHING };
-        if lock(&self.watching).div_duration_f64(self.start.elapsed())
-            > share * self.tester.examiner.cores.count as f64
+        if self.watched_share() > share
             || lock(&self.agenda).fates.insert(hash_of(&watch.text), Fate::Spent).is_some()
         {
             return Ok(());
@@ -305,8 +349,11 @@ impl<'a> Squeezer<'a> {
                 rows.extend(self.tester.observe(version, &watch.code, &more)?);
             }
         }
-        let edits = watch.edits(&Draft::new(&version.code, self.grammar), &rows);
+        let edits = watch.edits(&Draft::new(&version.code, self.grammar), &rows, false);
         self.schedule(base, edits, Odds::Guess, place);
+        if base.handicap == 0 && watch.text.len() > SHALLOW {
+            self.plan(place.1, |agenda| agenda.add(base, DEEP, Work::Deepen(watch, rows)));
+        }
         *lock(&self.watching) += start.elapsed();
         Ok(())
     }

@@ -17,7 +17,7 @@ use crate::judging::proof::{Prover, Shortcuts};
 use crate::pool::lock;
 use crate::runner::{Contestant, Sample, Setup};
 use crate::shape::Shape;
-use crate::squeeze::rewrite::{Draft, Edit, apply};
+use crate::squeeze::rewrite::{Draft, Edit, Grammar, apply};
 
 /// How many times the entry's own time on the suite a result may take, and how much more than that.
 const SLOWER: u32 = 3;
@@ -46,8 +46,8 @@ impl Squeezer<'_> {
             && signs.all(|sign| count(code, sign) <= count(&self.given.code, sign))
             && (!is_pinned || entry_after(&parent.entry, edit) == parent.entry)
             && lock(&self.bounds).iter().all(|it| count(code, it) > 0 || count(&parent.code, it) == 0)
-            // A real run costs far more than a parse.
-            && (self.tester.sifts || is_spelled(code) || !is_spelled(&parent.code))
+            // A real run costs far more than a parse. But golfed C is more than its grammar knows.
+            && (self.tester.sifts || self.grammar == Some(Grammar::C) || is_spelled(code) || !is_spelled(&parent.code))
     }
 
     /// Whether the challenge's `sourceRules` allow it.
@@ -116,27 +116,42 @@ impl Squeezer<'_> {
         let timed_cases = lock(&self.test_order).key_cases();
         let fits =
             |chosen: &[usize], at: usize| chosen.iter().all(|&it| !edits[it].touches(&edits[at]));
-        let passes = |chosen: &[usize]| {
-            let all = chosen.iter().map(|&at| &edits[at]).collect_vec();
-            let entry = all.iter().fold(&*parent.entry, |entry, edit| entry_after(entry, edit));
-            let code = &apply(&parent.code, &all);
-            let outcomes =
-                self.tester.run(parent, &[Sample { code, entry }], &timed_cases, LATER_SLACK)?;
-            anyhow::Ok(outcomes[0].has_passed() && self.is_lawful(code)?)
-        };
-        let mut apart = Vec::new();
+        let mut left = Vec::new();
         for at in 0..edits.len() {
-            apart.extend(fits(&apart, at).then_some(at));
+            left.extend(fits(&left, at).then_some(at));
         }
-        if apart.len() == 1 || passes(&apart)? {
-            return Ok(apart);
-        }
-        let mut chosen = vec![0];
-        for at in apart.into_iter().skip(1).take_while(|_| !self.is_overdue()) {
-            chosen.push(at);
-            if !passes(&chosen)? {
-                chosen.pop();
+        let mut chosen = vec![left.remove(0)];
+        // Each round tries every run from the start of those left, and drops the one that breaks it.
+        let rounds = if self.tester.builds.is_some() { 1 } else { usize::MAX };
+        for _ in (0..rounds).take_while(|_| !self.is_overdue()) {
+            let made = |count: usize| {
+                let all = chosen.iter().chain(&left[..count]).map(|&at| &edits[at]).collect_vec();
+                let entry = all.iter().fold(&*parent.entry, |entry, edit| entry_after(entry, edit));
+                (apply(&parent.code, &all), entry)
+            };
+            let is_slow = !self.tester.sifts && self.tester.builds.is_none();
+            let mut passing = None;
+            for counts in
+                &(1..=left.len()).rev().chunks(if is_slow { 1 } else { left.len().max(1) })
+            {
+                let all = counts.map(|count| (count, made(count))).collect_vec();
+                let samples = all.iter().map(|(_, (code, entry))| Sample { code, entry });
+                let outcomes =
+                    self.tester.run(parent, &samples.collect_vec(), &timed_cases, LATER_SLACK)?;
+                for ((count, (code, _)), outcome) in all.iter().zip(outcomes) {
+                    if passing.is_none() && outcome.has_passed() && self.is_lawful(code)? {
+                        passing = Some(*count);
+                    }
+                }
+                if passing.is_some() || self.is_overdue() {
+                    break;
+                }
             }
+            chosen.extend(left.drain(..passing.unwrap_or(0)));
+            if left.len() < 2 || is_slow {
+                break;
+            }
+            left.remove(0);
         }
         Ok(chosen)
     }
@@ -182,8 +197,8 @@ impl Squeezer<'_> {
         self.tester.passes_really(version, &timed_cases)
     }
 
-    /// Keeps `version` if it passes in some shape that the challenge takes.
-    pub(super) fn reshape(&self, version: Version, epoch: usize) -> Result<()> {
+    /// Keeps `version` if it passes in some shape that the challenge takes. Tells whether it does.
+    pub(super) fn reshape(&self, version: Version, epoch: usize) -> Result<bool> {
         if self.tester.setup.pinned.is_none()
             && self.is_lawful(&version.code)?
             && let Some((Attempt { shape, failed: None, .. }, entry)) =
@@ -191,9 +206,9 @@ impl Squeezer<'_> {
             // A convention that is only inferred may grant more than the post does.
             && (!self.tester.suite.checker.challenge.is_posted() || (shape.calling.terms, shape.calling.index) == (self.given.shape.calling.terms, self.given.shape.calling.index))
         {
-            self.keep(Version { shape, entry, ..version }, epoch)?;
+            return self.keep(Version { shape, entry, ..version }, epoch);
         }
-        Ok(())
+        Ok(false)
     }
 
     /// How far the judge gets with `code`, on the key cases or in a whole proof, and the name

@@ -6,10 +6,13 @@
 mod agenda;
 mod audit;
 mod batch;
+mod builds;
 mod calibrate;
 mod explore;
-mod formula;
+mod formulas;
+mod from_cases;
 mod keep;
+mod observe;
 mod result;
 mod rewrite;
 mod test_order;
@@ -36,13 +39,14 @@ use crate::judging::proof::{Prover, Shortcuts};
 use crate::judging::{Amendments, Goal, Judge, LazySuite, Measure, Report};
 use crate::language::Language;
 use crate::pool::lock;
-use crate::runner::{Contestant, Setup, Sifter};
+use crate::runner::{Contestant, Prebuilt, Setup, Sifter};
 use crate::sandbox::Cancel;
 use crate::squeeze::rewrite::{Grammar, Idioms};
 use crate::value::Value;
 use crate::workspace::Entry;
 use agenda::Agenda;
 use audit::AuditState;
+use builds::Builds;
 use result::Found;
 use test_order::TestOrder;
 use tester::Tester;
@@ -57,6 +61,9 @@ const LAST_SEARCH: f64 = 0.88;
 
 /// The share of the time that an audit has at least, once it starts on a version.
 const LEAST_AUDIT: f64 = 0.03;
+
+/// An entry that takes this long on its cases would be too slow if it were not optimised.
+const HEAVY: Duration = Duration::from_millis(1);
 
 /// What is asked of a squeeze.
 pub struct SqueezeOptions<'a> {
@@ -193,7 +200,15 @@ impl Judge<'_> {
                     });
                     let suite = &suite.under(held.checker(&lazy.settings.id)?);
                     let examiner = &counted.examiner(suite, self.cores);
-                    let tester = Tester { setup, examiner, suite, sifts: false, sifters, loading };
+                    let tester = Tester {
+                        setup,
+                        examiner,
+                        suite,
+                        sifts: false,
+                        sifters,
+                        builds: None,
+                        loading,
+                    };
                     let made =
                         Squeezer::new(given, (contestant, &idioms), tester, (options, start))?
                             .run(end, |code| self.judged(entry, code, lazy))?;
@@ -227,6 +242,10 @@ impl<'a> Squeezer<'a> {
             .context("the entry passes only some of the time, so it cannot be squeezed")?;
         if let Some(last) = timed_cases.last().filter(|_| tester.sifts) {
             tester.loading = tester.measure_loading(&given, last)?;
+        }
+        if Prebuilt::is_possible(&tester.setup) {
+            let is_heavy = timed_cases.iter().filter(|it| it.cost > HEAVY).count() > 1;
+            tester.builds = Some(Builds::new(is_heavy));
         }
         let (given, is_chancy) =
             (Arc::new(given), contestant.names_chance() || checker.has_overall_rules());
@@ -317,7 +336,7 @@ impl<'a> Squeezer<'a> {
     }
 
     fn is_overdue(&self) -> bool {
-        self.start.elapsed() > self.options.time * 2
+        self.start.elapsed() > self.options.time.mul_f64(1.05)
     }
 
     fn tell_progress(&self) {

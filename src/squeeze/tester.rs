@@ -8,15 +8,18 @@ use std::time::Duration;
 use anyhow::Result;
 use itertools::Itertools;
 
+use super::builds::Builds;
 use super::test_order::TimedCase;
 use super::version::Version;
 use crate::judging::Suite;
 use crate::judging::proof::Examiner;
 use crate::judging::proof::{Examined, Tally};
 use crate::pool::Pool;
-use crate::runner::{Allowance, Contestant, Response, Sample, Seen, Setup, Sifted, Sifter, Start};
+use crate::runner::{
+    Allowance, Contestant, Prebuilt, Response, Sample, Setup, Sifted, Sifter, Start,
+};
 use crate::sandbox::Budget;
-use crate::shape::{Reading, Shape};
+use crate::shape::{Calling, Reading, Shape};
 use crate::workspace::Case;
 
 /// What a call may take beyond its share: on the first case, where most candidates end, and there
@@ -26,6 +29,8 @@ pub const FIRST_SLACK: Duration = Duration::from_micros(1200);
 pub const LONG_SHOT_SLACK: Duration = Duration::from_micros(100);
 pub const LATER_SLACK: Duration = Duration::from_millis(20);
 const REAL_SLACK: Duration = Duration::from_millis(100);
+/// The same for a candidate that was compiled with others, and not optimised.
+const BUILT_SLACK: Duration = Duration::from_millis(8);
 
 /// How many times the entry's own time loading may take.
 const SLOWER_LOADING: u32 = 3;
@@ -51,6 +56,8 @@ pub struct Tester<'a> {
     pub suite: &'a Suite,
     pub sifts: bool,
     pub sifters: Pool<Sifter<'a>>,
+    /// If its candidates can be compiled together.
+    pub builds: Option<Builds>,
     /// What the entry takes to load in a sifter.
     pub loading: Duration,
 }
@@ -87,7 +94,13 @@ impl<'a> Tester<'a> {
         timed_cases: &[Arc<TimedCase>],
         first_slack: Duration,
     ) -> Result<Vec<TestResult>> {
-        self.race(parent, samples, timed_cases, (&self.near_readings(&parent.shape), first_slack))
+        self.race(
+            parent,
+            samples,
+            timed_cases,
+            (&self.near_readings(&parent.shape), first_slack),
+            false,
+        )
     }
 
     /// How `version` does in its very shape. On a few cases, another reading would hide a wrong answer.
@@ -101,6 +114,7 @@ impl<'a> Tester<'a> {
             &[version.sample()],
             timed_cases,
             (&[version.shape.reading], LATER_SLACK),
+            true,
         )?[0])
     }
 
@@ -125,9 +139,20 @@ impl<'a> Tester<'a> {
         samples: &[Sample],
         timed_cases: &[Arc<TimedCase>],
         (readings, first_slack): (&[Reading], Duration),
+        is_optimised: bool,
     ) -> Result<Vec<TestResult>> {
         let runs = samples.iter().map(|&sample| Run::new(sample, readings));
-        if !self.sifts {
+        if let Some(builds) = &self.builds {
+            let (shape, sources) = (&parent.shape, samples.iter().map(|it| it.code).collect_vec());
+            let built = builds.of(&self.setup, &shape.calling, &sources, is_optimised)?;
+            let result = |(run, built): (Run, Option<Prebuilt>)| {
+                let Some(built) = built else { return Ok(TestResult::Failed(None)) };
+                let contestant = built.contestant(self.setup, shape.calling.kind());
+                let slack = if is_optimised { REAL_SLACK } else { first_slack.max(BUILT_SLACK) };
+                self.run_on((&contestant, &shape.calling, slack), shape, run, timed_cases)
+            };
+            return runs.zip(built).map(result).collect();
+        } else if !self.sifts {
             return runs.map(|run| self.run_really(&parent.shape, run, timed_cases)).collect();
         }
         let mut runs = runs.collect_vec();
@@ -154,7 +179,7 @@ impl<'a> Tester<'a> {
     fn run_really(
         &self,
         shape: &Shape,
-        mut run: Run,
+        run: Run,
         timed_cases: &[Arc<TimedCase>],
     ) -> Result<TestResult> {
         let calling = &shape.calling;
@@ -169,10 +194,20 @@ impl<'a> Tester<'a> {
         let (types, returns) =
             (built.like.function().types.clone(), built.like.function().returns.clone());
         let calling = &calling.with_function(|it| (it.types, it.returns) = (types, returns));
-        let mut runner = contestant.runner(calling, Start::Warm);
+        // A call may have to collect, or to copy, all that loading has made.
+        let slack = REAL_SLACK + self.loading * SLOWER_LOADING;
+        self.run_on((&contestant, calling, slack), shape, run, timed_cases)
+    }
+
+    fn run_on(
+        &self,
+        (contestant, calling, slack): (&Contestant, &Calling, Duration),
+        shape: &Shape,
+        mut run: Run,
+        timed_cases: &[Arc<TimedCase>],
+    ) -> Result<TestResult> {
+        let (setup, mut runner) = (&self.setup, contestant.runner(calling, Start::Warm));
         for (at, timed) in timed_cases.iter().enumerate() {
-            // A call may have to collect, or to copy, all that loading has made.
-            let slack = REAL_SLACK + self.loading * SLOWER_LOADING;
             let cpu = timed.allowance(slack).time.min(setup.limits.time);
             let response =
                 runner.call(&timed.case.input, Budget { cpu, ..setup.budget() }.brief())?;
@@ -303,20 +338,6 @@ impl<'a> Tester<'a> {
         let idle = self.sifters.take().map_or_else(|| Sifter::new(self.setup), |it| Ok(Some(it)));
         let Some(mut sifter) = idle? else { return Ok(()) };
         work(&mut sifter).map(|()| self.sifters.put_back(sifter))
-    }
-
-    /// What `code`, which is `parent` with a watch in it, sees on these cases.
-    pub fn observe(
-        &self,
-        parent: &Version,
-        code: &str,
-        timed_cases: &[Arc<TimedCase>],
-    ) -> Result<Vec<Vec<Seen>>> {
-        let inputs =
-            timed_cases.iter().map(|it| (&*it.case, it.allowance(LATER_SLACK + it.cost * 10)));
-        let calls =
-            self.sift(parent, &inputs.collect_vec(), &[Sample { code, ..parent.sample() }])?;
-        Ok(calls.into_iter().flatten().flat_map(|call| call.rows).collect())
     }
 }
 

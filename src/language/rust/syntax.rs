@@ -44,6 +44,8 @@ pub struct ParsedFunction {
     pub parameters: Parameters,
     /// Whether a top-level statement works out something other than a function that it spells out.
     pub runs: bool,
+    /// Whether its syntax is sound.
+    pub is_read: bool,
 }
 
 pub struct Parsed {
@@ -197,7 +199,7 @@ fn function(
     let variable =
         choice.name.clone().filter(|_| !is_macro).unwrap_or_else(|| ANONYMOUS.to_owned());
     let parameters = parameters.clone().unwrap_or_default();
-    Ok(Some((ParsedFunction { variable, glue, parameters, runs }, choice)))
+    Ok(Some((ParsedFunction { variable, glue, parameters, runs, is_read: true }, choice)))
 }
 
 /// For a source that `syn` cannot read. Rustc then says what is wrong with it, if anything is.
@@ -210,6 +212,7 @@ fn as_one_block(source: &str) -> ParsedFunction {
         glue: glue.collect(),
         parameters: Parameters::default(),
         runs: true,
+        is_read: false,
     }
 }
 

@@ -60,28 +60,34 @@ impl Unit {
         Unit { pieces, variable: function.variable.clone(), groups }
     }
 
+    /// The function that serves the entry under `typing`.
+    pub fn copy(&self, index: usize, typing: &Typing) -> String {
+        let parameters = typing.parameters.iter().map(|ty| format!("{ty},")).join("");
+        let returns = typing.returns.as_deref().unwrap_or("_");
+        let returns = items_of(returns).map_or(format!("(),{returns}"), |it| format!("({it},),_"));
+        let rest = ",_".repeat(self.groups.len() + 1);
+        let types = with_paths(&format!("{parameters}{returns}{rest}"));
+        let glued = |Segment { text, glue, .. }: &Segment| match glue {
+            Glue::Text(glue) => format!("\n{text}\n{glue}"),
+            Glue::Typing => format!("\n{text}\ncrate::judge_type::<{types}>("),
+        };
+        let (body, entry) = (self.pieces.iter().map(glued).join(""), &self.variable);
+        format!("fn judge_{index}(){{{body}crate::judge_call::<{types}>({entry})}}\n")
+    }
+
     /// The crate's root. The first argument on its command line picks the typing.
     pub fn source(&self, typings: &[&Typing]) -> String {
-        let copy = |(index, typing): (usize, &&Typing)| {
-            let parameters = typing.parameters.iter().map(|ty| format!("{ty},")).join("");
-            let returns = typing.returns.as_deref().unwrap_or("_");
-            let returns =
-                items_of(returns).map_or(format!("(),{returns}"), |it| format!("({it},),_"));
-            let rest = ",_".repeat(self.groups.len() + 1);
-            let types = with_paths(&format!("{parameters}{returns}{rest}"));
-            let glued = |Segment { text, glue, .. }: &Segment| match glue {
-                Glue::Text(glue) => format!("\n{text}\n{glue}"),
-                Glue::Typing => format!("\n{text}\ncrate::judge_type::<{types}>("),
-            };
-            let (body, entry) = (self.pieces.iter().map(glued).join(""), &self.variable);
-            format!("fn judge_{index}(){{{body}crate::judge_call::<{types}>({entry})}}\n")
-        };
-        let copies = typings.iter().enumerate().map(copy).join("");
-        let table = (0..typings.len()).map(|index| format!("judge_{index} as fn()")).join(",");
+        let copies = typings.iter().enumerate().map(|(index, it)| self.copy(index, it)).join("");
+        copies + &self.ending(0..typings.len())
+    }
+
+    /// What follows the copies with these numbers.
+    pub fn ending(&self, numbers: impl Iterator<Item = usize>) -> String {
+        let table = numbers.map(|index| format!("judge_{index} as fn()")).join(",");
         let main = format!(
             "fn main(){{[{table}][std::env::args().nth(1).unwrap().parse::<usize>().unwrap()]()}}"
         );
-        format!("{copies}{main}\n{}\nmod judge_harness;\n", self.callers())
+        format!("{main}\n{}\nmod judge_harness;\n", self.callers())
     }
 
     /// A function whose bounds give a closure the types of its parameters, and one that serves it.

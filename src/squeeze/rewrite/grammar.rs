@@ -18,17 +18,25 @@ pub struct Syntax {
     /// The sign that binds a name within an expression, and what starts a statement that does.
     pub binding: Option<&'static str>,
     pub declaration: &'static str,
-    /// What goes around a value so that it is worked out only when it is asked for.
+    /// The code that shows the values `$L` and the expression `$A`, and gives the latter.
+    pub watch: &'static str,
+    /// What goes around each of those values.
     pub thunk: [&'static str; 2],
 }
 
 impl Grammar {
+    /// Whether a watch prints what it sees, and so needs no sifter.
+    pub fn prints_watches(self) -> bool {
+        self.syntax().watch != SIFTED
+    }
+
     pub(super) fn syntax(self) -> &'static Syntax {
         match self {
             Grammar::JavaScript => &JAVASCRIPT,
             Grammar::Python => &PYTHON,
             Grammar::Ruby => &RUBY,
             Grammar::Rust => &RUST,
+            Grammar::C => &C,
         }
     }
 }
@@ -36,6 +44,9 @@ impl Grammar {
 pub fn is_among(kind: &str, kinds: &str) -> bool {
     kinds.split(' ').any(|it| it.strip_prefix('*').map_or(it == kind, |end| kind.ends_with(end)))
 }
+
+/// A sifter works each value out only when it is asked for, since it may not exist.
+const SIFTED: &str = "judge_see(judge_peek([$L]),($A))";
 
 const JAVASCRIPT: Syntax = Syntax {
     values: "*_expression identifier number string template_string array object true false null \
@@ -49,6 +60,7 @@ const JAVASCRIPT: Syntax = Syntax {
     literals: &["0", "1", "2", "9", "-1", "[]", "''", "99", "-99", "1e9", "-1e9"],
     binding: Some("="),
     declaration: "",
+    watch: SIFTED,
     thunk: ["()=>", ""],
 };
 
@@ -66,6 +78,7 @@ const PYTHON: Syntax = Syntax {
     literals: &["0", "1", "2", "9", "-1", "[]", "''", "()", "99", "-99", "1e9", "-1e9"],
     binding: Some(":="),
     declaration: "",
+    watch: SIFTED,
     thunk: ["lambda:", ""],
 };
 
@@ -83,6 +96,7 @@ const RUBY: Syntax = Syntax {
     literals: &["0", "1", "2", "9", "-1", "p", "[]", "''", "$.", "$/", "$*", "_1", "_2"],
     binding: Some("="),
     declaration: "",
+    watch: SIFTED,
     thunk: ["->{", "}"],
 };
 
@@ -98,5 +112,21 @@ const RUST: Syntax = Syntax {
     literals: &["0", "1"],
     binding: None,
     declaration: "let ",
-    thunk: ["||", ""],
+    watch: r#"({let judge_a:&[String]=&[$L];let judge_b=($A);eprintln!("\x01{}\x02{:.12}",judge_a.iter().map(|it|format!("{:.12}\x02",it)).collect::<String>(),format!("{:?}",judge_b));judge_b})"#,
+    thunk: [r#"format!("{:?}","#, ")"],
+};
+
+const C: Syntax = Syntax {
+    values: "*_expression *_literal identifier true false null",
+    blocks: "translation_unit compound_statement case_statement",
+    functions: "function_definition",
+    assignments: "assignment_expression",
+    patterns: "parameter_list",
+    atoms: "identifier *_literal call_expression field_expression subscript_expression \
+            parenthesized_expression",
+    literals: &["0", "1", "2", "9", "-1"],
+    binding: Some("="),
+    declaration: "",
+    watch: r#"({long judge_a[]={0,$L};__auto_type judge_b=($A);dprintf(2,"\1");for(int judge_c=1;judge_c<sizeof judge_a/8;)dprintf(2,"%ld\2",judge_a[judge_c++]);dprintf(2,"\2%ld\n",(long)judge_b);judge_b;})"#,
+    thunk: ["(long)", ""],
 };

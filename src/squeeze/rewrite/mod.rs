@@ -1,6 +1,5 @@
 //! Proposes other ways to write a source. Nothing here runs one, so no proposal is known to work.
 
-mod arithmetic;
 mod draft;
 mod edit;
 mod grammar;
@@ -13,10 +12,9 @@ mod tests;
 mod tokens;
 mod watch;
 
-pub use arithmetic::{Column, ROWS, shorter};
 pub use draft::Draft;
 pub use edit::{Edit, Odds, apply};
 pub use grammar::Grammar;
 pub use idioms::Idioms;
 pub use moves::propose;
-pub use watch::{Watch, watches};
+pub use watch::{Watch, printed_rows, watches};

@@ -166,6 +166,9 @@ fn each_move_makes_what_it_is_for() {
         (js, "i=0;f(n)", "f(n,i=0)"),
         (js, "a=1;b=2;f(b)", "a=1;a=2;f(a)"),
         (js, "f('a bc','a bc')", "f('abc','abc')"),
+        (Some(Grammar::Rust), "fn f(mut a:&[u8],n:i64)->i64{n}", "|mut a,n|{n}"),
+        (Some(Grammar::Rust), "|a|a.iter().sum::<i64>()", "|a|a.iter().sum()"),
+        (Some(Grammar::Rust), "|a|{a.rev().collect::<Vec<_>>()}", "|a|{a.rev()}"),
         (rb, "f(x)", "f x"),
         (rb, "long=1;p long ? 1 : 2", "l=1;p l ? 1 : 2"),
     ] {
@@ -178,7 +181,7 @@ fn the_values_of_an_expression_lead_to_a_shorter_one() {
     let draft = Draft::new("lambda n:1if n%3==2else 0", Some(Grammar::Python));
     let watch = watches(&draft).into_iter().find(|it| it.text.starts_with("1if")).unwrap();
     let row = |n: i64| vec![Seen::Integer(n), Seen::Integer((n % 3 == 2).into())];
-    let edits = watch.edits(&draft, &(0..40).map(row).collect_vec());
+    let edits = watch.edits(&draft, &(0..40).map(row).collect_vec(), false);
     let made = edits.iter().map(|edit| apply(draft.text, &[edit])).collect_vec();
     assert!(made.contains(&"lambda n:n%3>1".to_owned()), "{made:?}");
 }

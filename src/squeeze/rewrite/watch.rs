@@ -4,23 +4,32 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
-use super::arithmetic::{Column, ROWS, shorter};
 use super::draft::{Draft, Node, Span};
 use super::edit::Edit;
-use super::grammar::is_among;
+use super::grammar::{Grammar, is_among};
 use super::tokens::Class;
 use crate::runner::Seen;
+use crate::squeeze::formulas::{Column, Effort, FormulaSearch};
 
 const WATCHED: &str = "binary unary conditional call subscript element_reference *_operator \
                        binary_expression unary_expression conditional_expression call_expression \
-                       ternary_expression subscript_expression parenthesized_expression \
+                       ternary_expression subscript_expression if_expression index_expression \
+                       match_expression parenthesized_expression \
                        parenthesized_statements";
+
+/// The kinds whose names end with them.
+const SCOPES: &str = "source_file block closure_expression function_item for_expression match_arm";
 
 /// The lengths of the expressions that are watched.
 const LENGTHS: Range<usize> = 4..48;
 
 /// The most values that are watched beside one.
 const MOST_BESIDE: usize = 12;
+
+/// How many rows a search has, its work at first and when it `is_deep`, and the edits that it gives.
+const ROWS: usize = 24;
+const WORK: [usize; 2] = [400_000, 16_000_000];
+const MOST_EDITS: usize = 96;
 
 pub struct Watch {
     span: Span,
@@ -45,12 +54,14 @@ pub fn watches(draft: &Draft) -> Vec<Watch> {
         let beside = beside(draft, node);
         let [open, close] = syntax.thunk;
         // In Ruby, `_1` cannot be named in a block within its own.
-        let thunk = |it: &String| match it.starts_with('_') && !close.is_empty() {
+        let thunk = |it: &String| match it.starts_with('_') && draft.grammar == Some(Grammar::Ruby)
+        {
             true => format!("[{it}]"),
             false => format!("{open}{it}{close}"),
         };
         let (text, thunks) = (draft.of(&node.span), beside.iter().map(thunk).join(","));
-        let call = format!("judge_see(judge_peek([{thunks}]),({text}))");
+        let (start, end) = syntax.watch.split_once("$A")?;
+        let call = start.replace("$L", &thunks) + text + end;
         let edit = Edit::new("", [draft.put(&node.span, &call)])?;
         let code = super::apply(draft.text, &[&edit]);
         Some(Watch { span: node.span.clone(), text: text.to_owned(), beside, code })
@@ -86,13 +97,44 @@ fn beside(draft: &Draft, node: &Node) -> Vec<String> {
     let variables = draft.whole().filter(|&at| draft.class(at) == Some(Class::Variable));
     let distance =
         |&at: &usize| node.span.start.saturating_sub(at) + at.saturating_sub(node.span.end);
+    // A compiler refuses a name that is out of scope, and a part that does something.
+    let is_strict = draft.grammar.is_some_and(Grammar::prints_watches);
+    let is_in_scope = |&at: &usize| {
+        let name = draft.within(&(at..at + 1)).next().filter(|it| draft.binds(it));
+        let is_scope = |it: &&Node| is_among(it.kind, SCOPES);
+        let scope = name.and_then(|it| draft.upward(it).find(is_scope));
+        let is_function =
+            draft.word(at + 1) == "(" || [1, 2].map(|it| draft.word(at + it)) == ["=", "|"];
+        !is_function
+            && match draft.grammar {
+                Some(Grammar::C) => at < node.span.end,
+                _ => at < node.span.start && scope.is_some_and(|it| it.span.end >= node.span.end),
+            }
+    };
+    let variables = variables.filter(|at| !is_strict || is_in_scope(at));
+    let is_bound_within = |text: &String| is_strict && text.contains(['|', '{']);
+    let parts = parts.filter(|it| !is_bound_within(it));
     let variables = variables.sorted_by_key(distance).map(|at| draft.word(at).to_owned());
     parts.chain(variables).unique().take(MOST_BESIDE).collect()
 }
 
+/// The rows that watches have printed.
+pub fn printed_rows(stderr: &[u8]) -> Vec<Vec<Seen>> {
+    let seen = |word: &str| match word {
+        "true" | "false" => Seen::Truth(word == "true"),
+        _ => word.parse().map_or(Seen::Other, Seen::Integer),
+    };
+    let row = |line: &str| {
+        let (_, row) = line.strip_suffix('\n')?.rsplit_once('\x01')?;
+        let (beside, own) = row.rsplit_once('\x02')?;
+        Some(beside.split_terminator('\x02').chain([own]).map(seen).collect())
+    };
+    String::from_utf8_lossy(stderr).split_inclusive('\n').filter_map(row).collect()
+}
+
 impl Watch {
     /// The edits that `rows` suggest. Each has the values beside the expression, and then its own.
-    pub fn edits(&self, draft: &Draft, rows: &[Vec<Seen>]) -> Vec<Edit<'static>> {
+    pub fn edits(&self, draft: &Draft, rows: &[Vec<Seen>], is_deep: bool) -> Vec<Edit<'static>> {
         let width = self.beside.len();
         let rows = rows.iter().filter(|row| row.len() == width + 1).unique();
         // Each value that it takes gets its turn, so that a rare one is among the rows.
@@ -104,17 +146,30 @@ impl Watch {
         let mut turns = turns.collect_vec();
         turns.sort_by_key(|(turn, _)| *turn);
         let stride = (groups.len() / ROWS).max(1);
-        let rows =
-            turns.iter().step_by(stride).cycle().take(ROWS).map(|(_, row)| row).collect_vec();
+        let rows = turns.iter().step_by(stride).take(ROWS).map(|(_, row)| row).collect_vec();
         let column = |at: usize, text: &str| Column::new(text, rows.iter().map(|row| row[at]));
         let Some((grammar, target)) = draft.grammar.zip(column(width, &self.text)) else {
             return Vec::new();
         };
         let leaves = self.beside.iter().enumerate().filter_map(|(at, text)| column(at, text));
-        let found = shorter(grammar, &target, leaves.take(6).collect());
-        let forms = found.into_iter().flat_map(|text| [format!("({text})"), text]);
-        forms
-            .filter_map(|it| Edit::new("a shorter formula", [draft.put(&self.span, &it)]))
-            .collect()
+        let own = self.text.split(|c: char| !c.is_ascii_digit()).filter_map(|it| it.parse().ok());
+        let own = own.flat_map(|n: i32| [n, n.saturating_sub(1), n.saturating_add(1)]);
+        let first = if let Seen::Integer(n) = rows[0][width] { n as i32 } else { 0 };
+        let search = FormulaSearch {
+            grammar,
+            target: &target,
+            leaves: leaves.take(6).collect(),
+            numbers: (0..if is_deep { 33 } else { 10 }).chain(own).chain([first]).collect(),
+            longest: self.text.len() - usize::from(is_deep),
+            may_be_loose: true,
+            is_eager: false,
+        };
+        let mut found = Vec::new();
+        search.run(&Effort::brief(WORK[usize::from(is_deep)]), |text| {
+            found.extend([format!("({text})"), text.to_owned()]);
+            found.len() >= MOST_EDITS
+        });
+        let edit = |it: &String| Edit::new("a shorter formula", [draft.put(&self.span, it)]);
+        found.iter().filter_map(edit).collect()
     }
 }

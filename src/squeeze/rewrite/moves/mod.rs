@@ -5,6 +5,7 @@ mod spaces;
 mod statements;
 mod tokens;
 mod tree;
+mod types;
 
 use super::draft::Draft;
 use super::edit::{Cut, Edit, Odds};
@@ -24,6 +25,7 @@ pub fn propose<'a>(draft: &Draft, idioms: &'a Idioms, odds: Odds) -> Vec<Edit<'a
             moves.drop_brackets();
             moves.inline();
             moves.name_repeats();
+            moves.drop_types();
             idioms.propose(draft, &mut moves.edits);
         }
         Odds::Guess => {
