@@ -9,6 +9,7 @@ from pathlib import Path
 import accepting
 import building
 import championship
+import formulas
 import inferring
 import rejecting
 import serving
@@ -18,7 +19,7 @@ import typed
 from timing import JUDGE, REPOSITORY, run
 
 PARTS = accepting.PARTS | rejecting.PARTS | championship.PARTS | serving.PARTS | starting.PARTS
-PARTS |= squeezing.PARTS | inferring.PARTS | building.PARTS | typed.PARTS
+PARTS |= squeezing.PARTS | inferring.PARTS | building.PARTS | typed.PARTS | formulas.PARTS
 
 
 def main() -> None:

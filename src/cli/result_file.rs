@@ -20,6 +20,10 @@ pub struct ResultFile<'a> {
     record: Cache,
 }
 
+fn characters(source: &[u8]) -> usize {
+    str::from_utf8(source).map_or(source.len(), |it| it.chars().count())
+}
+
 impl<'a> ResultFile<'a> {
     /// Finds what is wrong with `-o` before the search, and not after it.
     pub fn new(path: &'a Path, entry: Option<&Entry>) -> Result<Self> {
@@ -61,20 +65,18 @@ impl<'a> ResultFile<'a> {
             origin.is_some() || content.trim_ascii().is_empty() || content == self.entry.1,
             "{name} holds other work, which is never replaced; delete it, or give -o another file"
         );
-        Ok(origin
-            .filter(|it| *it == self.entry.1 && !it.is_empty())
-            .map(|_| String::from_utf8_lossy(&content).chars().count()))
+        Ok(origin.filter(|it| *it == self.entry.1 && !it.is_empty()).map(|_| characters(&content)))
     }
 
     /// Gives its name.
-    pub fn write(&self, source: &str) -> Result<String> {
+    pub fn write(&self, source: &[u8]) -> Result<String> {
         let name = self.path.display().to_string();
         ensure!(
-            self.earlier()?.is_none_or(|size| size >= source.chars().count()),
+            self.earlier()?.is_none_or(|size| size >= characters(source)),
             "{name} holds a shorter result for this entry, so it is left as it is"
         );
         fs::write(self.path, source).with_context(|| format!("cannot write {name}"))?;
-        self.record.put(&self.key(source.as_bytes()), &self.entry.1);
+        self.record.put(&self.key(source), &self.entry.1);
         Ok(name)
     }
 }

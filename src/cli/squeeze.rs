@@ -107,7 +107,7 @@ fn finish(
     options: &Options,
 ) -> Result<Status> {
     let written =
-        output.zip(made.squeezed.as_ref()).map(|(file, squeezed)| file.write(&squeezed.source));
+        output.zip(made.squeezed.as_ref()).map(|(file, squeezed)| file.write(&squeezed.bytes));
     let name = written.as_ref().and_then(|it| it.as_deref().ok());
     made.report.path = name.map_or(made.report.path, str::to_owned);
     let reports = std::slice::from_ref(&made.report);
@@ -118,7 +118,11 @@ fn finish(
         Some(source) if std::io::stdout().is_terminal() => {
             output::print(&(visible(source) + "\n"))?
         }
-        Some(source) => output::print_exactly(&format!("{source}\n"))?,
+        Some(source) => match made.squeezed.as_ref().filter(|it| it.bytes != source.as_bytes()) {
+            // A source that is not UTF-8 is counted as it is, so no newline may follow it.
+            Some(squeezed) => std::io::stdout().write_all(&squeezed.bytes)?,
+            None => output::print_exactly(&format!("{source}\n"))?,
+        },
         None => {}
     }
     written.transpose()?;

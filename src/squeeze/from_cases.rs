@@ -103,6 +103,7 @@ impl Judge<'_> {
         let squeezed = Squeezed {
             before: 0,
             after: size,
+            bytes: source.clone().into(),
             source,
             steps,
             by: Measure::Bytes,

@@ -8,6 +8,7 @@ mod audit;
 mod batch;
 mod builds;
 mod calibrate;
+mod compress;
 mod explore;
 mod formulas;
 mod from_cases;
@@ -43,6 +44,7 @@ use crate::runner::{Contestant, Prebuilt, Setup, Sifter};
 use crate::sandbox::Cancel;
 use crate::squeeze::rewrite::{Grammar, Idioms};
 use crate::value::Value;
+use crate::value::text::{clip, from_bytes};
 use crate::workspace::Entry;
 use agenda::Agenda;
 use audit::AuditState;
@@ -58,6 +60,9 @@ const MOST_BYTES: usize = 16 << 10;
 /// The shares of the time at which each stretch of search ends, and then the audit after it.
 const STRETCHES: [[f64; 2]; 3] = [[0.12, 0.15], [0.40, 0.46], [0.78, 1.0]];
 const LAST_SEARCH: f64 = 0.88;
+
+/// The share of the time that goes to names for a compressor, if the entry is long enough for one.
+const NAMING: f64 = 0.25;
 
 /// The share of the time that an audit has at least, once it starts on a version.
 const LEAST_AUDIT: f64 = 0.03;
@@ -132,6 +137,48 @@ impl Judge<'_> {
         options: &SqueezeOptions,
     ) -> Result<SqueezeReport> {
         let start = Instant::now();
+        let Some((given, unpacked)) = self.unpacked(entry, lazy)? else {
+            return self.squeeze_plain(entry, lazy, (options, start));
+        };
+        let mut made = self.squeeze_plain(&unpacked, lazy, (options, start))?;
+        let Some(squeezed) = &mut made.squeezed else {
+            return self.squeeze_plain(entry, lazy, (options, start));
+        };
+        let before =
+            (if options.by == Measure::Chars { given.chars } else { given.bytes }) as usize;
+        let (size, bytes) = (squeezed.before, entry.source(self.languages, u64::MAX)?.code);
+        let (trick, saved) = ("unpack".to_owned(), before.cast_signed() - size.cast_signed());
+        let (from, to) = (from_bytes(&bytes), from_bytes(unpacked.saved()?));
+        squeezed
+            .steps
+            .insert(0, Step { trick, size, saved, from: clip(&from, 40), to: clip(&to, 40) });
+        squeezed.before = before;
+        if squeezed.after >= before {
+            (squeezed.after, squeezed.source, squeezed.bytes) = (before, from, bytes);
+            (squeezed.steps, squeezed.fresh, made.report) = (Vec::new(), 0, given);
+        }
+        Ok(made)
+    }
+
+    /// The report on a packed entry that passes, and the entry that it unpacks to.
+    fn unpacked(&self, entry: &Entry, lazy: &LazySuite) -> Result<Option<(Report, Entry)>> {
+        let (Ok(language), Ok(saved)) = (entry.language(self.languages), entry.saved()) else {
+            return Ok(None);
+        };
+        let Some(code) = Idioms::of(language)?.unpacked(saved).filter(|it| it.len() <= MOST_BYTES)
+        else {
+            return Ok(None);
+        };
+        let given = self.report(entry, lazy, Goal::Check);
+        Ok(given.is_accepted().then(|| (given, entry.rewritten(code.into()))))
+    }
+
+    fn squeeze_plain(
+        &self,
+        entry: &Entry,
+        lazy: &LazySuite,
+        (options, start): (&SqueezeOptions, Instant),
+    ) -> Result<SqueezeReport> {
         let (searched, found) = self.search(entry, lazy, (options, start))?;
         match found {
             Some((found, idioms)) => {
@@ -184,13 +231,16 @@ impl Judge<'_> {
                 if attempt.failed.is_none() {
                     let language = contestant.setup.language;
                     let (code, idioms) = (readable(contestant.setup.code)?, Idioms::of(language)?);
+                    let naming =
+                        options.time.mul_f64(NAMING) * compress::may_pay(&idioms, &code).into();
                     let (size, name) = (measured(options.by, &code, language), contestant.name());
                     let shape = attempt.shape;
                     let given =
                         Version { code, size, shape, entry: name, base: None, steps: Vec::new() };
                     // The result's proof will take about as long as this one has.
-                    let end =
+                    let due =
                         (start + options.time).checked_sub(proving.elapsed()).unwrap_or(start);
+                    let end = due.checked_sub(naming).unwrap_or(start);
                     // What a candidate compiles into is of no later use.
                     let setup = Setup { cache: &Cache::default(), ..contestant.setup };
                     let (sifters, loading) = Default::default();
@@ -211,7 +261,7 @@ impl Judge<'_> {
                     };
                     let made =
                         Squeezer::new(given, (contestant, &idioms), tester, (options, start))?
-                            .run(end, |code| self.judged(entry, code, lazy))?;
+                            .run([end, due], |code| self.judged(entry, code, lazy))?;
                     found = Some((made, idioms));
                 }
                 Ok(())
@@ -270,7 +320,7 @@ impl<'a> Squeezer<'a> {
         })
     }
 
-    fn run(&self, end: Instant, judged: impl Fn(&str) -> Report) -> Result<Found> {
+    fn run(&self, [end, due]: [Instant; 2], judged: impl Fn(&str) -> Report) -> Result<Found> {
         let begun = Instant::now();
         // However long the entry's own proof took, the search has a part of the time.
         let time = end.saturating_duration_since(begun).max(self.options.time / 4);
@@ -322,6 +372,7 @@ impl<'a> Squeezer<'a> {
             broken: audit.broken,
             candidates,
             searched,
+            due,
             sifts: self.tester.sifts,
             is_chancy: self.is_chancy,
         })
@@ -336,7 +387,7 @@ impl<'a> Squeezer<'a> {
     }
 
     fn is_overdue(&self) -> bool {
-        self.start.elapsed() > self.options.time.mul_f64(1.05)
+        self.start.elapsed() > self.options.time.mul_f64(1.15)
     }
 
     fn tell_progress(&self) {

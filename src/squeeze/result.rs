@@ -1,9 +1,10 @@
 //! From what the search has found to the result that a golfer is given.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use base64::prelude::{BASE64_STANDARD, Engine};
 use itertools::Itertools;
 use serde::Serialize;
 
@@ -13,7 +14,7 @@ use crate::judging::{Goal, Judge, LazySuite, Report};
 use crate::language::Language;
 use crate::squeeze::rewrite::Idioms;
 use crate::value::Value;
-use crate::value::text::count;
+use crate::value::text::{count, from_bytes};
 use crate::workspace::Entry;
 
 const FIXED_ONLY: &str = "the result is only known to pass the fixed cases";
@@ -22,7 +23,14 @@ const FIXED_ONLY: &str = "the result is only known to pass the fixed cases";
 pub struct Squeezed {
     pub before: usize,
     pub after: usize,
+    /// A byte that is not UTF-8 is written as `\xNN`, and the whole is then in `source_base64` too.
     pub source: String,
+    #[serde(
+        rename = "source_base64",
+        serialize_with = "in_base64",
+        skip_serializing_if = "is_text"
+    )]
+    pub bytes: Vec<u8>,
     pub steps: Vec<Step>,
     pub by: Measure,
     /// How many candidates were tried, in how many seconds of search.
@@ -32,6 +40,14 @@ pub struct Squeezed {
     pub fresh: usize,
     /// What those that were made up were like, in words.
     pub inputs: Vec<String>,
+}
+
+fn is_text(bytes: &[u8]) -> bool {
+    str::from_utf8(bytes).is_ok()
+}
+
+fn in_base64<S: serde::Serializer>(bytes: &[u8], to: S) -> Result<S::Ok, S::Error> {
+    to.serialize_str(&BASE64_STANDARD.encode(bytes))
 }
 
 /// The report is on the result. There is none if the entry does not pass to begin with.
@@ -54,6 +70,8 @@ pub struct Found {
     pub broken: Vec<(String, Vec<Value>)>,
     pub candidates: usize,
     pub searched: Duration,
+    /// When the result must be ready for its last proof.
+    pub due: Instant,
     pub sifts: bool,
     pub is_chancy: bool,
 }
@@ -77,20 +95,28 @@ impl Judge<'_> {
         let mut report = found.report.clone().unwrap_or(given);
         let packed =
             if options.by == Measure::Chars { idioms.packed(&best.code) } else { Vec::new() };
-        let packed = packed
-            .into_iter()
-            .map(|(name, code)| (super::measured(options.by, &code, language), name, code));
+        // What is shortest as it stands need not compress best.
+        let versions = [&*best, best.lineage().last().unwrap_or(&best)];
+        let grammar = language.description().squeeze.grammar;
+        let compressed = self.compressed((idioms, grammar), &versions, (options, found.due))?;
+        let packed = packed.into_iter().map(|(name, code)| (name, code.into_bytes()));
+        let size = |code: &[u8]| {
+            str::from_utf8(code).map_or(code.len(), |it| super::measured(options.by, it, language))
+        };
+        let packed = packed.chain(compressed).map(|(name, code)| (size(&code), name, code));
+        let mut exact = None;
         for (size, name, code) in
-            packed.filter(|(size, ..)| *size < best.size).sorted().collect_vec()
+            packed.filter(|(size, ..)| *size < best.size).sorted().dedup().collect_vec()
         {
-            let made = self.judged(entry, &code, lazy);
+            let made = self.report(&entry.rewritten(code.clone()), lazy, Goal::Check);
             if made.is_accepted() {
-                (best, report) = (Arc::new(best.heir().then(name, (code, size))), made);
+                let shown = (from_bytes(&code), size);
+                (best, report, exact) = (Arc::new(best.heir().then(name, shown)), made, Some(code));
                 (options.listener)(News::Step(best.steps[0].clone()));
                 break;
             }
         }
-        let is_packed = !Arc::ptr_eq(&best, &found.best);
+        let is_packed = exact.is_some();
         let lineage = best.lineage().collect_vec();
         if found.best.base.is_some() && fresh > 0 {
             let when = if is_packed { " before it was packed" } else { "" };
@@ -113,6 +139,7 @@ impl Judge<'_> {
             before: lineage[lineage.len() - 1].size,
             after: best.size,
             source: best.code.clone(),
+            bytes: exact.unwrap_or_else(|| best.code.clone().into()),
             steps: lineage.iter().rev().flat_map(|it| it.steps.clone()).collect(),
             by: options.by,
             candidates: found.candidates,

@@ -280,6 +280,19 @@ impl<'a> Draft<'a> {
         span.clone().filter(is_use).collect()
     }
 
+    /// For each variable of one letter, the bytes at which it stands; and the other names of one letter.
+    pub fn letters(&self) -> (Vec<Vec<usize>>, Vec<u8>) {
+        let short = self.tokens.iter().filter(|it| it.bytes.len() == 1);
+        let (variables, others): (Vec<_>, Vec<_>) =
+            short.partition(|it| it.class == Class::Variable);
+        let letter = |at: usize| self.text.as_bytes()[at];
+        let places = variables.iter().map(|it| it.bytes.start).into_group_map_by(|&at| letter(at));
+        (
+            places.into_values().sorted().collect(),
+            others.iter().map(|it| letter(it.bytes.start)).collect(),
+        )
+    }
+
     /// Names of one letter that no token in `span` has.
     pub(super) fn unused_names(&self, span: &Span) -> Vec<&'static str> {
         // In Ruby `p` prints, and a capital starts a constant.

@@ -1,4 +1,4 @@
-//! A language's named rewrites and its packers, which are data in its folder.
+//! A language's named rewrites and its packers and compressors, which are data in its folder.
 
 use anyhow::anyhow;
 use std::collections::BTreeMap;
@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use serde::Deserialize;
 
+use super::compressor::Compressor;
 use super::draft::Draft;
 use super::edit::Edit;
 use super::packer::Packer;
@@ -22,6 +23,7 @@ pub struct Idioms {
     pub(super) given: String,
     pub(super) idioms: BTreeMap<String, Idiom>,
     pub(super) packers: BTreeMap<String, Packer>,
+    pub compressors: BTreeMap<String, Compressor>,
 }
 
 #[derive(Deserialize)]
@@ -64,6 +66,7 @@ impl Idioms {
         self.given += &more.given;
         self.idioms.extend(more.idioms);
         self.packers.extend(more.packers);
+        self.compressors.extend(more.compressors);
         Ok(())
     }
 
@@ -71,6 +74,12 @@ impl Idioms {
         for (name, idiom) in &self.idioms {
             idiom.propose(name, draft, edits);
         }
+    }
+
+    /// The source that `code` would run, if it is packed or compressed.
+    pub fn unpacked(&self, code: &[u8]) -> Option<String> {
+        let unpacked = self.packers.values().find_map(|it| it.unpack(str::from_utf8(code).ok()?));
+        unpacked.or_else(|| self.compressors.values().find_map(|it| it.expand(code)))
     }
 
     /// `code` in each packer that can hold it, with the packer's name.

@@ -1,5 +1,6 @@
 //! Proposes other ways to write a source. Nothing here runs one, so no proposal is known to work.
 
+mod compressor;
 mod draft;
 mod edit;
 mod grammar;
@@ -12,6 +13,7 @@ mod tests;
 mod tokens;
 mod watch;
 
+pub use compressor::Compressor;
 pub use draft::Draft;
 pub use edit::{Edit, Odds, apply};
 pub use grammar::Grammar;

@@ -23,6 +23,20 @@ impl Packer {
         Some(self.to.replace("$Q", &packed?))
     }
 
+    /// What `code` would run, if it is packed in this way.
+    pub fn unpack(&self, code: &str) -> Option<String> {
+        let (start, end) = self.to.split_once("$Q")?;
+        let codes = code.trim_end().strip_prefix(start)?.strip_suffix(end)?.chars().map(u32::from);
+        let parts = |n: u32| match (self.moduli, self.weights) {
+            (Some(moduli), _) => moduli.map(|by| Some(n.checked_rem(by)? + 32)).to_vec(),
+            (_, weights) => {
+                weights.iter().flatten().map(|&by| Some(n.checked_div(by)? % 256)).collect()
+            }
+        };
+        let text: Option<String> = codes.flat_map(parts).map(|it| char::from_u32(it?)).collect();
+        Some(text?.trim_end_matches(' ').to_owned())
+    }
+
     fn character(&self, bytes: &[u32]) -> Option<char> {
         let Some(moduli) = self.moduli else {
             let weighed = bytes.iter().zip(self.weights?).map(|(byte, by)| byte.checked_mul(by));

@@ -1,0 +1,97 @@
+//! Compresses a result where that pays, with the names that suit the compressor best.
+
+use std::num::NonZeroU64;
+use std::time::Instant;
+
+use anyhow::Result;
+use itertools::Itertools;
+
+use super::SqueezeOptions;
+use super::rewrite::{Compressor, Draft, Grammar, Idioms};
+use super::version::Version;
+use crate::inputs::Random;
+use crate::judging::Judge;
+
+/// The rounds of a compressor that are tried on a result. Its escapes make more of them no surer.
+const ROUNDS: [u64; 4] = [1, 3, 15, 100];
+
+/// Better names save up to about this share, so a source that is so near to paying gets them.
+const NEAR: f64 = 1.06;
+
+/// Whether compression pays for `code`, or nearly.
+pub fn may_pay(idioms: &Idioms, code: &str) -> bool {
+    let sizes = idioms.compressors.values().filter_map(|it| it.compress(code, NonZeroU64::MIN));
+    sizes.into_iter().any(|it| (it.len() as f64) < code.len() as f64 * NEAR)
+}
+
+fn smallest(compressor: &Compressor, code: &str) -> Option<Vec<u8>> {
+    let rounds = ROUNDS.into_iter().take(if compressor.heeds_names() { ROUNDS.len() } else { 1 });
+    rounds.filter_map(|it| compressor.compress(code, it.try_into().ok()?)).min_by_key(Vec::len)
+}
+
+/// Gives one variable at a time another letter, and keeps each change that costs nothing.
+fn renamed(
+    compressor: &Compressor,
+    (version, grammar): (&Version, Option<Grammar>),
+    mut random: Random,
+    is_over: impl Fn() -> bool,
+) -> String {
+    let size =
+        |code: &str| compressor.compress(code, NonZeroU64::MIN).map_or(usize::MAX, |it| it.len());
+    let (mut variables, mut taken) = Draft::new(&version.code, grammar).letters();
+    // Others call the function by its name.
+    variables.retain(|it| version.code[it[0]..=it[0]] != version.entry);
+    taken.extend(version.entry.bytes().filter(|_| version.entry.len() == 1));
+    // A letter is cheap if the source has it often, and is then drawn often.
+    let letters = version.code.bytes().filter(|it| it.is_ascii_lowercase() && !taken.contains(it));
+    let (letters, mut best) = (letters.collect_vec(), (size(&version.code), version.code.clone()));
+    while !variables.is_empty() && !letters.is_empty() && !is_over() {
+        let mut code = best.1.clone().into_bytes();
+        let old = code[variables[random.below(variables.len() as u64) as usize][0]];
+        let new = letters[random.below(letters.len() as u64) as usize];
+        for &at in variables.iter().flatten() {
+            code[at] = if code[at] == old {
+                new
+            } else if code[at] == new {
+                old
+            } else {
+                code[at]
+            };
+        }
+        let Ok(code) = String::from_utf8(code) else { break };
+        let made = (size(&code), code);
+        best = if made.0 <= best.0 { made } else { best };
+    }
+    best.1
+}
+
+impl Judge<'_> {
+    /// Compressed forms of `versions`, each with its compressor's name. It looks for names until `end`.
+    pub(super) fn compressed<'i>(
+        &self,
+        (idioms, grammar): (&'i Idioms, Option<Grammar>),
+        versions: &[&Version],
+        (options, end): (&SqueezeOptions, Instant),
+    ) -> Result<Vec<(&'i str, Vec<u8>)>> {
+        let versions = versions.iter().filter(|it| may_pay(idioms, &it.code)).collect_vec();
+        let Some(first) = idioms.compressors.values().next() else { return Ok(Vec::new()) };
+        let mut sources = versions.iter().map(|it| it.code.clone()).collect_vec();
+        let size = |it: &&&Version| first.compress(&it.code, NonZeroU64::MIN).map(|it| it.len());
+        if let Some(version) =
+            versions.iter().copied().min_by_key(size).filter(|_| first.heeds_names())
+        {
+            let is_over = || Instant::now() > end || options.enough.check().is_err();
+            let climb = |&core: &usize| {
+                let random = Random::new(options.seed, "names", core as _);
+                anyhow::Ok(renamed(first, (version, grammar), random, is_over))
+            };
+            sources.extend(self.cores.try_map(&(0..self.cores.count).collect_vec(), climb)?);
+        }
+        let all =
+            idioms.compressors.iter().cartesian_product(sources.iter().unique().collect_vec());
+        let made = self.cores.try_map(&all.collect_vec(), |((name, compressor), code)| {
+            anyhow::Ok(smallest(compressor, code).map(|it| (name.as_str(), it)))
+        })?;
+        Ok(made.into_iter().flatten().collect())
+    }
+}
