@@ -4,6 +4,7 @@ import json
 import shutil
 import statistics
 import subprocess
+import time
 import tomllib
 from concurrent.futures import ThreadPoolExecutor
 from os import cpu_count
@@ -27,6 +28,7 @@ SHORT = {
     "collatz.py": "f=lambda n:n>1and-~f([n//2,3*n+1][n%2])",
     "collatz.rb": "f=->n{n<2?0:1+f[n%2<1?n/2:3*n+1]}",
 }
+SHORT_RUST = "|a|{let mut s=0;a.iter().map(|x|{s=s.max(0)+x;s}).max().unwrap()}"
 MINIFIERS = {
     "js": [
         [str(PEERS / "terser"), "--compress", f"passes=5,unsafe,unsafe_arrows,ecma=2020{more}"]
@@ -41,14 +43,14 @@ MINIFIERS = {
 }
 
 
-def plain_league(parent: Path) -> Path:
-    root = parent / "plain"
+def plain_league(parent: Path, kinds: tuple[str, ...] = ("js", "py")) -> Path:
+    root = parent / "-".join(("plain", *kinds))
     for name, challenge in PLAIN.items():
         files = {
             "judge.toml": "",
             f"cases/{name}/challenge.toml": f'signature = "{challenge["signature"]}"',
             f"cases/{name}/rules.js": challenge["rules"],
-        } | {f"solutions/{name}/plain.{kind}": challenge[kind] for kind in MINIFIERS}
+        } | {f"solutions/{name}/plain.{kind}": challenge[kind] for kind in kinds}
         for path, text in files.items():
             (root / path).parent.mkdir(parents=True, exist_ok=True)
             (root / path).write_text(text)
@@ -118,6 +120,26 @@ def plain(parent: Path) -> None:
     broken(root)
 
 
+def rust(parent: Path) -> None:
+    root, shares, overruns = plain_league(parent, ("rs",)), [], []
+    (entry := root / "best-stretch.rs").write_text(SHORT_RUST)
+    figures = squeeze(root, entry, "--time", TIME)
+    each = figures["candidates"] / figures["seconds"] / (cpu_count() or 1)
+    detail = f"{figures['candidates']} in {figures['seconds']:.1f} s"
+    report("Rust candidates a second a core", f"{each:.0f}", "100", each >= 100, detail)
+    for name in PLAIN:
+        start = time.monotonic()
+        figures = squeeze(root, root / "solutions" / name / "plain.rs", "--time", TIME)
+        overruns.append((time.monotonic() - start) / float(TIME.removesuffix("s")))
+        shares.append(figures["after"] / figures["before"])
+        print(f"  {name}: {figures['before']}, {figures['after']}: {figures['source']}", flush=True)
+    for what, some in (("all", shares), ("held out", shares[len(shares) // 2 :])):
+        saved, detail = 1 - statistics.geometric_mean(some), f"{len(some)} solutions"
+        report(f"plain Rust gets shorter, {what}", f"{saved:.0%}", "35%", saved >= 0.35, detail)
+    worst = max(overruns)
+    report("a run against its --time, at worst", f"{worst:.2f}x", "1.2x", worst <= 1.2, "")
+
+
 def golfed(parent: Path) -> None:
     run([JUDGE, "init", "golfed", "--examples"], parent)
     root, savings = parent / "golfed", []
@@ -134,3 +156,4 @@ def golfed(parent: Path) -> None:
 
 
 PARTS = {"squeeze-rate": rate, "squeeze-plain": plain, "squeeze-golfed": golfed}
+PARTS |= {"squeeze-rust": rust}

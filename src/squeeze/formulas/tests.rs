@@ -103,7 +103,7 @@ fn a_chain_of_remainders_and_an_undone_operator_reach_past_the_store() {
 
     let leaves = vec![column("n", &inputs), column("3", &[3; 7])];
     let mut store = Store::new(Arithmetic::of(Grammar::Python), 7, leaves);
-    (0..3).for_each(|_| store.grow(&Effort::brief(1 << 20), 1 << 20));
+    (0..4).for_each(|_| store.grow(&Effort::brief(1 << 20), 1 << 20));
     let values = inputs.iter().map(|&n| ((n * n * n * 3 + n) ^ 3) as i32).collect();
     let finder = Finder {
         store: &store,
@@ -111,7 +111,7 @@ fn a_chain_of_remainders_and_an_undone_operator_reach_past_the_store() {
         most: 1,
         found: Default::default(),
     };
-    finder.search(&Target { values, is_loose: false, is_truth: false }, 11, None, 2);
+    finder.search(&Target { values, is_loose: false, is_truth: false }, 10, None, 2);
     let texts = inputs.map(|n| (n, finder.found.lock().unwrap()[0].clone()));
     assert_eq!(evaluated(Grammar::Python, &texts), inputs.map(|n| (n * n * n * 3 + n) ^ 3));
 }

@@ -17,7 +17,8 @@ const TEXTS: &str = "string_fragment string_content regex_pattern escape_sequenc
 
 /// The fields that hold a name which is not a variable, and those that bind one.
 const MEMBERS: [&str; 4] = ["attribute", "method", "macro", "path"];
-const BINDERS: [&str; 6] = ["left", "name", "parameter", "parameters", "pattern", "alias"];
+const BINDERS: [&str; 7] =
+    ["declarator", "left", "name", "parameter", "parameters", "pattern", "alias"];
 const NOT_BINDING: &str = "binary *_operator keyword_argument scoped_identifier \
                            binary_expression dotted_name import_statement import_from_statement";
 
@@ -187,6 +188,16 @@ impl<'a> Draft<'a> {
             let is_word = |&at: &usize| self.tokens[at].class == Class::Word;
             places = (0..self.tokens.len()).filter(is_word).collect();
             bound = places.iter().map(|&at| self.word(at)).duplicates().collect();
+        }
+        // Old-style C declares a name by no more than using it, which its grammar does not know.
+        if self.grammar == Some(Grammar::C) {
+            let is_letter =
+                |&at: &usize| self.tokens[at].class == Class::Word && self.word(at).len() == 1;
+            let letters = (0..self.tokens.len()).filter(is_letter).collect_vec();
+            bound =
+                bound.into_iter().chain(letters.iter().map(|&at| self.word(at))).unique().collect();
+            bound.retain(|it| *it != "main");
+            places.extend(letters);
         }
         let known: HashSet<&str> = bound.iter().copied().collect();
         for at in places {

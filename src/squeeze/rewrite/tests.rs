@@ -8,7 +8,8 @@ use super::*;
 use crate::runner::Seen;
 use crate::value::tests::seeded;
 
-const GRAMMARS: [(&str, Grammar); 4] = [
+const GRAMMARS: [(&str, Grammar); 5] = [
+    ("c", Grammar::C),
     ("javascript", Grammar::JavaScript),
     ("python", Grammar::Python),
     ("ruby", Grammar::Ruby),
@@ -62,6 +63,14 @@ fn results(language: &str, given: &str, examples: &[String]) -> Vec<String> {
             "def scope() binding end;JSON.parse(ARGV.pop).each{|e|c=scope;eval(e,c);puts c.eval('r').inspect+'@@'}",
             &listed,
         ]),
+        "c" => {
+            let blocks =
+                all.map(|example| format!("{{{example}\nprintf(\"%d@@\\n\",r);}}")).join("\n");
+            let source = format!("#include<stdio.h>\n#include<string.h>\nint main(){{{blocks}}}");
+            std::fs::write(path("all.c"), source).unwrap();
+            output(&["gcc", "-w", "-std=gnu17", &path("all.c"), "-o", &path("all")]);
+            output(&[&path("all")])
+        }
         _ => {
             let blocks =
                 all.map(|example| format!("{{{example}\nprintln!(\"{{r:?}}@@\");}}")).join("\n");
