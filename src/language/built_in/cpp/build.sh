@@ -22,6 +22,7 @@ if [ "$mode" = check ]; then
 else
   "$@" main.cpp -xnone judge/prepared -o entry.bin 2>errors && exit
 fi
-grep -E 'error|undefined' errors | awk '!seen[$0]++' | head -n 3 >&2
-sed -n 's/^typing_\([0-9]*\):.*/\1/p' errors | uniq
+# No pipe is used, since the end of its first command can interrupt the start of its second.
+awk '/error|undefined/ && !seen[$0]++ && shown++ < 3' errors >&2
+sed -n 's/^typing_\([0-9]*\):.*/\1/p' errors
 exit 1

@@ -25,7 +25,7 @@ part() { printf '\n//line entry.go:1:1\n' && cat "judge/$1"; }
   awk -F '\t' -v entry="${name:-judgeEntry}" -f "$4" judge/typings
 } >main.go
 "$1" build -gcflags=-e -ldflags='-s -w' -o "$3" main.go 2>errors && exit
-grep -v '^#' errors | awk '!/typing_/ || !seen++' >&2
+awk '!/^#/ && (!/typing_/ || !seen++)' errors >&2
 # An error in the entry's own lines stands under any typing.
 grep -q 'entry\.go:' errors || sed -n 's/^[./]*typing_\([0-9]*\):.*/\1/p' errors
 exit 1
