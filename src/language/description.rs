@@ -235,7 +235,9 @@ pub struct SqueezeSettings {
     pub grammar: Option<Grammar>,
     /// Starts the program that tries many sources in one process.
     pub sifter: Option<Command>,
-    /// Whether the sifter is passed over on any other system.
+    /// Compiles many sources into one binary.
+    pub together: Option<Command>,
+    /// Whether those two are passed over on any other system.
     pub needs_linux: bool,
     /// The folder's files that the sifter needs, and what it has in its environment besides.
     pub files: Vec<String>,
@@ -316,6 +318,7 @@ impl Description {
             &self.outline,
             &self.compiler.prepare,
             &self.squeeze.sifter,
+            &self.squeeze.together,
         ];
         let varied = self.when.values().flat_map(|it| [&it.compile, &it.run]);
         let harness =

@@ -1,4 +1,4 @@
-//! Compiles many Rust sources in one run of rustc, for a search that tries them all.
+//! Compiles many sources at once, for a search that tries them all.
 //!
 //! They share one binary, and each runs in a process of its own. They are not compiled quite as
 //! an entry is, so nothing that comes of one is a verdict.
@@ -12,21 +12,23 @@ use itertools::Itertools;
 use super::compiler;
 use super::contestant::Contestant;
 use super::function::{Build, FunctionEntry};
-use super::jobs::{self, BINARY};
+use super::jobs::{self, BINARY, Jobs};
 use super::program::ProgramEntry;
 use super::ready::Ready;
 use super::rustc::rustc;
 use super::setup::Setup;
+use crate::language::description::{Command, Description};
 use crate::language::rust::unit::{FILE, Unit};
 use crate::language::rust::{diagnostics, syntax};
 use crate::language::typed::Typing;
-use crate::sandbox::{Job, JobFile};
+use crate::sandbox::{IS_LINUX, Job, JobFile, Outcome};
 use crate::shape::{Calling, Kind};
+use crate::value::text::from_bytes;
 
 /// Each phase of rustc may refuse some more, and so may each of a few syntax errors.
 const MOST_RUNS: usize = 6;
 
-/// Tells a binary of programs which one to run.
+/// Tells a binary which source to run, where no argument can.
 const VARIABLE: &str = "JUDGE_SOURCE";
 
 /// One source of a shared binary.
@@ -35,7 +37,9 @@ pub struct Prebuilt(Job);
 
 impl Prebuilt {
     pub fn is_possible(setup: &Setup) -> bool {
-        setup.language.description().engine.is_some() && !setup.hides_source()
+        let Description { engine, squeeze, .. } = setup.language.description();
+        let has_command = squeeze.together.is_some() && (IS_LINUX || !squeeze.needs_linux);
+        (engine.is_some() || has_command) && !setup.hides_source()
     }
 
     /// Each of `sources` as `calling` has it, or nothing for one that does not compile so.
@@ -45,76 +49,126 @@ impl Prebuilt {
         sources: &[&str],
         is_optimised: bool,
     ) -> Result<Vec<Option<Self>>> {
-        let (mut copies, mut unit) = (Vec::new(), None);
-        for (number, source) in sources.iter().enumerate() {
-            let copy = match calling.kind() {
-                Kind::Program => Some(format!(
-                    "mod judge_{number}{{{source}\npub fn judge_main(){{let _=main();}}}}\n"
-                )),
-                Kind::Function => as_function(setup, calling, source)
-                    .map(|(own, typing)| unit.insert(own).copy(number, &typing)),
-            };
-            copies.extend(copy.map(|it| (number, it)));
-        }
-        let mut all = vec![None; sources.len()];
-        for _ in 0..MOST_RUNS {
-            let numbers = copies.iter().map(|(number, _)| *number);
-            let ending = match &unit {
-                _ if copies.is_empty() => break,
-                Some(unit) => unit.ending(numbers),
-                None => format!(
-                    "fn main(){{[{}][std::env::var({VARIABLE:?}).unwrap().parse::<usize>().unwrap()]()}}",
-                    numbers.map(|it| format!("judge_{it}::judge_main as fn()")).join(",")
-                ),
-            };
-            let root = copies.iter().map(|(_, it)| it).chain([&ending]).join("");
-            let harness = JobFile::new("judge_harness.rs", &*setup.language.files()["harness.rs"]);
-            let mut words = rustc(setup, FILE, true)?;
-            if !is_optimised {
-                words.extend(
-                    ["-Copt-level=0", "-Cdebug-assertions=off", "-Ccodegen-units=1"]
-                        .map(Into::into),
-                );
-            }
-            let job = jobs::job(setup, words, vec![JobFile::new(FILE, root), harness]);
-            let Ok(outcome) = compiler::compile(setup, job, b"")? else { break };
-            if let Some(binary) = outcome.collected.map(|it| JobFile::new(BINARY, it)) {
-                for (index, (number, _)) in copies.iter().enumerate() {
-                    let mut job = jobs::job(setup, vec![BINARY.into()], vec![binary.clone()]);
-                    match unit {
-                        Some(_) => job.command.push(index.to_string().into()),
-                        None => job.environment.push((VARIABLE.to_owned(), index.to_string())),
-                    }
-                    all[*number] = Some(Prebuilt(job));
-                }
-                break;
-            }
-            let height = |line: &mut usize, (_, copy): &(usize, String)| {
-                *line += copy.matches('\n').count();
-                Some(*line)
-            };
-            let last_lines = copies.iter().scan(0, height).collect_vec();
-            let lines =
-                diagnostics::errors(&outcome.stderr, FILE).into_iter().filter_map(|it| it.line);
-            let refused: BTreeSet<_> =
-                lines.map(|line| last_lines.partition_point(|&it| it < line)).collect();
-            if refused.first().is_none_or(|&it| it == copies.len()) {
-                break;
-            }
-            let mut indices = 0..;
-            copies.retain(|_| indices.next().is_some_and(|it| !refused.contains(&it)));
-        }
-        Ok(all)
+        let jobs = match &setup.language.description().squeeze.together {
+            _ if sources.is_empty() => Vec::new(),
+            Some(command) => by_command(setup, calling.kind(), sources, command)?,
+            None => by_rustc(setup, calling, sources, is_optimised)?,
+        };
+        Ok(jobs.into_iter().map(|it| it.map(Prebuilt)).collect())
     }
 
     /// It can be called only as the `kind` that it was built as.
     pub fn contestant<'a>(&self, setup: Setup<'a>, kind: Kind) -> Contestant<'a> {
         let (outline, job) = (Arc::default(), || self.0.clone());
-        let function = || FunctionEntry::new(setup, &outline, Build::Prebuilt(Box::new(job())));
+        let build = || match setup.harness() {
+            Some(_) => Build::Loaded { job: Box::new(job()), unbuffered: None },
+            None => Build::Prebuilt(Box::new(job())),
+        };
+        let function = || FunctionEntry::new(setup, &outline, build());
         let function = (kind == Kind::Function).then(function);
         let program = (kind == Kind::Program).then(|| ProgramEntry::new(setup, job()));
         Contestant::of(setup, Ready { outline, program, function })
     }
+}
+
+fn by_command(
+    setup: &Setup,
+    kind: Kind,
+    sources: &[&str],
+    command: &Command,
+) -> Result<Vec<Option<Job>>> {
+    let (jobs, own) = (Jobs::new(setup), setup.language.source());
+    let extension = own.rsplit('.').next().unwrap_or_default();
+    let mut job = jobs.job(command, "", false)?;
+    let file =
+        |(number, source): (usize, &&str)| JobFile::new(&format!("{number}.{extension}"), *source);
+    job.files.extend(sources.iter().enumerate().map(file).chain(compiler::prepared(setup)?));
+    let (word, run) = match (kind, setup.harness()) {
+        (Kind::Function, Some(harness)) => ("function", Some(&harness.run)),
+        _ => ("program", jobs.run()),
+    };
+    job.environment.push(("JUDGE_KIND".to_owned(), word.to_owned()));
+    let (Ok(Outcome { collected: Some(binary), stdout, .. }), Some(run)) =
+        (compiler::compile(setup, job, b"")?, run)
+    else {
+        return Ok(vec![None; sources.len()]);
+    };
+    let refused: BTreeSet<usize> =
+        from_bytes(&stdout).lines().filter_map(|it| it.parse().ok()).collect();
+    let mut shared = jobs.job(run, "", false)?;
+    shared.files.push(JobFile::new(BINARY, binary));
+    let numbered = |number: usize| {
+        let mut job = shared.clone();
+        job.environment.push((VARIABLE.to_owned(), number.to_string()));
+        (!refused.contains(&number)).then_some(job)
+    };
+    Ok((0..sources.len()).map(numbered).collect())
+}
+
+fn by_rustc(
+    setup: &Setup,
+    calling: &Calling,
+    sources: &[&str],
+    is_optimised: bool,
+) -> Result<Vec<Option<Job>>> {
+    let (mut copies, mut unit) = (Vec::new(), None);
+    for (number, source) in sources.iter().enumerate() {
+        let copy = match calling.kind() {
+            Kind::Program => Some(format!(
+                "mod judge_{number}{{{source}\npub fn judge_main(){{let _=main();}}}}\n"
+            )),
+            Kind::Function => as_function(setup, calling, source)
+                .map(|(own, typing)| unit.insert(own).copy(number, &typing)),
+        };
+        copies.extend(copy.map(|it| (number, it)));
+    }
+    let mut all = vec![None; sources.len()];
+    for _ in 0..MOST_RUNS {
+        let numbers = copies.iter().map(|(number, _)| *number);
+        let ending = match &unit {
+            _ if copies.is_empty() => break,
+            Some(unit) => unit.ending(numbers),
+            None => format!(
+                "fn main(){{[{}][std::env::var({VARIABLE:?}).unwrap().parse::<usize>().unwrap()]()}}",
+                numbers.map(|it| format!("judge_{it}::judge_main as fn()")).join(",")
+            ),
+        };
+        let root = copies.iter().map(|(_, it)| it).chain([&ending]).join("");
+        let harness = JobFile::new("judge_harness.rs", &*setup.language.files()["harness.rs"]);
+        let mut words = rustc(setup, FILE, true)?;
+        if !is_optimised {
+            words.extend(
+                ["-Copt-level=0", "-Cdebug-assertions=off", "-Ccodegen-units=1"].map(Into::into),
+            );
+        }
+        let job = jobs::job(setup, words, vec![JobFile::new(FILE, root), harness]);
+        let Ok(outcome) = compiler::compile(setup, job, b"")? else { break };
+        if let Some(binary) = outcome.collected.map(|it| JobFile::new(BINARY, it)) {
+            for (index, (number, _)) in copies.iter().enumerate() {
+                let mut job = jobs::job(setup, vec![BINARY.into()], vec![binary.clone()]);
+                match unit {
+                    Some(_) => job.command.push(index.to_string().into()),
+                    None => job.environment.push((VARIABLE.to_owned(), index.to_string())),
+                }
+                all[*number] = Some(job);
+            }
+            break;
+        }
+        let height = |line: &mut usize, (_, copy): &(usize, String)| {
+            *line += copy.matches('\n').count();
+            Some(*line)
+        };
+        let last_lines = copies.iter().scan(0, height).collect_vec();
+        let lines = diagnostics::errors(&outcome.stderr, FILE).into_iter().filter_map(|it| it.line);
+        let refused: BTreeSet<_> =
+            lines.map(|line| last_lines.partition_point(|&it| it < line)).collect();
+        if refused.first().is_none_or(|&it| it == copies.len()) {
+            break;
+        }
+        let mut indices = 0..;
+        copies.retain(|_| indices.next().is_some_and(|it| !refused.contains(&it)));
+    }
+    Ok(all)
 }
 
 /// Nothing unless `source` is sound, and takes its arguments as `calling` gives them.

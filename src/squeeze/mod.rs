@@ -315,7 +315,9 @@ impl<'a> Squeezer<'a> {
             keeping: Mutex::default(),
             bounds: Mutex::default(),
             is_chancy,
-            is_wary: is_chancy.into(),
+            // What C does may hang on what lies beside it in a binary.
+            is_wary: (is_chancy || tester.setup.language.description().squeeze.together.is_some())
+                .into(),
             tester,
         })
     }

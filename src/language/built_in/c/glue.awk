@@ -19,7 +19,7 @@ FILENAME ~ /\.s$/ {
 }
 
 # /* entry.c:1:OF */ extern int f (int *a, int n); /* (a, n) int *a; int n; */
-/^\/\* entry\.c:[0-9]+:[NO]F \*\// && match($0, /[^ *()]+ \([^*]/) {
+/^\/\* (entry|[0-9]+)\.c:[0-9]+:[NO]F \*\// && match($0, /[^ *()]+ \([^*]/) {
   name = substr($0, RSTART, RLENGTH - 3)
   if (!(name in is_defined) || !match($0, /; \/\* \([^)]*\)/)) next
   names[++functions] = name
