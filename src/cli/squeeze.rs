@@ -1,10 +1,10 @@
 //! `judge squeeze`
 
 use std::io::{IsTerminal, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
 use itertools::Itertools;
 use serde_json::json;
@@ -16,7 +16,9 @@ use super::output::Format;
 use super::posted::{Inference, PostedOptions};
 use super::result_file::ResultFile;
 use super::{Options, Status, fuzz, output};
-use crate::league::{Cancel, League, Measure, News, Reach, SqueezeOptions, SqueezeReport};
+use crate::league::{
+    Cancel, League, MOST_SQUEEZED, Measure, News, Reach, SqueezeOptions, SqueezeReport,
+};
 use crate::render::terminal;
 use crate::value::amounts::parse_time;
 use crate::value::text::visible;
@@ -26,6 +28,8 @@ pub struct SqueezeArguments {
     /// The entry, which is never changed; `-` means stdin. With none, find one formula for --cases in --lang
     #[arg(required_unless_present_all = ["cases", "lang"])]
     file: Option<PathBuf>,
+    /// Another entry in the same language, whose parts may be taken
+    other: Option<PathBuf>,
     #[command(flatten)]
     entry: EntryOptions,
     /// How long to search; Ctrl-C ends it sooner
@@ -52,6 +56,7 @@ pub fn run(arguments: &SqueezeArguments, options: &Options) -> Result<Status> {
     let to_judge = entered.into_iter().exactly_one().map_err(|_| {
         anyhow!("{} holds several entries; name the one to squeeze", file.display())
     })?;
+    let other = arguments.other.as_deref().map(other_source).transpose()?;
     let output = arguments
         .output
         .as_deref()
@@ -71,12 +76,26 @@ pub fn run(arguments: &SqueezeArguments, options: &Options) -> Result<Status> {
         }),
     };
     let (time, by, enough) = (arguments.time, arguments.by, &on_interrupt()?);
-    let squeeze_options =
-        SqueezeOptions { time, by, reach: Reach::Wider, seed: &seed, enough, listener: &listener };
+    let squeeze_options = SqueezeOptions {
+        time,
+        by,
+        other: other.as_deref(),
+        reach: Reach::Wider,
+        seed: &seed,
+        enough,
+        listener: &listener,
+    };
     let mut made = options.ask(|request| league.squeeze(&to_judge, &squeeze_options, &request))?;
     bar.finish_and_clear();
     add_rerun(&mut made.report, &to_judge.entry, options, &arguments.posted.words());
     finish(made, output, &arguments.posted.inference(&league, &[to_judge], options)?, options)
+}
+
+fn other_source(path: &Path) -> Result<String> {
+    let text =
+        std::fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
+    ensure!(text.len() <= MOST_SQUEEZED, "{} is too long to take parts from", path.display());
+    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").trim_end().to_owned())
 }
 
 fn formula(league: &League, arguments: &SqueezeArguments, options: &Options) -> Result<Status> {
@@ -87,8 +106,15 @@ fn formula(league: &League, arguments: &SqueezeArguments, options: &Options) -> 
     );
     let inference = Inference::of(league, id, options)?;
     let (time, by, enough) = (arguments.time, arguments.by, &on_interrupt()?);
-    let search =
-        SqueezeOptions { time, by, reach: Reach::Wider, seed: "", enough, listener: &|_| {} };
+    let search = SqueezeOptions {
+        time,
+        by,
+        other: None,
+        reach: Reach::Wider,
+        seed: "",
+        enough,
+        listener: &|_| {},
+    };
     let Some(made) = options.ask(|request| league.formula(id, language, &search, &request))? else {
         let data = Reports { reports: &[], more: inference.and(json!({ "squeezed": null })) };
         options

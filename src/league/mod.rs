@@ -57,7 +57,7 @@ pub use crate::judging::{Amendments, Examples, Measure, Report, STACK};
 pub use crate::language::conformance::{CheckResult, Conformance};
 pub use crate::language::doctor::{Findings, Protection};
 pub use crate::sandbox::Cancel;
-pub use crate::squeeze::{News, SqueezeOptions, SqueezeReport};
+pub use crate::squeeze::{MOST_SQUEEZED, News, SqueezeOptions, SqueezeReport};
 pub use crate::workspace::{ChallengePart, KEYS, PartChange, Picture, STATEMENT, part_hash};
 
 pub use crate::cache::{Cache, Key, state_folder};

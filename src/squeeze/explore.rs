@@ -16,7 +16,7 @@ use super::Squeezer;
 use super::agenda::{Agenda, Base, Experiment, Fate, WINDOW, Work, rank_of};
 use super::batch::Batch;
 use crate::pool::lock;
-use crate::squeeze::rewrite::{Draft, Edit, Grammar, Odds, Watch, propose, watches};
+use crate::squeeze::rewrite::{Draft, Edit, Grammar, Odds, Watch, lend, propose, watches};
 
 /// How long one batch of candidates should take, and how many it has at first and at most.
 const BATCH_TIME: Duration = Duration::from_millis(60);
@@ -232,12 +232,16 @@ impl<'a> Squeezer<'a> {
 
     fn propose(&self, base: &Arc<Base>, odds: Odds, place: (u32, usize)) {
         let margin = (odds == Odds::Wild).then_some(NEAR);
-        self.schedule(
-            base,
-            self.drafts(base, margin, |it| propose(it, self.idioms, odds)),
-            odds,
-            place,
-        );
+        let mut edits = self.drafts(base, margin, |it| propose(it, self.idioms, odds));
+        if let Some(other) =
+            self.options.other.filter(|_| odds == Odds::Guess && base.handicap == 0)
+        {
+            // Once the other has taken its place, the entry is the one with parts to lend.
+            for lender in [other, &self.given.code].map(|it| Draft::new(it, self.grammar)) {
+                edits.extend(self.drafts(base, None, |it| lend(it, &lender)));
+            }
+        }
+        self.schedule(base, edits, odds, place);
     }
 
     /// Gives each edit its place on the agenda, by what is known of it.

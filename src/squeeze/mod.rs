@@ -55,7 +55,7 @@ use tester::Tester;
 use version::Version;
 
 /// The largest entry that is squeezed.
-const MOST_BYTES: usize = 16 << 10;
+pub const MOST_SQUEEZED: usize = 16 << 10;
 
 /// The shares of the time at which each stretch of search ends, and then the audit after it.
 const STRETCHES: [[f64; 2]; 3] = [[0.12, 0.15], [0.40, 0.46], [0.78, 1.0]];
@@ -74,6 +74,8 @@ const HEAVY: Duration = Duration::from_millis(1);
 pub struct SqueezeOptions<'a> {
     pub time: Duration,
     pub by: Measure,
+    /// Another entry, whose parts may be taken.
+    pub other: Option<&'a str>,
     /// How far the fresh cases may be from those of the suite, and what they are drawn from.
     pub reach: Reach,
     pub seed: &'a str,
@@ -124,8 +126,8 @@ fn measured(by: Measure, code: &str, language: &Language) -> usize {
 }
 
 fn readable(code: &[u8]) -> Result<String> {
-    let limit = ByteSize(MOST_BYTES as u64);
-    ensure!(code.len() <= MOST_BYTES, "only an entry of up to {limit} can be squeezed");
+    let limit = ByteSize(MOST_SQUEEZED as u64);
+    ensure!(code.len() <= MOST_SQUEEZED, "only an entry of up to {limit} can be squeezed");
     String::from_utf8(code.to_vec()).ok().context("only an entry in UTF-8 can be squeezed")
 }
 
@@ -165,7 +167,8 @@ impl Judge<'_> {
         let (Ok(language), Ok(saved)) = (entry.language(self.languages), entry.saved()) else {
             return Ok(None);
         };
-        let Some(code) = Idioms::of(language)?.unpacked(saved).filter(|it| it.len() <= MOST_BYTES)
+        let Some(code) =
+            Idioms::of(language)?.unpacked(saved).filter(|it| it.len() <= MOST_SQUEEZED)
         else {
             return Ok(None);
         };
@@ -204,7 +207,8 @@ impl Judge<'_> {
         (seed, time): (&str, Duration),
     ) -> Result<Vec<(String, Vec<Value>)>> {
         let (by, reach, enough) = (Measure::Bytes, Reach::Varied, &Cancel::default());
-        let options = SqueezeOptions { time, by, reach, seed, enough, listener: &|_| {} };
+        let options =
+            SqueezeOptions { time, by, other: None, reach, seed, enough, listener: &|_| {} };
         let (_, found) = self.search(entry, lazy, (&options, Instant::now()))?;
         Ok(found.map(|(found, _)| found.broken).unwrap_or_default())
     }

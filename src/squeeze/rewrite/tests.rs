@@ -195,6 +195,14 @@ fn the_values_of_an_expression_lead_to_a_shorter_one() {
     assert!(made.contains(&"lambda n:n%3>1".to_owned()), "{made:?}");
 }
 
+#[test]
+fn a_part_of_another_entry_takes_the_names_of_the_part_that_it_replaces() {
+    let draft = Draft::new("lambda a,n:sorted(a)[::-1][0]+n", Some(Grammar::Python));
+    let other = Draft::new("lambda x,y:y+abs(abs(abs(abs(max(x)))))", Some(Grammar::Python));
+    let made = lend(&draft, &other).iter().map(|it| apply(draft.text, &[it])).collect_vec();
+    assert!(made.contains(&"lambda a,n:max(a)+n".to_owned()), "{made:?}");
+}
+
 proptest! {
     #![proptest_config(seeded(60))]
 
