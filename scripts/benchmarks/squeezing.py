@@ -1,6 +1,7 @@
 """How fast `judge squeeze` is, what it saves, and whether its results hold."""
 
 import json
+import random
 import shutil
 import statistics
 import subprocess
@@ -140,6 +141,27 @@ def rust(parent: Path) -> None:
     report("a run against its --time, at worst", f"{worst:.2f}x", "1.2x", worst <= 1.2, "")
 
 
+def grids(parent: Path) -> None:
+    entries = tomllib.loads((Path(__file__).parent / "grids.toml").read_text())
+    draw, savings = random.Random(1), []
+    for name, source in entries.items():
+        scope: dict[str, Any] = {}
+        exec(source, scope)
+        lines = []
+        for _ in range(60):
+            digits = [0] * draw.randint(4, 30) + draw.sample(range(1, 10), 4)
+            grid = [draw.choices(digits, k=7) for _ in range(6)]
+            grid[0][0] = 1
+            lines.append(f"{json.dumps(grid)} -> {json.dumps(scope['p'](grid))}\n")
+        (parent / f"{name}.txt").write_text("".join(lines))
+        (entry := parent / f"{name}.py").write_text(source)
+        figures = squeeze(parent, entry, "--cases", f"{name}.txt", "--fixed-cases", "--time", "10s")
+        savings.append(figures["before"] - figures["after"])
+        print(f"  {name}: {figures['before']}, {-savings[-1]}: {figures['source']}", flush=True)
+    figure = f"{sum(saved > 0 for saved in savings)} of {len(savings)}"
+    report("functions on grids that get shorter", figure, "none", True, f"{sum(savings)} bytes")
+
+
 def golfed(parent: Path) -> None:
     run([JUDGE, "init", "golfed", "--examples"], parent)
     root, savings = parent / "golfed", []
@@ -156,4 +178,4 @@ def golfed(parent: Path) -> None:
 
 
 PARTS = {"squeeze-rate": rate, "squeeze-plain": plain, "squeeze-golfed": golfed}
-PARTS |= {"squeeze-rust": rust}
+PARTS |= {"squeeze-rust": rust, "squeeze-grids": grids}

@@ -307,6 +307,52 @@ fn sequences_and_quines_are_squeezed_too() {
 
 #[test]
 #[ignore = "slow: run it with `scripts/test -- --ignored`"]
+fn rust_and_c_are_compiled_many_at_a_time_and_get_formulas() {
+    let league = league();
+    league.generating("third", "(n: int) -> int", "+(n % 3 == 2)", "n: r.int(0, 1000)");
+    for (file, code, size) in [
+        ("a.rs", "fn f(n:i64)->i64{if n%3==2{1}else{0}}", "|n|n%3/2".len()),
+        ("a.c", "f(n){return n%3==0?0:n%3==1?0:1;}", "f(n){return n%3>1;}".len()),
+        ("b.c", "main(n){scanf(\"%d\",&n);printf(\"%d\",n % 3 == 2);}", 44),
+    ] {
+        let made = down_to(&league, ("third", file), code, size);
+        assert_eq!(made["reports"][0]["verdict"], "accepted");
+    }
+}
+
+#[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
+fn a_long_source_is_compressed_and_a_compressed_one_is_squeezed_again() {
+    let league = League::new();
+    let lines =
+        (0..24).map(|n| format!("Verse {} of the song goes round and round.", n * n * 37 % 101));
+    let text = lines.collect::<Vec<_>>().join(" ");
+    league.text("sing", "", "", &text);
+    for (extension, call) in [("js", "console.log"), ("py", "print"), ("rb", "puts")] {
+        let (file, packed) = (format!("a.{extension}"), format!("packed.{extension}"));
+        league.write(&file, format!("{call}('{text}')"));
+        let made = league.json(&["squeeze", &file, "-c", "sing", "--time", "1s", "-o", &packed]);
+        let report = &league.json(&["check", &packed, "-c", "sing"])["reports"][0];
+        assert_eq!(
+            (&report["verdict"], &report["bytes"]),
+            (&"accepted".into(), &made["squeezed"]["after"])
+        );
+        assert!(report["bytes"].as_u64().unwrap() < 300, "{made}");
+        assert_eq!(made["squeezed"]["source_base64"].is_string(), extension != "js");
+    }
+    let padded = format!("unused = 'qzjxkvbwpfmg 8151623 yhcdl'\nprint('{text}')");
+    let pack = "import sys,zlib;print('import zlib;exec(zlib.decompress(%r))'%zlib.compress(sys.argv[1].encode()))";
+    league.write(
+        "b.py",
+        crate::support::Ran::of(&mut league.command_of("python3", &["-c", pack, &padded])).stdout,
+    );
+    let made = league.json(&["squeeze", "b.py", "-c", "sing", "--time", "2s"]);
+    assert_eq!(tricks(&made)[0], "unpack");
+    assert!(made["squeezed"]["after"].as_u64().unwrap() < 300, "{made}");
+}
+
+#[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn by_chars_it_packs_where_that_pays() {
     let league = League::new();
     let text = "Pack my box with five dozen liquor jugs, while the jay, pig, fox, zebra and wolves quack at a vexed nymph";
