@@ -54,7 +54,11 @@ impl Setup<'_> {
     /// Whether a function with these `words` in its source may get its input from stdin.
     pub(super) fn may_read_stdin(&self, words: &Names) -> bool {
         let Signs { input, stdin, .. } = &self.language.description().signs;
-        input.iter().chain(stdin).any(|it| words.contains(it))
+        let is_named = |sign: &String| {
+            words.contains(sign)
+                || !sign.contains(char::is_alphanumeric) && self.code.contains_str(sign)
+        };
+        input.iter().chain(stdin).any(is_named)
     }
 
     /// The name of the function that the golfer says is the entry.

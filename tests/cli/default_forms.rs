@@ -40,7 +40,7 @@ fn a_function_may_read_stdin() {
         ("rb", "->{gets.chop.upcase}", "input=stdin", ("upcase", "capitalize")),
         ("js", "_=>prompt().toUpperCase()", "input=stdin", ("Upper", "Lower")),
         ("lua", "function()return io.read():upper()end", "input=stdin", ("upper", "lower")),
-        ("pl", "sub{print uc<STDIN>}", "input=stdin", ("uc", "lc")),
+        ("pl", "sub{print uc<>}", "input=stdin", ("uc", "lc")),
     ];
     league.expect_twins("open", &rows);
     league.expect("strict", &[("py", rows[0].1, "rejected: `input=stdin`")]);

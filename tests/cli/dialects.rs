@@ -172,3 +172,21 @@ fn a_language_that_evaluates_its_input_gets_it_as_literals() {
     league.pasted("bare", "(s: string) -> string", "refuse = ['format=quoted']", cases);
     league.expect("bare", &[("py2", "print input()[::-1]", "rejected")]);
 }
+
+#[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
+fn powershell_has_its_cmdlets() {
+    let code = "\"$args\".Trim('[',']')-split','|%{$_|iex}|sort";
+    let rows = [("ps1", code, "accepted"), ("ps1", &code.replace("sort", "gu"), "wrong-answer")];
+    shouting().expect_with("order", &["--shape", "program input=argv"], &rows);
+}
+
+#[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
+fn a_function_in_r_or_julia_may_read_stdin() {
+    let rows = [
+        ("r", "function()toupper(readLines())", "accepted: input=stdin"),
+        ("jl", "f()=uppercase(readline())", "accepted: input=stdin"),
+    ];
+    shouting().expect("shout", &rows);
+}

@@ -99,8 +99,14 @@ function add_statements(code::Any)::Nothing
     nothing
 end
 
+"Whether a statement is a function, with or without a name."
+only_defines(code::Any)::Bool =
+    Meta.isexpr(code, (:function, :->)) ||
+    Meta.isexpr(code, :(=)) && (Meta.isexpr(code.args[1], :call) || only_defines(code.args[2]))
+
 function load()::String
-    any(name -> name in READERS, reduce(vcat, map(names_in, statements); init = Any[])) && return "functions"
+    running = filter(!only_defines, statements)
+    isempty(running) || !any(in(READERS), reduce(vcat, map(names_in, statements))) || return "functions"
     names, uses = String[], String[]
     for statement in statements
         value = Core.eval(Main, statement)

@@ -8,3 +8,14 @@ local({
   assign("Sys.which", usual, baseenv())
 })
 options(expressions = 500000)
+
+# Has `scan()` and `readLines()` read stdin, and not the source.
+local(envir = new.env(parent = baseenv()), {
+  input <- file("stdin", "r")
+  attach(name = "input", warn.conflicts = FALSE, list(
+    stdin = function() input,
+    readline = function(prompt = "") c(base::readLines(input, 1L, warn = FALSE), "")[1],
+    readLines = function(con = input, ...) base::readLines(if (identical(con, "stdin")) input else con, ...),
+    scan = function(file = "", ...) base::scan(if (is.character(file) && file %in% c("", "stdin")) input else file, ...)
+  ))
+})
