@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::compiler;
 use super::jobs::{self, BINARY};
-use super::rustc::{compile_error, complaint, rustc};
+use super::rustc::{compile_error, complaint, crate_files, rustc};
 use super::setup::Setup;
 use super::typed_function::{Compiled, RefusedTyping, TypingCompiler};
 use crate::language::rust::diagnostics::{self, Error};
@@ -31,8 +31,7 @@ impl TypingCompiler for RustFunction {
         build: bool,
     ) -> Result<Compiled> {
         let typings = typings.iter().map(|(_, it)| *it).collect_vec();
-        let harness = JobFile::new("judge_harness.rs", &*setup.language.files()["harness.rs"]);
-        let files = vec![JobFile::new(FILE, self.unit.source(&typings)), harness];
+        let files = crate_files(setup, self.unit.source(&typings));
         let job = jobs::job(setup, rustc(setup, FILE, build)?, files);
         let outcome = match compiler::compile(setup, job, b"")? {
             Ok(outcome) => outcome,

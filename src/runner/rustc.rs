@@ -1,5 +1,6 @@
 //! The command that runs rustc, and what its failures mean.
 
+use std::borrow::Cow;
 use std::ffi::OsString;
 
 use anyhow::{Context, Result, ensure};
@@ -9,7 +10,8 @@ use super::jobs::BINARY;
 use super::response::Fault;
 use super::setup::Setup;
 use crate::language::rust::diagnostics;
-use crate::sandbox::Outcome;
+use crate::language::rust::unit::FILE;
+use crate::sandbox::{JobFile, Outcome};
 use crate::value::Verdict;
 
 pub fn compile_error(errors: &[diagnostics::Error], source: &str) -> Fault {
@@ -52,4 +54,13 @@ pub fn rustc(setup: &Setup, file: &str, build: bool) -> Result<Vec<OsString>> {
         false => &["--emit=metadata=-"],
     });
     Ok(words.into_iter().map(Into::into).collect())
+}
+
+/// The files of a crate with this `root`, which has the harness as a module.
+pub fn crate_files(setup: &Setup, root: String) -> Vec<JobFile> {
+    let sources = setup.language.files().iter().filter(|(name, _)| name.ends_with(".rs"));
+    let file = |(name, text): (&String, &Cow<[u8]>)| {
+        JobFile::new(if name == "harness.rs" { "judge_harness.rs" } else { name }, &**text)
+    };
+    sources.map(file).chain([JobFile::new(FILE, root)]).collect()
 }

@@ -15,7 +15,7 @@ use super::function::{Build, FunctionEntry};
 use super::jobs::{self, BINARY, Jobs};
 use super::program::ProgramEntry;
 use super::ready::Ready;
-use super::rustc::rustc;
+use super::rustc::{crate_files, rustc};
 use super::setup::Setup;
 use crate::language::description::{Command, Description};
 use crate::language::rust::unit::{FILE, Unit};
@@ -134,14 +134,13 @@ fn by_rustc(
             ),
         };
         let root = copies.iter().map(|(_, it)| it).chain([&ending]).join("");
-        let harness = JobFile::new("judge_harness.rs", &*setup.language.files()["harness.rs"]);
         let mut words = rustc(setup, FILE, true)?;
         if !is_optimised {
             words.extend(
                 ["-Copt-level=0", "-Cdebug-assertions=off", "-Ccodegen-units=1"].map(Into::into),
             );
         }
-        let job = jobs::job(setup, words, vec![JobFile::new(FILE, root), harness]);
+        let job = jobs::job(setup, words, crate_files(setup, root));
         let Ok(outcome) = compiler::compile(setup, job, b"")? else { break };
         if let Some(binary) = outcome.collected.map(|it| JobFile::new(BINARY, it)) {
             for (index, (number, _)) in copies.iter().enumerate() {
