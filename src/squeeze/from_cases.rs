@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 
-use super::formulas::{Column, Effort, FormulaSearch, MOST_ROWS};
+use super::formulas::{Column, FormulaEffort, FormulaSearch, MOST_ROWS};
 use super::rewrite::Grammar;
 use super::{SqueezeOptions, SqueezeReport, Squeezed};
 use crate::judging::{Goal, Judge, LazySuite, Measure};
@@ -81,12 +81,12 @@ impl Judge<'_> {
             is_eager: true,
         };
         let is_over = &|| start.elapsed() > options.time || options.enough.check().is_err();
-        let effort = Effort {
+        let effort = FormulaEffort {
             threads: self.cores.count,
             memory: MEMORY,
             most_work: usize::MAX,
             is_over,
-            ..Effort::brief(0)
+            ..FormulaEffort::brief(0)
         };
         let (mut found, mut candidates, mut proving) = (None, 0, Duration::ZERO);
         search.run(&effort, |formula| {

@@ -148,7 +148,8 @@ impl Judge<'_> {
         };
         let before =
             (if options.by == Measure::Chars { given.chars } else { given.bytes }) as usize;
-        let (size, bytes) = (squeezed.before, entry.source(self.languages, u64::MAX)?.code);
+        let (size, bytes) =
+            (squeezed.before, entry.source(self.languages, entry.saved()?.len() as u64)?.code);
         let (trick, saved) = ("unpack".to_owned(), before.cast_signed() - size.cast_signed());
         let (from, to) = (from_bytes(&bytes), from_bytes(unpacked.saved()?));
         squeezed

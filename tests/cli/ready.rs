@@ -132,7 +132,7 @@ fn the_heavy_languages_run_as_golfers_expect() {
             (
                 "java",
                 "class A{int f(int n){return n%2;}}".to_owned(),
-                "compile-error: full program",
+                "compile-error: outside any class",
             ),
             ("java", java("class A", "int"), "compile-error: entry.java:1"),
             ("go", "package main;func main(){n:=1}".to_owned(), "compile-error: entry.go:1"),

@@ -204,7 +204,7 @@ fn cpp_takes_functions_lambdas_and_references() {
         count [](int n,auto&v){for(int i=0;i<n;)v.push_back(++i);}
         power long f(int a,int b,long r=1){return b?f(a,b-1,r*a):r;}
         power auto f=[](int a,int b){int r=1;for(;b--;)r*=a;return r;}; ⇒ wrong-answer
-        total [](auto v){return v.sum();}
+        pick [](auto v,int i){return v.shift(i)[0];}
         shout [](auto s,auto&o){for(int c:s)o<<char(c>96?c-32:c);}
         order #import<algorithm>⏎std::ranges::sort
         twice [](int&n){n*=2;}

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 /// A store numbers its shelves in 12 bits, and each thread has its own.
 const MOST_THREADS: usize = 16;
 
-pub struct Effort<'a> {
+pub struct FormulaEffort<'a> {
     pub threads: usize,
     /// The most bytes of expressions to keep, and the most work, in vectors of values.
     pub memory: usize,
@@ -17,11 +17,18 @@ pub struct Effort<'a> {
     pub is_paused: AtomicBool,
 }
 
-impl Effort<'_> {
+impl FormulaEffort<'_> {
     /// On one thread, with a bound that does not hang on the clock.
     pub fn brief(most_work: usize) -> Self {
         let (work, is_paused) = Default::default();
-        Effort { threads: 1, memory: most_work * 4, most_work, is_over: &|| false, work, is_paused }
+        FormulaEffort {
+            threads: 1,
+            memory: most_work * 4,
+            most_work,
+            is_over: &|| false,
+            work,
+            is_paused,
+        }
     }
 
     pub(super) fn spend(&self, work: usize) {

@@ -15,13 +15,13 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use itertools::Itertools;
 
-pub use effort::Effort;
+pub use effort::FormulaEffort;
 
 use crate::language::Grammar;
 use crate::runner::Seen;
 use arithmetic::{Arithmetic, NONE};
 use search::{Finder, Target};
-use store::Store;
+use store::ExpressionStore;
 
 pub const MOST_ROWS: usize = 32;
 
@@ -76,7 +76,7 @@ pub struct FormulaSearch<'a> {
 
 impl FormulaSearch<'_> {
     /// Offers formulas, shortest first, until one is taken or the effort is spent.
-    pub fn run(mut self, effort: &Effort, mut is_taken: impl FnMut(&str) -> bool) {
+    pub fn run(mut self, effort: &FormulaEffort, mut is_taken: impl FnMut(&str) -> bool) {
         let (arithmetic, Column { values, is_truth, .. }) =
             (Arithmetic::of(self.grammar), self.target);
         let number = |&n: &i32| Column {
@@ -86,7 +86,8 @@ impl FormulaSearch<'_> {
         };
         self.leaves.retain(|it| arithmetic.truth_is_number || !it.is_truth);
         self.leaves.extend(self.numbers.iter().filter(|&&n| n >= 0).unique().map(number));
-        let mut store = Store::new(arithmetic, values.len(), std::mem::take(&mut self.leaves));
+        let mut store =
+            ExpressionStore::new(arithmetic, values.len(), std::mem::take(&mut self.leaves));
         let exact = Target { values: values.clone(), is_loose: false, is_truth: *is_truth };
         let is_loose = self.may_be_loose && arithmetic.truth_is_number && values.contains(&0);
         let loose = is_loose.then(|| Target { is_loose, ..exact.clone() });
@@ -94,7 +95,7 @@ impl FormulaSearch<'_> {
 
         let room = effort.memory / (OVERHEAD + 4 * values.len());
         let (mut lookups, mut offered) = (Vec::new(), Vec::new());
-        let grow = |store: &mut Store, lookups: &mut Vec<String>| {
+        let grow = |store: &mut ExpressionStore, lookups: &mut Vec<String>| {
             let can = store.length < 2 || store.count + store.expected() / 3 < room;
             if can {
                 store.grow(effort, room.max(4096));
@@ -106,7 +107,7 @@ impl FormulaSearch<'_> {
             can
         };
         // Tells whether one that `search` finds is taken. It is run again for more if none is.
-        let mut offer = |store: &Store, search: &dyn Fn(&Finder)| {
+        let mut offer = |store: &ExpressionStore, search: &dyn Fn(&Finder)| {
             for most in [1, MOST_FOUND].into_iter().skip(usize::from(!self.is_eager)) {
                 let finder = Finder { store, effort, most, found: Default::default() };
                 search(&finder);

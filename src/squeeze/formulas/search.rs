@@ -10,8 +10,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use itertools::Itertools;
 
 use super::arithmetic::{ATOM, Lanes, NONE, Operator, SIGNED, WIDTH, vectorised};
-use super::effort::Effort;
-use super::store::{Pairing, Store, lanes_of, mask_of};
+use super::effort::FormulaEffort;
+use super::store::{ExpressionStore, Pairing, lanes_of, mask_of};
 use crate::pool::lock;
 
 /// The longest operand that is undone to make a further goal.
@@ -43,8 +43,8 @@ enum SearchTask<'a> {
 }
 
 pub struct Finder<'a> {
-    pub store: &'a Store,
-    pub effort: &'a Effort<'a>,
+    pub store: &'a ExpressionStore,
+    pub effort: &'a FormulaEffort<'a>,
     /// Once it has this many, the effort is paused.
     pub most: usize,
     pub found: Mutex<Vec<String>>,
@@ -205,7 +205,7 @@ impl<'a> Finder<'a> {
     fn try_pairs(&self, quest: &Quest, pairing: &Pairing) {
         let Pairing { operator: (_, operator), few, many, few_is_left, .. } = *pairing;
         let (store, target) = (self.store, &quest.target);
-        let Store { arithmetic, rows, .. } = *store;
+        let ExpressionStore { arithmetic, rows, .. } = *store;
         let report = |index: usize, other| {
             let mut texts = [store.text(few.place(index)), store.text(other)];
             texts.rotate_left(usize::from(!few_is_left));

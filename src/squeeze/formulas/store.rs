@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use itertools::Itertools;
 
 use super::arithmetic::{ATOM, Arithmetic, Lanes, NONE, Operator, SIGNED, WIDTH, vectorised};
-use super::effort::Effort;
+use super::effort::FormulaEffort;
 use super::{Column, MOST_ROWS};
 
 const INDEX_BITS: u32 = 20;
@@ -18,16 +18,16 @@ type Prefix = (&'static str, fn(i32) -> i32);
 
 /// An expression: the number of its shelf, and its index there.
 #[derive(Clone, Copy, Debug)]
-pub struct Place(u32);
+pub struct ShelfPlace(u32);
 
 #[derive(Clone, Copy)]
 enum Recipe {
     Leaf(u32),
-    Brackets(Place),
+    Brackets(ShelfPlace),
     /// `-`, the complement or `!`, by its index.
-    Sign(u8, Place),
+    Sign(u8, ShelfPlace),
     /// By the operator's index.
-    Pair(u8, Place, Place),
+    Pair(u8, ShelfPlace, ShelfPlace),
 }
 
 /// Expressions of one length that bind equally tightly.
@@ -41,7 +41,7 @@ pub struct Shelf {
     recipes: Vec<Recipe>,
 }
 
-pub struct Store {
+pub struct ExpressionStore {
     pub arithmetic: &'static Arithmetic,
     pub rows: usize,
     leaves: Vec<Column>,
@@ -65,14 +65,14 @@ pub struct Pairing<'a> {
 
 /// What one thread adds to a store.
 struct Filler<'a> {
-    store: &'a Store,
+    store: &'a ExpressionStore,
     /// The next number for a shelf, and how many expressions have been added by all threads.
     counters: &'a [AtomicUsize; 2],
     shelves: Vec<Shelf>,
     rows: [Lanes; MOST_ROWS],
 }
 
-impl Place {
+impl ShelfPlace {
     fn parts(self) -> (usize, usize) {
         ((self.0 >> INDEX_BITS) as usize, (self.0 & ((1 << INDEX_BITS) - 1)) as usize)
     }
@@ -87,8 +87,8 @@ impl Shelf {
         0..self.count().div_ceil(WIDTH)
     }
 
-    pub fn place(&self, index: usize) -> Place {
-        Place((self.number << INDEX_BITS | index) as u32)
+    pub fn place(&self, index: usize) -> ShelfPlace {
+        ShelfPlace((self.number << INDEX_BITS | index) as u32)
     }
 
     /// The rows of a block, and a bit for each lane that is in use.
@@ -129,9 +129,9 @@ fn mixed([a, b]: [u32; 2], value: i32) -> [u32; 2] {
     [a ^ a >> 15, b ^ b >> 13]
 }
 
-impl Store {
+impl ExpressionStore {
     pub fn new(arithmetic: &'static Arithmetic, rows: usize, leaves: Vec<Column>) -> Self {
-        Store {
+        ExpressionStore {
             arithmetic,
             rows,
             leaves,
@@ -164,7 +164,7 @@ impl Store {
         level == SIGNED || level == ATOM || level > SIGNED && self.arithmetic.signs_power
     }
 
-    pub fn text(&self, place: Place) -> String {
+    pub fn text(&self, place: ShelfPlace) -> String {
         let (shelf, index) = place.parts();
         match self.shelves[shelf].recipes[index] {
             Recipe::Leaf(at) => self.leaves[at as usize].text.clone(),
@@ -187,11 +187,11 @@ impl Store {
     }
 
     /// An expression with these values, which has at most `length` and binds tightly enough.
-    pub fn find(&self, values: &[i32], length: usize, least_level: u8) -> Option<Place> {
+    pub fn find(&self, values: &[i32], length: usize, least_level: u8) -> Option<ShelfPlace> {
         let [first, second] = values.iter().copied().fold([1, 2], mixed);
         let held = self.slots(first).map(|it| it.load(Relaxed)).take_while(|&it| it != 0);
         let alike = held.filter(|it| it >> 36 == u64::from(second >> 4));
-        alike.map(|it| Place(it as u32)).find(|place| {
+        alike.map(|it| ShelfPlace(it as u32)).find(|place| {
             let (shelf, index) = (&self.shelves[place.parts().0], place.parts().1);
             shelf.length <= length
                 && shelf.level >= least_level
@@ -201,7 +201,12 @@ impl Store {
 
     /// Takes a slot for an expression, unless one with its values binds as tightly.
     #[inline(always)]
-    fn claim(&self, [first, second]: [u32; 2], level: u8, place: impl FnOnce() -> Place) -> bool {
+    fn claim(
+        &self,
+        [first, second]: [u32; 2],
+        level: u8,
+        place: impl FnOnce() -> ShelfPlace,
+    ) -> bool {
         let head = u64::from(second >> 4) << 4 | u64::from(level);
         for slot in self.slots(first) {
             let held = slot.load(Relaxed) >> 32;
@@ -254,7 +259,7 @@ impl Store {
     }
 
     /// Adds the expressions of the next length, up to `room` in all.
-    pub fn grow(&mut self, effort: &Effort, room: usize) {
+    pub fn grow(&mut self, effort: &FormulaEffort, room: usize) {
         let room = room.min(self.count + self.expected() * 2);
         self.seen =
             std::iter::repeat_with(AtomicU64::default).take(room + room / 4 + PIECE).collect();
@@ -299,7 +304,7 @@ impl Filler<'_> {
             self.add(1, ATOM, |_| Recipe::Leaf(at));
         }
         let mut each =
-            |shelf: &Shelf, level, work: fn(i32) -> i32, recipe: &dyn Fn(Place) -> Recipe| {
+            |shelf: &Shelf, level, work: fn(i32) -> i32, recipe: &dyn Fn(ShelfPlace) -> Recipe| {
                 for block in shelf.blocks() {
                     let (rows, used) = shelf.block(block, store.rows);
                     self.rows.iter_mut().zip(rows).for_each(|(row, it)| *row = it.map(work));
@@ -321,7 +326,7 @@ impl Filler<'_> {
     #[inline(always)]
     fn add_pairs(&mut self, pairing: &Pairing, room: usize) {
         let Pairing { operator: (number, operator), few, many, few_is_left, .. } = *pairing;
-        let Store { arithmetic, rows, .. } = *self.store;
+        let ExpressionStore { arithmetic, rows, .. } = *self.store;
         for index in (0..few.count()).take_while(|_| self.counters[1].load(Relaxed) < room) {
             for block in pairing.blocks.clone() {
                 let (lanes, used) = many.block(block, rows);

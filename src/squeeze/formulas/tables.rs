@@ -8,7 +8,7 @@ use itertools::{Itertools, iproduct};
 
 use super::arithmetic::{ATOM, Lanes, NONE, Operation, Overflow, PRODUCT, SUM, WIDTH, vectorised};
 use super::search::{Finder, Target};
-use super::store::{Place, Store, lanes_of};
+use super::store::{ExpressionStore, ShelfPlace, lanes_of};
 
 /// The largest key that picks an item, and the longest one in a chain.
 const LARGEST_KEY: i32 = 120;
@@ -20,7 +20,7 @@ const PIECE: i32 = 1 << 15;
 /// The key and a large constant under an operator, and then one or two remainders.
 #[derive(Clone)]
 struct RestChain {
-    key: (Place, Vec<i32>),
+    key: (ShelfPlace, Vec<i32>),
     operation: Operation,
     key_is_left: bool,
     constants: Range<i32>,
@@ -33,7 +33,11 @@ fn with_digits(digits: u32) -> Range<i32> {
     10i32.pow(digits - 1)..10i32.saturating_pow(digits)
 }
 
-fn keys(store: &Store, length: usize, least_level: u8) -> impl Iterator<Item = (Place, Vec<i32>)> {
+fn keys(
+    store: &ExpressionStore,
+    length: usize,
+    least_level: u8,
+) -> impl Iterator<Item = (ShelfPlace, Vec<i32>)> {
     let all =
         store.of_length(length, least_level).flat_map(|it| (0..it.count()).map(move |at| (it, at)));
     let all = all.map(|(shelf, at)| (shelf.place(at), shelf.values(at, store.rows)));
@@ -83,7 +87,7 @@ fn looked_up(template: &str, table: &[Option<i32>]) -> Option<String> {
 }
 
 /// The shortest shifted constant and the shortest lookup of each kind, by the keys of this length.
-pub fn lookups(store: &Store, target: &Target, length: usize) -> Vec<String> {
+pub fn lookups(store: &ExpressionStore, target: &Target, length: usize) -> Vec<String> {
     let arithmetic = store.arithmetic;
     let largest = target.values.iter().copied().max().unwrap_or(0).max(1);
     let width = largest.ilog2() + 1;
@@ -225,7 +229,7 @@ impl RestChain {
         }
     }
 
-    fn text(&self, store: &Store, constant: i32, middle: i32) -> String {
+    fn text(&self, store: &ExpressionStore, constant: i32, middle: i32) -> String {
         let mut operands = [store.text(self.key.0), constant.to_string()];
         operands.rotate_left(usize::from(!self.key_is_left));
         let first =

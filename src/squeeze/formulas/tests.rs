@@ -18,7 +18,7 @@ fn found(grammar: Grammar, inputs: &[i64], answers: &[i64], work: usize) -> Vec<
         is_eager: false,
     };
     let mut all = Vec::new();
-    search.run(&Effort::brief(work), |it| {
+    search.run(&FormulaEffort::brief(work), |it| {
         all.push(it.to_owned());
         false
     });
@@ -61,8 +61,8 @@ fn each_stored_expression_has_the_values_that_its_language_gives_it() {
     {
         let inputs = [-7, 3, 40];
         let leaves = vec![column("n", &inputs), column("2", &[2; 3]), column("9", &[9; 3])];
-        let mut store = Store::new(Arithmetic::of(grammar), 3, leaves);
-        (0..7).for_each(|_| store.grow(&Effort::brief(1 << 24), 1 << 20));
+        let mut store = ExpressionStore::new(Arithmetic::of(grammar), 3, leaves);
+        (0..7).for_each(|_| store.grow(&FormulaEffort::brief(1 << 24), 1 << 20));
         let all = store.shelves.iter().flat_map(|it| (0..it.count()).map(move |at| (it, at)));
         let (mut texts, mut wanted) = (Vec::new(), Vec::new());
         for (shelf, at) in all.step_by(store.count / 250) {
@@ -102,12 +102,12 @@ fn a_chain_of_remainders_and_an_undone_operator_reach_past_the_store() {
     assert_eq!(all[0], "4321%n%7");
 
     let leaves = vec![column("n", &inputs), column("3", &[3; 7])];
-    let mut store = Store::new(Arithmetic::of(Grammar::Python), 7, leaves);
-    (0..4).for_each(|_| store.grow(&Effort::brief(1 << 20), 1 << 20));
+    let mut store = ExpressionStore::new(Arithmetic::of(Grammar::Python), 7, leaves);
+    (0..4).for_each(|_| store.grow(&FormulaEffort::brief(1 << 20), 1 << 20));
     let values = inputs.iter().map(|&n| ((n * n * n * 3 + n) ^ 3) as i32).collect();
     let finder = Finder {
         store: &store,
-        effort: &Effort::brief(1 << 20),
+        effort: &FormulaEffort::brief(1 << 20),
         most: 1,
         found: Default::default(),
     };

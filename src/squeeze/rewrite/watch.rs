@@ -9,7 +9,7 @@ use super::edit::Edit;
 use super::grammar::{Grammar, is_among};
 use super::tokens::Class;
 use crate::runner::Seen;
-use crate::squeeze::formulas::{Column, Effort, FormulaSearch};
+use crate::squeeze::formulas::{Column, FormulaEffort, FormulaSearch};
 
 const WATCHED: &str = "binary unary conditional call subscript element_reference *_operator \
                        binary_expression unary_expression conditional_expression call_expression \
@@ -165,7 +165,7 @@ impl Watch {
             is_eager: false,
         };
         let mut found = Vec::new();
-        search.run(&Effort::brief(WORK[usize::from(is_deep)]), |text| {
+        search.run(&FormulaEffort::brief(WORK[usize::from(is_deep)]), |text| {
             found.extend([format!("({text})"), text.to_owned()]);
             found.len() >= MOST_EDITS
         });
