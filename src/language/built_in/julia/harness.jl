@@ -105,7 +105,7 @@ only_defines(code::Any)::Bool =
     Meta.isexpr(code, :(=)) && (Meta.isexpr(code.args[1], :call) || only_defines(code.args[2]))
 
 function load()::String
-    running = filter(!only_defines, statements)
+    running = filter(it -> !(it isa LineNumberNode || only_defines(it)), statements)
     isempty(running) || !any(in(READERS), reduce(vcat, map(names_in, statements))) || return "functions"
     names, uses = String[], String[]
     for statement in statements
