@@ -48,7 +48,7 @@ impl Compressor {
                 (plain_literal(&deflated(zopfli::Format::Zlib)?)?, Vec::new())
             }
             CompressionMethod::Crush => {
-                let (text, marks) = crushed(code.is_ascii().then_some(code)?.into());
+                let (text, marks) = crushed(code.into());
                 let escaped = text.replace("\\", "\\\\").replace("\n", "\\n").replace("\r", "\\r");
                 let quoted = |quote: &str| {
                     [
@@ -178,7 +178,8 @@ fn crushed(mut text: Vec<u8>) -> (Vec<u8>, Vec<u8>) {
             for &at in starts.iter().filter(|&&at| at + length <= text.len()) {
                 places.entry(&text[at..at + length]).or_default().push(at);
             }
-            places.retain(|_, all| all.len() > 1);
+            // A repeat must not cut a character in two.
+            places.retain(|repeat, all| all.len() > 1 && repeat.is_ascii());
             for (repeat, all) in &places {
                 let apart = all
                     .iter()
