@@ -26,7 +26,8 @@ fn characters(source: &[u8]) -> usize {
 
 impl<'a> ResultFile<'a> {
     /// Finds what is wrong with `-o` before the search, and not after it.
-    pub fn new(path: &'a Path, entry: Option<&Entry>) -> Result<Self> {
+    /// With no entry, `request` tells one result from another.
+    pub fn new(path: &'a Path, entry: Option<&Entry>, request: &str) -> Result<Self> {
         let identity = |path: &Path| path.metadata().ok().map(|file| (file.dev(), file.ino()));
         let name = path.display();
         ensure!(
@@ -36,7 +37,7 @@ impl<'a> ResultFile<'a> {
         ensure!(!path.is_dir(), "{name} is a folder; give -o a file");
         let folder = path.parent().filter(|it| !it.as_os_str().is_empty());
         ensure!(folder.is_none_or(Path::is_dir), "cannot write {name}: its folder does not exist");
-        let real = entry.and_then(|it| it.path.canonicalize().ok()).unwrap_or_default();
+        let real = entry.and_then(|it| it.path.canonicalize().ok()).unwrap_or(request.into());
         let saved = entry.and_then(|it| it.saved().ok()).unwrap_or_default();
         let state = state_folder().filter(|folder| fs::create_dir_all(folder).is_ok());
         let record = state.map_or_else(Cache::default, |folder| Cache::at(&folder, RECORD));

@@ -60,7 +60,7 @@ pub fn run(arguments: &SqueezeArguments, options: &Options) -> Result<Status> {
     let output = arguments
         .output
         .as_deref()
-        .map(|path| ResultFile::new(path, Some(&to_judge.entry)))
+        .map(|path| ResultFile::new(path, Some(&to_judge.entry), ""))
         .transpose()?;
     let seed = options.seed_from_flag().map_or_else(fuzz::fresh_seed, |it| Ok(it.to_owned()))?;
     let bar = output::bar("squeezing", "{elapsed} {msg}");
@@ -92,14 +92,19 @@ pub fn run(arguments: &SqueezeArguments, options: &Options) -> Result<Status> {
 }
 
 fn other_source(path: &Path) -> Result<String> {
-    let text =
-        std::fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
+    let text = std::fs::read_to_string(path)
+        .with_context(|| format!("cannot take parts from {}", path.display()))?;
     ensure!(text.len() <= MOST_SQUEEZED, "{} is too long to take parts from", path.display());
     Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").trim_end().to_owned())
 }
 
 fn formula(league: &League, arguments: &SqueezeArguments, options: &Options) -> Result<Status> {
-    let output = arguments.output.as_deref().map(|path| ResultFile::new(path, None)).transpose()?;
+    let request = format!("{:?}", (arguments.posted.words(), &arguments.entry.lang));
+    let output = arguments
+        .output
+        .as_deref()
+        .map(|path| ResultFile::new(path, None, &request))
+        .transpose()?;
     let (id, language) = (
         &league.workspace.challenge_ids()?[0],
         arguments.entry.lang.as_deref().unwrap_or_default(),
