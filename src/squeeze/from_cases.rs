@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 
 use super::formulas::{Column, FormulaEffort, FormulaSearch, MOST_ROWS};
@@ -18,15 +18,21 @@ use crate::workspace::{Entry, Sidecar};
 const LONGEST: usize = 400;
 const MEMORY: usize = 768 << 20;
 
-fn function(grammar: Grammar, names: &[String], formula: &str) -> String {
+/// The ways to make a function of a formula, shortest first.
+fn functions(grammar: Grammar, names: &[String], formula: &str) -> Vec<String> {
     let all = names.join(",");
     match grammar {
-        Grammar::Python => format!("lambda {all}:{formula}"),
-        Grammar::JavaScript => format!("{}=>{formula}", names.join("=>")),
-        Grammar::Ruby => format!("->{all}{{{formula}}}"),
-        Grammar::Rust => format!("|{all}|{formula}"),
-        // Unoptimised, GCC leaves what was assigned last where a result goes.
-        Grammar::C => format!("f({all}){{{}={formula};}}", names[0]),
+        Grammar::Python => vec![format!("lambda {all}:{formula}")],
+        Grammar::JavaScript => vec![format!("{}=>{formula}", names.join("=>"))],
+        Grammar::Ruby => vec![format!("->{all}{{{formula}}}")],
+        Grammar::Rust => vec![format!("|{all}|{formula}")],
+        // Unoptimised, GCC often leaves what was assigned last where a result goes.
+        Grammar::C => {
+            let blank = if formula.starts_with(char::is_alphanumeric) { " " } else { "" };
+            [format!("{}=", names[0]), format!("return{blank}")]
+                .map(|it| format!("f({all}){{{it}{formula};}}"))
+                .into()
+        }
     }
 }
 
@@ -58,10 +64,16 @@ impl Judge<'_> {
         };
         let leaves: Option<Vec<_>> = names.iter().enumerate().map(leaf).collect();
         let target = Column::new("", rows().map(|case| seen(case.answer.as_ref())));
-        let (leaves, target) = leaves.zip(target).context("a formula needs cases whose inputs and answers are integers of up to 32 bits; name an entry to squeeze")?;
+        let (leaves, target) = leaves.zip(target).context("a formula needs cases whose inputs and answers are integers within ±2,147,483,647; name an entry to squeeze")?;
         ensure!(!names.is_empty(), "a formula needs cases with an input");
-        let accepted = |formula: &str| {
-            let source = function(grammar, &names, formula);
+        let answers = cases
+            .iter()
+            .map(|it| (&it.input, &it.answer))
+            .into_group_map_by(|it| format!("{:?}", it.0));
+        if let Some(same) = answers.values().find(|all| !all.iter().map(|it| it.1).all_equal()) {
+            bail!("the input {} has two different answers", same[0].0.iter().join(", "));
+        }
+        let accepted = |source: String| {
             let mut entry =
                 Entry::new("formula".into(), "the formula".to_owned(), source.clone().into());
             entry.sidecar =
@@ -91,9 +103,10 @@ impl Judge<'_> {
         let (mut found, mut candidates, mut proving) = (None, 0, Duration::ZERO);
         search.run(&effort, |formula| {
             let begun = Instant::now();
-            (found, candidates) = (accepted(formula), candidates + 1);
+            found = functions(grammar, &names, formula).into_iter().find_map(accepted);
+            candidates += 1;
             proving += begun.elapsed();
-            found.is_some()
+            found.is_some() || is_over()
         });
         let Some((mut report, source)) = found else { return Ok(None) };
         ensure!(report.is_accepted(), "{}", report.failure.unwrap_or_default().message);

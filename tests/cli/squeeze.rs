@@ -397,3 +397,16 @@ fn it_writes_only_to_its_output_and_says_what_stops_it() {
     );
     squeeze(&["a.js"]).says(2, &["languages/javascript/Idioms.toml: the idiom `x` does not match"]);
 }
+
+#[test]
+fn a_table_gets_its_formula_and_keeps_the_result_for_another() {
+    let league = League::new();
+    league.write("a.txt", "1 -> 2\n5 -> 6\n-7 -> -6").write("b.txt", "3 -> 7\n3 -> 8\n4 -> 1");
+    let find = |table, language| {
+        league.run(&["squeeze", "--cases", table, "--lang", language, "-o", "found"])
+    };
+    find("a.txt", "c").says(0, &["f(a){"]);
+    find("a.txt", "python").says(2, &["holds other work"]);
+    std::fs::remove_file(league.root.join("found")).unwrap();
+    find("b.txt", "python").says(2, &["two different answers"]);
+}

@@ -23,7 +23,7 @@ use arithmetic::{Arithmetic, NONE};
 use search::{Finder, Target};
 use store::ExpressionStore;
 
-pub const MOST_ROWS: usize = 32;
+pub const MOST_ROWS: usize = 128;
 
 /// The longest expression that is searched for. A lookup may be longer.
 const LONGEST: usize = 20;
