@@ -28,10 +28,9 @@ pub fn as_compiler(setup: &Setup, job: Job) -> (Job, Budget) {
     let Compiler { time, memory, scratch, files, .. } = setup.language.description().compiler;
     let time = setup.limits.compile_time.max(time.map_or(Duration::ZERO, |it| it.0));
     let memory = job.memory.max(COMPILER_MEMORY).max(memory.map_or(0, |it| it.0));
-    let usual = Room::default();
     let room = Room {
-        bytes: usual.bytes.max(scratch.map_or(0, |it| it.0)),
-        files: usual.files.max(files.unwrap_or(0)),
+        bytes: job.room.bytes.max(scratch.map_or(0, |it| it.0)),
+        files: job.room.files.max(files.unwrap_or(0)),
     };
     (
         Job { memory, room, programs: None, ..job },

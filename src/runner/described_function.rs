@@ -19,6 +19,9 @@ use crate::language::typed::{Head, SortedSource, StatedType, Typing};
 use crate::sandbox::{End, Job, JobFile, Outcome};
 use crate::value::Verdict;
 
+const TYPINGS: &str = "judge/typings";
+
+#[derive(Clone)]
 struct DescribedFunction {
     harness: Functions,
     /// The source's parts, and the function's name.
@@ -28,6 +31,30 @@ struct DescribedFunction {
 
 /// The entry as a function, unless it is a full program or its language has no typings.
 pub fn prepare<'a>(setup: &Setup<'a>, harness: &Functions) -> Option<Result<Ready<'a>, Fault>> {
+    let outline = Arc::new(Outline::of_words(setup.code));
+    Some(sorted(setup, harness, &outline)?.map(|(function, _)| {
+        let build = Build::Typed(Box::new(Mutex::new(function)));
+        Ready {
+            function: Some(FunctionEntry::new(*setup, &outline, build)),
+            outline,
+            program: None,
+        }
+    }))
+}
+
+/// The files that its folder's `compile` would get for the one calling that `setup` pins.
+pub fn files(setup: &Setup, harness: &Functions) -> Option<Vec<JobFile>> {
+    let (function, mut own) = sorted(setup, harness, &Outline::of_words(setup.code))?.ok()?;
+    let line = own.line(&(0, function.untried_for(setup.pinned?)?));
+    own.files.push(JobFile::new(TYPINGS, line));
+    Some(own.files)
+}
+
+fn sorted(
+    setup: &Setup,
+    harness: &Functions,
+    outline: &Outline,
+) -> Option<Result<(TypedFunction, DescribedFunction), Fault>> {
     let typings = setup.language.typings().filter(|_| setup.leeway.takes_functions)?;
     let syntax = typings.syntax.as_ref().filter(|_| harness.compile.is_some())?;
     let wanted = setup.signature.parameters.len();
@@ -40,16 +67,9 @@ pub fn prepare<'a>(setup: &Setup<'a>, harness: &Functions) -> Option<Result<Read
     let file = |(name, text)| JobFile::new(&format!("judge/{name}"), text);
     let files = files.into_iter().chain([name]).map(file).collect();
     let compiler = DescribedFunction { harness: harness.clone(), files, head: head.clone() };
-    let outline = Arc::new(Outline::of_words(setup.code));
     let found = (&head, choice, &outline.words);
-    Some(TypedFunction::new(setup, typings, found, Box::new(compiler)).map(|function| {
-        let build = Build::Typed(Box::new(Mutex::new(function)));
-        Ready {
-            function: Some(FunctionEntry::new(*setup, &outline, build)),
-            outline,
-            program: None,
-        }
-    }))
+    let function = TypedFunction::new(setup, typings, found, Box::new(compiler.clone()));
+    Some(function.map(|it| (it, compiler)))
 }
 
 impl DescribedFunction {
@@ -91,7 +111,7 @@ impl TypingCompiler for DescribedFunction {
         let command = command.as_ref().context("nothing compiles it")?;
         let mut job = Jobs::new(setup).job(command, &setup.language.source(), false)?;
         let lines: String = typings.iter().map(|it| self.line(it)).collect();
-        job.files.extend(self.files.iter().cloned().chain([JobFile::new("judge/typings", lines)]));
+        job.files.extend(self.files.iter().cloned().chain([JobFile::new(TYPINGS, lines)]));
         job.files.extend(compiler::prepared(setup)?);
         let outcome = match compiler::compile(setup, job, b"")? {
             Ok(outcome) => outcome,

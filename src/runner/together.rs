@@ -9,7 +9,6 @@ use std::sync::Arc;
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::compiler;
 use super::contestant::Contestant;
 use super::function::{Build, FunctionEntry};
 use super::jobs::{self, BINARY, Jobs};
@@ -17,6 +16,7 @@ use super::program::ProgramEntry;
 use super::ready::Ready;
 use super::rustc::{crate_files, rustc};
 use super::setup::Setup;
+use super::{compiler, described_function};
 use crate::language::description::{Command, Description};
 use crate::language::rust::unit::{FILE, Unit};
 use crate::language::rust::{diagnostics, syntax};
@@ -30,6 +30,9 @@ const MOST_RUNS: usize = 6;
 
 /// Tells a binary which source to run, where no argument can.
 const VARIABLE: &str = "JUDGE_SOURCE";
+
+/// The room in the scratch folder for one source, and for what is made of it.
+const FILES_EACH: usize = 32;
 
 /// One source of a shared binary.
 #[derive(Clone)]
@@ -51,7 +54,7 @@ impl Prebuilt {
     ) -> Result<Vec<Option<Self>>> {
         let jobs = match &setup.language.description().squeeze.together {
             _ if sources.is_empty() => Vec::new(),
-            Some(command) => by_command(setup, calling.kind(), sources, command)?,
+            Some(command) => by_command(setup, calling, sources, command)?,
             None => by_rustc(setup, calling, sources, is_optimised)?,
         };
         Ok(jobs.into_iter().map(|it| it.map(Prebuilt)).collect())
@@ -60,7 +63,7 @@ impl Prebuilt {
     /// It can be called only as the `kind` that it was built as.
     pub fn contestant<'a>(&self, setup: Setup<'a>, kind: Kind) -> Contestant<'a> {
         let (outline, job) = (Arc::default(), || self.0.clone());
-        let build = || match setup.harness() {
+        let build = || match setup.harness().filter(|_| setup.language.typings().is_none()) {
             Some(_) => Build::Loaded { job: Box::new(job()), unbuffered: None },
             None => Build::Prebuilt(Box::new(job())),
         };
@@ -73,34 +76,45 @@ impl Prebuilt {
 
 fn by_command(
     setup: &Setup,
-    kind: Kind,
+    calling: &Calling,
     sources: &[&str],
     command: &Command,
 ) -> Result<Vec<Option<Job>>> {
     let (jobs, own) = (Jobs::new(setup), setup.language.source());
     let extension = own.rsplit('.').next().unwrap_or_default();
     let mut job = jobs.job(command, "", false)?;
-    let file =
-        |(number, source): (usize, &&str)| JobFile::new(&format!("{number}.{extension}"), *source);
-    job.files.extend(sources.iter().enumerate().map(file).chain(compiler::prepared(setup)?));
-    let (word, run) = match (kind, setup.harness()) {
-        (Kind::Function, Some(harness)) => ("function", Some(&harness.run)),
-        _ => ("program", jobs.run()),
-    };
+    let harness = setup.harness().filter(|_| calling.kind() == Kind::Function);
+    let typed = harness.filter(|_| setup.language.typings().is_some());
+    for (number, source) in sources.iter().enumerate() {
+        let own = Setup { code: source.as_bytes(), pinned: Some(calling), ..*setup };
+        if let Some(harness) = typed {
+            let Some(files) = described_function::files(&own, harness) else { continue };
+            let moved = |it: JobFile| JobFile { name: format!("{number}/{}", it.name), ..it };
+            let folders = ["", "judge/"].map(|it| JobFile::new(it, ""));
+            job.files.extend(folders.into_iter().chain(files).map(moved));
+        }
+        job.files.push(JobFile::new(&format!("{number}.{extension}"), *source));
+    }
+    job.files.extend(compiler::prepared(setup)?);
+    job.room.files += FILES_EACH * sources.len();
+    let (word, run) = harness.map_or(("program", jobs.run()), |it| ("function", Some(&it.run)));
     job.environment.push(("JUDGE_KIND".to_owned(), word.to_owned()));
     let (Ok(Outcome { collected: Some(binary), stdout, .. }), Some(run)) =
         (compiler::compile(setup, job, b"")?, run)
     else {
         return Ok(vec![None; sources.len()]);
     };
-    let refused: BTreeSet<usize> =
+    let built: BTreeSet<usize> =
         from_bytes(&stdout).lines().filter_map(|it| it.parse().ok()).collect();
     let mut shared = jobs.job(run, "", false)?;
+    if let Some(harness) = typed {
+        shared = Job { pipes: harness.pipes, ..jobs::with_arguments(&shared, ["0"]) };
+    }
     shared.files.push(JobFile::new(BINARY, binary));
     let numbered = |number: usize| {
         let mut job = shared.clone();
         job.environment.push((VARIABLE.to_owned(), number.to_string()));
-        (!refused.contains(&number)).then_some(job)
+        built.contains(&number).then_some(job)
     };
     Ok((0..sources.len()).map(numbered).collect())
 }

@@ -207,6 +207,13 @@ impl TypedFunction {
         Ok(self.variants.len() > before)
     }
 
+    /// Before anything is compiled: the typing that `calling` names, or else the likeliest.
+    pub fn untried_for(&self, calling: &Calling) -> Option<&Typing> {
+        let (own, all) = (calling.function(), self.untried.iter().flat_map(|it| &it.typings));
+        let named = Typing { parameters: own.types.clone(), returns: own.returns.clone() };
+        all.min_by_key(|it| shown(it) != named)
+    }
+
     /// Whether every typing is, or will be, tried.
     pub fn is_complete(&self) -> bool {
         self.complete && (self.stopped.is_none() || self.built.is_empty())

@@ -20,25 +20,50 @@ pub struct Builds {
     is_heavy: bool,
 }
 
+pub struct Witness<'a> {
+    pub code: &'a str,
+    pub works: &'a dyn Fn(&Prebuilt) -> Result<bool>,
+}
+
+type Built = Result<Vec<Option<Prebuilt>>>;
+
+impl Witness<'_> {
+    /// Builds `sources`, in smaller groups if the witness does not work beside them all.
+    fn beside(&self, sources: &[&str], build: &dyn Fn(&[&str]) -> Built) -> Built {
+        if sources.len() < 2 {
+            return build(sources);
+        }
+        let mut built = build(&[sources, &[self.code]].concat())?;
+        if built.pop().flatten().map_or(Ok(false), |it| (self.works)(&it))? {
+            return Ok(built);
+        }
+        let halves = sources.chunks(sources.len().div_ceil(2));
+        halves.map(|half| self.beside(half, build)).flatten_ok().collect()
+    }
+}
+
 impl Builds {
     pub fn new(is_heavy: bool) -> Self {
         Builds { made: Mutex::default(), is_heavy }
     }
 
-    /// Each source as it is built for `calling`, if it compiles.
+    /// Each source as it is built for `calling`, if it compiles. One may spoil a whole binary, as
+    /// by what it does before `main`. A `witness`, which is known to work, is built along to show that.
     pub fn of(
         &self,
         setup: &Setup,
         calling: &Calling,
         sources: &[&str],
         is_optimised: bool,
+        witness: &Witness,
     ) -> Result<Vec<Option<Prebuilt>>> {
         let is_optimised = is_optimised || self.is_heavy;
         let key = |source: &str| hash_of((source, calling, is_optimised));
         let known = sources.iter().map(|it| lock(&self.made).get(&key(it)).cloned()).collect_vec();
         let missing = sources.iter().zip(&known).filter(|(_, it)| it.is_none()).map(|(it, _)| *it);
         let missing = missing.collect_vec();
-        let new = Prebuilt::all(setup, calling, &missing, is_optimised)?;
+        let new =
+            witness.beside(&missing, &|it| Prebuilt::all(setup, calling, it, is_optimised))?;
         let mut made = lock(&self.made);
         if made.len() > MOST_KEPT {
             made.clear();

@@ -22,7 +22,7 @@ use crate::squeeze::rewrite::{Draft, Edit, Grammar, Odds, Watch, lend, propose, 
 const BATCH_TIME: Duration = Duration::from_millis(60);
 const FIRST_BATCH: usize = 4;
 const COMPILED_BATCH_TIME: Duration = Duration::from_secs(3);
-const LEAST_COMPILED: usize = 64;
+const LEAST_COMPILED: usize = 24;
 const MOST_IN_BATCH: usize = 1024;
 
 /// The most that a base may be longer than the best version.
@@ -172,10 +172,9 @@ impl<'a> Squeezer<'a> {
             Work::ChooseWatches if self.can_watch(&base) => {
                 let mut found = self.drafts(&base, Some(0), watches);
                 found.retain(|it| !lock(&self.agenda).fates.contains_key(&hash_of(&it.text)));
-                if let Some(builds) = &self.tester.builds {
-                    let sources = found.iter().map(|it| &*it.code).collect_vec();
-                    builds.of(&self.tester.setup, &base.version.shape.calling, &sources, false)?;
-                }
+                let sources = found.iter().map(|it| &*it.code).collect_vec();
+                let timed_cases = lock(&self.test_order).key_cases();
+                self.tester.build(&base.version, &sources, &timed_cases, false)?;
                 self.plan(epoch, |agenda| {
                     for watch in found.into_iter().sorted_by_key(|it| it.text.len()).rev() {
                         agenda.add(&base, rank, Work::Watch(watch));

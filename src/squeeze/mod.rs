@@ -300,7 +300,12 @@ impl<'a> Squeezer<'a> {
         }
         if Prebuilt::is_possible(&tester.setup) {
             let is_heavy = timed_cases.iter().filter(|it| it.cost > HEAVY).count() > 1;
-            tester.builds = Some(Builds::new(is_heavy));
+            // An entry that reads its input before `main` cannot share a binary.
+            let twins = [&*given.code; 2];
+            let built = Prebuilt::all(&tester.setup, &given.shape.calling, &twins, is_heavy)?;
+            let works = |it: &Prebuilt| tester.works(&given, it, &timed_cases);
+            let can_share = built.last().and_then(Option::as_ref).map_or(Ok(false), works)?;
+            tester.builds = can_share.then(|| Builds::new(is_heavy));
         }
         let (given, is_chancy) =
             (Arc::new(given), contestant.names_chance() || checker.has_overall_rules());
@@ -320,7 +325,7 @@ impl<'a> Squeezer<'a> {
             keeping: Mutex::default(),
             bounds: Mutex::default(),
             is_chancy,
-            // What C does may hang on what lies beside it in a binary.
+            // What a candidate does may hang on what lies beside it in a binary.
             is_wary: (is_chancy || tester.setup.language.description().squeeze.together.is_some())
                 .into(),
             tester,

@@ -30,7 +30,7 @@ impl Tester<'_> {
         let calling = &parent.shape.calling;
         let setup = Setup { code: code.as_bytes(), pinned: Some(calling), ..self.setup };
         let contestant = match &self.builds {
-            Some(builds) => (builds.of(&setup, calling, &[code], false)?.remove(0))
+            Some(_) => (self.build(parent, &[code], timed_cases, false)?.remove(0))
                 .map(|it| it.contestant(setup, calling.kind())),
             None => Contestant::new(setup)?.ok(),
         };

@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::builds::Builds;
+use super::builds::{Builds, Witness};
 use super::test_order::TimedCase;
 use super::version::Version;
 use crate::judging::Suite;
@@ -142,9 +142,9 @@ impl<'a> Tester<'a> {
         is_optimised: bool,
     ) -> Result<Vec<TestResult>> {
         let runs = samples.iter().map(|&sample| Run::new(sample, readings));
-        if let Some(builds) = &self.builds {
+        if self.builds.is_some() {
             let (shape, sources) = (&parent.shape, samples.iter().map(|it| it.code).collect_vec());
-            let built = builds.of(&self.setup, &shape.calling, &sources, is_optimised)?;
+            let built = self.build(parent, &sources, timed_cases, is_optimised)?;
             let result = |(run, built): (Run, Option<Prebuilt>)| {
                 let Some(built) = built else { return Ok(TestResult::Failed(None)) };
                 let contestant = built.contestant(self.setup, shape.calling.kind());
@@ -173,6 +173,34 @@ impl<'a> Tester<'a> {
             }
         }
         Ok(runs.into_iter().map(|run| run.outcome(&parent.shape)).collect())
+    }
+
+    /// Each source, compiled to be called as `parent` is, which has passed the first of these cases.
+    pub fn build(
+        &self,
+        parent: &Version,
+        sources: &[&str],
+        timed_cases: &[Arc<TimedCase>],
+        is_optimised: bool,
+    ) -> Result<Vec<Option<Prebuilt>>> {
+        let Some(builds) = &self.builds else { return Ok(Vec::new()) };
+        let witness =
+            Witness { code: &parent.code, works: &|it| self.works(parent, it, timed_cases) };
+        builds.of(&self.setup, &parent.shape.calling, sources, is_optimised, &witness)
+    }
+
+    /// Whether `version`, as it is `built`, passes the first of these cases.
+    pub fn works(
+        &self,
+        version: &Version,
+        built: &Prebuilt,
+        timed_cases: &[Arc<TimedCase>],
+    ) -> Result<bool> {
+        let (shape, first) = (&version.shape, &timed_cases[..timed_cases.len().min(1)]);
+        let (contestant, readings) =
+            (built.contestant(self.setup, shape.calling.kind()), self.near_readings(shape));
+        let way = (&contestant, &shape.calling, self.setup.limits.time.min(REAL_SLACK * 5));
+        Ok(self.run_on(way, shape, Run::new(version.sample(), &readings), first)?.has_passed())
     }
 
     /// The outcome in a process of its own, as the judge would run it.

@@ -8,9 +8,9 @@ shift 3
 files=''
 for source in [0-9]*.c; do
   number=${source%.c}
-  if ! "$@" -S -aux-info "$number.aux" "$source" 2>/dev/null; then
-    echo "$number"
-  elif [ "$JUDGE_KIND" = function ]; then
+  "$@" -S -aux-info "$number.aux" "$source" 2>/dev/null || continue
+  echo "$number"
+  if [ "$JUDGE_KIND" = function ]; then
     awk -f "$script" "$number.s" "$number.aux" >"$number.glue"
     files="$files $number.s $number.aux $number.glue"
   else

@@ -5,18 +5,7 @@ mode=$1 glue=$2
 shift 2
 case $* in *-std=c++17*) set -- "$@" -fconcepts ;; esac
 
-part() { printf '\n#line 1 "entry.cpp"\n' && cat "judge/$1"; }
-
-# The entry comes first, so that it has no header that it does not pay for.
-name=$(cat judge/name)
-{
-  part body
-  printf '\n;'
-  if [ -z "$name" ]; then
-    printf 'static auto judge_make() { return %s\n; } static auto judge_entry = judge_make();' "$(part expression)"
-  fi
-  awk -F '\t' -v mode="$mode" -v entry="${name:-judge_entry}" -f "$glue" entry.cpp judge/typings
-} >main.cpp
+sh judge/wrap.sh "$mode" "$glue" entry.cpp >main.cpp
 if [ "$mode" = check ]; then
   "$@" -fsyntax-only -fno-diagnostics-show-caret main.cpp 2>errors && exit
 else

@@ -2,8 +2,8 @@
 # Usage: build.sh GO SOURCE BINARY [GLUE]   With an empty SOURCE, it packs a cache of the usual
 # packages. With GLUE, the source is the harness, and the entry is a function.
 set -eu
-export GOCACHE="$PWD/cache" GOPATH="$PWD/path" GOMEMLIMIT=off GOENV=off GOTOOLCHAIN=local
-export CGO_ENABLED=0 GO111MODULE=off
+# shellcheck source=src/language/built_in/go/settings.sh
+. judge/settings.sh
 
 if [ -z "$2" ]; then
   "$1" build bufio bytes container/heap container/list flag fmt io/ioutil math math/big math/bits \
@@ -13,17 +13,7 @@ fi
 tar -xmf judge/prepared --no-same-owner --no-same-permissions
 [ $# = 4 ] || exec "$1" build -ldflags='-s -w' -o "$3" "$2"
 
-part() { printf '\n//line entry.go:1:1\n' && cat "judge/$1"; }
-{
-  printf 'package main\nimport judgeHarness "./judge"'
-  part imports
-  part body
-  printf '\nfunc main() {'
-  part statements
-  name=$(cat judge/name)
-  [ -n "$name" ] || printf '\njudgeEntry :=%s' "$(part expression)"
-  awk -F '\t' -v entry="${name:-judgeEntry}" -f "$4" judge/typings
-} >main.go
+sh judge/wrap.sh "$4" ./judge >main.go
 "$1" build -gcflags=-e -ldflags='-s -w' -o "$3" main.go 2>errors && exit
 awk '!/^#/ && (!/typing_/ || !seen++)' errors >&2
 # An error in the entry's own lines stands under any typing.

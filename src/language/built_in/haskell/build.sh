@@ -11,7 +11,6 @@ if [ "$mode" = prepare ]; then
 fi
 tar -xmf judge/prepared --no-same-owner --no-same-permissions
 
-
 awk -F '\t' -f "$glue" judge/typings
 if [ "$mode" = check ]; then
   "$@" -O0 --make -fno-code -fwrite-interface -fkeep-going Typing*.hs 2>errors && exit

@@ -98,6 +98,16 @@ final class Build {
     return COMPILER.getTask(null, FILES, listener, options, null, sources);
   }
 
+  /** Adds some of the classes that this one was built with. */
+  static void addOwn(List<String> names) throws IOException {
+    for (String name : names) {
+      CLASSES.put(name, new ByteArrayOutputStream());
+      try (var bytes = Build.class.getResourceAsStream(name + ".class")) {
+        bytes.transferTo(CLASSES.get(name));
+      }
+    }
+  }
+
   static void writeJar(String file, String main) throws IOException {
     Manifest manifest = new Manifest();
     manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
@@ -111,7 +121,7 @@ final class Build {
   }
 
   /** It loads the classes, and runs none of their code. */
-  private static String mainClass() throws ClassNotFoundException {
+  static String mainClass() throws ClassNotFoundException {
     var loader =
         new ClassLoader(ClassLoader.getPlatformClassLoader()) {
           @Override

@@ -1,5 +1,4 @@
 import com.sun.source.util.JavacTask;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -21,6 +20,8 @@ final class Typings {
           "java.util.stream.", Pattern.compile("\\b\\w*Stream\\b"),
           "java.math.", Pattern.compile("\\bBigInteger\\b"));
 
+  static final List<String> HARNESS = List.of("Harness", "Values", "Values$Misfit", "Values$Token");
+
   private static final class Typing {
     private int number;
     private String family;
@@ -36,14 +37,7 @@ final class Typings {
   /** Takes the jar's file and the entry's flags. Prints the numbers of the typings that fail. */
   public static void main(String[] arguments) throws IOException {
     hasPreview = arguments.length > 1;
-    imports = Build.read("judge/imports");
-    body = Build.read("judge/body");
-    expression = Build.read("judge/expression");
-    name = Build.read("judge/name");
-    var all = new ArrayList<Typing>();
-    for (String line : Build.read("judge/typings").split("\n")) {
-      all.add(typing(all.size(), line.split("\t", -1)));
-    }
+    var all = read("judge/");
     // Some errors show only once the others are gone, so each pass may find more.
     var left = new ArrayList<>(all);
     for (boolean builds = firsts(all).size() == all.size(); !left.isEmpty(); builds = true) {
@@ -62,8 +56,26 @@ final class Typings {
       System.out.println(typing.number);
     }
     if (!left.isEmpty()) {
-      writeJar(arguments[0]);
+      Build.addOwn(HARNESS);
+      Build.writeJar(arguments[0], "Harness");
     }
+  }
+
+  private static List<Typing> read(String folder) throws IOException {
+    imports = Build.read(folder + "imports");
+    body = Build.read(folder + "body");
+    expression = Build.read(folder + "expression");
+    name = Build.read(folder + "name");
+    var all = new ArrayList<Typing>();
+    for (String line : Build.read(folder + "typings").split("\n")) {
+      all.add(typing(all.size(), line.split("\t", -1)));
+    }
+    return all;
+  }
+
+  /** The class for the first typing of the entry whose parts are in this folder. */
+  static JavaFileObject first(String folder) throws IOException {
+    return read(folder).get(0).source;
   }
 
   private static List<Typing> firsts(List<Typing> typings) {
@@ -136,15 +148,5 @@ final class Typings {
   /** Each of the three parts has as many lines as the entry. */
   private static String place(long line) {
     return "entry.java:" + ((line - 1) % body.split("\n", -1).length + 1);
-  }
-
-  private static void writeJar(String file) throws IOException {
-    for (String own : List.of("Harness", "Values", "Values$Misfit", "Values$Token")) {
-      Build.CLASSES.put(own, new ByteArrayOutputStream());
-      try (var bytes = Typings.class.getResourceAsStream(own + ".class")) {
-        bytes.transferTo(Build.CLASSES.get(own));
-      }
-    }
-    Build.writeJar(file, "Harness");
   }
 }
