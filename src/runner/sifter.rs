@@ -3,6 +3,7 @@
 //! A source runs here among stand-ins and after others, so nothing that comes of it is a verdict.
 
 use std::fmt::Write;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
@@ -41,10 +42,12 @@ pub struct Sample<'a> {
 }
 
 /// One value as a sifter reports it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Seen {
     Integer(i64),
     Truth(bool),
+    /// A string or a list, as JSON in hexadecimal.
+    Sequence(Arc<str>),
     Other,
 }
 
@@ -164,6 +167,7 @@ fn read_call(call: &[u8]) -> Option<Sifted> {
     let (stdout, cpu) = (hex::decode(printed).ok()?, Duration::from_micros(micros.parse().ok()?));
     let seen = |word: &str| match word {
         "T" | "F" => Seen::Truth(word == "T"),
+        _ if word.starts_with('j') => Seen::Sequence(word[1..].into()),
         _ => word.parse().map_or(Seen::Other, Seen::Integer),
     };
     Some(Sifted {

@@ -16,6 +16,7 @@ mod keep;
 mod observe;
 mod result;
 mod rewrite;
+mod sequences;
 mod test_order;
 mod tester;
 mod version;

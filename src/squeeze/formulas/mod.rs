@@ -54,7 +54,7 @@ impl Column {
                 i32::try_from(n).inspect(|_| is_truth = false).ok().filter(|&it| it != NONE)
             }
             Seen::Truth(truth) => Some(truth.into()),
-            Seen::Other => None,
+            Seen::Sequence(_) | Seen::Other => None,
         };
         let values: Vec<i32> = seen.take(MOST_ROWS).map(value).collect::<Option<_>>()?;
         (!values.is_empty()).then(|| Column { text: text.to_owned(), values, is_truth })

@@ -10,18 +10,19 @@ use super::grammar::{Grammar, is_among};
 use super::tokens::Class;
 use crate::runner::Seen;
 use crate::squeeze::formulas::{Column, FormulaEffort, FormulaSearch};
+use crate::squeeze::sequences::{SequenceColumn, SequenceSearch};
 
 const WATCHED: &str = "binary unary conditional call subscript element_reference *_operator \
                        binary_expression unary_expression conditional_expression call_expression \
                        ternary_expression subscript_expression if_expression index_expression \
-                       match_expression parenthesized_expression \
+                       match_expression parenthesized_expression list list_comprehension array \
                        parenthesized_statements";
 
 /// The kinds whose names end with them.
 const SCOPES: &str = "source_file block closure_expression function_item for_expression match_arm";
 
 /// The lengths of the expressions that are watched.
-const LENGTHS: Range<usize> = 4..48;
+const LENGTHS: Range<usize> = 4..64;
 
 /// The most values that are watched beside one.
 const MOST_BESIDE: usize = 12;
@@ -29,7 +30,13 @@ const MOST_BESIDE: usize = 12;
 /// How many rows a search has, its work at first and when it `is_deep`, and the edits that it gives.
 const ROWS: usize = 24;
 const WORK: [usize; 2] = [400_000, 16_000_000];
-const MOST_EDITS: usize = 96;
+const MOST_FORMULAS: usize = 48;
+/// The same for a search over strings and lists.
+const SEQUENCE_ROWS: usize = 14;
+const SEQUENCE_WORK: [usize; 2] = [150_000, 2_500_000];
+
+const FORMULA: &str = "a shorter formula";
+const SEQUENCE: &str = "a shorter expression";
 
 pub struct Watch {
     span: Span,
@@ -132,28 +139,44 @@ pub fn printed_rows(stderr: &[u8]) -> Vec<Vec<Seen>> {
     String::from_utf8_lossy(stderr).split_inclusive('\n').filter_map(row).collect()
 }
 
+/// Up to `most` rows. Each value that the last column takes gets its turn, so that a rare one is among them.
+fn varied<'a>(rows: impl Iterator<Item = &'a Vec<Seen>>, most: usize) -> Vec<&'a Vec<Seen>> {
+    let groups =
+        rows.unique().into_group_map_by(|row| row.last()).into_iter().sorted().collect_vec();
+    let turns = groups.iter().flat_map(|(_, rows)| {
+        let stride = (rows.len() / (most / groups.len()).max(1)).max(1);
+        rows.iter().step_by(stride).enumerate()
+    });
+    let stride = (groups.len() / most).max(1);
+    turns.sorted_by_key(|(turn, _)| *turn).step_by(stride).take(most).map(|(_, row)| *row).collect()
+}
+
 impl Watch {
     /// The edits that `rows` suggest. Each has the values beside the expression, and then its own.
     pub fn edits(&self, draft: &Draft, rows: &[Vec<Seen>], is_deep: bool) -> Vec<Edit<'static>> {
-        let width = self.beside.len();
-        let rows = rows.iter().filter(|row| row.len() == width + 1).unique();
-        // Each value that it takes gets its turn, so that a rare one is among the rows.
-        let groups = rows.into_group_map_by(|row| row[width]).into_iter().sorted().collect_vec();
-        let turns = groups.iter().flat_map(|(_, rows)| {
-            let stride = (rows.len() / (ROWS / groups.len()).max(1)).max(1);
-            rows.iter().step_by(stride).enumerate()
-        });
-        let mut turns = turns.collect_vec();
-        turns.sort_by_key(|(turn, _)| *turn);
-        let stride = (groups.len() / ROWS).max(1);
-        let rows = turns.iter().step_by(stride).take(ROWS).map(|(_, row)| row).collect_vec();
-        let column = |at: usize, text: &str| Column::new(text, rows.iter().map(|row| row[at]));
-        let Some((grammar, target)) = draft.grammar.zip(column(width, &self.text)) else {
-            return Vec::new();
+        let Some(grammar) = draft.grammar else { return Vec::new() };
+        let rows = rows.iter().filter(|row| row.len() == self.beside.len() + 1).collect_vec();
+        let formulas = self.formulas(grammar, &rows, is_deep).into_iter().map(|it| (FORMULA, it));
+        let others = self.sequences(grammar, &rows, is_deep).into_iter().map(|it| (SEQUENCE, it));
+        let edits = |(trick, text): (&'static str, String)| {
+            [format!("({text})"), text].map(|it| Edit::new(trick, [draft.put(&self.span, &it)]))
         };
+        formulas.chain(others).flat_map(edits).flatten().collect()
+    }
+
+    fn own_numbers(&self) -> impl Iterator<Item = i32> {
+        self.text.split(|c: char| !c.is_ascii_digit()).filter_map(|it| it.parse().ok())
+    }
+
+    fn formulas(&self, grammar: Grammar, rows: &[&Vec<Seen>], is_deep: bool) -> Vec<String> {
+        let plain = |it: &Seen| if let Seen::Sequence(_) = it { Seen::Other } else { it.clone() };
+        let rows = rows.iter().map(|row| row.iter().map(plain).collect_vec()).collect_vec();
+        let (rows, width) = (varied(rows.iter(), ROWS), self.beside.len());
+        let column =
+            |at: usize, text: &str| Column::new(text, rows.iter().map(|row| row[at].clone()));
+        let Some(target) = column(width, &self.text) else { return Vec::new() };
         let leaves = self.beside.iter().enumerate().filter_map(|(at, text)| column(at, text));
-        let own = self.text.split(|c: char| !c.is_ascii_digit()).filter_map(|it| it.parse().ok());
-        let own = own.flat_map(|n: i32| [n, n.saturating_sub(1), n.saturating_add(1)]);
+        let own = self.own_numbers().flat_map(|n| [n, n.saturating_sub(1), n.saturating_add(1)]);
         let first = if let Seen::Integer(n) = rows[0][width] { n as i32 } else { 0 };
         let search = FormulaSearch {
             grammar,
@@ -166,10 +189,29 @@ impl Watch {
         };
         let mut found = Vec::new();
         search.run(&FormulaEffort::brief(WORK[usize::from(is_deep)]), |text| {
-            found.extend([format!("({text})"), text.to_owned()]);
-            found.len() >= MOST_EDITS
+            found.push(text.to_owned());
+            found.len() >= MOST_FORMULAS
         });
-        let edit = |it: &String| Edit::new("a shorter formula", [draft.put(&self.span, it)]);
-        found.iter().filter_map(edit).collect()
+        found
+    }
+
+    fn sequences(&self, grammar: Grammar, rows: &[&Vec<Seen>], is_deep: bool) -> Vec<String> {
+        // Only some rows spell their strings and lists.
+        let known = |row: &Vec<Seen>| row.iter().filter(|it| **it != Seen::Other).count();
+        let rows = rows.iter().copied().max_set_by_key(|row| known(row));
+        let rows = varied(rows.into_iter(), SEQUENCE_ROWS);
+        let column =
+            |at: usize, text: &str| SequenceColumn::new(text, rows.iter().map(|row| &row[at]));
+        let Some(target) = column(self.beside.len(), &self.text) else { return Vec::new() };
+        let leaves = self.beside.iter().enumerate().filter_map(|(at, text)| column(at, text));
+        let search = SequenceSearch {
+            grammar,
+            target: &target,
+            leaves: leaves.take(8).collect(),
+            numbers: (-1..if is_deep { 10 } else { 4 }).chain(self.own_numbers()).collect(),
+            longest: self.text.len() - usize::from(is_deep),
+            work: SEQUENCE_WORK[usize::from(is_deep)],
+        };
+        search.run()
     }
 }

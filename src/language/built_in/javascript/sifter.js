@@ -18,6 +18,9 @@ const WATCH = 3;
 const BRIEF = 2;
 const LOOP = /\bfor *\((?![^;()]*\b(?:of|in)\b)[^;]*;(?=(;?))|\bwhile *\(/g;
 const MOST_ROWS = 40;
+/** The sightings in which strings and lists are spelled, and the longest spelling. */
+const DETAILED = [1, 2, 7, 18, 33];
+const LONGEST_SPELLING = 4000;
 /** What comes before a last function that has no name, where node would not take it as posted. */
 const POSTED = /^(|[^]*[;\n}])(?=function\s*\*?\s*\(|(?<=[\w)\]}`'"]\n)\([^\n()]*\)=>)/;
 const FULL = Symbol("full");
@@ -73,8 +76,16 @@ function take() {
   return taken;
 }
 
-/** @type {(value: unknown) => string} */
-function sighted(value) {
+/** @type {(value: unknown, isDetailed: boolean) => string} */
+function sighted(value, isDetailed) {
+  if (isDetailed && (typeof value === "string" || Array.isArray(value))) {
+    try {
+      const text = value.length < LONGEST_SPELLING && JSON.stringify(value);
+      if (text && text.length < LONGEST_SPELLING) return `j${Buffer.from(text).toString("hex")}`;
+    } catch {
+      return "?";
+    }
+  }
   if (typeof value === "boolean") return value ? "T" : "F";
   return Number.isSafeInteger(value) ? `${value}` : "?";
 }
@@ -136,22 +147,23 @@ const helpers = {
   judge_entry(find) {
     findEntry = find;
   },
-  /** @type {(thunks: Function[]) => string | undefined} */
+  /** @type {(thunks: Function[]) => [string, boolean] | undefined} */
   judge_peek(thunks) {
     if (++sightings > MOST_ROWS && (sightings % 37 > 0 || rows.size > MOST_ROWS * 2)) return;
+    const isDetailed = DETAILED.includes(sightings);
     /** @type {(thunk: Function) => string} */
     const peek = (thunk) => {
       try {
-        return `${sighted(thunk())} `;
+        return `${sighted(thunk(), isDetailed)} `;
       } catch {
         return "? ";
       }
     };
-    return Array.from(thunks, peek).join("");
+    return [Array.from(thunks, peek).join(""), isDetailed];
   },
-  /** @type {(beside: string | undefined, value: unknown) => unknown} */
+  /** @type {(beside: [string, boolean] | undefined, value: unknown) => unknown} */
   judge_see(beside, value) {
-    if (beside !== undefined) rows.add(beside + sighted(value));
+    if (beside !== undefined) rows.add(beside[0] + sighted(value, beside[1]));
     return value;
   },
 };

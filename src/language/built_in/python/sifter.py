@@ -8,6 +8,7 @@ from __future__ import annotations
 import builtins
 import gc
 import io
+import json
 import marshal
 import os
 import re
@@ -27,10 +28,15 @@ SLICE = 0.05
 GRACE = 0.004
 LOADING = 0.002
 MOST_ROWS = 40
+# The sightings in which strings and lists are spelled, and the longest spelling.
+DETAILED = (1, 2, 7, 18, 33)
+LONGEST_SPELLING = 4000
 MOST_MEMORY = 400 << 20
 LAST_LAMBDA = re.compile(r"(?s)(.*[\n;]|)(?=lambda\b)")
 
 Run = Callable[[bytes], str]
+# The start of a row, and whether it spells strings and lists.
+Beside = tuple[str, bool]
 real_open = open
 globals()["__builtins__"] = dict(vars(builtins))
 
@@ -79,28 +85,34 @@ def open_file(file: Any, mode: str = "r", *more: Any, **named: Any) -> Any:
     return real_open(file, mode, *more, **named)
 
 
-def sighted(value: Any) -> str:
+def sighted(value: Any, is_detailed: bool) -> str:
+    if is_detailed and isinstance(value, (str, list, tuple)) and len(value) < LONGEST_SPELLING:
+        try:
+            text = json.dumps(value, separators=(",", ":"))
+        except Exception:
+            return "?"
+        return "j" + text.encode().hex() if len(text) < LONGEST_SPELLING else "?"
     if isinstance(value, bool):
         return "FT"[value]
     return str(value) if isinstance(value, int) and abs(value) < 1 << 53 else "?"
 
 
-def peek(thunks: list[Callable[[], Any]]) -> str | None:
+def peek(thunks: list[Callable[[], Any]]) -> Beside | None:
     Call.sightings += 1
     if Call.sightings > MOST_ROWS and (Call.sightings % 37 or len(Call.rows) > MOST_ROWS * 2):
         return None
-    row = ""
+    row, is_detailed = "", Call.sightings in DETAILED
     for thunk in thunks:
         try:
-            row += sighted(thunk()) + " "
+            row += sighted(thunk(), is_detailed) + " "
         except Exception:
             row += "? "
-    return row
+    return row, is_detailed
 
 
-def see(beside: str | None, value: Any) -> Any:
+def see(beside: Beside | None, value: Any) -> Any:
     if beside is not None:
-        Call.rows.add(beside + sighted(value))
+        Call.rows.add(beside[0] + sighted(value, beside[1]))
     return value
 
 

@@ -70,7 +70,14 @@ Class.new(Thread.current[:harness]) do
     $stderr = ::StringIO.new
   end
 
-  def sighted(value)
+  # What `inspect` gives is JSON for the usual strings and lists.
+  def spelled(value)
+    text = value.size < 4000 && value.inspect
+    text && text.size < 4000 ? "j#{text.unpack1("H*")}" : "?"
+  end
+
+  def sighted(value, is_detailed)
+    return spelled(value) if is_detailed && (::String === value || ::Array === value)
     return value ? "T" : "F" if [true, false].include?(value)
 
     ::Integer === value && value.abs < 1 << 53 ? value.to_s : "?"
@@ -79,15 +86,17 @@ Class.new(Thread.current[:harness]) do
   define_method(:peek) do |thunks|
     next if (@sightings += 1) > most_rows && (@sightings % 37 > 0 || @rows.size > most_rows * 2)
 
-    thunks.map do |thunk|
-      "#{sighted(::Array === thunk ? thunk[0] : thunk.call)} "
+    is_detailed = [1, 2, 7, 18, 33].include?(@sightings)
+    row = thunks.map do |thunk|
+      "#{sighted(::Array === thunk ? thunk[0] : thunk.call, is_detailed)} "
     rescue ::StandardError
       "? "
-    end.join
+    end
+    [row.join, is_detailed]
   end
 
   def see(beside, value)
-    @rows["#{beside}#{sighted(value)}"] = true if beside
+    @rows["#{beside[0]}#{sighted(value, beside[1])}"] = true if beside
     value
   end
 
