@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::payoff::Payoff;
 use super::version::Version;
 use crate::runner::Seen;
 use crate::squeeze::rewrite::{Edit, Odds, Watch};
@@ -74,6 +75,7 @@ pub struct Agenda<'a> {
     pub fates: HashMap<u64, Fate>,
     /// The sources that have been tried since `best` changed.
     pub tried: HashSet<u64>,
+    pub payoff: Payoff,
 }
 
 /// The rank of the edits that save something, by their odds.
@@ -88,14 +90,15 @@ pub fn rank_of(odds: Odds) -> u32 {
 
 impl<'a> Agenda<'a> {
     pub fn new(best: Arc<Version>) -> Self {
-        let (tasks, fates, tried) = Default::default();
+        let (tasks, fates, tried, payoff) = Default::default();
         let mut agenda =
-            Agenda { best, epoch: 0, tasks, added: 0, busy: 0, rounds: 0, fates, tried };
+            Agenda { best, epoch: 0, tasks, added: 0, busy: 0, rounds: 0, fates, tried, payoff };
         agenda.start_round();
         agenda
     }
 
     pub fn start_from(&mut self, best: Arc<Version>) {
+        best.steps.iter().for_each(|step| self.payoff.count_kept(&step.trick));
         (self.best, self.epoch, self.rounds) = (best, self.epoch + 1, 0);
         self.start_round();
     }
@@ -143,11 +146,31 @@ impl<'a> Agenda<'a> {
         self.tasks.insert((rank, self.added), Experiment { rank, base: Arc::clone(base), work });
     }
 
+    /// Moves the first tasks back, as far as their tricks have not paid. The likely ones keep their place.
+    fn put_off_idle_tricks(&mut self) {
+        while let Some(first) = self.tasks.first_entry() {
+            let Experiment { rank, work, .. } = first.get();
+            let trick = match work {
+                _ if *rank <= rank_of(Odds::Wild) => return,
+                Work::Try(edits) => edits[0].trick,
+                Work::Cross(edit) | Work::Leap(edit) => edit.trick,
+                _ => return,
+            };
+            let due = rank + self.payoff.delay(trick);
+            if due <= first.key().0 {
+                return;
+            }
+            let ((_, added), task) = first.remove_entry();
+            self.tasks.insert((due, added), task);
+        }
+    }
+
     /// The first task with a rank below `limit`. Of a list of edits, it takes only `most`.
     pub fn take(&mut self, limit: u32, most: usize) -> Option<Experiment<'a>> {
         if self.fates.len().max(self.tried.len()) > MOST_REMEMBERED {
             self.forget();
         }
+        self.put_off_idle_tricks();
         let mut first = self.tasks.first_entry().filter(|first| first.key().0 < limit)?;
         let Experiment { rank, base, work } = first.get_mut();
         Some(match work {

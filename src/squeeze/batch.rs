@@ -78,7 +78,11 @@ impl<'a> Squeezer<'a> {
             let key = candidate.edit.key(&candidate.base.version.code);
             let fate = if passes { Fate::Passed } else { Fate::Failed(epoch) };
             fates.extend((!candidate.base.is_blind).then_some((key, fate)));
-            match self.size_of(&candidate.code).checked_sub(best.size) {
+            let (parent, size) = (&candidate.base.version, self.size_of(&candidate.code));
+            let tricks = parent.steps.iter().map(|it| &*it.trick).chain([candidate.edit.trick]);
+            let has_saved = passes && size < parent.size && size <= best.size;
+            lock(&self.agenda).payoff.count_try(tricks.unique(), has_saved);
+            match size.checked_sub(best.size) {
                 _ if !passes => {}
                 None => shorter.push(candidate),
                 Some(excess) => level.push((excess as u32, candidate)),

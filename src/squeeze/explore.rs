@@ -302,7 +302,11 @@ impl<'a> Squeezer<'a> {
                     Some(_) => {}
                 }
             }
-            for (rank, edits) in lists.into_iter().into_group_map() {
+            // The likely edits stay in one list, so that the largest saving is tried first.
+            let key =
+                |rank: u32, it: &Edit<'a>| (rank, (rank > rank_of(Odds::Wild)).then_some(it.trick));
+            let lists = lists.into_iter().map(|(rank, edit)| (key(rank, &edit), edit));
+            for ((rank, _), edits) in lists.into_group_map() {
                 agenda.add(base, rank, Work::Try(edits));
             }
         });

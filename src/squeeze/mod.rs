@@ -14,6 +14,7 @@ mod formulas;
 mod from_cases;
 mod keep;
 mod observe;
+mod payoff;
 mod result;
 mod rewrite;
 mod sequences;
