@@ -136,6 +136,7 @@ fn the_heavy_languages_run_as_golfers_expect() {
             ),
             ("java", java("class A", "int"), "compile-error: entry.java:1"),
             ("go", "package main;func main(){n:=1}".to_owned(), "compile-error: entry.go:1"),
+            ("go", "package m;func main(){}".to_owned(), "compile-error: one main package"),
             ("hs", "main=print$1+".to_owned(), "compile-error: entry.hs:1"),
             ("php", "<?=$x.ctype_digit('1')*$argv[1]%2;".to_owned(), "accepted"),
         ],

@@ -11,7 +11,7 @@ if [ -z "$2" ]; then
   exec tar -cf "$3" cache
 fi
 tar -xmf judge/prepared --no-same-owner --no-same-permissions
-[ $# = 4 ] || exec "$1" build -ldflags='-s -w' -o "$3" "$2"
+[ $# = 4 ] || exec "$1" build -buildmode=exe -ldflags='-s -w' -o "$3" "$2"
 
 sh judge/wrap.sh "$4" ./judge >main.go
 "$1" build -gcflags=-e -ldflags='-s -w' -o "$3" main.go 2>errors && exit
