@@ -10,7 +10,7 @@ for source in [0-9]*.go; do
   [ "$JUDGE_KIND" = program ] || (cd "$number" && sh ../judge/wrap.sh "../$2" ../judge >"../$source")
   mkdir "source$number"
   awk '!done { done = sub(/^[ \t]*package[ \t]+main/, "package entry") } 1
-    END { print "var JudgeMain = main" }' "$source" >"source$number/entry.go"
+    END { print done ? "var JudgeMain = main" : "not a program" }' "$source" >"source$number/entry.go"
 done
 
 # One package that cannot be loaded would keep the others from being compiled.
