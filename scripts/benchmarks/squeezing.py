@@ -7,6 +7,7 @@ import statistics
 import subprocess
 import time
 import tomllib
+import warnings
 from concurrent.futures import ThreadPoolExecutor
 from os import cpu_count
 from pathlib import Path
@@ -146,7 +147,8 @@ def grids(parent: Path) -> None:
     draw, savings = random.Random(1), []
     for name, source in entries.items():
         scope: dict[str, Any] = {}
-        exec(source, scope)
+        with warnings.catch_warnings(action="ignore"):
+            exec(source, scope)
         lines = []
         for _ in range(60):
             digits = [0] * draw.randint(4, 30) + draw.sample(range(1, 10), 4)
@@ -155,7 +157,9 @@ def grids(parent: Path) -> None:
             lines.append(f"{json.dumps(grid)} -> {json.dumps(scope['p'](grid))}\n")
         (parent / f"{name}.txt").write_text("".join(lines))
         (entry := parent / f"{name}.py").write_text(source)
-        figures = squeeze(parent, entry, "--cases", f"{name}.txt", "--fixed-cases", "--time", "10s")
+        # As in a contest that calls the function by its name.
+        held = ("--fixed-cases", "--shape", "function entry=p")
+        figures = squeeze(parent, entry, "--cases", f"{name}.txt", "--time", "10s", *held)
         savings.append(figures["before"] - figures["after"])
         print(f"  {name}: {figures['before']}, {-savings[-1]}: {figures['source']}", flush=True)
     figure = f"{sum(saved > 0 for saved in savings)} of {len(savings)}"
