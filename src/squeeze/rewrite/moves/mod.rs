@@ -32,6 +32,7 @@ pub fn propose<'a>(draft: &Draft, idioms: &'a Idioms, odds: Odds) -> Vec<Edit<'a
             moves.drop_nodes();
             moves.take_parts();
             moves.reorder();
+            moves.move_endings();
             moves.fold_statements();
             moves.move_statements();
             moves.share_names();
@@ -44,6 +45,8 @@ pub fn propose<'a>(draft: &Draft, idioms: &'a Idioms, odds: Odds) -> Vec<Edit<'a
             moves.replace_spans();
             moves.change_signs();
             moves.change_numbers();
+            moves.change_copies();
+            moves.loosen_patterns();
         }
     }
     moves.edits

@@ -19,6 +19,16 @@ const SIGNS: [&str; 4] = [
     "++ -- .. ... ..=",
 ];
 
+/// The same for the names of functions and methods.
+const FUNCTIONS: [&str; 3] = [
+    "max min sum any all len abs int str set bool sorted",
+    "count index find pop",
+    "map filter some every find",
+];
+
+/// The most characters of a regular expression that are changed at once.
+const MOST_IN_PATTERN: usize = 8;
+
 impl Moves<'_, '_> {
     /// The spans of up to `most` tokens that start at `start`, and open as many brackets as they close.
     fn level_spans(&self, start: usize, most: usize) -> Vec<Span> {
@@ -72,6 +82,25 @@ impl Moves<'_, '_> {
         }
     }
 
+    /// Puts a dot, or nothing, for a few characters of what may be a regular expression.
+    pub(super) fn loosen_patterns(&mut self) {
+        let draft = self.draft;
+        let is_text = |&at: &usize| draft.class(at) == Some(Class::Text);
+        let texts = draft.focus.clone().filter(is_text).map(|at| draft.tokens[at].bytes.clone());
+        for bytes in texts.filter(|it| it.len() < 100) {
+            let text = &draft.text[bytes.clone()];
+            if !text.is_ascii() || !text.contains(['\\', '[', '(', '.', '|']) {
+                continue;
+            }
+            for (start, length) in bytes.clone().cartesian_product(1..=MOST_IN_PATTERN) {
+                for new in ["", ".", "..", ".*"].iter().filter(|it| it.len() <= length) {
+                    let cut = Cut { bytes: start..start + length, text: (*new).to_owned() };
+                    self.add("loosen a pattern", (cut.bytes.end <= bytes.end).then_some(cut));
+                }
+            }
+        }
+    }
+
     /// Puts one character for a few tokens, whatever they are to the grammar.
     pub(super) fn replace_spans(&mut self) {
         let draft = self.draft;
@@ -97,10 +126,14 @@ impl Moves<'_, '_> {
         let draft = self.draft;
         for at in draft.focus.clone().filter(|&at| draft.class(at) != Some(Class::Text)) {
             let old = draft.word(at);
-            let rows = SIGNS.iter().filter(|row| row.split(' ').contains(&old));
+            let (trick, rows) = match FUNCTIONS.iter().any(|row| row.split(' ').contains(&old)) {
+                true => ("another function", &FUNCTIONS[..]),
+                false => ("another operator", &SIGNS[..]),
+            };
+            let rows = rows.iter().filter(|row| row.split(' ').contains(&old));
             let others = rows.flat_map(|row| row.split(' ')).chain((old == ";").then_some(","));
             for new in others.filter(|new| new.len() <= old.len()) {
-                self.add("another operator", [draft.put(&(at..at + 1), new)]);
+                self.add(trick, [draft.put(&(at..at + 1), new)]);
             }
         }
     }

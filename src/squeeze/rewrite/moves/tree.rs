@@ -10,6 +10,10 @@ use crate::squeeze::rewrite::edit::Cut;
 const MOST_PARTS: usize = 24;
 const MOST_OTHERS: usize = 24;
 
+/// The most copies of a value that are changed together, and the most tokens in an ending that is moved.
+const MOST_COPIES: usize = 4;
+const MOST_IN_ENDING: usize = 6;
+
 impl Moves<'_, '_> {
     pub(super) fn drop_nodes(&mut self) {
         let draft = self.draft;
@@ -69,6 +73,53 @@ impl Moves<'_, '_> {
                 for text in texts.iter().filter(|text| text.len() <= length) {
                     self.add(trick, [draft.put(&node.span, text)]);
                 }
+            }
+        }
+    }
+
+    /// Makes each edit so far that lies within a repeated value in every copy of it.
+    pub(super) fn change_copies(&mut self) {
+        let draft = self.draft;
+        let values = draft.nodes.iter().filter(|it| it.is_value && !draft.binds(it));
+        let values = values.filter(|it| it.span.len() > 1 || it.kind != "identifier");
+        let places = values.map(|it| draft.bytes(&it.span)).unique();
+        let groups = places.into_group_map_by(|it| &draft.text[it.clone()]).into_values();
+        let groups = groups.filter(|it| (2..=MOST_COPIES).contains(&it.len()));
+        let count = self.edits.len();
+        for copies in groups.sorted_by_key(|it| (it[0].start, it[0].end)).take(MOST_OTHERS) {
+            for at in 0..count {
+                let ([Cut { bytes, text }], first) = (&self.edits[at].cuts[..], &copies[0]) else {
+                    continue;
+                };
+                if first.start <= bytes.start && bytes.end <= first.end {
+                    let cuts = copies.iter().map(|it| it.start - first.start).map(|shift| Cut {
+                        bytes: bytes.start + shift..bytes.end + shift,
+                        text: text.clone(),
+                    });
+                    self.add("change each copy", cuts.collect_vec());
+                }
+            }
+        }
+    }
+
+    /// Moves a short ending, such as `[::-1]` or `*2`, to a value around it or within it.
+    pub(super) fn move_endings(&mut self) {
+        let draft = self.draft;
+        for node in draft.in_focus().filter(|it| it.is_value) {
+            let Some(first) = draft.children(node).find(|it| it.span.start == node.span.start)
+            else {
+                continue;
+            };
+            let ending = first.span.end..node.span.end;
+            if !(2..=MOST_IN_ENDING).contains(&ending.len()) || draft.word(ending.start) == "(" {
+                continue;
+            }
+            let others =
+                draft.upward(node).take(6).chain(draft.within(&first.span).take(MOST_PARTS));
+            let ends = others.filter(|it| it.is_value && !draft.binds(it)).map(|it| it.span.end);
+            for end in ends.unique().filter(|it| !(ending.start..=ending.end).contains(it)) {
+                let added = draft.put(&(end..end), draft.of(&ending));
+                self.add("move an ending", [draft.put(&ending, ""), added]);
             }
         }
     }
