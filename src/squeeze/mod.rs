@@ -387,7 +387,7 @@ impl<'a> Squeezer<'a> {
             candidates,
             searched,
             due,
-            sifts: self.tester.sifts,
+            is_slow: self.tester.is_slow(),
             is_chancy: self.is_chancy,
         })
     }

@@ -11,7 +11,6 @@ use serde::Serialize;
 use super::version::{Step, Version};
 use super::{Measure, News, SqueezeOptions};
 use crate::judging::{Goal, Judge, LazySuite, Report};
-use crate::language::Language;
 use crate::squeeze::rewrite::Idioms;
 use crate::value::Value;
 use crate::value::text::{count, from_bytes};
@@ -72,7 +71,8 @@ pub struct Found {
     pub searched: Duration,
     /// When the result must be ready for its last proof.
     pub due: Instant,
-    pub sifts: bool,
+    /// Whether each candidate was run by itself, though its language has a quicker way.
+    pub is_slow: bool,
     pub is_chancy: bool,
 }
 
@@ -134,7 +134,7 @@ impl Judge<'_> {
         {
             report.notes.push(FIXED_ONLY.to_owned());
         }
-        report.notes.extend(found.notes(language));
+        report.notes.extend(found.notes());
         let squeezed = Squeezed {
             before: lineage[lineage.len() - 1].size,
             after: best.size,
@@ -152,9 +152,8 @@ impl Judge<'_> {
 }
 
 impl Found {
-    fn notes(&self, language: &Language) -> impl Iterator<Item = String> {
-        let Found { has_broken_given, has_generator_failed, .. } = *self;
-        let is_slow = !self.sifts && language.description().squeeze.sifter.is_some();
+    fn notes(&self) -> impl Iterator<Item = String> {
+        let Found { has_broken_given, has_generator_failed, is_slow, .. } = *self;
         let all = [
             (has_broken_given, "the entry as given fails some fresh cases, and the result may too"),
             (has_generator_failed, "`generate` failed on some draws; `judge fuzz` shows how"),

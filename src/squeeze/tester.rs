@@ -118,6 +118,12 @@ impl<'a> Tester<'a> {
         )?[0])
     }
 
+    /// Whether each candidate is run by itself, though the language has a quicker way.
+    pub fn is_slow(&self) -> bool {
+        let has_sifter = self.setup.language.description().squeeze.sifter.is_some();
+        !self.sifts && self.builds.is_none() && (has_sifter || Prebuilt::is_possible(&self.setup))
+    }
+
     /// What the entry takes to load in a run of so many cases.
     pub fn loading_for(&self, count: usize) -> Duration {
         self.loading * stages(count).count() as u32
