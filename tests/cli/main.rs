@@ -48,6 +48,7 @@ mod shapes;
 mod site;
 mod speed;
 mod squeeze;
+mod squeeze_ways;
 mod starters;
 mod support;
 mod systems;

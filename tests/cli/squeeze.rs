@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use crate::support::{League, assert_has};
 
-const SLOW: &str = "so few were tried";
+pub const SLOW: &str = "so few were tried";
 
 /// So many inputs that the first fresh cases, which every candidate meets, lack most of them.
 const RARELY_SEEN: &str = "generated = 0\n[inputs]\nn = { from = 0, to = 2000 }";
@@ -54,7 +54,7 @@ fn interrupted(
 }
 
 /// The JSON of a squeeze of `code` that has got down to `size`.
-fn down_to(league: &League, (id, file): (&str, &str), code: &str, size: usize) -> Value {
+pub fn down_to(league: &League, (id, file): (&str, &str), code: &str, size: usize) -> Value {
     league.write(file, code);
     let is_small = |line: &str| {
         line.get(..5).and_then(|it| it.trim().parse().ok()).is_some_and(|it: usize| it <= size)
@@ -68,24 +68,24 @@ fn source(made: &Value) -> &str {
     made["squeezed"]["source"].as_str().unwrap()
 }
 
-fn notes(made: &Value) -> String {
+pub fn notes(made: &Value) -> String {
     made["reports"][0]["notes"].to_string()
 }
 
-fn tricks(made: &Value) -> Vec<&str> {
+pub fn tricks(made: &Value) -> Vec<&str> {
     let steps = made["squeezed"]["steps"].as_array().unwrap();
     steps.iter().map(|step| step["trick"].as_str().unwrap()).collect()
 }
 
 /// Adds a rule that shuts every way but those which a test is about.
-fn allow_only(league: &League, id: &str, pattern: &str) {
+pub fn allow_only(league: &League, id: &str, pattern: &str) {
     let path = format!("cases/{id}/rules.js");
     let rules = std::fs::read_to_string(league.root.join(&path)).unwrap();
     let rule = format!("only: ({{ text }}) => /{pattern}/.test(text)");
     league.write(path, format!("{rules}export const sourceRules = {{ {rule} }};"));
 }
 
-fn league() -> League {
+pub fn league() -> League {
     let league = League::new();
     league.generating("double", "(n: int) -> int", "n * 2", "n: r.int(0, 100000)");
     league
@@ -302,21 +302,6 @@ fn sequences_and_quines_are_squeezed_too() {
     ] {
         let made = down_to(&league, place, code, size);
         assert!(!notes(&made).contains(SLOW), "{made}");
-    }
-}
-
-#[test]
-#[ignore = "slow: run it with `scripts/test -- --ignored`"]
-fn rust_and_c_are_compiled_many_at_a_time_and_get_formulas() {
-    let league = league();
-    league.generating("third", "(n: int) -> int", "+(n % 3 == 2)", "n: r.int(0, 1000)");
-    for (file, code, size) in [
-        ("a.rs", "fn f(n:i64)->i64{if n%3==2{1}else{0}}", "|n|n%3/2".len()),
-        ("a.c", "f(n){return n%3==0?0:n%3==1?0:1;}", "f(n){return n%3>1;}".len()),
-        ("b.c", "main(n){scanf(\"%d\",&n);printf(\"%d\",n % 3 == 2);}", 44),
-    ] {
-        let made = down_to(&league, ("third", file), code, size);
-        assert_eq!(made["reports"][0]["verdict"], "accepted");
     }
 }
 
