@@ -17,9 +17,10 @@ from timing import JUDGE, OJ, REPOSITORY, report, run
 
 PLAIN = tomllib.loads((Path(__file__).parent / "plain.toml").read_text())
 PEERS = Path(OJ).parent
-TIME = "30s"
-# A squeeze of that time ends with about 6 s of fresh cases.
-FUZZ_TIME = "60s"
+TIME = "10s"
+COMPILED_TIME = "30s"
+# A squeeze of TIME ends with about 2 s of fresh cases.
+FUZZ_TIME = "20s"
 
 # Many candidates of a recursive function never end, which makes it the dearer kind.
 SHORT = {
@@ -31,6 +32,13 @@ SHORT = {
     "collatz.rb": "f=->n{n<2?0:1+f[n%2<1?n/2:3*n+1]}",
 }
 SHORT_RUST = "|a|{let mut s=0;a.iter().map(|x|{s=s.max(0)+x;s}).max().unwrap()}"
+COMPILED = {
+    "c": "f(n,k){for(k=0;n>1;k++)n=n%2?3*n+1:n/2;return k;}",
+    "cpp": "[](int n){int k=0;for(;n>1;k++)n=n%2?3*n+1:n/2;return k;}",
+    "go": "func(n int)(k int){for;n>1;k++{if n%2>0{n=6*n+2};n/=2};return}",
+    "hs": "f n|n<2=0|odd n=1+f(3*n+1)|1>0=1+f(div n 2)",
+    "java": "n->{int k=0;for(;n>1;k++)n=n%2>0?3*n+1:n/2;return k;}",
+}
 MINIFIERS = {
     "js": [
         [str(PEERS / "terser"), "--compress", f"passes=5,unsafe,unsafe_arrows,ecma=2020{more}"]
@@ -125,14 +133,14 @@ def plain(parent: Path) -> None:
 def rust(parent: Path) -> None:
     root, shares, overruns = plain_league(parent, ("rs",)), [], []
     (entry := root / "best-stretch.rs").write_text(SHORT_RUST)
-    figures = squeeze(root, entry, "--time", TIME)
+    figures = squeeze(root, entry, "--time", COMPILED_TIME)
     each = figures["candidates"] / figures["seconds"] / (cpu_count() or 1)
     detail = f"{figures['candidates']} in {figures['seconds']:.1f} s"
     report("Rust candidates a second a core", f"{each:.0f}", "100", each >= 100, detail)
     for name in PLAIN:
         start = time.monotonic()
-        figures = squeeze(root, root / "solutions" / name / "plain.rs", "--time", TIME)
-        overruns.append((time.monotonic() - start) / float(TIME.removesuffix("s")))
+        figures = squeeze(root, root / "solutions" / name / "plain.rs", "--time", COMPILED_TIME)
+        overruns.append((time.monotonic() - start) / float(COMPILED_TIME.removesuffix("s")))
         shares.append(figures["after"] / figures["before"])
         print(f"  {name}: {figures['before']}, {figures['after']}: {figures['source']}", flush=True)
     for what, some in (("all", shares), ("held out", shares[len(shares) // 2 :])):
@@ -140,6 +148,16 @@ def rust(parent: Path) -> None:
         report(f"plain Rust gets shorter, {what}", f"{saved:.0%}", "35%", saved >= 0.35, detail)
     worst = max(overruns)
     report("a run against its --time, at worst", f"{worst:.2f}x", "1.2x", worst <= 1.2, "")
+
+
+def compiled(parent: Path) -> None:
+    root = plain_league(parent, ())
+    for kind, code in COMPILED.items():
+        (entry := root / f"collatz.{kind}").write_text(code)
+        figures = squeeze(root, entry, "--time", COMPILED_TIME)
+        each = figures["candidates"] / figures["seconds"] / (cpu_count() or 1)
+        detail = f"{figures['before']} to {figures['after']} bytes"
+        report(f"candidates a second a core, {entry.name}", f"{each:.0f}", "none", True, detail)
 
 
 def grids(parent: Path) -> None:
@@ -182,4 +200,4 @@ def golfed(parent: Path) -> None:
 
 
 PARTS = {"squeeze-rate": rate, "squeeze-plain": plain, "squeeze-golfed": golfed}
-PARTS |= {"squeeze-rust": rust, "squeeze-grids": grids}
+PARTS |= {"squeeze-rust": rust, "squeeze-compiled": compiled, "squeeze-grids": grids}
