@@ -15,7 +15,7 @@ use crate::language::Grammar;
 use crate::runner::Seen;
 use item::Item;
 use operation::is_truthy;
-use operators::{Binding, Operator, operators};
+use operators::{Binding, ItemOperator, operators};
 
 const MOST_OPERATORS: usize = 4;
 const MOST_FOUND: usize = 24;
@@ -90,7 +90,7 @@ impl Known {
 }
 
 /// The operator's text, with brackets around an operand at its edge that binds less tightly.
-fn spell((text, binding, _): &Operator, operands: &[&SequenceColumn]) -> String {
+fn spell((text, binding, _): &ItemOperator, operands: &[&SequenceColumn]) -> String {
     let mut pieces = text.split('$');
     let mut made = pieces.next().unwrap_or_default().to_owned();
     for (piece, operand) in pieces.zip(operands) {
@@ -146,7 +146,7 @@ impl SequenceSearch<'_> {
     /// Puts into `operator` each choice of operands that have `within` operators in all. Gives the work that is left.
     fn combine(
         &self,
-        operator: &Operator,
+        operator: &ItemOperator,
         (known, within): (&Known, usize),
         mut work: usize,
         made: &mut Option<Vec<SequenceColumn>>,

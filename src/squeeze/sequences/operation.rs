@@ -9,7 +9,7 @@ use crate::language::Grammar;
 const LONGEST: usize = 1000;
 
 #[derive(Clone, Copy)]
-pub enum Operation {
+pub enum ItemOperation {
     /// Whether a negative index counts from the end.
     Index(bool),
     /// Which of a start, an end and a step it is given.
@@ -43,11 +43,11 @@ pub enum Operation {
     Wrap,
     Prepend,
     /// That of each item.
-    Each(&'static Operation),
+    Each(&'static ItemOperation),
     /// The items for which it is true.
-    Filter(&'static Operation),
+    Filter(&'static ItemOperation),
     /// The second, on what the first gives.
-    Then(&'static Operation, &'static Operation),
+    Then(&'static ItemOperation, &'static ItemOperation),
     Less,
     Equal,
     And,
@@ -102,11 +102,11 @@ fn joined(grammar: Grammar, list: &Item, between: &Item) -> Option<Item> {
     between.is_text().then(|| between.like(all.cloned()))
 }
 
-impl Operation {
+impl ItemOperation {
     /// Nothing where the language would raise an error. It may be wrong in a corner, since all
     /// that is found is then run.
     pub fn apply(self, grammar: Grammar, operands: &[&Item]) -> Option<Item> {
-        use Operation::*;
+        use ItemOperation::*;
         let (a, b) = (operands[0], operands[operands.len().min(2) - 1]);
         let missing = || (grammar != Grammar::Python).then_some(Item::Nothing);
         let (truthy, count) = (|it: &Item| is_truthy(grammar, it), |n| Item::Number(n as i64));

@@ -1,6 +1,6 @@
 //! How each language spells the operations on strings and lists.
 
-use super::operation::Operation::{self, *};
+use super::operation::ItemOperation::{self, *};
 use crate::language::Grammar;
 
 /// How tightly an operator binds.
@@ -18,13 +18,13 @@ pub enum Binding {
 use Binding::*;
 
 /// In its text, `$N` is a number, `$T` a string, `$L` a list, `$S` either of those two, and `$V` any value.
-pub type Operator = (&'static str, Binding, Operation);
+pub type ItemOperator = (&'static str, Binding, ItemOperation);
 
-const FROM: Operation = Slice([true, false, false]);
-const UP_TO: Operation = Slice([false, true, false]);
-const BETWEEN: Operation = Slice([true, true, false]);
+const FROM: ItemOperation = Slice([true, false, false]);
+const UP_TO: ItemOperation = Slice([false, true, false]);
+const BETWEEN: ItemOperation = Slice([true, true, false]);
 
-const NUMBERS: &[Operator] = &[
+const NUMBERS: &[ItemOperator] = &[
     ("-$N", Prefix, Negate),
     ("~$N", Prefix, Invert),
     ("$N+$N", Addition, Add),
@@ -35,7 +35,7 @@ const NUMBERS: &[Operator] = &[
     ("[$V]", Atom, Wrap),
 ];
 
-const PYTHON: &[Operator] = &[
+const PYTHON: &[ItemOperator] = &[
     ("$S[$N]", Atom, Index(true)),
     ("$S[$N:]", Atom, FROM),
     ("$S[:$N]", Atom, UP_TO),
@@ -73,7 +73,7 @@ const PYTHON: &[Operator] = &[
     ("$S[:$N:$N]", Atom, Slice([false, true, true])),
 ];
 
-const JAVASCRIPT: &[Operator] = &[
+const JAVASCRIPT: &[ItemOperator] = &[
     ("$S[$N]", Atom, Index(false)),
     ("$S.at($N)", Atom, Index(true)),
     ("$S.slice($N)", Atom, FROM),
@@ -106,7 +106,7 @@ const JAVASCRIPT: &[Operator] = &[
     ("$T.substr($N,$N)", Atom, Take),
 ];
 
-const RUBY: &[Operator] = &[
+const RUBY: &[ItemOperator] = &[
     ("$S[$N]", Atom, Index(true)),
     ("$S[$N..]", Atom, FROM),
     ("$S[...$N]", Atom, UP_TO),
@@ -139,7 +139,7 @@ const RUBY: &[Operator] = &[
 ];
 
 /// None for a language whose watches do not show strings and lists.
-pub fn operators(grammar: Grammar) -> Vec<Operator> {
+pub fn operators(grammar: Grammar) -> Vec<ItemOperator> {
     match grammar {
         Grammar::Python => [PYTHON, NUMBERS].concat(),
         Grammar::JavaScript => [JAVASCRIPT, NUMBERS].concat(),

@@ -65,7 +65,7 @@ fn each_operator_does_what_its_language_does() {
         (Grammar::Ruby, ["ruby", "-e", "require'json';ARGV.each{|e|puts eval(e).to_json}"]),
     ] {
         // For each operator, the first operands on which it gives something true.
-        let example = |operator: &Operator| {
+        let example = |operator: &ItemOperator| {
             let holes = operator.0.split('$').skip(1).map(|it| it.chars().next().unwrap());
             let choices = holes.map(|hole| samples.iter().filter(move |it| it.suits(hole)));
             let made = choices.multi_cartesian_product().filter_map(|operands| {
