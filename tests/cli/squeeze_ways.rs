@@ -23,11 +23,11 @@ fn functions_and_programs_in_the_typed_languages_are_compiled_together() {
     let league = league();
     for (file, code) in [
         ("f.cpp", "[](int n){return n*2+0;}"),
-        ("p.cpp", "#include<cstdio>\nmain(int n){scanf(\"%d\",&n);printf(\"%d\",n*2+0);}"),
+        ("p.cpp", "#include<cstdio>\nmain(int n){scanf(\"%d\",&n);/*it's*/printf(\"%d\",n*2);}"),
         ("f.go", "func(n int)int{return n*2+0}"),
         ("p.go", "package main\nimport.\"fmt\"\nfunc main(){n:=0;Scan(&n);Print(n*2+0)}"),
         ("f.hs", "f n=n*2+0"),
-        ("p.hs", "main=do n<-readLn;print$n*2+0"),
+        ("p.hs", "module Main where\nmain=do n<-readLn;print$n*2+0"),
         ("f.java", "n->n*2+0"),
         (
             "p.java",

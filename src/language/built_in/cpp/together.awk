@@ -2,7 +2,7 @@
 
 function finish(    bare, unit) {
   bare = text
-  gsub(/'([^'\\\n]|\\.)*'|"([^"\\\n]|\\.)*"/, "", bare)
+  gsub(/'([^'\\\n]|\\.)*'|"([^"\\\n]|\\.)*"|\/\/[^\n]*|\/\*([^*]|\*+[^*\/])*\*+\//, "", bare)
   # What one of these leaves open would take in the next source.
   if (text == "" || bare ~ /['"]|\/\*/ || gsub(/[{]/, "", bare) != gsub(/[}]/, "", bare)) return
   if (!(headers in units)) printf "#line 1 \"headers\"\n%s", headers >("unit" (units[headers] = ++count) ".cpp")

@@ -12,7 +12,8 @@ for source in [0-9]*.hs; do
     (cd "$number" && awk -F '\t' -f "../$glue" judge/typings)
     sed "s/^module Typing0 /module Source$number /" "$number/Typing0.hs"
   else
-    awk -v head="module Source$number (judgeCall) where" '!/^[{]-#/ && !done++ { print head } 1
+    awk -v head="module Source$number (judgeCall) where" '!/^[{]-#/ && !done++ { print head }
+      { sub(/^module +[A-Za-z.]+ *([(][^)]*[)])? *where/, ""); print }
       END { print "judgeCall = main >> return () :: IO ()" }' "$source"
   fi >"Source$number.hs"
 done
