@@ -200,6 +200,18 @@ fn the_values_of_an_expression_lead_to_a_shorter_one() {
 }
 
 #[test]
+fn comments_are_dropped_in_a_language_with_no_grammar() {
+    let made =
+        proposals("n--; // it's one less than it was\nf(\"a//b\"); /* and\nso on, and on */", None);
+    for wanted in [
+        "n--; \nf(\"a//b\"); /* and\nso on, and on */",
+        "n--; // it's one less than it was\nf(\"a//b\"); ",
+    ] {
+        assert!(made.contains(&wanted.to_owned()), "{wanted}");
+    }
+}
+
+#[test]
 fn a_part_of_another_entry_takes_the_names_of_the_part_that_it_replaces() {
     let draft = Draft::new("lambda a,n:sorted(a)[::-1][0]+n", Some(Grammar::Python));
     let other = Draft::new("lambda x,y:y+abs(abs(abs(abs(max(x)))))", Some(Grammar::Python));

@@ -1,18 +1,39 @@
 //! Moves on white space and comments.
 
+use std::sync::LazyLock;
+
 use itertools::Itertools;
+use regex::Regex;
 
 use super::Moves;
 use crate::squeeze::rewrite::edit::Cut;
 use crate::squeeze::rewrite::grammar::Grammar;
 use crate::squeeze::rewrite::tokens::Class;
 
+/// What may be a comment in a language with no grammar. The cases tell whether it is one.
+static COMMENTS: LazyLock<[Regex; 5]> = LazyLock::new(|| {
+    ["//.*", "--.*", "#.*", r"(?s)/\*.*?\*/", r"(?s)\{-.*?-\}"]
+        .map(|it| Regex::new(it).expect("it is valid"))
+});
+
 impl Moves<'_, '_> {
+    /// The comments, in a list for each form that they may have.
+    fn comments(&self) -> Vec<Vec<Cut>> {
+        let (draft, cut) = (self.draft, |bytes| Cut { bytes, text: String::new() });
+        if draft.grammar.is_none() {
+            let found =
+                |form: &Regex| form.find_iter(draft.text).map(|it| cut(it.range())).collect();
+            return COMMENTS.iter().map(found).collect();
+        }
+        let is_comment = |&at: &usize| draft.class(at) == Some(Class::Comment);
+        vec![draft.whole().filter(is_comment).map(|at| cut(draft.bytes(&(at..at + 1)))).collect()]
+    }
+
     pub(super) fn drop_layout(&mut self) {
         let draft = self.draft;
-        let is_comment = |&at: &usize| draft.class(at) == Some(Class::Comment);
-        let comments = draft.whole().filter(is_comment).map(|at| draft.bytes(&(at..at + 1)));
-        self.add("drop comments", comments.map(|bytes| Cut { bytes, text: String::new() }));
+        for cuts in self.comments() {
+            self.add("drop comments", cuts);
+        }
         for joins_lines in [true, false] {
             let cuts = self.least_gaps(joins_lines).into_iter();
             self.add("drop spaces", cuts.filter(|cut| draft.text[cut.bytes.clone()] != cut.text));
@@ -58,6 +79,11 @@ impl Moves<'_, '_> {
 
     pub(super) fn change_gaps(&mut self) {
         let draft = self.draft;
+        let near = draft.bytes(&draft.focus);
+        for cut in self.comments().into_iter().flatten().filter(|it| near.contains(&it.bytes.start))
+        {
+            self.add("drop a comment", [cut]);
+        }
         for at in draft.focus.clone() {
             let (bytes, here) = (draft.gap(at), at..at + 1);
             let gap = &draft.text[bytes.clone()];
@@ -72,9 +98,7 @@ impl Moves<'_, '_> {
             } else if !gap.is_empty() {
                 ["", " "].into_iter().for_each(|text| put("drop a space", text));
             }
-            if draft.class(at) == Some(Class::Comment) {
-                self.add("drop a comment", [draft.put(&here, "")]);
-            } else if draft.word(at) == ";" {
+            if draft.word(at) == ";" {
                 self.add("drop a semicolon", [draft.put(&here, "")]);
             }
         }
