@@ -79,6 +79,11 @@ impl EntryOptions {
         }
     }
 
+    /// Whether they say how an entry is run or counted.
+    pub fn has_any_for_running(&self) -> bool {
+        self.shape.is_some() || !self.flags.is_empty() || self.raw
+    }
+
     pub fn apply(&self, entry: &mut Entry) {
         if let Ok(sidecar) = &mut entry.sidecar {
             sidecar.language = self.lang.clone().or(sidecar.language.take());

@@ -22,11 +22,12 @@ use crate::league::{
 use crate::render::terminal;
 use crate::value::amounts::parse_time;
 use crate::value::text::visible;
+use crate::workspace::Entry;
 
 #[derive(Args)]
 pub struct SqueezeArguments {
     /// The entry, which is never changed; `-` means stdin. With none, find one formula for --cases in --lang
-    #[arg(required_unless_present_all = ["cases", "lang"])]
+    #[arg(required_unless_present = "cases")]
     file: Option<PathBuf>,
     /// Another entry in the same language, whose parts may be taken
     other: Option<PathBuf>,
@@ -56,7 +57,11 @@ pub fn run(arguments: &SqueezeArguments, options: &Options) -> Result<Status> {
     let to_judge = entered.into_iter().exactly_one().map_err(|_| {
         anyhow!("{} holds several entries; name the one to squeeze", file.display())
     })?;
-    let other = arguments.other.as_deref().map(other_source).transpose()?;
+    let other = arguments
+        .other
+        .as_deref()
+        .map(|it| other_source(it, &to_judge.entry, &league))
+        .transpose()?;
     let output = arguments
         .output
         .as_deref()
@@ -91,7 +96,12 @@ pub fn run(arguments: &SqueezeArguments, options: &Options) -> Result<Status> {
     finish(made, output, &arguments.posted.inference(&league, &[to_judge], options)?, options)
 }
 
-fn other_source(path: &Path) -> Result<String> {
+fn other_source(path: &Path, entry: &Entry, league: &League) -> Result<String> {
+    let languages = &league.languages;
+    if let (Some(theirs), Some(own)) = (languages.of(path), languages.of(&entry.path)) {
+        let (path, label) = (path.display(), &entry.label);
+        ensure!(theirs.name == own.name, "{path} and {label} are not in one language");
+    }
     let text = std::fs::read_to_string(path)
         .with_context(|| format!("cannot take parts from {}", path.display()))?;
     ensure!(text.len() <= MOST_SQUEEZED, "{} is too long to take parts from", path.display());
@@ -99,16 +109,19 @@ fn other_source(path: &Path) -> Result<String> {
 }
 
 fn formula(league: &League, arguments: &SqueezeArguments, options: &Options) -> Result<Status> {
+    let language = (arguments.entry.lang.as_deref())
+        .context("name an entry to squeeze, or a language for a formula with --lang")?;
+    ensure!(
+        !arguments.entry.has_any_for_running(),
+        "a formula is always a plain function, so --shape, --flags and --raw need an entry"
+    );
     let request = format!("{:?}", (arguments.posted.words(), &arguments.entry.lang));
     let output = arguments
         .output
         .as_deref()
         .map(|path| ResultFile::new(path, None, &request))
         .transpose()?;
-    let (id, language) = (
-        &league.workspace.challenge_ids()?[0],
-        arguments.entry.lang.as_deref().unwrap_or_default(),
-    );
+    let id = &league.workspace.challenge_ids()?[0];
     let inference = Inference::of(league, id, options)?;
     let (time, by, enough) = (arguments.time, arguments.by, &on_interrupt()?);
     let search = SqueezeOptions {

@@ -86,3 +86,13 @@ fn a_program_becomes_a_function_and_a_loop_a_recursion() {
     let made = down_to(&league, ("gcd", "b.py"), "def f(a,b):\n while b:a,b=b,a%b\n return a", 35);
     assert!(tricks(&made).contains(&"recursion for a loop on two"), "{made}");
 }
+
+#[test]
+fn what_a_squeeze_cannot_heed_is_refused() {
+    let league = league();
+    league.write("t.txt", "1 -> 2\n5 -> 10").write("a.py", "lambda n:n*2").write("b.js", "n=>n*2");
+    let squeeze = |more: &[&str]| league.run(&[&["squeeze", "--cases", "t.txt"], more].concat());
+    squeeze(&[]).says(2, &["--lang"]);
+    squeeze(&["--lang", "python", "--shape", "program"]).says(2, &["need an entry"]);
+    squeeze(&["a.py", "b.js"]).says(2, &["b.js and a.py are not in one language"]);
+}
