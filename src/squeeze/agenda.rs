@@ -114,6 +114,10 @@ impl<'a> Agenda<'a> {
         self.rounds >= 2
     }
 
+    pub fn has_likely_tasks(&self) -> bool {
+        self.tasks.first_key_value().is_some_and(|((rank, _), _)| *rank < rank_of(Odds::Wild))
+    }
+
     fn start_round(&mut self) {
         self.tasks.clear();
         self.tried.clear();

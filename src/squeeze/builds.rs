@@ -16,7 +16,7 @@ const MOST_KEPT: usize = 20_000;
 
 pub struct Builds {
     made: Mutex<HashMap<u64, Option<Prebuilt>>>,
-    /// Whether the entry is so slow that even a candidate must be optimised.
+    /// Whether even a candidate is optimised.
     is_heavy: bool,
 }
 

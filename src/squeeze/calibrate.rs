@@ -1,7 +1,7 @@
 //! Finds what the entry as it was given takes on a case, which is what candidates are held to.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use itertools::Itertools;
@@ -23,7 +23,30 @@ const NOTICEABLE: Duration = Duration::from_micros(800);
 /// How many cases go to the sifter at once.
 const BATCH: usize = 32;
 
+/// How many generated cases a core runs between two looks at the clock.
+const SPARE_EACH: usize = 4;
+
 impl Tester<'_> {
+    /// The cases that the search has, or nothing if `given` fails one. Without a sifter, it takes
+    /// generated cases only for so long, since each saving must run them all again.
+    pub fn calibrate_suite(
+        &self,
+        given: (&Version, &Contestant),
+        time: Duration,
+    ) -> Result<Option<Vec<Arc<TimedCase>>>> {
+        let (start, cases, limit) = (Instant::now(), &self.examiner.cases, self.setup.limits.time);
+        let (needed, spare): (Vec<_>, Vec<_>) =
+            cases.iter().cloned().partition(|it| self.sifts || it.place.is_some());
+        let mut made = self.calibrate(given, &needed, limit)?;
+        for cases in spare.chunks(self.examiner.cores.count * SPARE_EACH) {
+            if made.len() >= SPARE_EACH && start.elapsed() > time {
+                break;
+            }
+            made.extend(self.calibrate(given, cases, limit)?);
+        }
+        Ok(made.into_iter().collect())
+    }
+
     /// The timed case for each case, or nothing for one that `given` fails within `time`.
     pub fn calibrate(
         &self,

@@ -75,7 +75,12 @@ impl Squeezer<'_> {
         mut edits: Vec<Edit>,
         epoch: usize,
     ) -> Result<()> {
-        while !edits.is_empty() && lock(&self.agenda).epoch == epoch && !self.is_overdue() {
+        // However late it is, the first saving has one turn.
+        let mut is_first = epoch == 0;
+        while !edits.is_empty()
+            && lock(&self.agenda).epoch == epoch
+            && (std::mem::take(&mut is_first) || !self.is_overdue())
+        {
             let chosen = self.combine(parent, &edits)?;
             let keys = chosen.iter().map(|&at| edits[at].key(&parent.code)).collect_vec();
             let version = self.after(parent, &chosen.iter().map(|&at| &edits[at]).collect_vec());

@@ -69,6 +69,9 @@ const NAMING: f64 = 0.25;
 /// The share of the time that an audit has at least, once it starts on a version.
 const LEAST_AUDIT: f64 = 0.03;
 
+/// The share of the time that one run of the search's cases should take.
+const CALIBRATING: f64 = 0.02;
+
 /// An entry that takes this long on its cases would be too slow if it were not optimised.
 const HEAVY: Duration = Duration::from_millis(1);
 
@@ -285,23 +288,23 @@ impl<'a> Squeezer<'a> {
         mut tester: Tester<'a>,
         (options, start): (&'a SqueezeOptions<'a>, Instant),
     ) -> Result<Self> {
-        let (cases, checker) = (&tester.examiner.cases, &tester.suite.checker);
+        let (checker, time) = (&tester.suite.checker, options.time.mul_f64(CALIBRATING));
         tester.sifts = Sifter::new(tester.setup)?.is_some();
-        let limit = tester.setup.limits.time;
-        let mut timed_cases = tester.calibrate((&given, contestant), cases, limit)?;
+        let mut timed_cases = tester.calibrate_suite((&given, contestant), time)?;
         // The entry uses something that a sifter has no stand-in for.
-        if tester.sifts && timed_cases.iter().any(Option::is_none) {
+        if tester.sifts && timed_cases.is_none() {
             tester.sifts = false;
-            timed_cases = tester.calibrate((&given, contestant), cases, limit)?;
+            timed_cases = tester.calibrate_suite((&given, contestant), time)?;
         }
-        let timed_cases: Option<Vec<_>> = timed_cases.into_iter().collect();
         let timed_cases = timed_cases
             .context("the entry passes only some of the time, so it cannot be squeezed")?;
         if let Some(last) = timed_cases.last().filter(|_| tester.sifts) {
             tester.loading = tester.measure_loading(&given, last)?;
         }
         if Prebuilt::is_possible(&tester.setup) {
-            let is_heavy = timed_cases.iter().filter(|it| it.cost > HEAVY).count() > 1;
+            // A folder's command has only one way to build.
+            let is_heavy = tester.setup.language.description().squeeze.together.is_some()
+                || timed_cases.iter().filter(|it| it.cost > HEAVY).count() > 1;
             // An entry that reads its input before `main` cannot share a binary.
             let twins = [&*given.code; 2];
             let built = Prebuilt::all(&tester.setup, &given.shape.calling, &twins, is_heavy)?;
@@ -389,6 +392,7 @@ impl<'a> Squeezer<'a> {
             due,
             is_slow: self.tester.is_slow(),
             is_chancy: self.is_chancy,
+            is_unfinished: lock(&self.agenda).has_likely_tasks(),
         })
     }
 

@@ -74,6 +74,8 @@ pub struct Found {
     /// Whether each candidate was run by itself, though its language has a quicker way.
     pub is_slow: bool,
     pub is_chancy: bool,
+    /// Whether likely savings were left untried.
+    pub is_unfinished: bool,
 }
 
 impl Judge<'_> {
@@ -159,6 +161,7 @@ impl Found {
             (has_generator_failed, "`generate` failed on some draws; `judge fuzz` shows how"),
             (self.is_chancy, "chance has a part in the answers, so each saving needed a proof"),
             (is_slow, "each candidate needed a process of its own, so few were tried"),
+            (self.is_unfinished, "likely savings were left untried; a longer --time may find more"),
         ];
         all.into_iter().filter(|(applies, _)| *applies).map(|(_, note)| note.to_owned())
     }
