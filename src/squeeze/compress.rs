@@ -18,14 +18,20 @@ const ROUNDS: [u64; 4] = [1, 3, 15, 100];
 /// Better names save up to about this share, so a source that is so near to paying gets them.
 const NEAR: f64 = 1.06;
 
+/// The share of the time left that goes to names. The rest is for further rounds.
+const RENAMING: f64 = 0.7;
+
 /// Whether compression pays for `code`, or nearly.
 pub fn may_pay(idioms: &Idioms, code: &str) -> bool {
     let sizes = idioms.compressors.values().filter_map(|it| it.compress(code, NonZeroU64::MIN));
     sizes.into_iter().any(|it| (it.len() as f64) < code.len() as f64 * NEAR)
 }
 
-fn smallest(compressor: &Compressor, code: &str) -> Option<Vec<u8>> {
-    let rounds = ROUNDS.into_iter().take(if compressor.heeds_names() { ROUNDS.len() } else { 1 });
+fn smallest(compressor: &Compressor, code: &str, end: Instant) -> Option<Vec<u8>> {
+    let has_time = |rounds: &u64| {
+        *rounds == 1 || compressor.heeds_names() && (*rounds < 10 || Instant::now() < end)
+    };
+    let rounds = ROUNDS.into_iter().take_while(has_time);
     rounds.filter_map(|it| compressor.compress(code, it.try_into().ok()?)).min_by_key(Vec::len)
 }
 
@@ -66,7 +72,7 @@ fn renamed(
 }
 
 impl Judge<'_> {
-    /// Compressed forms of `versions`, each with its compressor's name. It looks for names until `end`.
+    /// Compressed forms of `versions`, each with its compressor's name. It has until `end`.
     pub(super) fn compressed<'i>(
         &self,
         (idioms, grammar): (&'i Idioms, Option<Grammar>),
@@ -80,7 +86,9 @@ impl Judge<'_> {
         if let Some(version) =
             versions.iter().copied().min_by_key(size).filter(|_| first.heeds_names())
         {
-            let is_over = || Instant::now() > end || options.enough.check().is_err();
+            let start = Instant::now();
+            let time = end.saturating_duration_since(start).mul_f64(RENAMING);
+            let is_over = || start.elapsed() > time || options.enough.check().is_err();
             let climb = |&core: &usize| {
                 let random = Random::new(options.seed, "names", core as _);
                 anyhow::Ok(renamed(first, (version, grammar), random, is_over))
@@ -90,7 +98,7 @@ impl Judge<'_> {
         let all =
             idioms.compressors.iter().cartesian_product(sources.iter().unique().collect_vec());
         let made = self.cores.try_map(&all.collect_vec(), |((name, compressor), code)| {
-            anyhow::Ok(smallest(compressor, code).map(|it| (name.as_str(), it)))
+            anyhow::Ok(smallest(compressor, code, end).map(|it| (name.as_str(), it)))
         })?;
         Ok(made.into_iter().flatten().collect())
     }
