@@ -84,7 +84,9 @@ impl<'a> Squeezer<'a> {
             false => (BATCH_TIME, 1),
         };
         let (mut batch, mut size) = (Batch::default(), FIRST_BATCH.max(least));
-        while Instant::now() < end && (is_repair || !self.is_told_to_stop()) {
+        let has_time =
+            || !is_compiled || self.start.elapsed() + *lock(&self.longest_turn) < self.options.time;
+        while Instant::now() < end && has_time() && (is_repair || !self.is_told_to_stop()) {
             let mut agenda = lock(&self.agenda);
             if agenda.epoch != batch.epoch {
                 batch = Batch { epoch: agenda.epoch, ..Batch::default() };
@@ -116,6 +118,9 @@ impl<'a> Squeezer<'a> {
             let (count, start) = (batch.candidates.len(), Instant::now());
             if count >= size || count > 0 && is_urgent {
                 done = done.and_then(|()| self.try_batch(&mut batch));
+                let mut longest = lock(&self.longest_turn);
+                *longest = start.elapsed().max(*longest);
+                drop(longest);
                 // Where keeping is slow, it pays to gather many savings for each time.
                 let time =
                     batch_time.max(*lock(&self.keeping)).min(end.saturating_duration_since(start));
@@ -128,7 +133,7 @@ impl<'a> Squeezer<'a> {
             lock(&self.agenda).busy -= 1;
             done?;
         }
-        self.try_batch(&mut batch)
+        if has_time() { self.try_batch(&mut batch) } else { Ok(()) }
     }
 
     /// Changes the agenda, unless the best version has changed since `epoch`.

@@ -112,6 +112,8 @@ struct Squeezer<'a> {
     watching: Mutex<Duration>,
     /// How long it took to keep the last version.
     keeping: Mutex<Duration>,
+    /// The most that it has taken to try a batch and keep its savings.
+    longest_turn: Mutex<Duration>,
     /// The numbers that are left alone, since a change to one has passed the suite and been wrong.
     bounds: Mutex<HashSet<String>>,
     /// The most that the entry takes on a case of the suite.
@@ -328,6 +330,7 @@ impl<'a> Squeezer<'a> {
             candidates: AtomicUsize::new(0),
             watching: Mutex::default(),
             keeping: Mutex::default(),
+            longest_turn: Mutex::default(),
             bounds: Mutex::default(),
             is_chancy,
             // What a candidate does may hang on what lies beside it in a binary.
