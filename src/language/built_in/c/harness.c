@@ -132,6 +132,11 @@ static void call(Node *wishes, bool is_held) {
     if (is_value && length < 0 && slot.value->tag == 'i') length = atol(slot.value->text);
   }
   if (has_style("through-pointer") && !watched) give_up("misfit", "it takes no pointer to a number");
+  int kind = watched_kind == UNKNOWN ? entry->kind : watched_kind;
+  if (has_style("as-chars")) {
+    if (kind != 4 + POINTER) give_up("misfit", "its answer is no `int*`");
+    kind = 1 + POINTER;
+  }
   if (is_held) put("ready"), pause_line();
 
   if (getenv("JUDGE_UNBUFFERED")) fflush(stdout), setvbuf(stdout, NULL, _IONBF, 0);
@@ -143,7 +148,6 @@ static void call(Node *wishes, bool is_held) {
     if (!watched || !entry->kind || result < 0 || result > SLACK) give_up("unfit", "no length");
     length = result;
   }
-  int kind = watched_kind == UNKNOWN ? entry->kind : watched_kind;
   result = watched_kind == UNKNOWN ? result : watched;
   if (watched && !is_array(answer_type) && !is(present(answer_type), "grid")) {
     kind = kind > POINTER ? kind - POINTER : natural(answer_type);
