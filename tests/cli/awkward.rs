@@ -56,6 +56,14 @@ fn threads_libraries_children_and_deep_recursion_work() {
 }
 
 #[test]
+fn a_child_that_ends_keeps_no_shell_from_starting_the_next() {
+    let league = League::new();
+    league.text("ok", "", "", "ok");
+    let pipelines = "sh -ec 'for i in $(seq 200);do :|:|:|:|:|:;done;echo ok'";
+    league.expect("ok", &[("sh", pipelines, "accepted")]);
+}
+
+#[test]
 fn functions_that_misbehave() {
     small_league().expect("scale", &[
         ("js", "(a,n)=>(console.log('value [ ]'),console.error(1),a.map(x=>x*n))", "accepted"),

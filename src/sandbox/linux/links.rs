@@ -57,6 +57,11 @@ impl<'a> Caller<'a> {
         self.memory.read_exact_at(&mut bytes, address).map(|()| i32::from_ne_bytes(bytes))
     }
 
+    /// Sets these bits in the `int` at this address.
+    pub fn set_bits(&self, address: u64, bits: i32) -> io::Result<()> {
+        self.memory.write_all_at(&(self.number(address)? | bits).to_ne_bytes(), address)
+    }
+
     /// At most `room` bytes of the link with that path.
     fn link(&self, folder: i32, address: u64, room: u64) -> io::Result<Vec<u8>> {
         let path = self.path(folder, address)?;

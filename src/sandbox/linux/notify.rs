@@ -67,6 +67,13 @@ impl Listener {
         if REVEALING.contains(&number) {
             return self.respond(call.id, self.reveal(&call).map(Some));
         }
+        if number == libc::SYS_rt_sigaction {
+            // A call that waits here fails if a signal comes, unless its handler has SA_RESTART.
+            // Debian's `sh` could then not start the rest of a pipeline once a part had ended.
+            let flags = arguments[1].wrapping_add(size_of::<libc::sighandler_t>() as u64);
+            let _ = self.caller(&call).map(|it| it.set_bits(flags, libc::SA_RESTART));
+            return self.respond(call.id, Ok(None));
+        }
         let intent = if SPAWNING.contains(&number) {
             let thread = number == libc::SYS_clone && arguments[0] & libc::CLONE_THREAD as u64 != 0;
             let signal = if number == libc::SYS_clone { arguments[0] as u8 } else { 0 };
@@ -101,14 +108,18 @@ impl Listener {
         self.respond(call.id, decide(intent).map(|()| None));
     }
 
-    fn reveal(&self, call: &libc::seccomp_notif) -> Result<usize, i32> {
+    fn caller(&self, call: &libc::seccomp_notif) -> Result<Caller<'_>, i32> {
         let caller = Caller::new(call.pid, &self.uncovered).map_err(|_| libc::EINVAL)?;
         let (listener, request) = (self.descriptor.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_ID_VALID);
         // SAFETY: the request reads the id. If that is still valid, the memory is the caller's.
         if unsafe { libc::ioctl(listener, request, &raw const call.id) } < 0 {
             return Err(libc::EINVAL);
         }
-        let result = caller.call(call.data.nr.into(), call.data.args);
+        Ok(caller)
+    }
+
+    fn reveal(&self, call: &libc::seccomp_notif) -> Result<usize, i32> {
+        let result = self.caller(call)?.call(call.data.nr.into(), call.data.args);
         result.map_err(|error| error.raw_os_error().unwrap_or(libc::EFAULT))
     }
 

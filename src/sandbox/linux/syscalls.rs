@@ -239,6 +239,7 @@ fn build(guards_links: bool, is_confined: bool) -> Result<BpfProgram> {
     for resource in [RLIMIT_CPU, RLIMIT_RTTIME] {
         asked.add(SYS_prlimit64, [(0, Eq, 0), (1, Eq, resource as c_int), (2, Ge, 1)]);
     }
+    asked.add(SYS_rt_sigaction, [(0, Eq, SIGCHLD), (1, Ge, 1)]);
     if is_confined {
         asked.add(SYS_execve, [(3, Ne, FIRST_START)]);
         asked.add(SYS_mmap, [has(2, PROT_EXEC), (3, MaskedEq(MAP_ANONYMOUS as u64), 0)]);
