@@ -62,7 +62,7 @@ impl Scratch {
         let private = fs::Permissions::from_mode(0o700);
         let folder = (tempfile::Builder::new().prefix("judge-").permissions(private))
             .tempdir()
-            .context("cannot make a scratch folder; check TMPDIR")?;
+            .context("cannot write in the temporary folder; check TMPDIR")?;
         for file in files {
             let path = folder.path().join(&file.name);
             // What it may start must stay what it is.
