@@ -209,6 +209,8 @@ fn comments_are_dropped_in_a_language_with_no_grammar() {
     ] {
         assert!(made.contains(&wanted.to_owned()), "{wanted}");
     }
+    let made = proposals("print(#s)# it's as long as it was before", None);
+    assert!(made.contains(&"print(#s)".to_owned()));
 }
 
 #[test]

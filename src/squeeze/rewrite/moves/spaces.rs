@@ -11,9 +11,11 @@ use crate::squeeze::rewrite::grammar::Grammar;
 use crate::squeeze::rewrite::tokens::Class;
 
 /// What may be a comment in a language with no grammar. The cases tell whether it is one.
-static COMMENTS: LazyLock<[Regex; 5]> = LazyLock::new(|| {
-    ["//.*", "--.*", "#.*", r"(?s)/\*.*?\*/", r"(?s)\{-.*?-\}"]
-        .map(|it| Regex::new(it).expect("it is valid"))
+static COMMENTS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
+    let from_first_mark = ["//.*", "--.*", "#.*", r"(?s)/\*.*?\*/", r"(?s)\{-.*?-\}"];
+    let from_last_mark = [r"(?m)//[^/\n]*$", r"(?m)--[^-\n]*$", r"(?m)#[^#\n]*$"];
+    let forms = from_first_mark.into_iter().chain(from_last_mark);
+    forms.map(|it| Regex::new(it).expect("it is valid")).collect()
 });
 
 impl Moves<'_, '_> {
