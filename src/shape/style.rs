@@ -47,7 +47,7 @@ impl Styles {
             Condition::TakesText => takes(|ty| ty.has(&Type::is_textual)),
             Condition::GivesList => !answer.is_scalar(),
             Condition::GivesNumber => answer.is_scalar() && *answer.present() != Type::String,
-            Condition::GivesText => *answer.present() == Type::String,
+            Condition::GivesText => answer.has(&|it| matches!(it, Type::String | Type::Grid)),
             Condition::NotMutated => calling.function().mutated.is_none(),
         };
         !calling.is_endless() && self.when.iter().all(holds)

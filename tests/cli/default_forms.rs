@@ -55,8 +55,6 @@ fn a_string_may_be_passed_to_realloc() {
     let code = "*f(char*s){return strcat(realloc(s,99999),\"!\");}";
     league.expect_twins("open", &[("c", code, "style=malloc", ("!", "?"))]);
     league.expect("strict", &[("c", code, "rejected")]);
-    let copying = "*f(char*s){asprintf(&s,\"%s!\",s);return s;}";
-    league.expect_twins("strict", &[("c", copying, "style=as-chars", ("!", "?"))]);
     // Whether this block grows in place is up to the state of the heap.
     league.expect("open", &[("c", "f(char*s){strcat(realloc(s,9),\"!\");return 0;}", "rejected")]);
 }

@@ -1,7 +1,7 @@
 //! Functions in C, Perl and Lua, as golfers post them.
 
 use crate::fixtures::small_league;
-use crate::support::assert_has;
+use crate::support::{League, assert_has};
 
 #[test]
 fn c_takes_old_style_definitions() {
@@ -175,6 +175,28 @@ fn lua_takes_functions() {
         "both",
         &[("lua", "function(a,b)return a//b,a%b end", "many-values", ("a%b", "b"))],
     );
+}
+
+#[test]
+fn c_may_return_bytes_through_an_int_pointer_unless_its_strings_are_wide() {
+    let league = League::new();
+    league.pasted("first", "(s: string) -> string", "", "\"hello\" -> \"h\"\n\"x\" -> \"x\"");
+    let rows = [
+        ("c", "*f(char*s){return*s<120?\"h\":\"x\";}", "accepted: style=as-chars"),
+        ("c", "*f(int*s){s[1]=0;return s;}", "accepted"),
+        ("c", "*f(char*s){return s;}", "rejected"),
+        ("c", "*f(int*s){return s;}", "rejected"),
+        ("c", "#include<wchar.h>\nwchar_t*f(char*s){return*s<120?L\"hello\":L\"x\";}", "rejected"),
+        ("c", "f(char*s,int*o){for(;*o++=*s++;);}", "rejected"),
+    ];
+    league.expect("first", &rows);
+    let cases = "\"ab cd\" -> [\"ab\", \"cd\"]\n\"code golf\" -> [\"code\", \"golf\"]";
+    league.pasted("split", "(s: string) -> list<string>", "", cases);
+    let body = "f(char*s){*r=strtok(s,\" \");r[1]=strtok(0,\" \");return r;}";
+    for stars in ["*", "**"] {
+        let code = format!("char*r[3];{stars}{body}");
+        league.expect_twins("split", &[("c", &code, "as-chars", ("0,\" ", "0,\"dl"))]);
+    }
 }
 
 #[test]

@@ -26,6 +26,7 @@ FILENAME ~ /\.s$/ {
   parameters[name] = substr($0, RSTART + 6, RLENGTH - 7)
   declarations[name] = substr($0, RSTART + RLENGTH, length($0) - RSTART - RLENGTH - 1)
   is_old[name] = $2 ~ /OF$/
+  is_wide[name] = $0 ~ ("wchar_t [*]+" name " [(]")
 }
 
 END {
@@ -37,7 +38,7 @@ END {
 function describe(own,    place, total, each, uses) {
   for (place = 1; place <= functions; place++) if ((own, names[place]) in has_word) uses = uses " " names[place]
   print "{ __typeof__(&" own ") judge_self = " own "; {" declarations[own]
-  printf "judge_function(\"%s\", \"%s\", judge_self, %d, ", own, uses, is_old[own]
+  printf "judge_function(\"%s\", \"%s\", judge_self, %d, %d, ", own, uses, is_old[own], is_wide[own]
   print "JUDGE_KIND(judge_self(" parameters[own] ")));"
   total = split(parameters[own], each, ", ")
   for (place = 1; place <= total; place++) print "judge_parameter(JUDGE_KIND(" each[place] "));"

@@ -1,6 +1,6 @@
 // What the code from glue.awk needs. The numbers are the kinds of values.h.
 
-void judge_function(const char *name, const char *uses, void *address, int is_old, int kind);
+void judge_function(const char *name, const char *uses, void *address, int is_old, int is_wide, int kind);
 void judge_parameter(int kind);
 
 // A pointer to an array is taken as one to its first item.

@@ -13,7 +13,7 @@ static const long JUNK = 0x5bd1e995;
 typedef struct {
   const char *name, *uses;
   void *address;
-  int is_old, kind, count, parameters[WORDS];
+  int is_old, is_wide, kind, count, parameters[WORDS];
 } Function;
 
 // One argument of the call: a value, a length, the end of an array, or room for the answer.
@@ -28,9 +28,9 @@ static int function_count;
 
 void judge_describe(void);
 
-void judge_function(const char *name, const char *uses, void *address, int is_old, int kind) {
+void judge_function(const char *name, const char *uses, void *address, int is_old, int is_wide, int kind) {
   function_count -= function_count == MAX_FUNCTIONS;
-  functions[function_count++] = (Function){name, uses, address, is_old, kind, 0, {0}};
+  functions[function_count++] = (Function){name, uses, address, is_old, is_wide, kind, 0, {0}};
 }
 
 void judge_parameter(int kind) {
@@ -101,6 +101,7 @@ static void call(Node *wishes, bool is_held) {
   int watched_kind = UNKNOWN, like_kind = 0;
   double reals[REALS] = {0};
   char *end = NULL;
+  bool is_wide = entry->is_wide;
   for (int at = 0; at < WORDS; at++) words[at] = JUNK;
   for (int at = 0; at < count; at++) {
     Slot slot = slots[at];
@@ -124,6 +125,7 @@ static void call(Node *wishes, bool is_held) {
     if (is_mutated || slot.role == BUFFER || (is_pointed_to && has_style("through-pointer"))) {
       watched = word, watched_kind = kind;
     }
+    is_wide |= is_value && is_array(slot.type) && natural(slot.type) % POINTER == 1 && kind > POINTER && (kind & SIZE) == 4;
     if (is_mutated) answer_type = slot.type;
     if (is_mutated || (is_value && !like && is_array(slot.type))) {
       like = slot.value;
@@ -134,8 +136,10 @@ static void call(Node *wishes, bool is_held) {
   if (has_style("through-pointer") && !watched) give_up("misfit", "it takes no pointer to a number");
   int kind = watched_kind == UNKNOWN ? entry->kind : watched_kind;
   if (has_style("as-chars")) {
-    if (kind != 4 + POINTER) give_up("misfit", "its answer is no `int*`");
-    kind = 1 + POINTER;
+    if (watched || kind < POINTER || kind % POINTER != 4) give_up("misfit", "it returns no `int*`");
+    // As bytes, a wide string would pass for its first character.
+    if (is_wide) give_up("misfit", "its strings are wide");
+    kind = kind > 2 * POINTER ? kind - 4 + 1 : natural(answer_type);
   }
   if (is_held) put("ready"), pause_line();
 
