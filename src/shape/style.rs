@@ -53,8 +53,8 @@ impl Styles {
         !calling.is_endless() && self.when.iter().all(holds)
     }
 
-    fn others(&self) -> impl Iterator<Item = &String> + Clone {
-        self.choices.iter().skip(1).map(|(name, _)| name)
+    fn names(&self) -> impl Iterator<Item = &String> + Clone {
+        self.choices.iter().map(|(name, _)| name)
     }
 }
 
@@ -70,7 +70,7 @@ pub fn in_styles(
         |it: &&Styles| it.signs.is_empty() || it.signs.iter().any(|it| words.contains(it));
     let styled = |Variant { like, orders }: Variant| {
         let open = all.iter().filter(is_signed).filter(|it| it.apply_to(&like, signature));
-        let choices = open.map(|styles| [None].into_iter().chain(styles.others().map(Some)));
+        let choices = open.map(|styles| [None].into_iter().chain(styles.names().skip(1).map(Some)));
         let chosen = choices.multi_cartesian_product().map(|names| Variant {
             like: like
                 .with_function(|it| it.styles = names.into_iter().flatten().cloned().collect()),
@@ -89,8 +89,8 @@ pub fn in_styles(
 pub fn check(calling: &Calling, all: &[Styles], signature: &Signature) -> Result<(), String> {
     let open = all.iter().filter(|styles| styles.apply_to(calling, signature)).collect_vec();
     let place = |name: &String| {
-        open.iter().position(|styles| styles.others().contains(name)).ok_or_else(|| {
-            let advice = suggest(name, open.iter().flat_map(|styles| styles.others()));
+        open.iter().position(|styles| styles.names().contains(name)).ok_or_else(|| {
+            let advice = suggest(name, open.iter().flat_map(|styles| styles.names()));
             format!("`{name}` is no style that this language has for such a function; {advice}")
         })
     };

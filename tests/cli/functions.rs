@@ -207,6 +207,8 @@ fn a_style_can_be_pinned_only_where_the_language_has_it() {
     assert_has(&found["called"], "each array after its length");
     let pinned = |shape: &str| league.check("scale", "a.c", code, &["--shape", shape]);
     assert_eq!(pinned(found["shape"].as_str().unwrap())["verdict"], "accepted");
+    let with_default = found["shape"].as_str().unwrap().replace("style=", "style=same-length,");
+    assert_eq!(pinned(&with_default)["verdict"], "accepted");
     assert_has(&pinned("function style=length-befor")["failure"]["message"], "`length-before`");
     assert_has(
         &pinned("function style=no-length,end-pointer")["failure"]["message"],
