@@ -6,7 +6,7 @@ Base.Experimental.@compiler_options compile = min optimize = 0 infer = false
 @nospecialize
 
 const MAX_DEPTH, PART, REPLIED = 32, 2000, 73
-const READERS = (:readline, :readlines, :eachline, :stdin, :ARGS)
+const READERS = r" (readlines?|eachline|stdin|ARGS)( |$)"
 const requests, replies = open("/dev/fd/3"), open("/dev/fd/4", "w")
 const statements, functions, tokens = Any[], Any[], String[]
 const ANY_ARITY = " [ i0 i99 i0 F ]"
@@ -81,7 +81,14 @@ function spell(value::Any, depth::Int)::Nothing
     nothing
 end
 
-names_in(code::Any)::Vector{Any} = code isa Expr ? reduce(vcat, map(names_in, code.args); init = Any[]) : Any[code]
+"The names in some code, each after a blank."
+function names_in(code::Any)::String
+    names = code isa Symbol ? " " * String(code) : ""
+    for part in (code isa Expr ? code.args : Any[])
+        names *= names_in(part)
+    end
+    names
+end
 
 "The name that a statement gives to a function, if it may define one."
 function defined(code::Any)::Union{Symbol,Nothing}
@@ -104,10 +111,15 @@ only_defines(code::Any)::Bool =
     Meta.isexpr(code, (:function, :->)) ||
     Meta.isexpr(code, :(=)) && (Meta.isexpr(code.args[1], :call) || only_defines(code.args[2]))
 
+# This runs on the entry's time, so it has loops, where `map` or `filter` would have to be compiled.
 function load()::String
-    running = filter(it -> !(it isa LineNumberNode || only_defines(it)), statements)
-    isempty(running) || !any(in(READERS), reduce(vcat, map(names_in, statements))) || return "functions"
-    names, uses = String[], String[]
+    runs = reads = false
+    for statement in statements
+        runs |= !(statement isa LineNumberNode || only_defines(statement))
+        reads |= occursin(READERS, names_in(statement))
+    end
+    runs && reads && return "functions"
+    names, uses, reply = String[], String[], "functions"
     for statement in statements
         value = Core.eval(Main, statement)
         value isa Function || continue
@@ -117,9 +129,12 @@ function load()::String
         end
         at = findfirst(==(name), names)
         functions[at] = value
-        uses[at] *= " " * join(filter(it -> it isa Symbol, names_in(statement)), " ")
+        uses[at] *= names_in(statement)
     end
-    "functions" * join(" [ s$(hex(name)) s$(hex(used))$ANY_ARITY ]" for (name, used) in zip(names, uses))
+    for at in 1:length(names)
+        reply *= " [ s" * hex(names[at]) * " s" * hex(uses[at]) * ANY_ARITY * " ]"
+    end
+    reply
 end
 
 function call(values::Vector{Any}, is_held::Bool)::String
@@ -184,6 +199,7 @@ function serve()::Nothing
     global entry = (values...) -> values[1]
     respond("call [ i-1 i-1 F [ ] [ ] [ ] ] [ [ I1,2 ] s61 f1.5 [ [ i1 ] ] ]")
     respond("call [ i-1 i-1 F [ ] [ ] [ ] ] [ s61 ] [ ]")
+    push!(statements, :(x -> x)), load(), empty!(statements), empty!(functions)
     line = exchange("ready")
     while !isempty(line)
         line = exchange(Base.invokelatest(respond, line))
