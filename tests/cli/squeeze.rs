@@ -46,7 +46,8 @@ fn interrupted(
         }
     }
     let ended = child.wait_with_output().unwrap();
-    assert!(told_at.is_some() && ended.status.success(), "{arguments:?}\n{said}");
+    let report = String::from_utf8_lossy(&ended.stdout);
+    assert!(told_at.is_some() && ended.status.success(), "{arguments:?}\n{said}\n{report}");
     let made: Value = serde_json::from_slice(&ended.stdout).unwrap();
     assert_eq!(made["reports"][0]["verdict"], "accepted", "{made}");
     eprint!("{said}");
