@@ -66,13 +66,12 @@ pub trait Process {
 impl Callable for Contestant<'_> {
     fn facts(&self) -> Facts<'_> {
         let setup = &self.setup;
-        let warm_up = setup.language.description().function.as_ref().and_then(|it| it.warm_up);
         Facts {
             code: setup.code,
             budget: setup.budget(),
             memory: setup.limits.memory,
             slow_start: setup.language.description().start.map_or(Duration::ZERO, |it| it.0),
-            warm_up: warm_up.map_or(Duration::ZERO, |it| it.0),
+            warm_up: setup.language.warm_up(),
             kinds: self.kinds(),
             has_one_calling: self.has_one_calling(),
             offers_all: self.offers_all(),

@@ -214,7 +214,7 @@ pub struct Functions {
     /// Names the typings under which the entry does not compile, and builds nothing.
     pub check: Option<Command>,
     pub run: Command,
-    /// The least time for a trial, where a first call has the runtime load more of itself.
+    /// The least time for a brief call, where a first call has the runtime load more of itself.
     pub warm_up: Option<Time>,
     /// The starts of the flags that a function may have. Any other makes the entry a program.
     pub flags: Vec<String>,

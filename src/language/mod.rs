@@ -23,6 +23,7 @@ mod usage;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail};
 
@@ -192,6 +193,12 @@ impl Language {
             || self.description().engine.and(folder::BUILT_IN["rust"].files.get(TYPINGS_FILE));
         let read = || Typings::read(self.files().get(TYPINGS_FILE).or_else(usual)?).ok();
         self.typings.get_or_init(read).as_ref()
+    }
+
+    /// What a function's first call may take for the runtime's own sake.
+    pub fn warm_up(&self) -> Duration {
+        let time = self.description().function.as_ref().and_then(|it| it.warm_up);
+        time.map_or(Duration::ZERO, |it| it.0)
     }
 
     pub fn styles(&self) -> &[Styles] {

@@ -241,6 +241,7 @@ impl<'a> Tester<'a> {
         timed_cases: &[Arc<TimedCase>],
     ) -> Result<TestResult> {
         let (setup, mut runner) = (&self.setup, contestant.runner(calling, Start::Warm));
+        let slack = slack + setup.language.warm_up();
         for (at, timed) in timed_cases.iter().enumerate() {
             let cpu = timed.allowance(slack).time.min(setup.limits.time);
             let response =
