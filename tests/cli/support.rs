@@ -10,7 +10,11 @@ use serde_json::Value;
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
-pub const JUDGE: &str = env!("CARGO_BIN_EXE_judge");
+/// The debug build, unless the variable `TESTED_JUDGE` names another.
+pub const JUDGE: &str = match option_env!("TESTED_JUDGE") {
+    Some(path) => path,
+    None => env!("CARGO_BIN_EXE_judge"),
+};
 
 pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
