@@ -38,7 +38,7 @@ struct Hunt<'a> {
     /// Those that have been made and not yet tried, the next one last.
     waiting: Vec<Arc<Case>>,
     deadline: Instant,
-    /// The time that is left for fresh cases, however long the usual ones take. It is given once.
+    /// The time that is left after the first fresh case, however long it takes to come to that.
     reserve: Duration,
     /// How many fresh cases have been made, and how many of those passed.
     made: u64,
@@ -106,7 +106,6 @@ impl Hunt<'_> {
             else {
                 return Ok(None);
             };
-            self.deadline = self.deadline.max(Instant::now() + std::mem::take(&mut self.reserve));
             if attempt.failed.is_some() {
                 break attempt;
             }
@@ -184,7 +183,7 @@ impl Hunt<'_> {
         time: Duration,
     ) -> Result<Option<Counterexample>> {
         let mut history = Vec::new();
-        while Instant::now() < self.deadline {
+        while self.made == 0 || Instant::now() < self.deadline {
             let Some(case) = self.waiting.pop() else {
                 self.fresh.problem.take().map_or(Ok(()), Err)?;
                 if self.fresh.is_dry() {
@@ -196,6 +195,7 @@ impl Hunt<'_> {
             };
             self.made += 1;
             let found = prober.probe(&case, time)?;
+            self.deadline = self.deadline.max(Instant::now() + std::mem::take(&mut self.reserve));
             history.truncate(prober.earlier_calls());
             match found {
                 None => self.passed += 1,

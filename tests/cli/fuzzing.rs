@@ -44,6 +44,16 @@ const MEANS: [(&str, &str); 4] = [
 ];
 
 #[test]
+fn a_hunt_that_starts_late_still_tries_a_fresh_case() {
+    let league = means(0);
+    let (extension, code) = MEANS[0];
+    let wrong = format!("wrong.{extension}");
+    league.write(&wrong, code.replace("KEEP", "1"));
+    league.run(&["check", &wrong, "-c", "means"]).says(0, &[]);
+    league.run(&["fuzz", &wrong, "-c", "means", "--time", "1ms"]).says(1, &["wrong-answer"]);
+}
+
+#[test]
 #[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn a_new_kind_of_challenge_is_judged_fuzzed_and_shrunk_in_every_language() {
     let league = means(0);
