@@ -67,9 +67,10 @@ impl Supply {
         (self.ceiling, self.growth) = CAUTION;
     }
 
+    /// They take turns with any that are waiting already, so that a short run meets some of each.
     pub fn start_with(&mut self, inputs: impl IntoIterator<Item = Vec<Value>>) {
         let new = inputs.into_iter().filter(|input| self.known.insert(fingerprint(&&input[..])));
-        self.waiting.extend(new);
+        self.waiting = new.interleave(self.waiting.drain(..)).collect();
     }
 
     pub fn has_waiting(&self) -> bool {

@@ -221,3 +221,17 @@ fn a_mistake_in_a_rule_is_named() {
         assert!(found.contains(problem), "{found}");
     }
 }
+
+#[test]
+fn inputs_that_are_to_come_first_take_turns() {
+    let signature = Signature::parse("(n: int) -> int").unwrap();
+    let inputs = |texts: &[&str]| texts.iter().map(|it| input(&signature, it)).collect_vec();
+    let mut supply = Supply::new(Origin::default(), Random::new("", "turns", 0));
+    supply.start_with(inputs(&["1", "2", "3"]));
+    supply.start_with(inputs(&["-1", "2", "-2"]));
+    let proposed = supply.propose_some(9).into_iter().map(|it| match it {
+        Proposal::Input(input) => input,
+        Proposal::Generate(..) => panic!("there is no generator"),
+    });
+    assert_eq!(proposed.collect_vec(), inputs(&["-1", "1", "-2", "2", "3"]));
+}

@@ -142,7 +142,7 @@ impl<'a> FreshCases<'a> {
     /// deals with those, they count only where the answer stays the same, which shows that it does.
     pub fn stray_from(&mut self, known: &[Arc<Case>], source: &str, random: &mut Random) {
         let shown = known.iter().filter(|case| !case.secret && case.size() < SHOWING);
-        let (minds, mut tried) = (minds_strays(source), HashSet::new());
+        let (minds, mut tried, mut strays) = (minds_strays(source), HashSet::new(), Vec::new());
         for case in shown.cycle().take(if self.inputs.is_some() { LIKE_THE_CASES } else { 0 }) {
             let input = case.input.iter().map(|it| stray(it, random)).collect_vec();
             // Nearly any input is a no.
@@ -151,13 +151,12 @@ impl<'a> FreshCases<'a> {
                 continue;
             }
             match self.checker.made_up(input, true) {
-                Ok(Some(new)) if minds || new.answer.as_ref() == answer => {
-                    self.start_with([new.input])
-                }
+                Ok(Some(new)) if minds || new.answer.as_ref() == answer => strays.push(new.input),
                 Err(error) if is_slow(&error) => break,
                 _ => {}
             }
         }
+        self.start_with(strays);
     }
 
     pub fn has_waiting(&self) -> bool {

@@ -25,6 +25,9 @@ const ROUND: [usize; 2] = [4, 256];
 const ADDED: usize = 200;
 const ADDED_COST: Duration = Duration::from_millis(30);
 
+/// How many fresh cases a version meets however late it is, if the entry is quick on them.
+const FEWEST: f64 = 100.0;
+
 /// How long an audit goes on once the search has been told to stop.
 const PARTING: Duration = Duration::from_secs(1);
 
@@ -68,6 +71,7 @@ impl Squeezer<'_> {
         least: Duration,
     ) -> Result<()> {
         let mut parting = None;
+        let fewest = (self.options.time / 10).div_duration_f64(self.slowest).min(FEWEST) as usize;
         loop {
             let best = Arc::clone(&lock(&self.agenda).best);
             if best.base.is_none() {
@@ -86,7 +90,8 @@ impl Squeezer<'_> {
             let Some(cases) = self.next_cases(audit)? else { return Ok(()) };
             // On a busy machine, the inputs that were made for this source may still be waiting.
             let is_owed = audit.met < audit.cases.len() || audit.fresh.has_waiting();
-            let is_behind = is_owed && self.tester.sifts && !self.is_overdue();
+            let is_behind =
+                is_owed && self.tester.sifts && (audit.passed < fewest || !self.is_overdue());
             let is_done = |parting: &mut Option<Instant>| match self.is_told_to_stop() {
                 true => parting.get_or_insert(start).elapsed() > PARTING,
                 false => Instant::now() >= end && !is_behind,
