@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Language, SAMPLES_FILE};
 use crate::value::Verdict;
+use crate::value::amounts::Time;
 use crate::value::text::suggest;
 
 #[derive(Deserialize)]
@@ -29,7 +30,8 @@ pub struct Check {
     optional: bool,
     signature: String,
     convention: Option<String>,
-    time: Option<String>,
+    /// The time limit, beyond what the language takes to start.
+    time: Option<Time>,
     cases: String,
     verdict: Option<Verdict>,
     shape: Option<String>,
@@ -79,11 +81,13 @@ impl Check {
     }
 
     /// The name and the text of each file of its challenge.
-    pub fn files(&self) -> [(&'static str, String); 2] {
+    pub fn files(&self, language: &Language) -> [(&'static str, String); 2] {
+        let start = language.description().start.map(|it| it.0).unwrap_or_default();
+        let time = self.time.map(|it| format!("{}ms", (it.0 + start).as_millis()));
         let keys = [
             ("signature", Some(&self.signature)),
             ("convention", self.convention.as_ref()),
-            ("limits.time", self.time.as_ref()),
+            ("limits.time", time.as_ref()),
         ];
         let line =
             |(key, value): (&str, Option<&String>)| Some(format!("{key} = \"{}\"\n", value?));

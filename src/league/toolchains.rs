@@ -54,22 +54,23 @@ impl League {
                 "this workspace has no folder in languages/; name a built-in language to test that"
             );
         }
-        let (checks, folder) = (conformance::checks()?, tempfile::tempdir()?);
-        fs::write(folder.path().join("judge.toml"), "")?;
-        let workspace = Workspace::find(folder.path())?;
-        for check in &checks {
-            let challenge = workspace.cases().join(&check.name);
-            fs::create_dir_all(&challenge)?;
-            check
-                .files()
-                .iter()
-                .try_for_each(|(name, text)| fs::write(challenge.join(name), text))?;
-        }
-        let judge = Judge { workspace: &workspace, ..self.judge(request)? };
+        let checks = conformance::checks()?;
         let test = |name: &String| {
             let language = self.languages.named(name)?;
             language.toolchain()?;
             let samples = conformance::samples(language, &checks)?;
+            let folder = tempfile::tempdir()?;
+            fs::write(folder.path().join("judge.toml"), "")?;
+            let workspace = Workspace::find(folder.path())?;
+            for check in &checks {
+                let challenge = workspace.cases().join(&check.name);
+                fs::create_dir_all(&challenge)?;
+                check
+                    .files(language)
+                    .iter()
+                    .try_for_each(|(name, text)| fs::write(challenge.join(name), text))?;
+            }
+            let judge = Judge { workspace: &workspace, ..self.judge(request)? };
             let run = |check: &&Check| {
                 check.run(&samples, |source| {
                     let mut entry =
