@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use crate::fixtures::small_league;
 use crate::league::dated_league;
-use crate::support::{JUDGE, League, Ran, untimed};
+use crate::support::{League, Ran, untimed};
 
 /// A text challenge whose six cases each want their stdin back.
 fn echoes() -> League {
@@ -383,7 +383,7 @@ fn the_cache_keeps_to_its_size_and_keeps_what_is_in_use() {
 fn another_build_takes_nothing_from_the_cache() {
     let (league, _) = logged();
     let log = league.outside("log");
-    let (mut binary, hash) = (fs::read(JUDGE).unwrap(), env!("BUILD_HASH"));
+    let (mut binary, hash) = (fs::read(env!("CARGO_BIN_EXE_judge")).unwrap(), env!("BUILD_HASH"));
     let ran_more = |binary: &[u8]| {
         let (judge, before) = (league.outside("judge"), fs::read(&log).unwrap_or_default());
         league.write("../written", binary);
