@@ -100,7 +100,7 @@ def broken(root: Path) -> None:
     with ThreadPoolExecutor(cpu_count()) as pool:
         failed = [it for it, fails in zip(results, pool.map(is_broken, results)) if fails]
     for result in failed:
-        print(f"  broken: {result.relative_to(root)}: {result.read_text()}")
+        print(f"  broken: {result.relative_to(root)}: {result.read_bytes()!r}")
     what = f"results that {FUZZ_TIME} of fuzz breaks"
     report(what, str(len(failed)), "0", not failed, f"of {len(results)}")
 
