@@ -6,6 +6,7 @@ mod awkward;
 mod borrowing;
 mod browser;
 mod bundled;
+mod cache;
 mod checkers;
 mod choices;
 mod commands;
