@@ -49,6 +49,7 @@ mod shapes;
 mod site;
 mod speed;
 mod squeeze;
+mod squeeze_audit;
 mod squeeze_ways;
 mod starters;
 mod support;
