@@ -170,8 +170,16 @@ impl Watch {
 
     fn formulas(&self, grammar: Grammar, rows: &[&Vec<Seen>], is_deep: bool) -> Vec<String> {
         let plain = |it: &Seen| if let Seen::Sequence(_) = it { Seen::Other } else { it.clone() };
-        let rows = rows.iter().map(|row| row.iter().map(plain).collect_vec()).collect_vec();
-        let (rows, width) = (varied(rows.iter(), ROWS), self.beside.len());
+        let mut rows = rows.iter().map(|row| row.iter().map(plain).collect_vec()).collect_vec();
+        let width = self.beside.len();
+        // A few numbers beyond 32 bits do not rule out a column. The cases decide on those.
+        for at in 0..=width {
+            let fits = |row: &Vec<Seen>| Column::new("", [row[at].clone()].into_iter()).is_some();
+            if rows.iter().filter(|row| fits(row)).count() * 2 > rows.len() {
+                rows.retain(fits);
+            }
+        }
+        let rows = varied(rows.iter(), ROWS);
         let column =
             |at: usize, text: &str| Column::new(text, rows.iter().map(|row| row[at].clone()));
         let Some(target) = column(width, &self.text) else { return Vec::new() };
