@@ -22,6 +22,8 @@ pub enum Width {
     Larger,
     /// Smaller ones too, and it drops what the cases may have in common by chance.
     Wide,
+    /// The same, with integers up to the largest that an `int` holds.
+    Widest,
 }
 
 /// A likeness that chance would bring about less often than this is kept at any width.
@@ -31,13 +33,13 @@ const UNLIKELY: f64 = 0.01;
 const LARGER: u8 = 10;
 const LONGER: usize = 3;
 
-/// At the widest, integers reach at least as far as golfers count on.
-const WIDEST: u32 = i32::MAX as u32;
+/// Wide integers reach at least as far as golfers count on.
+const WIDE: i64 = i32::MAX as i64;
 
 impl Width {
     /// Whether a likeness is kept, if it has this `chance` of being an accident.
     pub(super) fn keeps(self, chance: f64) -> Option<bool> {
-        (chance < if self == Width::Wide { UNLIKELY } else { 1.0 }).then_some(true)
+        (chance < if self >= Width::Wide { UNLIKELY } else { 1.0 }).then_some(true)
     }
 
     pub(super) fn span(self, lengths: impl Iterator<Item = usize>) -> Option<SizeRange> {
@@ -46,7 +48,9 @@ impl Width {
         });
         let is_fixed = least == most && count >= 5;
         (count > 0).then(|| match self {
-            Width::Wide if !is_fixed => SizeRange::new(0, (most * LONGER + 8).min(most + 1000)),
+            Width::Wide | Width::Widest if !is_fixed => {
+                SizeRange::new(0, (most * LONGER + 8).min(most + 1000))
+            }
             Width::Larger if !is_fixed => SizeRange::new(least, most * 2 + 2),
             _ => SizeRange::new(least, most),
         })
@@ -84,7 +88,7 @@ impl Width {
                 self.lists(ty.present(), item, values)
             }
         };
-        let lacks_none = ty != ty.present() && !has_none && self != Width::Wide;
+        let lacks_none = ty != ty.present() && !has_none && self < Width::Wide;
         Rule { except: lacks_none.then(|| vec![Value::None.to_toml()]), ..rule }
     }
 
@@ -107,10 +111,14 @@ impl Width {
             let limit = if *ty == Type::Int {
                 MAX_INT.into()
             } else {
-                most.abs().max(least.abs()) * 1000u32 + WIDEST
+                most.abs().max(least.abs()) * 1000u32 + WIDE
             };
             let (stride, lowest) = (BigInt::from(step.unwrap_or(1)), least.clone());
-            let at_least = if self == Width::Wide { WIDEST } else { 100 };
+            let at_least = match self {
+                Width::Widest => MAX_INT,
+                Width::Wide => WIDE,
+                _ => 100,
+            };
             most = if most.is_negative() {
                 BigInt::ZERO
             } else {
@@ -118,7 +126,7 @@ impl Width {
             };
             if least.is_negative() {
                 least = (least * LARGER).min(-BigInt::from(at_least)).max(-limit);
-            } else if self == Width::Wide {
+            } else if self >= Width::Wide {
                 least = BigInt::ZERO;
             }
             least = &lowest - (&lowest - least) / &stride * &stride;
@@ -138,7 +146,7 @@ impl Width {
         };
         let least = if least < 0.0 {
             far(least)
-        } else if self == Width::Wide {
+        } else if self >= Width::Wide {
             0.0
         } else {
             least
@@ -147,7 +155,7 @@ impl Width {
             .map(decimals)
             .max()
             .filter(|&digits| digits <= 12)
-            .map(|it| it + u8::from(self == Width::Wide) * 2);
+            .map(|it| it + u8::from(self >= Width::Wide) * 2);
         Rule {
             from: Some(Bound::Float(least)),
             to: Some(Bound::Float(far(most).max(most))),
@@ -186,7 +194,7 @@ impl Width {
     fn lists(self, ty: &Type, item: &Type, values: &[&Value]) -> Rule {
         let length = self.span(values.iter().map(|it| it.items().len()));
         let is_long = values.iter().filter(|it| it.items().len() > 1).count()
-            > usize::from(self == Width::Wide) * 2;
+            > usize::from(self >= Width::Wide) * 2;
         let is_list = matches!(ty, Type::List(_));
         let first = [0, 1].into_iter().find(|&first| {
             is_list
@@ -209,7 +217,7 @@ impl Width {
             && tall > 0
             && widths.iter().all(|it| it.iter().all_equal());
         let is_table =
-            is_table && (self == Width::Wide || !widths.iter().map(|it| it[0]).all_equal());
+            is_table && (self >= Width::Wide || !widths.iter().map(|it| it[0]).all_equal());
         let square = self
             .keeps(0.4f64.powi(tall as i32))
             .filter(|_| is_table && widths.iter().all(|it| it[0] == Some(it.len())));
@@ -293,7 +301,7 @@ impl Width {
         let more = usize::from(self >= Width::Larger) * 2;
         Rule {
             length: Some(SizeRange::new(
-                if self == Width::Wide { 0 } else { shortest },
+                if self >= Width::Wide { 0 } else { shortest },
                 longest + more,
             )),
             depth: Some(SizeRange::new(least, (most + more).min(most.max(20)))),

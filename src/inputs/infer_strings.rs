@@ -50,7 +50,9 @@ impl Width {
             let expected = usual * (1.0 - (1.0 - 1.0 / usual).powf(total));
             match self {
                 Width::Exact => false,
-                Width::Wide => kinds >= 1.0 && (kinds >= expected * 0.5 || total < kinds * 8.0),
+                Width::Wide | Width::Widest => {
+                    kinds >= 1.0 && (kinds >= expected * 0.5 || total < kinds * 8.0)
+                }
                 _ => kinds >= 3.0 && kinds >= expected * 0.62,
             }
         };
@@ -60,7 +62,7 @@ impl Width {
             let short = own
                 .map(|(&least, &most)| least..=most)
                 .filter(|it| it.clone().count() <= SHORT_STRETCH);
-            short.filter(|_| self != Width::Wide).unwrap_or(first..=last)
+            short.filter(|_| self < Width::Wide).unwrap_or(first..=last)
         };
         let classes = CLASSES.iter().filter(is_sampled).flat_map(filled);
         Some(Characters::of(counts.keys().copied().chain(classes))).filter(|all| !all.0.is_empty())
@@ -170,7 +172,7 @@ impl Width {
             && !is_fixed
             && all.iter().all(|it| it.len() == 1 || !it.starts_with('0'))
         {
-            let zero = all.contains(&"0") || self == Width::Wide;
+            let zero = all.contains(&"0") || self >= Width::Wide;
             let more = self
                 .span(lengths())
                 .map(|it| it.ends().map(|end| end.clamp(1, 18) - 1))

@@ -31,13 +31,13 @@ impl Width {
             let is_whole = matches!(own.ty, Type::Int | Type::BigInt);
             if is_number(&own.ty) && own.ty == other.ty && is_later && chance(0.5) {
                 if is(Ordering::is_ge) {
-                    *(if is(Ordering::is_gt) && self != Width::Wide {
+                    *(if is(Ordering::is_gt) && self < Width::Wide {
                         &mut rule.above
                     } else {
                         &mut rule.at_least
                     }) = name;
                 } else if is(Ordering::is_le) {
-                    *(if is(Ordering::is_lt) && self != Width::Wide {
+                    *(if is(Ordering::is_lt) && self < Width::Wide {
                         &mut rule.below
                     } else {
                         &mut rule.at_most

@@ -21,9 +21,6 @@ const LARGEST_KEPT: usize = 20_000;
 /// How many numbers of the cases are kept, to be drawn more often.
 const SEEN: usize = 256;
 
-/// The first ceiling of a cautious supply, and its growth.
-const CAUTION: (f64, f64) = (0.1, 0.002);
-
 pub enum Proposal {
     /// The challenge's generator is to make one, of this size.
     Generate(Box<Random>, f64),
@@ -62,9 +59,13 @@ impl Supply {
         Supply { origin, random, known, waiting, classes, places, seen, ceiling: 1.0, growth: 0.0 }
     }
 
-    /// Has sizes rise slowly, since the largest may be far beyond what can be answered.
-    pub fn start_small(&mut self) {
-        (self.ceiling, self.growth) = CAUTION;
+    /// Has sizes rise from a first ceiling, since the largest may be far beyond what can be answered.
+    pub fn start_small(&mut self, (ceiling, growth): (f64, f64)) {
+        (self.ceiling, self.growth) = (ceiling, growth);
+    }
+
+    pub fn is_at_full_size(&self) -> bool {
+        self.ceiling >= 1.0
     }
 
     /// They take turns with any that are waiting already, so that a short run meets some of each.

@@ -4,7 +4,7 @@ use super::*;
 use crate::value::tests::{any_type, seeded, value_of};
 use crate::value::{Dialect, Loose, Parameter};
 
-const WIDTHS: [Width; 4] = [Width::Exact, Width::Usual, Width::Larger, Width::Wide];
+const WIDTHS: [Width; 5] = [Width::Exact, Width::Usual, Width::Larger, Width::Wide, Width::Widest];
 
 fn stated(signature: &Signature, text: &str) -> Result<Inputs, String> {
     let table: std::collections::BTreeMap<String, Rule> =

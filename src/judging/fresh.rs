@@ -29,11 +29,15 @@ const LIKE_THE_CASES: usize = 150;
 /// After this many inputs of a batch run long, the others are dropped unseen.
 const SLOW: usize = 3;
 
+/// The first ceiling on sizes and its growth: for wide inputs, and for those that are to grow slowly.
+const CAUTION: (f64, f64) = (0.1, 0.002);
+const SLOWLY: (f64, f64) = (0.15, 0.0002);
+
 /// How many cases show what inputs are like.
 const SHOWING: usize = 2000;
 
 /// How far new cases may be from those that there are.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub enum Reach {
     /// They come from the generator or keep to `[inputs]`, so that a rank may rest on them.
     Stated,
@@ -41,6 +45,8 @@ pub enum Reach {
     Varied,
     /// They may be longer and larger than any case, and have further letters, as far as is allowed.
     Wider,
+    /// The same, with integers up to the largest that an `int` holds.
+    Widest,
 }
 
 pub struct FreshCases<'a> {
@@ -90,6 +96,7 @@ impl<'a> FreshCases<'a> {
                 None
             }
             (Reach::Wider, _) if stated.is_none() => Some(inferred(Width::Wide)),
+            (Reach::Widest, _) if stated.is_none() => Some(inferred(Width::Widest)),
             (Reach::Stated, _) if has_generator => None,
             (Reach::Varied, None) if !checker.requirements().is_empty() => {
                 Some(inferred(Width::Usual))
@@ -100,13 +107,13 @@ impl<'a> FreshCases<'a> {
         let origin = Origin {
             has_generator,
             inputs: inputs.clone(),
-            goes_beyond: reach == Reach::Wider || reach == Reach::Varied && stated.is_some(),
+            goes_beyond: reach >= Reach::Wider || reach == Reach::Varied && stated.is_some(),
         };
         let (mut spare, mut supply) = (random.split(), Supply::new(origin, random));
         known.iter().for_each(|case| _ = supply.note(&case.input));
         shown.iter().for_each(|case| supply.learn(&case.input, case.answer.as_ref()));
         if reach == Reach::Wider && stated.is_none() {
-            supply.start_small();
+            supply.start_small(CAUTION);
         }
         if reach == Reach::Wider && inputs.is_some() && !has_generator {
             // What is like the cases matters most, so it comes first.
@@ -157,6 +164,15 @@ impl<'a> FreshCases<'a> {
             }
         }
         self.start_with(strays);
+    }
+
+    /// Has sizes take some thousand inputs to reach the largest.
+    pub fn grow_slowly(&mut self) {
+        self.supply.start_small(SLOWLY);
+    }
+
+    pub fn is_at_full_size(&self) -> bool {
+        self.supply.is_at_full_size()
     }
 
     pub fn has_waiting(&self) -> bool {

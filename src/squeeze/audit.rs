@@ -8,66 +8,55 @@ use anyhow::{Result, ensure};
 use itertools::Itertools;
 
 use super::agenda::Fate;
+use super::fresh::AuditCases;
 use super::test_order::TimedCase;
 use super::tester::TestResult;
 use super::version::Version;
 use super::{News, Squeezer};
 use crate::judging::Report;
-use crate::judging::fresh::{FreshCases, GENERATED};
 use crate::pool::lock;
 use crate::value::Value;
-
-/// How long one round should take, and the least and the most cases that it has for each core.
-const ROUND_TIME: Duration = Duration::from_millis(200);
-const ROUND: [usize; 2] = [4, 256];
-
-/// How many fresh cases join the suite of a search, and how much longer they may make it take.
-const ADDED: usize = 200;
-const ADDED_COST: Duration = Duration::from_millis(30);
 
 /// How many fresh cases a version meets however late it is, if the entry is quick on them.
 const FEWEST: f64 = 100.0;
 
+/// How many a result should have passed. A fault on one input in 500 then shows in 997 runs of 1000.
+const WANTED: usize = 3000;
+
+/// After a fault that took some cases to show, the next version should pass this many times as many.
+const WARIER: usize = 5;
+
 /// How long an audit goes on once the search has been told to stop.
 const PARTING: Duration = Duration::from_secs(1);
 
-/// How large all the fresh cases that are kept for later versions may be, in parts of values.
-const MOST_KEPT: usize = 4_000_000;
-
-/// On a fresh case, the entry as it was given has this many times what it takes on the suite, and this much more.
-const PATIENCE: (u32, Duration) = (6, Duration::from_millis(50));
-
-/// The fresh cases so far, which the entry as it was given passes.
 pub struct AuditState<'a> {
-    pub fresh: FreshCases<'a>,
-    cases: Vec<Arc<TimedCase>>,
-    size: usize,
-    round: usize,
-    /// The version that is being audited, how many of `cases` it has met, and how many in all.
+    pub fresh: AuditCases<'a>,
+    /// The version that is being audited, how many fresh cases it has passed, and how many it should.
     subject: Option<Arc<Version>>,
-    met: usize,
     pub passed: usize,
-    /// Whether the entry as it was given fails a generated one, once that has been looked into.
-    pub has_broken_given: Option<bool>,
+    wanted: usize,
     /// Versions that have passed the suite, each with an input that it fails.
     pub broken: Vec<(String, Vec<Value>)>,
 }
 
 impl<'a> AuditState<'a> {
-    pub fn new(fresh: FreshCases<'a>) -> Self {
-        let (cases, size, round, subject, met, passed, has_broken_given, broken) =
-            Default::default();
-        AuditState { fresh, cases, size, round, subject, met, passed, has_broken_given, broken }
+    pub fn new(fresh: AuditCases<'a>) -> Self {
+        AuditState { fresh, subject: None, passed: 0, wanted: WANTED, broken: Vec::new() }
+    }
+
+    /// About how long a new version takes to pass all the fresh cases that it should.
+    pub fn time_wanted(&self) -> Duration {
+        self.fresh.time_for(self.wanted)
     }
 }
 
 impl Squeezer<'_> {
-    /// Audits until `end`. A version that is new to it has `least` time, and with a sifter it meets
-    /// every fresh case so far.
+    /// Audits until `end`, or up to `latest` while too few cases have been passed. A version that is
+    /// new to it has `least` time, and with a sifter it meets every fresh case so far.
     pub(super) fn audit(
         &self,
         audit: &mut AuditState,
-        mut end: Instant,
+        [mut end, latest]: [Instant; 2],
         least: Duration,
     ) -> Result<()> {
         let mut parting = None;
@@ -78,7 +67,8 @@ impl Squeezer<'_> {
                 return Ok(());
             }
             if !audit.subject.as_ref().is_some_and(|it| Arc::ptr_eq(it, &best)) {
-                (audit.subject, audit.met, audit.passed) = (Some(Arc::clone(&best)), 0, 0);
+                (audit.subject, audit.passed) = (Some(Arc::clone(&best)), 0);
+                audit.fresh.rewind();
                 if self.tester.sifts && !self.holds_really(&best)? {
                     self.distrust_sifter(&best)?;
                     self.repair(Instant::now() + least)?;
@@ -87,23 +77,26 @@ impl Squeezer<'_> {
                 (end, parting) = (end.max(Instant::now() + least), None);
             }
             let start = Instant::now();
-            let Some(cases) = self.next_cases(audit)? else { return Ok(()) };
+            let Some(cases) = self.next_cases(&mut audit.fresh)? else { return Ok(()) };
+            let breaker = self.breaker(audit, &best, &cases)?;
+            audit.fresh.count_round(cases.len(), start.elapsed());
             // On a busy machine, the inputs that were made for this source may still be waiting.
-            let is_owed = audit.met < audit.cases.len() || audit.fresh.has_waiting();
-            let is_behind =
-                is_owed && self.tester.sifts && (audit.passed < fewest || !self.is_overdue());
+            let is_behind = audit.fresh.has_owed()
+                && self.tester.sifts
+                && (audit.passed < fewest || !self.is_overdue());
+            let until = if audit.passed < audit.wanted { end.max(latest) } else { end };
             let is_done = |parting: &mut Option<Instant>| match self.is_told_to_stop() {
                 true => parting.get_or_insert(start).elapsed() > PARTING,
-                false => Instant::now() >= end && !is_behind,
+                false => Instant::now() >= until && !is_behind,
             };
-            match self.breaker(audit, &best, &cases)? {
-                Some(run) => self.take_back(&best, run, "a fresh case breaks it", least)?,
+            match breaker {
+                Some(run) => {
+                    audit.wanted = audit.wanted.max(audit.passed * WARIER);
+                    self.take_back(&best, run, "a fresh case breaks it", least)?;
+                }
                 None if is_done(&mut parting) => return Ok(()),
                 None => {}
             }
-            let round =
-                if start.elapsed() < ROUND_TIME { audit.round * 2 } else { audit.round / 2 };
-            audit.round = round.clamp(ROUND[0], ROUND[1]);
             self.tell_progress();
         }
     }
@@ -145,67 +138,8 @@ impl Squeezer<'_> {
                 self.go_back(&best, REASON, |it| Ok(it.size > bad))?;
                 failures += 1;
             }
-            self.audit(audit, Instant::now(), least)?;
+            self.audit(audit, [Instant::now(); 2], least)?;
         }
-    }
-
-    /// Has every candidate meet some fresh cases too, as many as can be made by `end`. With few cases
-    /// to pass, the search would spend its time on versions that only fit those.
-    pub(super) fn add_to_suite(&self, audit: &mut AuditState, end: Instant) -> Result<()> {
-        let own = lock(&self.test_order).timed_cases.iter().map(|it| it.cost).sum::<Duration>();
-        let (mut added, mut cost) = (0, Duration::ZERO);
-        audit.round = ROUND[0] * 2;
-        while Instant::now() < end
-            && (added < ADDED || audit.fresh.has_waiting())
-            && cost < own + ADDED_COST
-            && self.tester.sifts
-            && self.tester.loading < ADDED_COST / 3
-        {
-            let Some(cases) = self.next_cases(audit)? else { break };
-            (added, cost) =
-                (added + cases.len(), cost + cases.iter().map(|it| it.cost).sum::<Duration>());
-            lock(&self.test_order).timed_cases.extend(cases);
-        }
-        Ok(())
-    }
-
-    /// Earlier fresh cases that the subject has not met, or else new ones. Nothing if there are no more.
-    fn next_cases(&self, audit: &mut AuditState) -> Result<Option<Vec<Arc<TimedCase>>>> {
-        let count = audit.round.max(ROUND[0]) * self.tester.examiner.cores.count;
-        if audit.met < audit.cases.len() {
-            let cases = audit.cases.iter().skip(audit.met).take(count).cloned().collect_vec();
-            audit.met += cases.len();
-            return Ok(Some(cases));
-        }
-        if audit.fresh.is_dry() {
-            return Ok(None);
-        }
-        let (start, limit) = (Instant::now(), self.tester.setup.limits.time);
-        let cases = audit.fresh.take(count, |_| start.elapsed() < ROUND_TIME)?;
-        let (given, time) =
-            ((&*self.given, self.contestant), (self.slowest * PATIENCE.0 + PATIENCE.1).min(limit));
-        let timed_cases = self.tester.calibrate(given, &cases, time)?;
-        let mut failed = cases
-            .iter()
-            .zip(&timed_cases)
-            .filter(|(_, timed)| timed.is_none())
-            .map(|(case, _)| case);
-        if start.elapsed() > ROUND_TIME * 2 && failed.clone().next().is_some() {
-            audit.fresh.slow_down();
-        }
-        if let Some(case) =
-            failed.find(|case| case.name.starts_with(GENERATED) && audit.has_broken_given.is_none())
-        {
-            audit.has_broken_given =
-                Some(self.tester.calibrate(given, std::slice::from_ref(case), limit)?[0].is_none());
-        }
-        let timed_cases = timed_cases.into_iter().flatten().collect_vec();
-        audit.size += timed_cases.iter().map(|it| it.case.size()).sum::<usize>();
-        if audit.size < MOST_KEPT {
-            audit.cases.extend(timed_cases.iter().cloned());
-            audit.met = audit.cases.len();
-        }
-        Ok(Some(timed_cases))
     }
 
     /// One of the cases, or else a run of them, that `best` fails and the entry as it was given passes.
@@ -230,8 +164,15 @@ impl Squeezer<'_> {
             timed_cases.chunks(timed_cases.len().div_ceil(cores.count).max(1)).collect_vec();
         let failed = cores.try_map(&shares, |it| failures(it))?.concat();
         audit.passed += timed_cases.len() - failed.len();
-        for run in failed {
-            let last = &run[run.len() - 1..];
+        for mut run in failed {
+            let (given, at) = ((&*self.given, self.contestant), run.len() - 1);
+            if run[at].is_guessed {
+                let case = [Arc::clone(&run[at].case)];
+                let timed = self.tester.calibrate(given, &case, self.patience())?.pop();
+                let Some(Some(timed)) = timed else { continue };
+                run[at] = timed;
+            }
+            let last = &run[at..];
             // The time that loading takes in a sifter varies widely.
             if !self.tester.loading.is_zero() && self.tester.passes_really(best, &run)? {
                 audit.passed += 1;

@@ -11,6 +11,7 @@ mod calibrate;
 mod compress;
 mod explore;
 mod formulas;
+mod fresh;
 mod from_cases;
 mod keep;
 mod observe;
@@ -37,7 +38,7 @@ use crate::cache::Cache;
 use crate::inputs::Random;
 use crate::judging::explain::{self, Meant};
 use crate::judging::find::Search;
-use crate::judging::fresh::{FreshCases, Reach};
+use crate::judging::fresh::Reach;
 use crate::judging::proof::{Prover, Shortcuts};
 use crate::judging::{Amendments, Goal, Judge, LazySuite, Measure, Report};
 use crate::language::Language;
@@ -62,6 +63,9 @@ pub const MOST_SQUEEZED: usize = 16 << 10;
 /// The shares of the time at which each stretch of search ends, and then the audit after it.
 const STRETCHES: [[f64; 2]; 3] = [[0.12, 0.15], [0.40, 0.46], [0.78, 1.0]];
 const LAST_SEARCH: f64 = 0.88;
+
+/// The share of the time at which the search ends, at the earliest, if fresh cases are slow to come by.
+const LEAST_SEARCH: f64 = 0.55;
 
 /// The share of the time that goes to names for a compressor, if the entry is long enough for one.
 const NAMING: f64 = 0.25;
@@ -345,39 +349,32 @@ impl<'a> Squeezer<'a> {
         // However long the entry's own proof took, the search has a part of the time.
         let time = end.saturating_duration_since(begun).max(self.options.time / 4);
         let (at, least) = (|share: f64| begun + time.mul_f64(share), time.mul_f64(LEAST_AUDIT));
-        let Tester { suite, examiner, .. } = self.tester;
-        let mut random =
-            Random::new(self.options.seed, &format!("squeeze {}", suite.checker.challenge.id), 0);
-        let mut fresh = FreshCases::new(
-            &suite.checker,
-            examiner.cores,
-            &suite.cases,
-            (self.options.reach, random.split()),
-        );
+        let (mut audit, mut searched) = (AuditState::new(self.audit_cases()), Duration::ZERO);
         if self.options.reach == Reach::Wider {
-            fresh.stray_from(&suite.cases, &self.given.code, &mut random);
+            self.add_to_suite(&mut audit.fresh, at(STRETCHES[0][0] / 2.0))?;
         }
-        let (mut audit, mut searched) = (AuditState::new(fresh), Duration::ZERO);
-        if self.options.reach == Reach::Wider {
-            self.add_to_suite(&mut audit, at(STRETCHES[0][0] / 2.0))?;
-        }
-        let mut search = |end: Instant| {
-            let start = Instant::now();
+        // A right result comes before a short one, so the last audit may take from the search, and
+        // then from the time for names.
+        let mut search = |share: f64, audit: &AuditState| {
+            let (start, wanted) = (Instant::now(), audit.time_wanted().div_duration_f64(time));
+            let end = at(share.min((1.0 - wanted).max(LEAST_SEARCH)));
             self.explore(end).inspect(|_| searched += start.elapsed())
         };
         for [searching, auditing] in STRETCHES {
-            let has_more = search(at(searching))?;
+            let has_more = search(searching, &audit)?;
             let last = Instant::now() + time.mul_f64(STRETCHES[2][1] - STRETCHES[2][0]);
-            self.audit(&mut audit, if has_more { at(auditing) } else { last }, least)?;
+            let end = if has_more { at(auditing) } else { last };
+            let latest = if has_more && auditing < 1.0 { end } else { due };
+            self.audit(&mut audit, [end, latest], least)?;
             if self.is_told_to_stop() || lock(&self.agenda).is_spent() {
                 break;
             }
         }
         // With nothing to audit, or no more cases to do it with, the time goes to the search.
-        let until = at(if audit.fresh.is_dry() && audit.passed == 0 { 1.0 } else { LAST_SEARCH });
-        if Instant::now() < until && !self.is_told_to_stop() && !lock(&self.agenda).is_spent() {
-            search(until)?;
-            self.audit(&mut audit, at(1.0), least)?;
+        let share = if audit.fresh.is_dry() && audit.passed == 0 { 1.0 } else { LAST_SEARCH };
+        if Instant::now() < at(share) && !self.is_told_to_stop() && !lock(&self.agenda).is_spent() {
+            search(share, &audit)?;
+            self.audit(&mut audit, [at(1.0), due], least)?;
         }
         let report = self.settle(&mut audit, least, judged)?;
         let (best, candidates) =
@@ -386,9 +383,9 @@ impl<'a> Squeezer<'a> {
             best,
             report,
             passed: audit.passed,
-            inputs: audit.fresh.inputs.map(|it| it.in_words()).unwrap_or_default(),
-            has_broken_given: audit.has_broken_given == Some(true),
-            has_generator_failed: audit.fresh.problem.is_some(),
+            inputs: audit.fresh.wide.inputs.map(|it| it.in_words()).unwrap_or_default(),
+            has_broken_given: audit.fresh.has_broken_given == Some(true),
+            has_generator_failed: audit.fresh.wide.problem.is_some(),
             broken: audit.broken,
             candidates,
             searched,

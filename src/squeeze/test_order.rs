@@ -23,14 +23,27 @@ pub struct TimedCase {
     pub case: Arc<Case>,
     pub cost: Duration,
     room: usize,
+    /// Whether those two are guesses, since the entry has not been run on it.
+    pub is_guessed: bool,
     tried: AtomicUsize,
     ended: AtomicUsize,
 }
 
 impl TimedCase {
     pub fn new(case: &Arc<Case>, cost: Duration, room: usize) -> Arc<Self> {
-        let (tried, ended) = Default::default();
-        Arc::new(TimedCase { case: Arc::clone(case), cost, room, tried, ended })
+        let (is_guessed, tried, ended) = Default::default();
+        Arc::new(TimedCase { case: Arc::clone(case), cost, room, is_guessed, tried, ended })
+    }
+
+    /// For `cases` that the entry has not been run on, with the most that any of `others` is allowed.
+    pub fn like_largest(others: &[Arc<Self>], cases: &[Arc<Case>]) -> Vec<Arc<Self>> {
+        let cost = others.iter().map(|it| it.cost).max().unwrap_or_default();
+        let room = others.iter().map(|it| it.room).max().unwrap_or_default();
+        let guessed = |case: &Arc<Case>| {
+            let (tried, ended) = Default::default();
+            TimedCase { case: Arc::clone(case), cost, room, is_guessed: true, tried, ended }
+        };
+        cases.iter().map(guessed).map(Arc::new).collect()
     }
 
     pub fn allowance(&self, slack: Duration) -> Allowance {

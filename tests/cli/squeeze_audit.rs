@@ -43,3 +43,45 @@ fn a_wrong_answer_to_a_decision_problem_is_not_read_the_other_way_round() {
     league.write("b.js", source(&made)).write("cases/odd/more.cases", "1358 -> true\n90 -> false");
     league.run(&["check", "b.js", "-c", "odd"]).says(0, &["accepted"]);
 }
+
+/// Has the challenge refuse every source but these, so that the search has one step to take.
+fn allow_just(league: &League, id: &str, sources: [&str; 2]) {
+    let path = format!("cases/{id}/rules.js");
+    let rules = std::fs::read_to_string(league.root.join(&path)).unwrap_or_default();
+    let rule = format!("only: ({{ text }}) => {sources:?}.includes(text)");
+    league.write(path, format!("{rules}export const sourceRules = {{ {rule} }};"));
+}
+
+#[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
+fn huge_integers_show_a_rounding_that_is_rare_within_32_bits() {
+    // With floats, it first goes wrong at 319,804,831.
+    let exact = "f=lambda n:n>1and-~f(n%2*(3*n+1)or n//2)";
+    let league = League::new();
+    league.pasted("steps", "(n: int) -> int", "", "2 -> 1\n3 -> 7\n6 -> 8\n27 -> 111\n97 -> 118");
+    allow_just(&league, "steps", [exact, &exact.replace("//", "/")]);
+    league.write("a.py", exact);
+    let (made, _) =
+        interrupted(&league, &["a.py", "-c", "steps"], |it| it.contains("a fresh case breaks it"));
+    assert_eq!(source(&made), exact);
+}
+
+/// The squeeze of `sources[0]`, which may only become `sources[1]`. Its search soon has nothing left.
+fn one_step(league: &League, sources: [&str; 2]) -> serde_json::Value {
+    allow_just(league, "cap", sources);
+    league.write("a.py", sources[0]);
+    league.run(&["squeeze", "a.py", "-c", "cap", "--time", "8s", "--format", "json"]).json()
+}
+
+#[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
+fn a_fresh_case_that_the_entry_fails_too_takes_nothing_back_and_none_counts_twice() {
+    let league = League::new();
+    league.generating("cap", "(n: int) -> int", "n * (n % 50 != 7)", "n: r.int(0, 400)");
+    let settings = "generated = 0\n[inputs]\nn = { from = 0, to = 400 }";
+    league.pasted("cap", "(n: int) -> int", settings, "1 -> 1\n70 -> 70\n400 -> 400");
+    let made = one_step(&league, ["lambda  n:n", "lambda n:n"]);
+    assert_eq!(source(&made), "lambda n:n");
+    let fresh = made["squeezed"]["fresh"].as_u64().unwrap();
+    assert!((1..=401 - 3 - 8).contains(&fresh), "{made}");
+}

@@ -19,7 +19,7 @@ pub use effort::FormulaEffort;
 
 use crate::language::Grammar;
 use crate::runner::Seen;
-use arithmetic::{Arithmetic, NONE};
+use arithmetic::{Arithmetic, NONE, Overflow};
 use search::{Finder, Target};
 use store::ExpressionStore;
 
@@ -36,6 +36,10 @@ const MOST_FOUND: usize = 12;
 
 /// What an expression takes in a store, besides four bytes for each row.
 const OVERHEAD: usize = 24;
+
+pub fn has_unbounded_integers(grammar: Grammar) -> bool {
+    Arithmetic::of(grammar).overflow == Overflow::Grows
+}
 
 /// An expression, and the value that it has in each row.
 #[derive(Clone)]

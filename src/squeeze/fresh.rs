@@ -1,0 +1,227 @@
+//! The fresh cases of a squeeze: where they come from, and which of them a version has still to meet.
+//!
+//! Wide inputs show a bound that is too tight, but a slow entry gets through few of them, and a rare
+//! fault needs many cases. So usual ones get half of the time, and are run as cheaply as can be.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use itertools::Itertools;
+
+use super::Squeezer;
+use super::formulas::has_unbounded_integers;
+use super::test_order::TimedCase;
+use super::tester::Tester;
+use crate::inputs::Random;
+use crate::judging::fresh::{FreshCases, GENERATED, Reach};
+use crate::pool::lock;
+use crate::value::fingerprint;
+
+/// How long one round should take, and the least and the most cases that it has for each core.
+const ROUND_TIME: Duration = Duration::from_millis(200);
+const ROUND: [usize; 2] = [4, 256];
+
+/// The most huge and usual cases that are made. The usual ones start from the quickest third of the suite.
+const MOST_HUGE: usize = 200;
+const MOST_USUAL: usize = 5000;
+const QUICKEST: usize = 3;
+
+/// How many fresh cases join the suite of a search, and how much longer they may make it take.
+const ADDED: usize = 200;
+const ADDED_COST: Duration = Duration::from_millis(30);
+
+/// How large all the fresh cases that are kept for later versions may be, in parts of values.
+const MOST_KEPT: usize = 4_000_000;
+
+/// On a fresh case, the entry as it was given has this many times what it takes on the suite, and this much more.
+const PATIENCE: (u32, Duration) = (6, Duration::from_millis(50));
+
+#[derive(Clone, Copy, PartialEq)]
+enum Source {
+    Wide,
+    Usual,
+    /// Integers far beyond the wide ones. A fault that is rare among those, such as a float's
+    /// rounding, is common here.
+    Huge,
+    Earlier,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Pace {
+    /// The cases of a round for each core, the time of a case in the last round, and that of all rounds.
+    round: usize,
+    each: Option<Duration>,
+    spent: Duration,
+}
+
+pub struct AuditCases<'a> {
+    pub wide: FreshCases<'a>,
+    usual: FreshCases<'a>,
+    huge: Option<FreshCases<'a>>,
+    /// One for each source, and the source of the last round.
+    paces: [Pace; 4],
+    last: Source,
+    known: HashSet<blake3::Hash>,
+    /// The first cases, the size of all, and how many of the first the version under audit has met.
+    kept: Vec<Arc<TimedCase>>,
+    size: usize,
+    met: usize,
+    /// Whether the entry as it was given fails a generated one, once that has been looked into.
+    pub has_broken_given: Option<bool>,
+}
+
+impl AuditCases<'_> {
+    /// Starts again from the first case, for another version.
+    pub fn rewind(&mut self) {
+        self.met = 0;
+    }
+
+    /// Whether earlier cases are still to be met, or inputs that were made for this source.
+    pub fn has_owed(&self) -> bool {
+        self.met < self.kept.len() || self.wide.has_waiting()
+    }
+
+    pub fn is_dry(&self) -> bool {
+        self.new_source().is_none()
+    }
+
+    /// Takes in what the last round has taken, from making its `count` cases to judging a version on them.
+    pub fn count_round(&mut self, count: usize, time: Duration) {
+        let Pace { round, each, spent } = &mut self.paces[self.last as usize];
+        *round = if time < ROUND_TIME { *round * 2 } else { *round / 2 }.clamp(ROUND[0], ROUND[1]);
+        *each = time.checked_div(count as u32).or(*each);
+        *spent += time;
+    }
+
+    /// About how long a version takes to meet `count` cases, or all that there are.
+    pub fn time_for(&self, count: usize) -> Duration {
+        let [wide, usual, ..] = self.paces.map(|it| it.each);
+        let count = if self.is_dry() { count.min(self.kept.len()) } else { count };
+        // A usual case has its share of the time for wide ones to bear too.
+        usual.map(|it| it * 2).into_iter().chain(wide).min().unwrap_or_default() * count as u32
+    }
+
+    fn keep(&mut self, cases: Vec<Arc<TimedCase>>) -> Vec<Arc<TimedCase>> {
+        self.size += cases.iter().map(|it| it.case.size()).sum::<usize>();
+        if self.size < MOST_KEPT {
+            self.kept.extend(cases.iter().cloned());
+            self.met = self.kept.len();
+        }
+        cases
+    }
+
+    fn new_source(&self) -> Option<Source> {
+        let has = |cases: &FreshCases, most| !cases.is_dry() && cases.made < most;
+        let has_huge = |it: &FreshCases| has(it, MOST_HUGE) && it.is_at_full_size();
+        let open = [
+            (Source::Wide, has(&self.wide, usize::MAX)),
+            (Source::Usual, has(&self.usual, MOST_USUAL)),
+            (Source::Huge, self.wide.is_at_full_size() && self.huge.as_ref().is_some_and(has_huge)),
+        ];
+        let open = open.into_iter().filter_map(|(source, is_open)| is_open.then_some(source));
+        let is_owed = |source| source == Source::Wide && self.wide.has_waiting();
+        open.min_by_key(|&it| (!is_owed(it), self.paces[it as usize].spent))
+    }
+}
+
+impl<'a> Squeezer<'a> {
+    pub(super) fn audit_cases(&self) -> AuditCases<'a> {
+        let (Tester { suite, examiner, .. }, reach) = (&self.tester, self.options.reach);
+        let label = format!("squeeze {}", suite.checker.challenge.id);
+        let mut random = Random::new(self.options.seed, &label, 0);
+        let mut like = |cases: &[_], reach| {
+            FreshCases::new(&suite.checker, examiner.cores, cases, (reach, random.split()))
+        };
+        let mut wide = like(&suite.cases, reach);
+        let all = lock(&self.test_order).timed_cases.clone();
+        let quickest = all.iter().k_smallest_by_key(all.len().div_ceil(QUICKEST), |it| it.cost);
+        let mut usual = like(&quickest.map(|it| Arc::clone(&it.case)).collect_vec(), Reach::Varied);
+        usual.grow_slowly();
+        // Elsewhere it is fair to lean on 32 bits.
+        let may_grow = reach == Reach::Wider && self.grammar.is_some_and(has_unbounded_integers);
+        let huge = may_grow.then(|| like(&suite.cases, Reach::Widest));
+        if reach == Reach::Wider {
+            wide.stray_from(&suite.cases, &self.given.code, &mut random);
+        }
+        let known = suite.cases.iter().map(|it| fingerprint(&it.input)).collect();
+        let (last, (paces, kept, size, met, has_broken_given)) = (Source::Wide, Default::default());
+        AuditCases { wide, usual, huge, paces, last, known, kept, size, met, has_broken_given }
+    }
+
+    /// Has every candidate meet some fresh cases too, as many as can be made by `end`. With few cases
+    /// to pass, the search would spend its time on versions that only fit those.
+    pub(super) fn add_to_suite(&self, fresh: &mut AuditCases, end: Instant) -> Result<()> {
+        let own = lock(&self.test_order).timed_cases.iter().map(|it| it.cost).sum::<Duration>();
+        let (mut added, mut cost) = (0, Duration::ZERO);
+        while Instant::now() < end
+            && (added < ADDED || fresh.wide.has_waiting())
+            && cost < own + ADDED_COST
+            && !fresh.wide.is_dry()
+            && self.tester.sifts
+            && self.tester.loading < ADDED_COST / 3
+        {
+            fresh.paces[Source::Wide as usize].round = ROUND[0] * 2;
+            let start = Instant::now();
+            let cases = self.round_of(Source::Wide, fresh)?;
+            fresh.count_round(cases.len(), start.elapsed());
+            (added, cost) =
+                (added + cases.len(), cost + cases.iter().map(|it| it.cost).sum::<Duration>());
+            lock(&self.test_order).timed_cases.extend(cases);
+        }
+        Ok(())
+    }
+
+    /// Earlier cases that the version has not met, or else new ones. Nothing if there are no more.
+    pub(super) fn next_cases(&self, fresh: &mut AuditCases) -> Result<Option<Vec<Arc<TimedCase>>>> {
+        let earlier = (fresh.met < fresh.kept.len()).then_some(Source::Earlier);
+        earlier.or_else(|| fresh.new_source()).map(|it| self.round_of(it, fresh)).transpose()
+    }
+
+    fn round_of(&self, source: Source, fresh: &mut AuditCases) -> Result<Vec<Arc<TimedCase>>> {
+        let round = fresh.paces[source as usize].round.max(ROUND[0]);
+        let count = round * self.tester.examiner.cores.count;
+        fresh.last = source;
+        let maker = match (source, &mut fresh.huge) {
+            (Source::Wide, _) => &mut fresh.wide,
+            (Source::Usual, _) => &mut fresh.usual,
+            (Source::Huge, Some(huge)) => huge,
+            _ => {
+                let cases = fresh.kept.iter().skip(fresh.met).take(count).cloned().collect_vec();
+                fresh.met += cases.len();
+                return Ok(cases);
+            }
+        };
+        let (start, limit) = (Instant::now(), self.tester.setup.limits.time);
+        let mut cases = maker.take(count, |_| start.elapsed() < ROUND_TIME)?;
+        cases.retain(|it| fresh.known.insert(fingerprint(&it.input)));
+        if source == Source::Usual {
+            // The entry as it was given is run only on those that a version fails.
+            let suite = lock(&self.test_order).timed_cases.clone();
+            return Ok(fresh.keep(TimedCase::like_largest(&suite, &cases)));
+        }
+        let given = (&*self.given, self.contestant);
+        let timed_cases = self.tester.calibrate(given, &cases, self.patience())?;
+        let mut failed = cases
+            .iter()
+            .zip(&timed_cases)
+            .filter(|(_, timed)| timed.is_none())
+            .map(|(case, _)| case);
+        if start.elapsed() > ROUND_TIME * 2 && failed.clone().next().is_some() {
+            maker.slow_down();
+        }
+        if let Some(case) =
+            failed.find(|case| case.name.starts_with(GENERATED) && fresh.has_broken_given.is_none())
+        {
+            fresh.has_broken_given =
+                Some(self.tester.calibrate(given, std::slice::from_ref(case), limit)?[0].is_none());
+        }
+        Ok(fresh.keep(timed_cases.into_iter().flatten().collect()))
+    }
+
+    /// How long the entry as it was given has on a fresh case.
+    pub(super) fn patience(&self) -> Duration {
+        (self.slowest * PATIENCE.0 + PATIENCE.1).min(self.tester.setup.limits.time)
+    }
+}
