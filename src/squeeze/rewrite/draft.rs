@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use itertools::Itertools;
+use regex::Regex;
 use tree_sitter::Parser;
 
 use super::grammar::{Grammar, Syntax, is_among};
@@ -291,17 +292,20 @@ impl<'a> Draft<'a> {
         span.clone().filter(is_use).collect()
     }
 
-    /// For each variable of one letter, the bytes at which it stands; and the other names of one letter.
+    /// For each variable of one letter that is safe to rename, the bytes at which it stands; and the
+    /// other words of one letter. Such a word, in a string or as a keyword, may mean the variable.
     pub fn letters(&self) -> (Vec<Vec<usize>>, Vec<u8>) {
-        let short = self.tokens.iter().filter(|it| it.bytes.len() == 1);
         let (variables, others): (Vec<_>, Vec<_>) =
-            short.partition(|it| it.class == Class::Variable);
-        let letter = |at: usize| self.text.as_bytes()[at];
-        let places = variables.iter().map(|it| it.bytes.start).into_group_map_by(|&at| letter(at));
-        (
-            places.into_values().sorted().collect(),
-            others.iter().map(|it| letter(it.bytes.start)).collect(),
-        )
+            self.tokens.iter().partition(|it| it.class == Class::Variable);
+        let texts = others.iter().map(|it| &self.text[it.bytes.clone()]);
+        // An escape such as `\n` is no part of the word after it.
+        let words = Regex::new(r"\\.|[\pL_]+").expect("the pattern is right");
+        let words = texts.flat_map(|it| words.find_iter(it)).map(|it| it.as_str());
+        let taken = words.filter(|it| it.len() == 1).flat_map(str::bytes).collect_vec();
+        let letter = |at: &usize| self.text.as_bytes()[*at];
+        let places = variables.iter().filter(|it| it.bytes.len() == 1).map(|it| it.bytes.start);
+        let places = places.filter(|at| !taken.contains(&letter(at))).into_group_map_by(letter);
+        (places.into_values().sorted().collect(), taken)
     }
 
     /// Names of one letter that no token in `span` has.

@@ -237,3 +237,18 @@ proptest! {
         proposals(&source, None);
     }
 }
+
+#[test]
+fn a_variable_that_a_string_or_a_keyword_may_mean_keeps_its_letter() {
+    for (grammar, source, free) in [
+        (Grammar::Python, "def F(k,n,x):s='x+1\\n';return n or eval(s)+F(k=1)", "Fns"),
+        (Grammar::Python, "lambda a,b:a or'%(b)s'%vars()", "a"),
+        (Grammar::Python, "a=b=1;s='0\\nb+=1';exec(s)", "as"),
+        (Grammar::JavaScript, "(a,b,c)=>a||({b}).b+Function('return c')()", "a"),
+        (Grammar::Ruby, "->a,b{s='b+1';a||eval(s)}", "as"),
+    ] {
+        let (variables, _) = Draft::new(source, Some(grammar)).letters();
+        let letters = variables.iter().map(|it| &source[it[0]..=it[0]]).sorted().join("");
+        assert_eq!(letters, free, "{source}");
+    }
+}
