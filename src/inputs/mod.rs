@@ -7,6 +7,7 @@ mod infer_strings;
 mod infer_ties;
 mod lines;
 mod list;
+mod near;
 mod pattern;
 mod random;
 mod rule;
@@ -22,6 +23,7 @@ use std::borrow::Cow;
 use itertools::Itertools;
 
 pub use infer::Width;
+pub use near::Mentioned;
 pub use random::Random;
 pub use rule::Rule;
 pub use stray::{minds_strays, stray};
@@ -317,6 +319,36 @@ impl Inputs {
             self.accepted(input)
         };
         (0..TRIES / 4).find_map(attempt)
+    }
+
+    /// What is mentioned in `source`, or in these inputs.
+    pub fn mentions<'v>(
+        &self,
+        source: &str,
+        inputs: impl Iterator<Item = &'v [Value]>,
+    ) -> Mentioned {
+        Mentioned::new(source, inputs.map(|it| self.all_opened(it)))
+    }
+
+    fn all_opened(&self, input: &[Value]) -> Vec<Value> {
+        self.each().zip(input).map(|((_, _, ty), it)| opened(it, ty).into_owned()).collect()
+    }
+
+    /// An allowed input that has something of `mentions` put into `input`, or two of its parts moved.
+    pub fn near(
+        &self,
+        input: &[Value],
+        mentions: &Mentioned,
+        random: &mut Random,
+    ) -> Option<Vec<Value>> {
+        let mut input = self.all_opened(input);
+        for _ in 0..if random.chance(0.8) { 1 } else { 2 } {
+            match random.chance(0.25) {
+                true => near::rearrange(&mut input, random),
+                false => mentions.put_into(&mut input, random)?,
+            }
+        }
+        self.accepted(input.into_iter().enumerate().map(|(at, it)| self.closed(at, it)).collect())
     }
 
     fn accepted(&self, input: Vec<Value>) -> Option<Vec<Value>> {

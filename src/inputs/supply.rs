@@ -6,8 +6,8 @@ use std::collections::{HashMap, HashSet, VecDeque};
 
 use itertools::Itertools;
 
-use super::{Inputs, Random};
-use crate::value::{Value, fingerprint};
+use super::{Inputs, Mentioned, Random};
+use crate::value::{Value, Weight, fingerprint};
 
 /// The share of inputs that vary an earlier one, and the share that a generator leaves to the rules.
 const VARIED: f64 = 0.35;
@@ -20,6 +20,10 @@ const LARGEST_KEPT: usize = 20_000;
 
 /// How many numbers of the cases are kept, to be drawn more often.
 const SEEN: usize = 256;
+
+/// The share of near inputs that have something mentioned, and how often a new one is looked for.
+/// So those are tried nearly one by one, before other changes take over.
+const MENTIONING: (f64, usize) = (0.7, 12);
 
 pub enum Proposal {
     /// The challenge's generator is to make one, of this size.
@@ -37,26 +41,61 @@ pub struct Origin {
     pub goes_beyond: bool,
 }
 
+/// How often an answer has come, and some inputs that gave it.
+type AnswerClass = (usize, Vec<Vec<Value>>);
+
 pub struct Supply {
     origin: Origin,
     random: Random,
     known: HashSet<blake3::Hash>,
     /// Inputs that come before any is drawn.
     waiting: VecDeque<Vec<Value>>,
-    /// For each answer, how often it has come, and some inputs that gave it.
-    classes: Vec<(usize, Vec<Vec<Value>>)>,
+    classes: Vec<AnswerClass>,
     places: HashMap<blake3::Hash, usize>,
     seen: Vec<i64>,
     /// The largest size that is still drawn.
     ceiling: f64,
     /// By how much it grows with each proposal, until an input has taken too long.
     growth: f64,
+    /// If it only proposes inputs near telling ones: what is put into those, and which they are.
+    mentions: Option<Mentioned>,
+    telling: Vec<Vec<Value>>,
+}
+
+/// An input whose answer is rather rare, and any other.
+fn rare_and_any<'c>(classes: &'c [AnswerClass], random: &mut Random) -> Option<[&'c [Value]; 2]> {
+    let [a, b, c, any] = [(); 4].map(|()| random.pick(classes));
+    let (_, rare) = [a?, b?, c?].into_iter().min_by_key(|(count, _)| *count)?;
+    Some([rare, &any?.1].map(|all| &all[random.index(all.len())][..]))
 }
 
 impl Supply {
     pub fn new(origin: Origin, random: Random) -> Self {
-        let (known, waiting, classes, places, seen) = Default::default();
-        Supply { origin, random, known, waiting, classes, places, seen, ceiling: 1.0, growth: 0.0 }
+        let (known, waiting, classes, places, seen, growth, mentions, telling) = Default::default();
+        let ceiling = 1.0;
+        Supply {
+            origin,
+            random,
+            known,
+            waiting,
+            classes,
+            places,
+            seen,
+            ceiling,
+            growth,
+            mentions,
+            telling,
+        }
+    }
+
+    /// From now on, proposes only inputs that are near a telling one, or near one with a rare answer.
+    pub fn keep_near(&mut self, mentions: Option<Mentioned>) {
+        (self.mentions, self.ceiling, self.origin.has_generator) = (mentions, 1.0, false);
+        self.waiting.clear();
+    }
+
+    pub fn set_telling(&mut self, telling: Vec<Vec<Value>>) {
+        self.telling = telling;
     }
 
     /// Has sizes rise from a first ceiling, since the largest may be far beyond what can be answered.
@@ -124,6 +163,9 @@ impl Supply {
         if let Some(input) = self.waiting.pop_front() {
             return Some(Proposal::Input(input));
         }
+        if self.mentions.is_some() {
+            return self.propose_near().map(Proposal::Input);
+        }
         self.ceiling = (self.ceiling + self.growth).min(1.0);
         let Origin { has_generator, inputs, goes_beyond } = &self.origin;
         let random = &mut self.random;
@@ -135,10 +177,7 @@ impl Supply {
             Some(inputs)
                 if !self.classes.is_empty() && random.chance(VARIED * self.ceiling.max(0.5)) =>
             {
-                let [a, b, c, donor] =
-                    [(); 4].map(|()| &self.classes[random.index(self.classes.len())]);
-                let (_, rare) = [a, b, c].into_iter().min_by_key(|(count, _)| *count)?;
-                let [input, donor] = [rare, &donor.1].map(|all| &all[random.index(all.len())]);
+                let [input, donor] = rare_and_any(&self.classes, random)?;
                 inputs.vary(input, donor, random)?
             }
             Some(inputs) if !has_generator || *goes_beyond && random.chance(BESIDE_GENERATOR) => {
@@ -147,6 +186,24 @@ impl Supply {
             _ => return has_generator.then(|| Proposal::Generate(random.split().into(), size)),
         };
         self.note(&input).then_some(Proposal::Input(input))
+    }
+
+    fn propose_near(&mut self) -> Option<Vec<Value>> {
+        let (inputs, mentions) = (self.origin.inputs.as_ref()?, self.mentions.as_ref()?);
+        let (is_slowed, random) = (!self.is_at_full_size(), &mut self.random);
+        let tries = if random.chance(MENTIONING.0) { MENTIONING.1 } else { 0 };
+        (0..=tries).find_map(|tried| {
+            let [rare, donor] = rare_and_any(&self.classes, random)?;
+            let told = random.pick(&self.telling).filter(|_| random.chance(0.75));
+            let from = told.map_or(rare, Vec::as_slice);
+            let input = match tried < tries {
+                true => inputs.near(from, mentions, random)?,
+                false => inputs.vary(from, donor, random)?,
+            };
+            let is_heavy =
+                is_slowed && Weight::of(&input) > Weight::of(from).max(Weight::of(donor));
+            (!is_heavy && self.known.insert(fingerprint(&&input[..]))).then_some(input)
+        })
     }
 
     /// Up to `count` proposals. None once new inputs are too hard to come by.

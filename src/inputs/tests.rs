@@ -19,13 +19,15 @@ fn input(signature: &Signature, text: &str) -> Vec<Value> {
     all.unwrap().items().to_vec()
 }
 
-/// Some inputs that are drawn, and a variation of each.
+/// Some inputs that are drawn, and two variations of each.
 fn drawn(inputs: &Inputs, count: u32) -> Vec<Vec<Value>> {
     let mut random = Random::new("", "test", 0);
     let size = |at| f64::from(at) / f64::from(count);
     let all = (0..count).filter_map(|at| inputs.draw(&mut random, size(at), &[])).collect_vec();
     let varied = all.iter().filter_map(|it| inputs.vary(it, &all[0], &mut random)).collect_vec();
-    [all, varied].concat()
+    let mentions = inputs.mentions("f([7, 9], 'ab c', -400)", all.iter().map(|it| &it[..]));
+    let near = all.iter().filter_map(|it| inputs.near(it, &mentions, &mut random)).collect_vec();
+    [all, varied, near].concat()
 }
 
 /// What is inferred must allow the cases, also once it is written and read again.
@@ -234,4 +236,27 @@ fn inputs_that_are_to_come_first_take_turns() {
         Proposal::Generate(..) => panic!("there is no generator"),
     });
     assert_eq!(proposed.collect_vec(), inputs(&["-1", "1", "-2", "2", "3"]));
+}
+
+#[test]
+fn near_inputs_have_what_a_source_or_a_case_mentions() {
+    for (signature, source, case, wanted) in [
+        ("(y: int, d: int)", "y%4<1<y%100|y%400<1", "2024, 29", "2100, 29"),
+        ("(s: string)", "y%400", "'2020-02-29'", "'2000-02-29'"),
+        ("(s: string)", "[31,28][m>12]", "'2020-02-29'", "'2020-01-29'"),
+        ("(s: string)", "s in('sheep','fish')", "'cat'", "'fish'"),
+        ("(s: string)", "%w[neg dup]", "'1 2 add'", "'1 2 neg add'"),
+        ("(s: string)", "c==113", "'cat'", "'catq'"),
+        ("(a: string, b: string)", "", "'rock', 'paper'", "'paper', 'rock'"),
+        ("(a: list<int>)", "a==`1,10,11,12,13`", "[5, 3]", "[1, 10, 11, 12, 13]"),
+        ("(a: list<list<int>>)", "", "[[1, 2], [3, 4]]", "[[3, 2], [1, 4]]"),
+        ("(g: grid)", "c=='@'", "['..', '..']", "['..', '@.']"),
+    ] {
+        let signature = Signature::parse(&format!("{signature} -> int")).unwrap();
+        let (inputs, case) = (stated(&signature, "").unwrap(), input(&signature, case));
+        let mentions = inputs.mentions(source, [&case[..]].into_iter());
+        let mut random = Random::new("", "test", 0);
+        let mut near = (0..2000).filter_map(|_| inputs.near(&case, &mentions, &mut random));
+        assert!(near.contains(&input(&signature, wanted)), "{source} gives no {wanted}");
+    }
 }

@@ -68,6 +68,11 @@ pub struct FreshCases<'a> {
     pub repeated: Vec<Arc<Case>>,
 }
 
+/// Those that are neither secret nor large.
+fn showable<'c>(cases: impl Iterator<Item = &'c Arc<Case>>) -> impl Iterator<Item = &'c Arc<Case>> {
+    cases.filter(|case| !case.secret && case.size() < SHOWING)
+}
+
 fn is_slow(error: &anyhow::Error) -> bool {
     error.downcast_ref::<Unanswered>().is_some_and(|it| it.ran_long)
 }
@@ -148,9 +153,11 @@ impl<'a> FreshCases<'a> {
     /// Has some of the `known` cases come first with other signs or letter case. Unless `source` plainly
     /// deals with those, they count only where the answer stays the same, which shows that it does.
     pub fn stray_from(&mut self, known: &[Arc<Case>], source: &str, random: &mut Random) {
-        let shown = known.iter().filter(|case| !case.secret && case.size() < SHOWING);
+        let shown = showable(known.iter()).collect_vec();
         let (minds, mut tried, mut strays) = (minds_strays(source), HashSet::new(), Vec::new());
-        for case in shown.cycle().take(if self.inputs.is_some() { LIKE_THE_CASES } else { 0 }) {
+        for case in
+            shown.iter().cycle().take(if self.inputs.is_some() { LIKE_THE_CASES } else { 0 })
+        {
             let input = case.input.iter().map(|it| stray(it, random)).collect_vec();
             // Nearly any input is a no.
             let answer = case.answer.as_ref().filter(|it| **it != Value::Bool(false));
@@ -169,6 +176,16 @@ impl<'a> FreshCases<'a> {
     /// Has sizes take some thousand inputs to reach the largest.
     pub fn grow_slowly(&mut self) {
         self.supply.start_small(SLOWLY);
+    }
+
+    /// From now on, has inputs be near telling ones, with what `source` or the `known` cases mention.
+    pub fn keep_near(&mut self, known: &[Arc<Case>], source: &str) {
+        let shown = showable(known.iter()).take(SHOWING).map(|it| &it.input[..]);
+        self.supply.keep_near(self.inputs.as_ref().map(|it| it.mentions(source, shown)));
+    }
+
+    pub fn set_telling<'c>(&mut self, cases: impl Iterator<Item = &'c Arc<Case>>) {
+        self.supply.set_telling(showable(cases).map(|it| it.input.clone()).collect());
     }
 
     pub fn is_at_full_size(&self) -> bool {
