@@ -17,8 +17,8 @@ use crate::judging::Report;
 use crate::pool::lock;
 use crate::value::Value;
 
-/// How many fresh cases a version meets however late it is, if the entry is quick on them.
-const FEWEST: f64 = 100.0;
+/// How many fresh cases a version meets however late it is. For a slow entry, generated ones count too.
+const FEWEST: usize = 100;
 
 /// How many a result should have passed. A fault on one input in 500 then shows in 997 runs of 1000.
 const WANTED: usize = 3000;
@@ -51,16 +51,18 @@ impl<'a> AuditState<'a> {
 }
 
 impl Squeezer<'_> {
-    /// Audits until `end`, or up to `latest` while too few cases have been passed. A version that is
-    /// new to it has `least` time, and with a sifter it meets every fresh case so far.
+    /// Audits until `end`. One that may be the last goes on up to `latest`, while too few cases have been
+    /// passed. A version that is new to it has `least` time, and with a sifter meets every fresh case so far.
     pub(super) fn audit(
         &self,
         audit: &mut AuditState,
-        [mut end, latest]: [Instant; 2],
+        (mut end, latest): (Instant, Option<Instant>),
         least: Duration,
     ) -> Result<()> {
-        let mut parting = None;
-        let fewest = (self.options.time / 10).div_duration_f64(self.slowest).min(FEWEST) as usize;
+        let (mut parting, mut rounds) = (None, 0);
+        let quick = (self.options.time / 10).div_duration_f64(self.slowest) as usize;
+        let generated = self.tester.suite.cases.iter().filter(|it| it.place.is_none()).count();
+        let fewest = quick.clamp(FEWEST.saturating_sub(generated), FEWEST);
         loop {
             let best = Arc::clone(&lock(&self.agenda).best);
             if best.base.is_none() {
@@ -74,17 +76,19 @@ impl Squeezer<'_> {
                     self.repair(Instant::now() + least)?;
                     continue;
                 }
-                (end, parting) = (end.max(Instant::now() + least), None);
+                (end, parting, rounds) = (end.max(Instant::now() + least), None, 0);
             }
             let start = Instant::now();
             let Some(cases) = self.next_cases(&mut audit.fresh)? else { return Ok(()) };
             let breaker = self.breaker(audit, &best, &cases)?;
             audit.fresh.count_round(cases.len(), start.elapsed());
-            // On a busy machine, the inputs that were made for this source may still be waiting.
-            let is_behind = audit.fresh.has_owed()
-                && self.tester.sifts
-                && (audit.passed < fewest || !self.is_overdue());
-            let until = if audit.passed < audit.wanted { end.max(latest) } else { end };
+            rounds += 1;
+            let is_owed = audit.fresh.has_owed() && self.tester.sifts && !self.is_overdue();
+            // The entry as it was given may fail nearly all of them, and then none count.
+            let is_behind =
+                is_owed || latest.is_some() && audit.passed < fewest && rounds < FEWEST / 2;
+            let until =
+                latest.filter(|_| audit.passed < audit.wanted).map_or(end, |it| it.max(end));
             let is_done = |parting: &mut Option<Instant>| match self.is_told_to_stop() {
                 true => parting.get_or_insert(start).elapsed() > PARTING,
                 false => Instant::now() >= until && !is_behind,
@@ -138,8 +142,31 @@ impl Squeezer<'_> {
                 self.go_back(&best, REASON, |it| Ok(it.size > bad))?;
                 failures += 1;
             }
-            self.audit(audit, [Instant::now(); 2], least)?;
+            self.audit(audit, (Instant::now(), Some(Instant::now())), least)?;
         }
+    }
+
+    /// Whether `version` passes the fresh cases, as far as there is time until `end` to run them again.
+    pub(super) fn stands(
+        &self,
+        audit: &mut AuditState,
+        version: &Version,
+        end: Instant,
+    ) -> Result<bool> {
+        audit.fresh.rewind();
+        let mut start = Instant::now();
+        while let Some(cases) = self.next_cases(&mut audit.fresh)? {
+            if self.breaker(audit, version, &cases)?.is_some() {
+                return Ok(false);
+            }
+            audit
+                .fresh
+                .count_round(cases.len(), std::mem::replace(&mut start, Instant::now()).elapsed());
+            if start >= end || self.is_told_to_stop() {
+                break;
+            }
+        }
+        Ok(true)
     }
 
     /// One of the cases, or else a run of them, that `best` fails and the entry as it was given passes.

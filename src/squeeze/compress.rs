@@ -1,16 +1,19 @@
 //! Compresses a result where that pays, with the names that suit the compressor best.
 
 use std::num::NonZeroU64;
+use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::SqueezeOptions;
+use super::Squeezer;
+use super::audit::AuditState;
 use super::rewrite::{Compressor, Draft, Grammar, Idioms};
 use super::version::Version;
 use crate::inputs::Random;
 use crate::judging::Judge;
+use crate::pool::lock;
 
 /// The rounds of a compressor that are tried on a result. Its escapes make more of them no surer.
 const ROUNDS: [u64; 4] = [1, 3, 15, 100];
@@ -18,8 +21,8 @@ const ROUNDS: [u64; 4] = [1, 3, 15, 100];
 /// Better names save up to about this share, so a source that is so near to paying gets them.
 const NEAR: f64 = 1.06;
 
-/// The share of the time left that goes to names. The rest is for further rounds.
-const RENAMING: f64 = 0.7;
+/// The shares of the time left at which names have been chosen, and audited. The rest is for further rounds.
+const NAMED: [f64; 2] = [0.55, 0.8];
 
 /// Whether compression pays for `code`, or nearly.
 pub fn may_pay(idioms: &Idioms, code: &str) -> bool {
@@ -71,30 +74,41 @@ fn renamed(
     best.1
 }
 
+impl Squeezer<'_> {
+    /// The best version or the given one, with the names that suit a compressor. It has until `end`.
+    pub(super) fn named(&self, audit: &mut AuditState, end: Instant) -> Result<Option<String>> {
+        let (start, best) = (Instant::now(), Arc::clone(&lock(&self.agenda).best));
+        let Some(first) = self.idioms.compressors.values().next().filter(|it| it.heeds_names())
+        else {
+            return Ok(None);
+        };
+        let size = |code: &str| first.compress(code, NonZeroU64::MIN).map(|it| it.len());
+        // What is shortest as it stands need not compress best.
+        let versions = [&best, &self.given].into_iter().filter(|it| may_pay(self.idioms, &it.code));
+        let Some(version) = versions.min_by_key(|it| size(&it.code)).filter(|_| start < end) else {
+            return Ok(None);
+        };
+        let [named, audited] = NAMED.map(|share| start + (end - start).mul_f64(share));
+        let is_over = || Instant::now() > named || self.is_told_to_stop();
+        let (cores, seed) = (self.tester.examiner.cores, self.options.seed);
+        let climbed = cores.map(&(0..cores.count).collect_vec(), |&core| {
+            renamed(first, (version, self.grammar), Random::new(seed, "names", core as _), is_over)
+        });
+        let Some(code) = climbed.into_iter().min_by_key(|it| size(it)) else { return Ok(None) };
+        let version = Version { code, ..Version::clone(version) };
+        Ok(self.stands(audit, &version, audited)?.then_some(version.code))
+    }
+}
+
 impl Judge<'_> {
-    /// Compressed forms of `versions`, each with its compressor's name. It has until `end`.
+    /// Compressed forms of `sources`, each with its compressor's name. It has until `end`.
     pub(super) fn compressed<'i>(
         &self,
-        (idioms, grammar): (&'i Idioms, Option<Grammar>),
-        versions: &[&Version],
-        (options, end): (&SqueezeOptions, Instant),
+        idioms: &'i Idioms,
+        sources: &[&str],
+        end: Instant,
     ) -> Result<Vec<(&'i str, Vec<u8>)>> {
-        let versions = versions.iter().filter(|it| may_pay(idioms, &it.code)).collect_vec();
-        let Some(first) = idioms.compressors.values().next() else { return Ok(Vec::new()) };
-        let mut sources = versions.iter().map(|it| it.code.clone()).collect_vec();
-        let size = |it: &&&Version| first.compress(&it.code, NonZeroU64::MIN).map(|it| it.len());
-        if let Some(version) =
-            versions.iter().copied().min_by_key(size).filter(|_| first.heeds_names())
-        {
-            let start = Instant::now();
-            let time = end.saturating_duration_since(start).mul_f64(RENAMING);
-            let is_over = || start.elapsed() > time || options.enough.check().is_err();
-            let climb = |&core: &usize| {
-                let random = Random::new(options.seed, "names", core as _);
-                anyhow::Ok(renamed(first, (version, grammar), random, is_over))
-            };
-            sources.extend(self.cores.try_map(&(0..self.cores.count).collect_vec(), climb)?);
-        }
+        let sources = sources.iter().filter(|it| may_pay(idioms, it)).collect_vec();
         let all =
             idioms.compressors.iter().cartesian_product(sources.iter().unique().collect_vec());
         let made = self.cores.try_map(&all.collect_vec(), |((name, compressor), code)| {

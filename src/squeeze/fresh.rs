@@ -1,7 +1,7 @@
 //! The fresh cases of a squeeze: where they come from, and which of them a version has still to meet.
 //!
 //! Wide inputs show a bound that is too tight, but a slow entry gets through few of them, and a rare
-//! fault needs many cases. So usual ones get half of the time, and are run as cheaply as can be.
+//! fault needs many cases. So each source of inputs gets an even share of the time.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -14,10 +14,10 @@ use super::Squeezer;
 use super::formulas::has_unbounded_integers;
 use super::test_order::TimedCase;
 use super::tester::Tester;
-use crate::inputs::Random;
+use crate::inputs::{Inputs, Random, Width};
 use crate::judging::fresh::{FreshCases, GENERATED, Reach};
 use crate::pool::lock;
-use crate::value::fingerprint;
+use crate::value::{Signature, fingerprint};
 
 /// How long one round should take, and the least and the most cases that it has for each core.
 const ROUND_TIME: Duration = Duration::from_millis(200);
@@ -39,9 +39,12 @@ const MOST_KEPT: usize = 4_000_000;
 const PATIENCE: (u32, Duration) = (6, Duration::from_millis(50));
 
 #[derive(Clone, Copy, PartialEq)]
-enum Source {
+enum CaseSource {
     Wide,
+    /// Those that `fuzz` would draw, run as cheaply as can be.
     Usual,
+    /// Those near a telling case, with the source's own numbers and words.
+    Near,
     /// Integers far beyond the wide ones. A fault that is rare among those, such as a float's
     /// rounding, is common here.
     Huge,
@@ -49,7 +52,7 @@ enum Source {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Pace {
+struct SourcePace {
     /// The cases of a round for each core, the time of a case in the last round, and that of all rounds.
     round: usize,
     each: Option<Duration>,
@@ -59,10 +62,11 @@ struct Pace {
 pub struct AuditCases<'a> {
     pub wide: FreshCases<'a>,
     usual: FreshCases<'a>,
+    near: FreshCases<'a>,
     huge: Option<FreshCases<'a>>,
     /// One for each source, and the source of the last round.
-    paces: [Pace; 4],
-    last: Source,
+    paces: [SourcePace; 5],
+    last: CaseSource,
     known: HashSet<blake3::Hash>,
     /// The first cases, the size of all, and how many of the first the version under audit has met.
     kept: Vec<Arc<TimedCase>>,
@@ -83,13 +87,24 @@ impl AuditCases<'_> {
         self.met < self.kept.len() || self.wide.has_waiting()
     }
 
+    /// What the inputs that have been met are like, in words, if some were made up. The few with other
+    /// signs, other letter case or huge integers are too few to count.
+    pub fn in_words(&self, signature: &Signature) -> Vec<String> {
+        let Some(wide) = &self.wide.inputs else { return Vec::new() };
+        let met = self.kept[..self.met].iter().map(|it| &it.case.input[..]);
+        match &met.filter(|it| wide.allows(it)).collect_vec()[..] {
+            [] => Vec::new(),
+            met => Inputs::infer(signature, met, Width::Exact).in_words(),
+        }
+    }
+
     pub fn is_dry(&self) -> bool {
         self.new_source().is_none()
     }
 
     /// Takes in what the last round has taken, from making its `count` cases to judging a version on them.
     pub fn count_round(&mut self, count: usize, time: Duration) {
-        let Pace { round, each, spent } = &mut self.paces[self.last as usize];
+        let SourcePace { round, each, spent } = &mut self.paces[self.last as usize];
         *round = if time < ROUND_TIME { *round * 2 } else { *round / 2 }.clamp(ROUND[0], ROUND[1]);
         *each = time.checked_div(count as u32).or(*each);
         *spent += time;
@@ -97,10 +112,10 @@ impl AuditCases<'_> {
 
     /// About how long a version takes to meet `count` cases, or all that there are.
     pub fn time_for(&self, count: usize) -> Duration {
-        let [wide, usual, ..] = self.paces.map(|it| it.each);
+        let rates = self.paces[..3].iter().filter_map(|it| Some(1.0 / it.each?.as_secs_f64()));
+        let (sources, rate) = rates.fold((0.0, 0.0), |(count, sum), it| (count + 1.0, sum + it));
         let count = if self.is_dry() { count.min(self.kept.len()) } else { count };
-        // A usual case has its share of the time for wide ones to bear too.
-        usual.map(|it| it * 2).into_iter().chain(wide).min().unwrap_or_default() * count as u32
+        Duration::try_from_secs_f64(count as f64 * sources / rate).unwrap_or_default()
     }
 
     fn keep(&mut self, cases: Vec<Arc<TimedCase>>) -> Vec<Arc<TimedCase>> {
@@ -112,16 +127,20 @@ impl AuditCases<'_> {
         cases
     }
 
-    fn new_source(&self) -> Option<Source> {
+    fn new_source(&self) -> Option<CaseSource> {
         let has = |cases: &FreshCases, most| !cases.is_dry() && cases.made < most;
         let has_huge = |it: &FreshCases| has(it, MOST_HUGE) && it.is_at_full_size();
         let open = [
-            (Source::Wide, has(&self.wide, usize::MAX)),
-            (Source::Usual, has(&self.usual, MOST_USUAL)),
-            (Source::Huge, self.wide.is_at_full_size() && self.huge.as_ref().is_some_and(has_huge)),
+            (CaseSource::Wide, has(&self.wide, usize::MAX)),
+            (CaseSource::Usual, has(&self.usual, MOST_USUAL)),
+            (CaseSource::Near, has(&self.near, usize::MAX)),
+            (
+                CaseSource::Huge,
+                self.wide.is_at_full_size() && self.huge.as_ref().is_some_and(has_huge),
+            ),
         ];
         let open = open.into_iter().filter_map(|(source, is_open)| is_open.then_some(source));
-        let is_owed = |source| source == Source::Wide && self.wide.has_waiting();
+        let is_owed = |source| source == CaseSource::Wide && self.wide.has_waiting();
         open.min_by_key(|&it| (!is_owed(it), self.paces[it as usize].spent))
     }
 }
@@ -139,6 +158,8 @@ impl<'a> Squeezer<'a> {
         let quickest = all.iter().k_smallest_by_key(all.len().div_ceil(QUICKEST), |it| it.cost);
         let mut usual = like(&quickest.map(|it| Arc::clone(&it.case)).collect_vec(), Reach::Varied);
         usual.grow_slowly();
+        let mut near = like(&suite.cases, reach);
+        near.keep_near(&suite.cases, &self.given.code);
         // Elsewhere it is fair to lean on 32 bits.
         let may_grow = reach == Reach::Wider && self.grammar.is_some_and(has_unbounded_integers);
         let huge = may_grow.then(|| like(&suite.cases, Reach::Widest));
@@ -146,8 +167,21 @@ impl<'a> Squeezer<'a> {
             wide.stray_from(&suite.cases, &self.given.code, &mut random);
         }
         let known = suite.cases.iter().map(|it| fingerprint(&it.input)).collect();
-        let (last, (paces, kept, size, met, has_broken_given)) = (Source::Wide, Default::default());
-        AuditCases { wide, usual, huge, paces, last, known, kept, size, met, has_broken_given }
+        let (last, (paces, kept, size, met, has_broken_given)) =
+            (CaseSource::Wide, Default::default());
+        AuditCases {
+            wide,
+            usual,
+            near,
+            huge,
+            paces,
+            last,
+            known,
+            kept,
+            size,
+            met,
+            has_broken_given,
+        }
     }
 
     /// Has every candidate meet some fresh cases too, as many as can be made by `end`. With few cases
@@ -162,9 +196,9 @@ impl<'a> Squeezer<'a> {
             && self.tester.sifts
             && self.tester.loading < ADDED_COST / 3
         {
-            fresh.paces[Source::Wide as usize].round = ROUND[0] * 2;
+            fresh.paces[CaseSource::Wide as usize].round = ROUND[0] * 2;
             let start = Instant::now();
-            let cases = self.round_of(Source::Wide, fresh)?;
+            let cases = self.round_of(CaseSource::Wide, fresh)?;
             fresh.count_round(cases.len(), start.elapsed());
             (added, cost) =
                 (added + cases.len(), cost + cases.iter().map(|it| it.cost).sum::<Duration>());
@@ -175,18 +209,22 @@ impl<'a> Squeezer<'a> {
 
     /// Earlier cases that the version has not met, or else new ones. Nothing if there are no more.
     pub(super) fn next_cases(&self, fresh: &mut AuditCases) -> Result<Option<Vec<Arc<TimedCase>>>> {
-        let earlier = (fresh.met < fresh.kept.len()).then_some(Source::Earlier);
+        let earlier = (fresh.met < fresh.kept.len()).then_some(CaseSource::Earlier);
         earlier.or_else(|| fresh.new_source()).map(|it| self.round_of(it, fresh)).transpose()
     }
 
-    fn round_of(&self, source: Source, fresh: &mut AuditCases) -> Result<Vec<Arc<TimedCase>>> {
+    fn round_of(&self, source: CaseSource, fresh: &mut AuditCases) -> Result<Vec<Arc<TimedCase>>> {
         let round = fresh.paces[source as usize].round.max(ROUND[0]);
         let count = round * self.tester.examiner.cores.count;
         fresh.last = source;
         let maker = match (source, &mut fresh.huge) {
-            (Source::Wide, _) => &mut fresh.wide,
-            (Source::Usual, _) => &mut fresh.usual,
-            (Source::Huge, Some(huge)) => huge,
+            (CaseSource::Wide, _) => &mut fresh.wide,
+            (CaseSource::Usual, _) => &mut fresh.usual,
+            (CaseSource::Near, _) => {
+                fresh.near.set_telling(lock(&self.test_order).telling());
+                &mut fresh.near
+            }
+            (CaseSource::Huge, Some(huge)) => huge,
             _ => {
                 let cases = fresh.kept.iter().skip(fresh.met).take(count).cloned().collect_vec();
                 fresh.met += cases.len();
@@ -196,7 +234,7 @@ impl<'a> Squeezer<'a> {
         let (start, limit) = (Instant::now(), self.tester.setup.limits.time);
         let mut cases = maker.take(count, |_| start.elapsed() < ROUND_TIME)?;
         cases.retain(|it| fresh.known.insert(fingerprint(&it.input)));
-        if source == Source::Usual {
+        if source == CaseSource::Usual {
             // The entry as it was given is run only on those that a version fails.
             let suite = lock(&self.test_order).timed_cases.clone();
             return Ok(fresh.keep(TimedCase::like_largest(&suite, &cases)));

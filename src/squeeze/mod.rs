@@ -353,8 +353,9 @@ impl<'a> Squeezer<'a> {
         if self.options.reach == Reach::Wider {
             self.add_to_suite(&mut audit.fresh, at(STRETCHES[0][0] / 2.0))?;
         }
-        // A right result comes before a short one, so the last audit may take from the search, and
-        // then from the time for names.
+        // A right result comes before a short one, so the last audit may take from the search, then
+        // from the time for names, and then a little more.
+        let latest = due + self.options.time / 10;
         let mut search = |share: f64, audit: &AuditState| {
             let (start, wanted) = (Instant::now(), audit.time_wanted().div_duration_f64(time));
             let end = at(share.min((1.0 - wanted).max(LEAST_SEARCH)));
@@ -364,8 +365,8 @@ impl<'a> Squeezer<'a> {
             let has_more = search(searching, &audit)?;
             let last = Instant::now() + time.mul_f64(STRETCHES[2][1] - STRETCHES[2][0]);
             let end = if has_more { at(auditing) } else { last };
-            let latest = if has_more && auditing < 1.0 { end } else { due };
-            self.audit(&mut audit, [end, latest], least)?;
+            let is_last = !has_more || auditing == 1.0;
+            self.audit(&mut audit, (end, is_last.then_some(latest)), least)?;
             if self.is_told_to_stop() || lock(&self.agenda).is_spent() {
                 break;
             }
@@ -374,16 +375,20 @@ impl<'a> Squeezer<'a> {
         let share = if audit.fresh.is_dry() && audit.passed == 0 { 1.0 } else { LAST_SEARCH };
         if Instant::now() < at(share) && !self.is_told_to_stop() && !lock(&self.agenda).is_spent() {
             search(share, &audit)?;
-            self.audit(&mut audit, [at(1.0), due], least)?;
+            self.audit(&mut audit, (at(1.0), Some(latest)), least)?;
         }
         let report = self.settle(&mut audit, least, judged)?;
         let (best, candidates) =
             (Arc::clone(&lock(&self.agenda).best), self.candidates.load(Relaxed));
+        let signature = &self.tester.suite.checker.challenge.signature;
+        let (passed, inputs) = (audit.passed, audit.fresh.in_words(signature));
+        let is_golfers = self.options.reach == Reach::Wider;
         Ok(Found {
             best,
             report,
-            passed: audit.passed,
-            inputs: audit.fresh.wide.inputs.map(|it| it.in_words()).unwrap_or_default(),
+            named: if is_golfers { self.named(&mut audit, due)? } else { None },
+            passed,
+            inputs,
             has_broken_given: audit.fresh.has_broken_given == Some(true),
             has_generator_failed: audit.fresh.wide.problem.is_some(),
             broken: audit.broken,

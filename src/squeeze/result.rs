@@ -60,6 +60,8 @@ pub struct Found {
     pub best: Arc<Version>,
     /// The report on it, unless it is the entry as it was given.
     pub report: Option<Report>,
+    /// It or the entry, with the names that suit a compressor.
+    pub named: Option<String>,
     /// How many fresh cases it has passed, and what the made-up ones were like.
     pub passed: usize,
     pub inputs: Vec<String>,
@@ -97,10 +99,9 @@ impl Judge<'_> {
         let mut report = found.report.clone().unwrap_or(given);
         let packed =
             if options.by == Measure::Chars { idioms.packed(&best.code) } else { Vec::new() };
-        // What is shortest as it stands need not compress best.
-        let versions = [&*best, best.lineage().last().unwrap_or(&best)];
-        let grammar = language.description().squeeze.grammar;
-        let compressed = self.compressed((idioms, grammar), &versions, (options, found.due))?;
+        let sources = [&best.code, &best.lineage().last().unwrap_or(&best).code];
+        let sources = sources.into_iter().chain(&found.named).map(String::as_str).collect_vec();
+        let compressed = self.compressed(idioms, &sources, found.due)?;
         let packed = packed.into_iter().map(|(name, code)| (name, code.into_bytes()));
         let size = |code: &[u8]| {
             str::from_utf8(code).map_or(code.len(), |it| super::measured(options.by, it, language))

@@ -18,6 +18,9 @@ const OVERHEAD: Duration = Duration::from_micros(60);
 /// The fewest cases that a base has to pass.
 const LEAST_KEY_CASES: usize = 6;
 
+/// The most cases of each kind that fresh ones are made near to.
+const MOST_TELLING: usize = 200;
+
 /// A case, with what the entry as it was given takes on it.
 pub struct TimedCase {
     pub case: Arc<Case>,
@@ -73,6 +76,13 @@ impl TestOrder {
     pub fn whole(&self) -> Vec<Arc<TimedCase>> {
         let order = |it: &&Arc<TimedCase>| (it.ended.load(Relaxed) == 0, it.price());
         self.timed_cases.iter().sorted_by_cached_key(order).cloned().collect()
+    }
+
+    /// The cases that someone wrote, and those that have ended a candidate. They reach the entry's rarer ways.
+    pub fn telling(&self) -> impl Iterator<Item = &Arc<Case>> {
+        let fixed = self.timed_cases.iter().filter(|it| it.case.place.is_some()).take(MOST_TELLING);
+        let key = self.timed_cases.iter().rev().filter(|it| it.ended.load(Relaxed) > 0);
+        fixed.chain(key.take(MOST_TELLING)).map(|it| &it.case)
     }
 
     /// The cases that have ended a candidate, or at least a few.

@@ -31,7 +31,8 @@ pub fn interrupted(
     arguments: &[&str],
     is_enough: impl Fn(&str) -> bool,
 ) -> (Value, String) {
-    let all = [&["squeeze", "--time", "150s", "--format", "json"], arguments].concat();
+    let time: &[_] = if arguments.contains(&"--time") { &[] } else { &["--time", "150s"] };
+    let all = [&["squeeze", "--format", "json"], time, arguments].concat();
     let mut command = league.command(&all);
     let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let (mut said, mut told_at) = (String::new(), None);

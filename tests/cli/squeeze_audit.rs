@@ -54,23 +54,41 @@ fn allow_just(league: &League, id: &str, sources: [&str; 2]) {
 
 #[test]
 #[ignore = "slow: run it with `scripts/test -- --ignored`"]
-fn huge_integers_show_a_rounding_that_is_rare_within_32_bits() {
-    // With floats, it first goes wrong at 319,804,831.
-    let exact = "f=lambda n:n>1and-~f(n%2*(3*n+1)or n//2)";
-    let league = League::new();
-    league.pasted("steps", "(n: int) -> int", "", "2 -> 1\n3 -> 7\n6 -> 8\n27 -> 111\n97 -> 118");
-    allow_just(&league, "steps", [exact, &exact.replace("//", "/")]);
-    league.write("a.py", exact);
-    let (made, _) =
-        interrupted(&league, &["a.py", "-c", "steps"], |it| it.contains("a fresh case breaks it"));
-    assert_eq!(source(&made), exact);
+fn a_step_that_is_wrong_only_where_chance_seldom_leads_is_taken_back() {
+    for (signature, cases, right, [from, to]) in [
+        // With floats, it first goes wrong at 319,804,831.
+        (
+            "(n: int) -> int",
+            "2 -> 1\n3 -> 7\n6 -> 8\n27 -> 111\n97 -> 118",
+            "f=lambda n:n>1and-~f(n%2*(3*n+1)or n//2)",
+            ["//", "/"],
+        ),
+        (
+            "(s: string) -> string",
+            "'cat' -> 'cats'\n'sheep' -> 'sheep'\n'horse' -> 'horses'",
+            "lambda s:s+'s'*(s not in('sheep','moose'))",
+            [",'moose'", ","],
+        ),
+    ] {
+        let league = League::new();
+        league.pasted("rare", signature, "", cases).write("a.py", right);
+        allow_just(&league, "rare", [right, &right.replace(from, to)]);
+        let arguments = ["a.py", "-c", "rare", "--time", "40s"];
+        let (made, _) =
+            interrupted(&league, &arguments, |it| it.contains("a fresh case breaks it"));
+        assert_eq!(source(&made), right);
+    }
 }
 
-/// The squeeze of `sources[0]`, which may only become `sources[1]`. Its search soon has nothing left.
-fn one_step(league: &League, sources: [&str; 2]) -> serde_json::Value {
-    allow_just(league, "cap", sources);
-    league.write("a.py", sources[0]);
-    league.run(&["squeeze", "a.py", "-c", "cap", "--time", "8s", "--format", "json"]).json()
+#[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
+fn the_result_for_a_slow_entry_meets_a_hundred_fresh_cases_however_short_the_time() {
+    let league = League::new();
+    league.pasted("slow", "(n: int) -> int", "", "1 -> 1\n70 -> 70\n400 -> 400");
+    let slow = "lambda  n:n+0*sum(range(999999))";
+    allow_just(&league, "slow", [slow, &slow.replace("  ", " ")]);
+    let made = league.write("a.py", slow).json(&["squeeze", "a.py", "-c", "slow", "--time", "4s"]);
+    assert!(made["squeezed"]["fresh"].as_u64().unwrap() >= 100, "{made}");
 }
 
 #[test]
@@ -80,7 +98,9 @@ fn a_fresh_case_that_the_entry_fails_too_takes_nothing_back_and_none_counts_twic
     league.generating("cap", "(n: int) -> int", "n * (n % 50 != 7)", "n: r.int(0, 400)");
     let settings = "generated = 0\n[inputs]\nn = { from = 0, to = 400 }";
     league.pasted("cap", "(n: int) -> int", settings, "1 -> 1\n70 -> 70\n400 -> 400");
-    let made = one_step(&league, ["lambda  n:n", "lambda n:n"]);
+    allow_just(&league, "cap", ["lambda  n:n", "lambda n:n"]);
+    league.write("a.py", "lambda  n:n");
+    let made = league.json(&["squeeze", "a.py", "-c", "cap", "--time", "8s"]);
     assert_eq!(source(&made), "lambda n:n");
     let fresh = made["squeezed"]["fresh"].as_u64().unwrap();
     assert!((1..=401 - 3 - 8).contains(&fresh), "{made}");
