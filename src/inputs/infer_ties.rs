@@ -80,8 +80,8 @@ impl Width {
                         .filter_map(Value::int)
                         .max()
                 };
-                let most = || inputs.iter().filter_map(|it| leaves(&it[at])).max();
-                let binds = inputs.iter().any(|it| it[other_at].int() <= most());
+                let most = inputs.iter().filter_map(|it| leaves(&it[at])).max();
+                let binds = inputs.iter().any(|it| it[other_at].int() <= most);
                 if binds && holds(&|a, b| leaves(a) <= b.int()) {
                     rule.bound_leaves(&other.name, holds(&|a, b| leaves(a) < b.int()), 2);
                 }
