@@ -110,7 +110,7 @@ impl Squeezer<'_> {
     pub(super) fn settle(
         &self,
         audit: &mut AuditState,
-        least: Duration,
+        (latest, least): (Instant, Duration),
         judged: impl Fn(&str) -> Report,
     ) -> Result<Option<Report>> {
         const REASON: &str = "it fails the proof";
@@ -142,7 +142,7 @@ impl Squeezer<'_> {
                 self.go_back(&best, REASON, |it| Ok(it.size > bad))?;
                 failures += 1;
             }
-            self.audit(audit, (Instant::now(), Some(Instant::now())), least)?;
+            self.audit(audit, (Instant::now(), Some(latest)), least)?;
         }
     }
 
@@ -154,6 +154,7 @@ impl Squeezer<'_> {
         end: Instant,
     ) -> Result<bool> {
         audit.fresh.rewind();
+        let mut met = 0;
         let mut start = Instant::now();
         while let Some(cases) = self.next_cases(&mut audit.fresh)? {
             if self.breaker(audit, version, &cases)?.is_some() {
@@ -162,7 +163,8 @@ impl Squeezer<'_> {
             audit
                 .fresh
                 .count_round(cases.len(), std::mem::replace(&mut start, Instant::now()).elapsed());
-            if start >= end || self.is_told_to_stop() {
+            met += cases.len().max(1);
+            if start >= end && met >= FEWEST || self.is_told_to_stop() {
                 break;
             }
         }

@@ -16,7 +16,9 @@ use super::Squeezer;
 use super::agenda::{Agenda, Base, Experiment, Fate, WINDOW, Work, rank_of};
 use super::batch::Batch;
 use crate::pool::lock;
-use crate::squeeze::rewrite::{Draft, Edit, Grammar, Odds, Watch, lend, propose, watches};
+use crate::squeeze::rewrite::{
+    Draft, Edit, Grammar, Odds, Watch, keeps_conditions, lend, propose, watches,
+};
 
 /// How long one batch of candidates should take, and how many it has at first and at most.
 const BATCH_TIME: Duration = Duration::from_millis(60);
@@ -236,9 +238,15 @@ impl<'a> Squeezer<'a> {
 
     fn propose(&self, base: &Arc<Base>, odds: Odds, place: (u32, usize)) {
         let margin = (odds == Odds::Wild).then_some(NEAR);
-        let mut edits = self.drafts(base, margin, |it| propose(it, self.idioms, odds));
-        if let Some(other) =
-            self.options.other.filter(|_| odds == Odds::Guess && base.handicap == 0)
+        let mut edits = self.drafts(base, margin, |draft| {
+            let mut edits = propose(draft, self.idioms, odds);
+            edits.retain(|it| !self.is_lopsided || keeps_conditions(draft, it, odds));
+            edits
+        });
+        if let Some(other) = self
+            .options
+            .other
+            .filter(|_| odds == Odds::Guess && base.handicap == 0 && !self.is_lopsided)
         {
             // Once the other has taken its place, the entry is the one with parts to lend.
             for lender in [other, &self.given.code].map(|it| Draft::new(it, self.grammar)) {
@@ -334,7 +342,8 @@ impl<'a> Squeezer<'a> {
 
     /// With no sifter a watch must be compiled, which only the best version is worth.
     fn can_watch(&self, base: &Base) -> bool {
-        self.tester.sifts || base.handicap == 0 && self.grammar.is_some_and(Grammar::prints_watches)
+        let is_worth = base.handicap == 0 && self.grammar.is_some_and(Grammar::prints_watches);
+        !self.is_lopsided && (self.tester.sifts || is_worth)
     }
 
     fn watched_share(&self) -> f64 {

@@ -14,6 +14,7 @@ mod formulas;
 mod fresh;
 mod from_cases;
 mod keep;
+mod lopsided;
 mod observe;
 mod payoff;
 mod result;
@@ -52,6 +53,7 @@ use crate::workspace::Entry;
 use agenda::Agenda;
 use audit::AuditState;
 use builds::Builds;
+use lopsided::has_one_usual_answer;
 use result::Found;
 use test_order::TestOrder;
 use tester::Tester;
@@ -124,6 +126,8 @@ struct Squeezer<'a> {
     slowest: Duration,
     /// Whether the entry draws on chance, or is judged on its answers together.
     is_chancy: bool,
+    /// Whether nearly all inputs have one answer. No sample then shows that a condition is needless.
+    is_lopsided: bool,
     /// Whether a candidate must pass in earnest to be kept.
     is_wary: AtomicBool,
 }
@@ -320,7 +324,12 @@ impl<'a> Squeezer<'a> {
         }
         let (given, is_chancy) =
             (Arc::new(given), contestant.names_chance() || checker.has_overall_rules());
+        let is_lopsided = options.reach == Reach::Wider && {
+            let (random, end) = (Random::new(options.seed, "answers", 0), Instant::now() + time);
+            has_one_usual_answer(tester.suite, random, end)
+        };
         Ok(Squeezer {
+            is_lopsided,
             options,
             start,
             agenda: Mutex::new(Agenda::new(Arc::clone(&given))),
@@ -377,7 +386,7 @@ impl<'a> Squeezer<'a> {
             search(share, &audit)?;
             self.audit(&mut audit, (at(1.0), Some(latest)), least)?;
         }
-        let report = self.settle(&mut audit, least, judged)?;
+        let report = self.settle(&mut audit, (latest, least), judged)?;
         let (best, candidates) =
             (Arc::clone(&lock(&self.agenda).best), self.candidates.load(Relaxed));
         let signature = &self.tester.suite.checker.challenge.signature;
@@ -397,6 +406,7 @@ impl<'a> Squeezer<'a> {
             due,
             is_slow: self.tester.is_slow(),
             is_chancy: self.is_chancy,
+            is_lopsided: self.is_lopsided,
             is_unfinished: lock(&self.agenda).has_likely_tasks(),
         })
     }

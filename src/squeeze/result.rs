@@ -17,6 +17,8 @@ use crate::value::text::{count, from_bytes};
 use crate::workspace::Entry;
 
 const FIXED_ONLY: &str = "the result is only known to pass the fixed cases";
+const LOPSIDED: &str = "nearly all made-up inputs have one answer, so nothing was tried that drops or \
+                        loosens a condition; a generator that gives the other answers would allow that";
 
 #[derive(Serialize)]
 pub struct Squeezed {
@@ -76,6 +78,7 @@ pub struct Found {
     /// Whether each candidate was run by itself, though its language has a quicker way.
     pub is_slow: bool,
     pub is_chancy: bool,
+    pub is_lopsided: bool,
     /// Whether likely savings were left untried.
     pub is_unfinished: bool,
 }
@@ -161,6 +164,7 @@ impl Found {
             (has_broken_given, "the entry as given fails some fresh cases, and the result may too"),
             (has_generator_failed, "`generate` failed on some draws; `judge fuzz` shows how"),
             (self.is_chancy, "chance has a part in the answers, so each saving needed a proof"),
+            (self.is_lopsided, LOPSIDED),
             (is_slow, "each candidate needed a process of its own, so few were tried"),
             (self.is_unfinished, "likely savings were left untried; a longer --time may find more"),
         ];

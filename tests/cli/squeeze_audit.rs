@@ -1,7 +1,7 @@
 //! The fresh cases that keep the result of `judge squeeze` right.
 
-use crate::squeeze::{interrupted, source};
-use crate::support::League;
+use crate::squeeze::{down_to, interrupted, notes, source};
+use crate::support::{League, assert_has};
 
 /// So many inputs that the first fresh cases, which every candidate meets, lack most of them.
 const RARELY_SEEN: &str = "generated = 0\n[inputs]\nn = { from = 0, to = 2000 }";
@@ -104,4 +104,16 @@ fn a_fresh_case_that_the_entry_fails_too_takes_nothing_back_and_none_counts_twic
     assert_eq!(source(&made), "lambda n:n");
     let fresh = made["squeezed"]["fresh"].as_u64().unwrap();
     assert!((1..=401 - 3 - 8).contains(&fresh), "{made}");
+}
+
+#[test]
+fn where_a_yes_is_rare_no_condition_is_dropped() {
+    let league = League::new();
+    // Only 1281, 1640, 2081 and a few like it need the last condition.
+    let entry = "f = (a, b, c) => a * a + b * b == c * c && a * b != 2100840";
+    let cases = "3, 4, 5 -> true\n20, 99, 101 -> true\n65, 72, 97 -> true\n2, 7, 90 -> false";
+    league.pasted("sides", "(a: int, b: int, c: int) -> bool", "", cases);
+    let made = down_to(&league, ("sides", "a.js"), entry, 36);
+    assert_has(&made["squeezed"]["source"], "2100840");
+    assert!(notes(&made).contains("nearly all made-up inputs have one answer"), "{made}");
 }

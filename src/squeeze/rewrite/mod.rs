@@ -20,5 +20,5 @@ pub use edit::{Edit, Odds, apply};
 pub use grammar::Grammar;
 pub use idioms::Idioms;
 pub use lend::lend;
-pub use moves::propose;
+pub use moves::{keeps_conditions, propose};
 pub use watch::{Watch, printed_rows, watches};
