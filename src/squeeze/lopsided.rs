@@ -16,7 +16,7 @@ use crate::value::fingerprint;
 const DRAWN: usize = 300;
 const FEWEST: usize = 12;
 
-/// The other answers are too rare if they have no more than this share.
+/// The other answers are too rare if they have no more than this share, and one more for luck.
 const RARE: f64 = 0.04;
 
 /// Whether it is so for the generated cases, or else for inputs that are drawn until `end`.
@@ -44,5 +44,5 @@ pub fn has_one_usual_answer(suite: &Suite, mut random: Random, end: Instant) -> 
         }
     }
     let usual = answers.iter().counts().into_values().max().unwrap_or(0);
-    answers.len() >= FEWEST && (answers.len() - usual) as f64 <= answers.len() as f64 * RARE
+    answers.len() >= FEWEST && (answers.len() - usual) as f64 <= answers.len() as f64 * RARE + 1.0
 }

@@ -17,8 +17,8 @@ use crate::value::text::{count, from_bytes};
 use crate::workspace::Entry;
 
 const FIXED_ONLY: &str = "the result is only known to pass the fixed cases";
-const LOPSIDED: &str = "nearly all made-up inputs have one answer, so nothing was tried that drops or \
-                        loosens a condition; a generator that gives the other answers would allow that";
+const LOPSIDED: &str = "nearly all made-up inputs have one answer, so only cautious changes were tried; \
+                        a generator that gives the other answers would allow more";
 
 #[derive(Serialize)]
 pub struct Squeezed {

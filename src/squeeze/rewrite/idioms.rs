@@ -89,6 +89,12 @@ impl Idioms {
 }
 
 impl Idiom {
+    /// Whether it leaves out some of the code that it matches, other than a name.
+    pub fn drops_a_part(&self) -> bool {
+        let mut parts = self.from.holes().into_iter().filter(|it| !('W'..='Z').contains(it));
+        parts.any(|letter| !self.to.holes().contains(&letter))
+    }
+
     pub fn check(&self, grammar: Option<super::Grammar>) -> Result<(), String> {
         let mut used = self.within.iter().flatten().chain([&self.to]).flat_map(Pattern::holes);
         if let Some(letter) = used.find(|letter| !self.from.holes().contains(letter)) {

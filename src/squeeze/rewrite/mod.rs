@@ -1,5 +1,6 @@
 //! Proposes other ways to write a source. Nothing here runs one, so no proposal is known to work.
 
+mod caution;
 mod compressor;
 mod draft;
 mod edit;
@@ -14,11 +15,12 @@ mod tests;
 mod tokens;
 mod watch;
 
+pub use caution::is_cautious;
 pub use compressor::Compressor;
 pub use draft::Draft;
 pub use edit::{Edit, Odds, apply};
 pub use grammar::Grammar;
 pub use idioms::Idioms;
 pub use lend::lend;
-pub use moves::{keeps_conditions, propose};
+pub use moves::propose;
 pub use watch::{Watch, printed_rows, watches};

@@ -252,3 +252,24 @@ fn a_variable_that_a_string_or_a_keyword_may_mean_keeps_its_letter() {
         assert_eq!(letters, free, "{source}");
     }
 }
+
+#[test]
+fn a_cautious_edit_neither_drops_a_condition_nor_regroups_one() {
+    let idioms = idioms("ruby");
+    for (source, taken, left) in [
+        ("->a,b{(a>1)&&(a<9||b)}", "->a,b{a>1&&(a<9||b)}", "->a,b{(a>1)&&a<9||b}"),
+        ("f=->a,b{a>1&&b>2}", "->a,b{a>1&&b>2}", "f=->a,b{a>1}"),
+        ("f=->a,b{a>1?b:a<0}", "->a,b{a>1?b:a<0}", "f=->a,b{a>1&&b}"),
+    ] {
+        let draft = Draft::new(source, Some(Grammar::Ruby));
+        let all = [Odds::Known, Odds::Guess, Odds::Wild].into_iter().flat_map(|odds| {
+            let edits = propose(&draft, &idioms, odds).into_iter();
+            edits
+                .map(|it| (apply(source, &[&it]), is_cautious(&draft, &idioms, (&it, odds))))
+                .collect_vec()
+        });
+        let all = all.into_group_map();
+        assert!(all[taken].contains(&true), "{taken}");
+        assert!(!all[left].contains(&true), "{left}");
+    }
+}

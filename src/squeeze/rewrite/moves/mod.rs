@@ -10,7 +10,6 @@ mod types;
 use super::draft::Draft;
 use super::edit::{Cut, Edit, Odds};
 use super::idioms::Idioms;
-use super::tokens::{Class, Token};
 
 /// The edits with these `odds` that start in the draft's focus.
 pub fn propose<'a>(draft: &Draft, idioms: &'a Idioms, odds: Odds) -> Vec<Edit<'a>> {
@@ -51,29 +50,6 @@ pub fn propose<'a>(draft: &Draft, idioms: &'a Idioms, odds: Odds) -> Vec<Edit<'a
         }
     }
     moves.edits
-}
-
-/// Whether an edit with these `odds` is of a kind that leaves each condition as strict as it was.
-pub fn keeps_conditions(draft: &Draft, edit: &Edit, odds: Odds) -> bool {
-    let is_needed = |token: &Token| match token.class {
-        Class::Number | Class::Text => true,
-        Class::Variable => {
-            let name = &draft.text[token.bytes.clone()];
-            (0..draft.tokens.len()).filter(|&at| draft.word(at) == name).count() > 1
-        }
-        _ => false,
-    };
-    let is_cut = |token: &&Token| {
-        edit.cuts
-            .iter()
-            .any(|it| it.bytes.start < token.bytes.end && token.bytes.start < it.bytes.end)
-    };
-    match (odds, edit.trick) {
-        (Odds::Sure | Odds::Known, _) => true,
-        (Odds::Guess, "delete") => !draft.tokens.iter().filter(is_cut).any(is_needed),
-        (_, trick) => ["reorder", "move an ending", "fold in an assignment", "move an assignment"]
-            .contains(&trick),
-    }
 }
 
 struct Moves<'d, 'a> {
