@@ -91,7 +91,7 @@ impl Idioms {
 impl Idiom {
     /// Whether it leaves out some of the code that it matches, other than a name.
     pub fn drops_a_part(&self) -> bool {
-        let mut parts = self.from.holes().into_iter().filter(|it| !('W'..='Z').contains(it));
+        let mut parts = self.from.holes().filter(|it| !('W'..='Z').contains(it));
         parts.any(|letter| !self.to.holes().contains(&letter))
     }
 
