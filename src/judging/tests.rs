@@ -22,7 +22,7 @@ use crate::sandbox::Budget;
 use crate::shape::list::{self, Abilities, Variant};
 use crate::shape::{Call, Calling, Kind};
 use crate::value::tests::seeded;
-use crate::value::{Loose, Value, Verdict};
+use crate::value::{Loose, Value, Verdict, fingerprint};
 use crate::workspace::Workspace;
 
 const LIMIT: Duration = Duration::from_secs(1);
@@ -68,6 +68,8 @@ enum Flaw {
     WhenFresh,
     /// It is wrong in every second call that is made of it.
     Flickers,
+    /// It names a source of chance, and is wrong on half of its calls, which this seed chooses.
+    Coin(u64),
 }
 
 #[derive(Clone, Debug)]
@@ -111,6 +113,7 @@ impl Scripted<'_> {
             Flaw::WhenWarm => is_warm,
             Flaw::WhenFresh => !is_warm,
             Flaw::Flickers => calls().is_multiple_of(2),
+            Flaw::Coin(seed) => fingerprint(&(seed, calls())).as_bytes()[0] < 128,
             Flaw::None | Flaw::Hangs(_) => false,
         };
         let answer = a * 10000 + b * 100 + c + i64::from(is_wrong);
@@ -148,7 +151,7 @@ impl Callable for Scripted<'_> {
             kinds: vec![self.script.kind],
             has_one_calling: false,
             offers_all: true,
-            names_chance: false,
+            names_chance: matches!(self.script.flaw, Flaw::Coin(_)),
             keeps_data: false,
             names_arguments: None,
         }
@@ -337,6 +340,14 @@ fn a_search_that_luck_ends_says_so_and_is_not_kept() {
     let endless = judge(&script(Kind::Function, Flaw::Hangs(1)), PLAIN);
     assert_eq!(endless.verdict, Verdict::TimeLimit);
     assert!(endless.shortfall.unwrap().contains("ran long"));
+}
+
+#[test]
+fn a_run_of_luck_is_not_taken_for_hidden_state() {
+    let cause = |seed| judge(&script(Kind::Function, Flaw::Coin(seed)), PLAIN).first_failure;
+    let causes = (0..300).filter_map(cause).map(|(_, cause)| cause).collect_vec();
+    assert!(causes.contains(&Cause::Chance));
+    assert!(!causes.iter().any(|it| matches!(it, Cause::EarlierCalls { .. })), "{causes:?}");
 }
 
 fn scripts() -> impl Strategy<Value = EntryScript> {

@@ -69,7 +69,9 @@ impl Prover<'_> {
     fn cause_after(&self, shape: &Shape, failure: &Counterexample, good: usize) -> Result<Cause> {
         let fails =
             |calls| anyhow::Ok(self.replay(shape, (calls, failure), Start::Ordinary)?.is_some());
-        for _twice in 0..2 {
+        // Coin tosses look like state in one round out of four.
+        let rounds = if self.facts.names_chance { BEYOND_CHANCE } else { 2 };
+        for _ in 0..rounds {
             if !fails(&failure.earlier)? || fails(&failure.earlier[..good])? {
                 return Ok(Cause::Chance);
             }
