@@ -79,7 +79,7 @@ pub fn tricks(made: &Value) -> Vec<&str> {
 /// Adds a rule that shuts every way but those which a test is about.
 pub fn allow_only(league: &League, id: &str, pattern: &str) {
     let path = format!("cases/{id}/rules.js");
-    let rules = std::fs::read_to_string(league.root.join(&path)).unwrap();
+    let rules = std::fs::read_to_string(league.root.join(&path)).unwrap_or_default();
     let rule = format!("only: ({{ text }}) => /{pattern}/.test(text)");
     league.write(path, format!("{rules}export const sourceRules = {{ {rule} }};"));
 }

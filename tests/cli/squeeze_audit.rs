@@ -1,6 +1,6 @@
 //! The fresh cases that keep the result of `judge squeeze` right.
 
-use crate::squeeze::{down_to, interrupted, notes, source};
+use crate::squeeze::{allow_only, down_to, interrupted, notes, source};
 use crate::support::{League, assert_has};
 
 /// So many inputs that the first fresh cases, which every candidate meets, lack most of them.
@@ -46,10 +46,8 @@ fn a_wrong_answer_to_a_decision_problem_is_not_read_the_other_way_round() {
 
 /// Has the challenge refuse every source but these, so that the search has one step to take.
 fn allow_just(league: &League, id: &str, sources: [&str; 2]) {
-    let path = format!("cases/{id}/rules.js");
-    let rules = std::fs::read_to_string(league.root.join(&path)).unwrap_or_default();
-    let rule = format!("only: ({{ text }}) => {sources:?}.includes(text)");
-    league.write(path, format!("{rules}export const sourceRules = {{ {rule} }};"));
+    let [one, other] = sources.map(|it| regex::escape(it).replace('/', "\\/"));
+    allow_only(league, id, &format!("^({one}|{other})$"));
 }
 
 #[test]
