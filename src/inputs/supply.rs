@@ -91,7 +91,6 @@ impl Supply {
     /// From now on, proposes only inputs that are near a telling one, or near one with a rare answer.
     pub fn keep_near(&mut self, mentions: Option<Mentioned>) {
         (self.mentions, self.ceiling, self.origin.has_generator) = (mentions, 1.0, false);
-        self.waiting.clear();
     }
 
     pub fn set_telling(&mut self, telling: Vec<Vec<Value>>) {

@@ -53,6 +53,8 @@ pub struct FreshCases<'a> {
     checker: &'a Checker,
     cores: &'a Cores,
     supply: Supply,
+    /// For inputs that the supply is given to start with.
+    spare: Random,
     /// The rules that made-up inputs keep to, if any are made up.
     pub inputs: Option<Inputs>,
     pub made: usize,
@@ -77,6 +79,13 @@ fn is_slow(error: &anyhow::Error) -> bool {
     error.downcast_ref::<Unanswered>().is_some_and(|it| it.ran_long)
 }
 
+/// The rules that the `known` cases suggest, under any that the user has asked for.
+fn inferred(checker: &Checker, known: &[Arc<Case>], width: Width) -> Inputs {
+    let shown = known.iter().filter(|case| !case.secret).take(SHOWING).map(|it| &it.input[..]);
+    let inputs = Inputs::infer(&checker.challenge.signature, &shown.collect_vec(), width);
+    checker.asked_inputs().map_or(inputs.clone(), |asked| inputs.overridden_by(asked))
+}
+
 impl<'a> FreshCases<'a> {
     /// None will have the input of one of the `known` cases.
     pub fn new(
@@ -85,16 +94,7 @@ impl<'a> FreshCases<'a> {
         known: &[Arc<Case>],
         (reach, mut random): (Reach, Random),
     ) -> Self {
-        // A variation of a secret case would tell of it.
-        let shown = known.iter().filter(|case| !case.secret).take(SHOWING).collect_vec();
-        let inferred = |width| {
-            let inputs = Inputs::infer(
-                &checker.challenge.signature,
-                &shown.iter().map(|it| &it.input[..]).collect_vec(),
-                width,
-            );
-            checker.asked_inputs().map_or(inputs.clone(), |asked| inputs.overridden_by(asked))
-        };
+        let inferred = |width| inferred(checker, known, width);
         let (stated, has_generator) = (checker.challenge.inputs.as_ref(), checker.has_generator());
         let inputs = match (reach, checker.inputs()) {
             _ if checker.helpers.fixed_only || checker.challenge.leeway.convention.wants_source => {
@@ -114,26 +114,20 @@ impl<'a> FreshCases<'a> {
             inputs: inputs.clone(),
             goes_beyond: reach >= Reach::Wider || reach == Reach::Varied && stated.is_some(),
         };
-        let (mut spare, mut supply) = (random.split(), Supply::new(origin, random));
+        let (spare, mut supply) = (random.split(), Supply::new(origin, random));
         known.iter().for_each(|case| _ = supply.note(&case.input));
-        shown.iter().for_each(|case| supply.learn(&case.input, case.answer.as_ref()));
+        // A variation of a secret case would tell of it.
+        let shown = known.iter().filter(|case| !case.secret).take(SHOWING);
+        shown.for_each(|case| supply.learn(&case.input, case.answer.as_ref()));
         if reach == Reach::Wider && stated.is_none() {
             supply.start_small(CAUTION);
-        }
-        if reach == Reach::Wider && inputs.is_some() && !has_generator {
-            // What is like the cases matters most, so it comes first.
-            let usual = checker.inputs().cloned().unwrap_or_else(|| inferred(Width::Usual));
-            supply.start_with(usual.list().unwrap_or_else(|| {
-                (0..LIKE_THE_CASES)
-                    .filter_map(|at| usual.draw(&mut spare, at as f64 / LIKE_THE_CASES as f64, &[]))
-                    .collect()
-            }));
         }
         let is_hurried = reach != Reach::Stated || checker.helpers.guessed.is_some();
         FreshCases {
             checker,
             cores,
             supply,
+            spare,
             inputs,
             made: 0,
             fruitless: 0,
@@ -150,15 +144,28 @@ impl<'a> FreshCases<'a> {
         self.supply.start_with(inputs);
     }
 
+    /// Has inputs like the `known` cases come first, since those matter most. A generator makes its own.
+    pub fn start_like(&mut self, known: &[Arc<Case>]) {
+        let checker = self.checker;
+        if self.inputs.is_none() || checker.has_generator() {
+            return;
+        }
+        let usual =
+            checker.inputs().cloned().unwrap_or_else(|| inferred(checker, known, Width::Usual));
+        let draw = |at| usual.draw(&mut self.spare, at as f64 / LIKE_THE_CASES as f64, &[]);
+        let all = usual.list().unwrap_or_else(|| (0..LIKE_THE_CASES).filter_map(draw).collect());
+        self.start_with(all);
+    }
+
     /// Has some of the `known` cases come first with other signs or letter case. Unless `source` plainly
     /// deals with those, they count only where the answer stays the same, which shows that it does.
-    pub fn stray_from(&mut self, known: &[Arc<Case>], source: &str, random: &mut Random) {
+    pub fn stray_from(&mut self, known: &[Arc<Case>], source: &str) {
         let shown = showable(known.iter()).collect_vec();
         let (minds, mut tried, mut strays) = (minds_strays(source), HashSet::new(), Vec::new());
         for case in
             shown.iter().cycle().take(if self.inputs.is_some() { LIKE_THE_CASES } else { 0 })
         {
-            let input = case.input.iter().map(|it| stray(it, random)).collect_vec();
+            let input = case.input.iter().map(|it| stray(it, &mut self.spare)).collect_vec();
             // Nearly any input is a no.
             let answer = case.answer.as_ref().filter(|it| **it != Value::Bool(false));
             if !(minds || answer.is_some()) || !tried.insert(fingerprint(&input)) {

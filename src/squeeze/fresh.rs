@@ -164,7 +164,8 @@ impl<'a> Squeezer<'a> {
         let may_grow = reach == Reach::Wider && self.grammar.is_some_and(has_unbounded_integers);
         let huge = may_grow.then(|| like(&suite.cases, Reach::Widest));
         if reach == Reach::Wider {
-            wide.stray_from(&suite.cases, &self.given.code, &mut random);
+            wide.start_like(&suite.cases);
+            wide.stray_from(&suite.cases, &self.given.code);
         }
         let known = suite.cases.iter().map(|it| fingerprint(&it.input)).collect();
         let (last, (paces, kept, size, met, has_broken_given)) =
