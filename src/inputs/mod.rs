@@ -23,7 +23,8 @@ use std::borrow::Cow;
 use itertools::Itertools;
 
 pub use infer::Width;
-pub use near::Mentioned;
+use near::Mentioned;
+pub use near::Neighbours;
 pub use random::Random;
 pub use rule::Rule;
 pub use stray::{minds_strays, stray};

@@ -9,8 +9,12 @@ use std::sync::LazyLock;
 use itertools::Itertools;
 use regex::Regex;
 
-use super::Random;
-use crate::value::Value;
+use super::{Inputs, Random};
+use crate::value::{Value, Weight};
+
+/// The share of inputs that have something mentioned, and how often a new one is looked for.
+/// So those are tried nearly one by one, before other changes take over.
+const MENTIONING: (f64, usize) = (0.7, 12);
 
 /// The longest text that is taken whole, and the longest whose characters are each taken.
 const LONGEST_WORD: usize = 40;
@@ -32,6 +36,38 @@ static PIECE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?s)[0-9]+|\pL+|."));
 
 fn pieces(text: &str) -> impl Iterator<Item = &str> {
     PIECE.find_iter(text).map(|it| it.as_str())
+}
+
+/// Makes allowed inputs that are near telling ones.
+pub struct Neighbours {
+    pub inputs: Inputs,
+    pub mentioned: Mentioned,
+    pub telling: Vec<Vec<Value>>,
+}
+
+impl Neighbours {
+    /// One that `is_new`, if a few tries find it. `earlier` gives an input with a rare answer, which
+    /// is telling too, and any other. Unless it `may_grow`, it is no larger than what it is made of.
+    pub fn propose<'v>(
+        &self,
+        earlier: impl Fn(&mut Random) -> Option<[&'v [Value]; 2]>,
+        mut is_new: impl FnMut(&[Value]) -> bool,
+        may_grow: bool,
+        random: &mut Random,
+    ) -> Option<Vec<Value>> {
+        let tries = if random.chance(MENTIONING.0) { MENTIONING.1 } else { 0 };
+        (0..=tries).find_map(|tried| {
+            let [rare, donor] = earlier(random)?;
+            let told = random.pick(&self.telling).filter(|_| random.chance(0.75));
+            let from = told.map_or(rare, Vec::as_slice);
+            let input = match tried < tries {
+                true => self.inputs.near(from, &self.mentioned, random)?,
+                false => self.inputs.vary(from, donor, random)?,
+            };
+            let fits = may_grow || Weight::of(&input) <= Weight::of(from).max(Weight::of(donor));
+            (fits && is_new(&input)).then_some(input)
+        })
+    }
 }
 
 /// What is worth putting into an input.

@@ -6,8 +6,8 @@ use std::collections::{HashMap, HashSet, VecDeque};
 
 use itertools::Itertools;
 
-use super::{Inputs, Mentioned, Random};
-use crate::value::{Value, Weight, fingerprint};
+use super::{Inputs, Neighbours, Random};
+use crate::value::{Value, fingerprint};
 
 /// The share of inputs that vary an earlier one, and the share that a generator leaves to the rules.
 const VARIED: f64 = 0.35;
@@ -20,10 +20,6 @@ const LARGEST_KEPT: usize = 20_000;
 
 /// How many numbers of the cases are kept, to be drawn more often.
 const SEEN: usize = 256;
-
-/// The share of near inputs that have something mentioned, and how often a new one is looked for.
-/// So those are tried nearly one by one, before other changes take over.
-const MENTIONING: (f64, usize) = (0.7, 12);
 
 pub enum Proposal {
     /// The challenge's generator is to make one, of this size.
@@ -57,9 +53,8 @@ pub struct Supply {
     ceiling: f64,
     /// By how much it grows with each proposal, until an input has taken too long.
     growth: f64,
-    /// If it only proposes inputs near telling ones: what is put into those, and which they are.
-    mentions: Option<Mentioned>,
-    telling: Vec<Vec<Value>>,
+    /// If it only proposes inputs near telling ones, what makes those.
+    pub neighbours: Option<Neighbours>,
 }
 
 /// An input whose answer is rather rare, and any other.
@@ -71,7 +66,7 @@ fn rare_and_any<'c>(classes: &'c [AnswerClass], random: &mut Random) -> Option<[
 
 impl Supply {
     pub fn new(origin: Origin, random: Random) -> Self {
-        let (known, waiting, classes, places, seen, growth, mentions, telling) = Default::default();
+        let (known, waiting, classes, places, seen, growth, neighbours) = Default::default();
         let ceiling = 1.0;
         Supply {
             origin,
@@ -83,18 +78,13 @@ impl Supply {
             seen,
             ceiling,
             growth,
-            mentions,
-            telling,
+            neighbours,
         }
     }
 
     /// From now on, proposes only inputs that are near a telling one, or near one with a rare answer.
-    pub fn keep_near(&mut self, mentions: Option<Mentioned>) {
-        (self.mentions, self.ceiling, self.origin.has_generator) = (mentions, 1.0, false);
-    }
-
-    pub fn set_telling(&mut self, telling: Vec<Vec<Value>>) {
-        self.telling = telling;
+    pub fn keep_near(&mut self, neighbours: Option<Neighbours>) {
+        (self.neighbours, self.ceiling, self.origin.has_generator) = (neighbours, 1.0, false);
     }
 
     /// Has sizes rise from a first ceiling, since the largest may be far beyond what can be answered.
@@ -162,7 +152,7 @@ impl Supply {
         if let Some(input) = self.waiting.pop_front() {
             return Some(Proposal::Input(input));
         }
-        if self.mentions.is_some() {
+        if self.neighbours.is_some() {
             return self.propose_near().map(Proposal::Input);
         }
         self.ceiling = (self.ceiling + self.growth).min(1.0);
@@ -188,21 +178,10 @@ impl Supply {
     }
 
     fn propose_near(&mut self) -> Option<Vec<Value>> {
-        let (inputs, mentions) = (self.origin.inputs.as_ref()?, self.mentions.as_ref()?);
-        let (is_slowed, random) = (!self.is_at_full_size(), &mut self.random);
-        let tries = if random.chance(MENTIONING.0) { MENTIONING.1 } else { 0 };
-        (0..=tries).find_map(|tried| {
-            let [rare, donor] = rare_and_any(&self.classes, random)?;
-            let told = random.pick(&self.telling).filter(|_| random.chance(0.75));
-            let from = told.map_or(rare, Vec::as_slice);
-            let input = match tried < tries {
-                true => inputs.near(from, mentions, random)?,
-                false => inputs.vary(from, donor, random)?,
-            };
-            let is_heavy =
-                is_slowed && Weight::of(&input) > Weight::of(from).max(Weight::of(donor));
-            (!is_heavy && self.known.insert(fingerprint(&&input[..]))).then_some(input)
-        })
+        let may_grow = self.is_at_full_size();
+        let earlier = |random: &mut Random| rare_and_any(&self.classes, random);
+        let is_new = |input: &[Value]| self.known.insert(fingerprint(&input));
+        self.neighbours.as_ref()?.propose(earlier, is_new, may_grow, &mut self.random)
     }
 
     /// Up to `count` proposals. None once new inputs are too hard to come by.

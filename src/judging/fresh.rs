@@ -9,7 +9,9 @@ use itertools::Itertools;
 
 use super::Cores;
 use crate::checker::{Checker, Unanswered};
-use crate::inputs::{Inputs, Origin, Proposal, Random, Supply, Width, minds_strays, stray};
+use crate::inputs::{
+    Inputs, Neighbours, Origin, Proposal, Random, Supply, Width, minds_strays, stray,
+};
 use crate::value::{Value, fingerprint};
 use crate::workspace::Case;
 
@@ -188,11 +190,16 @@ impl<'a> FreshCases<'a> {
     /// From now on, has inputs be near telling ones, with what `source` or the `known` cases mention.
     pub fn keep_near(&mut self, known: &[Arc<Case>], source: &str) {
         let shown = showable(known.iter()).take(SHOWING).map(|it| &it.input[..]);
-        self.supply.keep_near(self.inputs.as_ref().map(|it| it.mentions(source, shown)));
+        self.supply.keep_near(self.inputs.clone().map(|inputs| {
+            let mentioned = inputs.mentions(source, shown);
+            Neighbours { inputs, mentioned, telling: Vec::new() }
+        }));
     }
 
     pub fn set_telling<'c>(&mut self, cases: impl Iterator<Item = &'c Arc<Case>>) {
-        self.supply.set_telling(showable(cases).map(|it| it.input.clone()).collect());
+        if let Some(neighbours) = &mut self.supply.neighbours {
+            neighbours.telling = showable(cases).map(|it| it.input.clone()).collect();
+        }
     }
 
     pub fn is_at_full_size(&self) -> bool {
