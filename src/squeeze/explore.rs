@@ -17,7 +17,7 @@ use super::agenda::{Agenda, Base, Experiment, Fate, WINDOW, Work, rank_of};
 use super::batch::Batch;
 use crate::pool::lock;
 use crate::squeeze::rewrite::{
-    Draft, Edit, Grammar, Odds, Watch, is_cautious, lend, propose, watches,
+    Draft, Edit, Grammar, Odds, Watch, keep_cautious, lend, propose, watches,
 };
 
 /// How long one batch of candidates should take, and how many it has at first and at most.
@@ -240,7 +240,9 @@ impl<'a> Squeezer<'a> {
         let margin = (odds == Odds::Wild).then_some(NEAR);
         let mut edits = self.drafts(base, margin, |draft| {
             let mut edits = propose(draft, self.idioms, odds);
-            edits.retain(|it| !self.is_lopsided || is_cautious(draft, self.idioms, (it, odds)));
+            if self.is_lopsided {
+                keep_cautious(&mut edits, draft, self.idioms, odds);
+            }
             edits
         });
         if let Some(other) = self

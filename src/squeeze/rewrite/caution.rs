@@ -10,8 +10,25 @@ use super::tokens::{Class, Token};
 /// The tokens that decide nothing.
 const IDLE: &str = "; = let var const mut";
 
-/// Whether the edit is of a kind that drops no part of a condition, and leaves the others grouped as they were.
-pub fn is_cautious(draft: &Draft, idioms: &Idioms, (edit, odds): (&Edit, Odds)) -> bool {
+/// Drops each edit that may lose a part of a condition, or group the parts another way.
+pub fn keep_cautious(edits: &mut Vec<Edit>, draft: &Draft, idioms: &Idioms, odds: Odds) {
+    if odds == Odds::Sure {
+        return;
+    }
+    let before = values(draft);
+    edits.retain(|edit| {
+        is_of_cautious_kind(draft, idioms, (edit, odds)) && {
+            let code = apply(draft.text, &[edit]);
+            let made = Draft::new(&code, draft.grammar);
+            let after = values(&made);
+            // In a string, brackets may be all that makes a name a variable.
+            (edit.trick != "drop brackets" || variables(draft) == variables(&made))
+                && before.iter().all(|it| after.contains(it) || !code.contains(it))
+        }
+    });
+}
+
+fn is_of_cautious_kind(draft: &Draft, idioms: &Idioms, (edit, odds): (&Edit, Odds)) -> bool {
     let is_cut = |token: &&Token| {
         edit.cuts
             .iter()
@@ -23,28 +40,20 @@ pub fn is_cautious(draft: &Draft, idioms: &Idioms, (edit, odds): (&Edit, Odds)) 
             token.class == Class::Variable && draft.uses(text, &draft.whole()).len() == 1;
         is_unused || token.class != Class::Text && IDLE.split(' ').any(|it| it == text)
     };
-    let code = apply(draft.text, &[edit]);
-    let is_of_kind = match (odds, edit.trick) {
-        (Odds::Sure, _) => return true,
-        // In a string, brackets may be all that makes a name a variable.
-        (Odds::Known, "drop brackets") => {
-            let count =
-                |it: &Draft| it.tokens.iter().filter(|it| it.class == Class::Variable).count();
-            draft.grammar.is_some() && count(draft) == count(&Draft::new(&code, draft.grammar))
-        }
+    match (odds, edit.trick) {
+        (Odds::Known, "drop brackets") => draft.grammar.is_some(),
         (Odds::Known, trick) => idioms.idioms.get(trick).is_none_or(|it| !it.drops_a_part()),
         (_, "delete") => draft.tokens.iter().filter(is_cut).all(is_idle),
         (_, trick) => ["reorder", "fold in an assignment", "move an assignment"].contains(&trick),
-    };
-    is_of_kind && keeps_grouping(draft, &code)
+    }
 }
 
-/// Whether each expression of `draft` whose text is still in `code` is an expression there too.
-fn keeps_grouping(draft: &Draft, code: &str) -> bool {
-    fn values<'a>(draft: &Draft<'a>) -> HashSet<&'a str> {
-        let nodes = draft.nodes.iter().filter(|it| it.is_value && it.span.len() > 1);
-        nodes.map(|it| draft.of(&it.span)).collect()
-    }
-    let after = values(&Draft::new(code, draft.grammar));
-    values(draft).iter().all(|it| after.contains(it) || !code.contains(it))
+/// The texts of the expressions that have more than one token.
+fn values<'a>(draft: &Draft<'a>) -> HashSet<&'a str> {
+    let nodes = draft.nodes.iter().filter(|it| it.is_value && it.span.len() > 1);
+    nodes.map(|it| draft.of(&it.span)).collect()
+}
+
+fn variables(draft: &Draft) -> usize {
+    draft.tokens.iter().filter(|it| it.class == Class::Variable).count()
 }

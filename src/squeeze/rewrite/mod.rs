@@ -15,7 +15,7 @@ mod tests;
 mod tokens;
 mod watch;
 
-pub use caution::is_cautious;
+pub use caution::keep_cautious;
 pub use compressor::Compressor;
 pub use draft::Draft;
 pub use edit::{Edit, Odds, apply};

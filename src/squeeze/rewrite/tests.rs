@@ -262,14 +262,14 @@ fn a_cautious_edit_neither_drops_a_condition_nor_regroups_one() {
         ("f=->a,b{a>1?b:a<0}", "->a,b{a>1?b:a<0}", "f=->a,b{a>1&&b}"),
     ] {
         let draft = Draft::new(source, Some(Grammar::Ruby));
-        let all = [Odds::Known, Odds::Guess, Odds::Wild].into_iter().flat_map(|odds| {
-            let edits = propose(&draft, &idioms, odds).into_iter();
-            edits
-                .map(|it| (apply(source, &[&it]), is_cautious(&draft, &idioms, (&it, odds))))
-                .collect_vec()
-        });
-        let all = all.into_group_map();
-        assert!(all[taken].contains(&true), "{taken}");
-        assert!(!all[left].contains(&true), "{left}");
+        let (mut all, mut kept) = (Vec::new(), Vec::new());
+        for odds in [Odds::Known, Odds::Guess, Odds::Wild] {
+            let mut edits = propose(&draft, &idioms, odds);
+            all.extend(edits.iter().map(|it| apply(source, &[it])));
+            keep_cautious(&mut edits, &draft, &idioms, odds);
+            kept.extend(edits.iter().map(|it| apply(source, &[it])));
+        }
+        assert!(kept.contains(&taken.to_owned()), "{taken}");
+        assert!(all.contains(&left.to_owned()) && !kept.contains(&left.to_owned()), "{left}");
     }
 }
