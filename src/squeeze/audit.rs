@@ -15,7 +15,7 @@ use super::version::Version;
 use super::{News, Squeezer};
 use crate::judging::Report;
 use crate::pool::lock;
-use crate::value::Value;
+use crate::value::{Signature, Value};
 
 /// How many fresh cases a version meets however late it is. For a slow entry, generated ones count too.
 const FEWEST: usize = 100;
@@ -28,6 +28,13 @@ const WARIER: usize = 5;
 
 /// How long an audit goes on once the search has been told to stop.
 const PARTING: Duration = Duration::from_secs(1);
+
+/// How many fresh cases a source has passed, and what the made-up ones were like.
+#[derive(Clone, Default)]
+pub struct AuditRecord {
+    pub passed: usize,
+    pub inputs: Vec<String>,
+}
 
 pub struct AuditState<'a> {
     pub fresh: AuditCases<'a>,
@@ -42,6 +49,11 @@ pub struct AuditState<'a> {
 impl<'a> AuditState<'a> {
     pub fn new(fresh: AuditCases<'a>) -> Self {
         AuditState { fresh, subject: None, passed: 0, wanted: WANTED, broken: Vec::new() }
+    }
+
+    /// What the version under audit has passed.
+    pub fn record(&self, signature: &Signature) -> AuditRecord {
+        AuditRecord { passed: self.passed, inputs: self.fresh.in_words(signature) }
     }
 
     /// About how long a new version takes to pass all the fresh cases that it should.
@@ -147,12 +159,14 @@ impl Squeezer<'_> {
     }
 
     /// Whether `version` passes the fresh cases, as far as there is time until `end` to run them again.
+    /// It takes the place of the best version in `audit`.
     pub(super) fn stands(
         &self,
         audit: &mut AuditState,
         version: &Version,
         end: Instant,
     ) -> Result<bool> {
+        (audit.subject, audit.passed) = (None, 0);
         audit.fresh.rewind();
         let mut met = 0;
         let mut start = Instant::now();

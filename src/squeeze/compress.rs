@@ -101,18 +101,18 @@ impl Squeezer<'_> {
 }
 
 impl Judge<'_> {
-    /// Compressed forms of `sources`, each with its compressor's name. It has until `end`.
+    /// Compressed forms of `sources`, each with its compressor's name and its source. It has until `end`.
     pub(super) fn compressed<'i>(
         &self,
         idioms: &'i Idioms,
-        sources: &[&str],
+        sources: &[&'i str],
         end: Instant,
-    ) -> Result<Vec<(&'i str, Vec<u8>)>> {
+    ) -> Result<Vec<(&'i str, Vec<u8>, &'i str)>> {
         let sources = sources.iter().filter(|it| may_pay(idioms, it)).collect_vec();
         let all =
             idioms.compressors.iter().cartesian_product(sources.iter().unique().collect_vec());
         let made = self.cores.try_map(&all.collect_vec(), |((name, compressor), code)| {
-            anyhow::Ok(smallest(compressor, code, end).map(|it| (name.as_str(), it)))
+            anyhow::Ok(smallest(compressor, code, end).map(|it| (name.as_str(), it, ***code)))
         })?;
         Ok(made.into_iter().flatten().collect())
     }

@@ -390,14 +390,14 @@ impl<'a> Squeezer<'a> {
         let (best, candidates) =
             (Arc::clone(&lock(&self.agenda).best), self.candidates.load(Relaxed));
         let signature = &self.tester.suite.checker.challenge.signature;
-        let (passed, inputs) = (audit.passed, audit.fresh.in_words(signature));
+        let record = audit.record(signature);
         let is_golfers = self.options.reach == Reach::Wider;
+        let named = if is_golfers { self.named(&mut audit, due)? } else { None };
         Ok(Found {
             best,
             report,
-            named: if is_golfers { self.named(&mut audit, due)? } else { None },
-            passed,
-            inputs,
+            record,
+            named: named.map(|code| (code, audit.record(signature))),
             has_broken_given: audit.fresh.has_broken_given == Some(true),
             has_generator_failed: audit.fresh.wide.problem.is_some(),
             broken: audit.broken,

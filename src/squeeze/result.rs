@@ -8,6 +8,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use itertools::Itertools;
 use serde::Serialize;
 
+use super::audit::AuditRecord;
 use super::version::{Step, Version};
 use super::{Measure, News, SqueezeOptions};
 use crate::judging::{Goal, Judge, LazySuite, Report};
@@ -62,11 +63,9 @@ pub struct Found {
     pub best: Arc<Version>,
     /// The report on it, unless it is the entry as it was given.
     pub report: Option<Report>,
-    /// It or the entry, with the names that suit a compressor.
-    pub named: Option<String>,
-    /// How many fresh cases it has passed, and what the made-up ones were like.
-    pub passed: usize,
-    pub inputs: Vec<String>,
+    pub record: AuditRecord,
+    /// It or the entry, with the names that suit a compressor, and what that has passed.
+    pub named: Option<(String, AuditRecord)>,
     pub has_broken_given: bool,
     pub has_generator_failed: bool,
     /// Versions that were taken back, each with an input that it fails.
@@ -98,43 +97,51 @@ impl Judge<'_> {
         found: &Found,
     ) -> Result<SqueezeReport> {
         let language = entry.language(self.languages)?;
-        let (mut best, fresh) = (Arc::clone(&found.best), found.passed);
+        let (mut best, mut plain) = (Arc::clone(&found.best), &*found.best.code);
         let mut report = found.report.clone().unwrap_or(given);
         let packed =
             if options.by == Measure::Chars { idioms.packed(&best.code) } else { Vec::new() };
-        let sources = [&best.code, &best.lineage().last().unwrap_or(&best).code];
-        let sources = sources.into_iter().chain(&found.named).map(String::as_str).collect_vec();
+        let first = &*found.best.lineage().last().unwrap_or(&found.best).code;
+        let sources =
+            [plain, first].into_iter().chain(found.named.iter().map(|it| &*it.0)).collect_vec();
         let compressed = self.compressed(idioms, &sources, found.due)?;
-        let packed = packed.into_iter().map(|(name, code)| (name, code.into_bytes()));
+        let packed = packed.into_iter().map(|(name, code)| (name, code.into_bytes(), plain));
         let size = |code: &[u8]| {
             str::from_utf8(code).map_or(code.len(), |it| super::measured(options.by, it, language))
         };
-        let packed = packed.chain(compressed).map(|(name, code)| (size(&code), name, code));
+        let packed =
+            packed.chain(compressed).map(|(name, code, from)| (size(&code), name, code, from));
         let mut exact = None;
-        for (size, name, code) in
+        for (size, name, code, from) in
             packed.filter(|(size, ..)| *size < best.size).sorted().dedup().collect_vec()
         {
             let made = self.report(&entry.rewritten(code.clone()), lazy, Goal::Check);
             if made.is_accepted() {
                 let shown = (from_bytes(&code), size);
                 (best, report, exact) = (Arc::new(best.heir().then(name, shown)), made, Some(code));
+                plain = from;
                 (options.listener)(News::Step(best.steps[0].clone()));
                 break;
             }
         }
         let is_packed = exact.is_some();
         let lineage = best.lineage().collect_vec();
-        if found.best.base.is_some() && fresh > 0 {
+        let AuditRecord { passed: fresh, inputs } = match &found.named {
+            _ if plain == first => AuditRecord::default(),
+            Some((_, record)) if plain != found.best.code => record.clone(),
+            _ => found.record.clone(),
+        };
+        if fresh > 0 {
             let when = if is_packed { " before it was packed" } else { "" };
-            let like = if found.inputs.is_empty() {
+            let like = if inputs.is_empty() {
                 String::new()
             } else {
-                format!("; among them were made-up inputs in which {}", found.inputs.join("; and "))
+                format!("; among them were made-up inputs in which {}", inputs.join("; and "))
             };
             report
                 .notes
                 .push(format!("the result also passed {}{when}{like}", count(fresh, "fresh case")));
-        } else if found.best.base.is_some()
+        } else if plain != first
             && lazy.get()?.checker.generated_count() == 0
             && !lazy.settings.leeway.convention.wants_source
         {
@@ -150,8 +157,8 @@ impl Judge<'_> {
             by: options.by,
             candidates: found.candidates,
             seconds: found.searched.as_millis() as f64 / 1e3,
-            inputs: found.inputs.clone(),
-            fresh: if found.best.base.is_some() { fresh } else { 0 },
+            inputs,
+            fresh,
         };
         Ok(SqueezeReport { report, squeezed: Some(squeezed) })
     }
