@@ -10,6 +10,7 @@ use itertools::Itertools;
 use regex::Regex;
 
 use super::{Inputs, Random};
+use crate::value::text::pattern;
 use crate::value::{Value, Weight};
 
 /// The share of inputs that have something mentioned, and how often a new one is looked for.
@@ -22,10 +23,6 @@ const LONGEST_SPELLED: usize = 12;
 
 /// The most words that are taken from the cases.
 const MOST_WORDS: usize = 100;
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("a test uses it")
-}
 
 static QUOTED: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r#""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|`[^`]*`|/[^/ \n]+/|\[[\pL ]+\]"#)

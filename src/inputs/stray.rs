@@ -6,15 +6,15 @@ use regex::Regex;
 
 use super::{Random, lines};
 use crate::value::Value;
+use crate::value::text::pattern;
 
-static MINDS: LazyLock<Option<Regex>> = LazyLock::new(|| {
-    Regex::new(r"(?i)abs\b|sign|negative|(<|>=)\s*0(\z|[^.\d])|is(lower|upper)|swapcase|A-Za-z")
-        .ok()
+static MINDS: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?i)abs\b|sign|negative|(<|>=)\s*0(\z|[^.\d])|is(lower|upper)|swapcase|A-Za-z")
 });
 
 /// Whether a source plainly deals with signs or with letter case.
 pub fn minds_strays(source: &str) -> bool {
-    MINDS.as_ref().is_some_and(|it| it.is_match(source))
+    MINDS.is_match(source)
 }
 
 /// `value` with some of its numbers negated, and some of its letters in the other case.

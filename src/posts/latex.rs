@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
+use crate::value::text::pattern;
+
 /// What is kept as it is, and then each command with what takes its place.
 const KEPT: &str = r"(?s)\\begin\{(?:verbatim|lstlisting)\}\n?(?<code>.*?)\\end\{\w+\}|\\verb\|(?<span>[^|]*)\||\\\$|\$\$(?<block>.*?)\$\$|\\\[(?<also>.*?)\\\]|\$(?<formula>[^$]*)\$";
 const COMMANDS: [(&str, &str); 17] = [
@@ -31,10 +33,6 @@ const COMMANDS: [(&str, &str); 17] = [
     (r"\x01", "`"),
     (r"\n{3,}", "\n\n"),
 ];
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("a test uses it")
-}
 
 pub fn title(latex: &str) -> Option<String> {
     let found = pattern(r"plainproblemname:\s*(.+)|\\problemname\{(.+)\}").captures(latex)?;

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::judging::Report;
 use crate::ranking::{Board, ChallengeBoard, Measure};
-use crate::value::text::{count, fence, from_bytes, is_invisible, one_line, visible};
+use crate::value::text::{count, fence, from_bytes, is_invisible, one_line, pattern, visible};
 
 /// Anybody's text, as text: no markup, link, mention or new cell can come of it.
 fn escape(text: &str) -> String {
@@ -45,7 +45,7 @@ fn sentence(called: &str) -> String {
     static CODE: LazyLock<Regex> = LazyLock::new(|| {
         let call = r"(?:function |one list, )(?<call>[^\s(]+(?:\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\))+)";
         let others = r#"`(?<value>.*?)`(?: for |$)|(?<string>"(?:[^"\\]|\\.)*")|returning (?<type>\S*[^\s,])"#;
-        Regex::new(&format!("{call}|{others}")).expect("a test uses it")
+        pattern(&format!("{call}|{others}"))
     });
     let (mut text, mut end) = (String::new(), 0);
     for code in CODE.captures_iter(called).filter_map(|found| found.iter().skip(1).flatten().next())

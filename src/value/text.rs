@@ -2,6 +2,7 @@
 
 use bstr::ByteSlice;
 use itertools::Itertools;
+use regex::Regex;
 
 pub const BOM: &[u8] = "\u{feff}".as_bytes();
 
@@ -11,6 +12,11 @@ pub fn clip(text: &str, limit: usize) -> String {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.to_owned(),
     }
+}
+
+/// A regular expression that is written in the source, where a test meets it.
+pub fn pattern(text: &str) -> Regex {
+    Regex::new(text).expect("it is valid")
 }
 
 /// "1 case", "2 cases".

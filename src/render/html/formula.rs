@@ -8,6 +8,7 @@ use pulldown_cmark::{Event, Tag};
 use regex::Regex;
 
 use crate::league::statement::parse;
+use crate::value::text::pattern;
 
 /// Starts the code span that stands for a formula, and is followed by its number.
 const MARK: char = '\u{f8f0}';
@@ -18,8 +19,7 @@ const MAX_FORMULA: usize = 2000;
 /// Between `\$`, `\(` and `\)`, or `$$` for one on a line of its own.
 static FORMULA: LazyLock<Regex> = LazyLock::new(|| {
     let inner = r"((?:[^\n]|\n[^\n])+?)";
-    Regex::new(&format!(r"\\\${inner}\\\$|\\\({inner}\\\)|\$\${inner}\$\$"))
-        .expect("a test shows one of each")
+    pattern(&format!(r"\\\${inner}\\\$|\\\({inner}\\\)|\$\${inner}\$\$"))
 });
 
 /// The formulas of a statement, in order.
@@ -61,10 +61,8 @@ impl Formulas {
 
 /// A block of `html` with its formulas as MathML. Code is left alone.
 pub fn within_html(html: &str) -> String {
-    static PIECE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?is)<pre\b.*?</pre>|<code\b.*?</code>|<[^>]*>|([^<]+)")
-            .expect("a test uses it")
-    });
+    static PIECE: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"(?is)<pre\b.*?</pre>|<code\b.*?</code>|<[^>]*>|([^<]+)"));
     let unescaped =
         |latex: &str| latex.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&");
     let done = PIECE.replace_all(html, |piece: &regex::Captures| match piece.get(1) {

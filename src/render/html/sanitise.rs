@@ -8,6 +8,7 @@ use itertools::Itertools;
 use regex::Regex;
 
 use super::address;
+use crate::value::text::pattern;
 
 /// What an author may write.
 const WRITTEN: &str = "a b blockquote br code dd del details div dl dt em h1 h2 h3 h4 h5 h6 hr i ins kbd li ol p pre \
@@ -25,8 +26,7 @@ const OPEN_ENDED: &str = "br dd dt hr li p tbody td tfoot th thead tr wbr";
 /// A comment, a tag whose attributes have values or are known to need none, or else a lone `<`.
 static TAG: LazyLock<Regex> = LazyLock::new(|| {
     let attribute = r#"[\w-]+\s*=\s*(?:"[^"<]*"|'[^'<]*'|[^\s<>"']+)|open|border|nowrap|reversed|markdown|compact"#;
-    Regex::new(&format!(r"(?s)<!--.*?-->|<(/?)(\w+)(?:\s+(?:{attribute}))*\s*/?>|<"))
-        .expect("a test uses it")
+    pattern(&format!(r"(?s)<!--.*?-->|<(/?)(\w+)(?:\s+(?:{attribute}))*\s*/?>|<"))
 });
 
 /// The tags that a statement means as HTML. Posts also write `a<b`, `list<int>` and `print <s>`.

@@ -4,11 +4,11 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use itertools::Itertools;
-use regex::Regex;
 use tree_sitter::Parser;
 
 use super::grammar::{Grammar, Syntax, is_among};
 use super::tokens::{self, Class, Token};
+use crate::value::text::pattern;
 
 /// A run of tokens, by their indices.
 pub type Span = Range<usize>;
@@ -299,7 +299,7 @@ impl<'a> Draft<'a> {
             self.tokens.iter().partition(|it| it.class == Class::Variable);
         let texts = others.iter().map(|it| &self.text[it.bytes.clone()]);
         // An escape such as `\n` is no part of the word after it.
-        let words = Regex::new(r"\\.|[\pL_]+").expect("the pattern is right");
+        let words = pattern(r"\\.|[\pL_]+");
         let words = texts.flat_map(|it| words.find_iter(it)).map(|it| it.as_str());
         let taken = words.filter(|it| it.len() == 1).flat_map(str::bytes).collect_vec();
         let letter = |at: &usize| self.text.as_bytes()[*at];

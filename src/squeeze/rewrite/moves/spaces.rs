@@ -9,13 +9,14 @@ use super::Moves;
 use crate::squeeze::rewrite::edit::Cut;
 use crate::squeeze::rewrite::grammar::Grammar;
 use crate::squeeze::rewrite::tokens::Class;
+use crate::value::text::pattern;
 
 /// What may be a comment in a language with no grammar. The cases tell whether it is one.
 static COMMENTS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
     let from_first_mark = ["//.*", "--.*", "#.*", r"(?s)/\*.*?\*/", r"(?s)\{-.*?-\}"];
     let from_last_mark = [r"(?m)//[^/\n]*$", r"(?m)--[^-\n]*$", r"(?m)#[^#\n]*$"];
     let forms = from_first_mark.into_iter().chain(from_last_mark);
-    forms.map(|it| Regex::new(it).expect("it is valid")).collect()
+    forms.map(pattern).collect()
 });
 
 impl Moves<'_, '_> {
