@@ -45,8 +45,8 @@ enum CaseSource {
     Usual,
     /// Those near a telling case, with the source's own numbers and words.
     Near,
-    /// Integers far beyond the wide ones. A fault that is rare among those, such as a float's
-    /// rounding, is common here.
+    /// Integers far beyond the wide ones. They show a loop over too few bits or digits, and a
+    /// float's rounding.
     Huge,
     Earlier,
 }

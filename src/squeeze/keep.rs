@@ -44,6 +44,7 @@ impl Squeezer<'_> {
         !code.is_empty()
             && !code.ends_with('\n')
             && signs.all(|sign| count(code, sign) <= count(&self.given.code, sign))
+            && self.floats.as_ref().is_none_or(|it| it.allows(code))
             && (!is_pinned || entry_after(&parent.entry, edit) == parent.entry)
             && lock(&self.bounds).iter().all(|it| count(code, it) > 0 || count(&parent.code, it) == 0)
             // A real run costs far more than a parse. But golfed C is more than its grammar knows.

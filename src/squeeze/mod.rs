@@ -10,6 +10,7 @@ mod builds;
 mod calibrate;
 mod compress;
 mod explore;
+mod floats;
 mod formulas;
 mod fresh;
 mod from_cases;
@@ -53,6 +54,7 @@ use crate::workspace::Entry;
 use agenda::Agenda;
 use audit::AuditState;
 use builds::Builds;
+use floats::FloatLimit;
 use lopsided::has_one_usual_answer;
 use result::Found;
 use test_order::TestOrder;
@@ -122,6 +124,7 @@ struct Squeezer<'a> {
     longest_turn: Mutex<Duration>,
     /// The numbers that are left alone, since a change to one has passed the suite and been wrong.
     bounds: Mutex<HashSet<String>>,
+    floats: Option<FloatLimit>,
     /// The most that the entry takes on a case of the suite.
     slowest: Duration,
     /// Whether the entry draws on chance, or is judged on its answers together.
@@ -328,14 +331,19 @@ impl<'a> Squeezer<'a> {
             let (random, end) = (Random::new(options.seed, "answers", 0), Instant::now() + time);
             has_one_usual_answer(tester.suite, random, end)
         };
+        let grammar = tester.setup.language.description().squeeze.grammar;
+        let floats = grammar
+            .filter(|_| options.reach == Reach::Wider)
+            .and_then(|it| FloatLimit::of(tester.suite, it, &given.code));
         Ok(Squeezer {
+            floats,
             is_lopsided,
             options,
             start,
             agenda: Mutex::new(Agenda::new(Arc::clone(&given))),
             given,
             contestant,
-            grammar: tester.setup.language.description().squeeze.grammar,
+            grammar,
             idioms,
             slowest: timed_cases.iter().map(|it| it.cost).max().unwrap_or_default(),
             test_order: Mutex::new(TestOrder { timed_cases, runs: Vec::new() }),

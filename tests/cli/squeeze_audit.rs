@@ -54,12 +54,11 @@ fn allow_just(league: &League, id: &str, sources: [&str; 2]) {
 #[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn a_step_that_is_wrong_only_where_chance_seldom_leads_is_taken_back() {
     for (signature, cases, right, [from, to]) in [
-        // With floats, it first goes wrong at 319,804,831.
         (
             "(n: int) -> int",
-            "2 -> 1\n3 -> 7\n6 -> 8\n27 -> 111\n97 -> 118",
-            "f=lambda n:n>1and-~f(n%2*(3*n+1)or n//2)",
-            ["//", "/"],
+            "2 -> 1\n3 -> 2\n6 -> 2\n27 -> 4\n97 -> 3",
+            "lambda n:sum(n>>i&1for i in range(100))",
+            ["100", "40"],
         ),
         (
             "(s: string) -> string",
@@ -114,4 +113,19 @@ fn where_a_yes_is_rare_no_condition_is_dropped() {
     let made = down_to(&league, ("sides", "a.js"), entry, 36);
     assert_has(&made["squeezed"]["source"], "2100840");
     assert!(notes(&made).contains("nearly all made-up inputs have one answer"), "{made}");
+}
+
+#[test]
+fn a_float_takes_the_place_of_an_exact_integer_only_where_the_inputs_are_bounded() {
+    // The loop is too slow for the inputs on which the division rounds.
+    let exact = "lambda n:sum(6*i*i for i in range(n+1))//6";
+    let rounding = &exact.replace("//", "/");
+    for (settings, result) in [("", exact), ("[inputs]\nn = { from = 0, to = 99 }", rounding)] {
+        let league = League::new();
+        league.pasted("squares", "(n: int) -> int", settings, "1 -> 1\n2 -> 5\n10 -> 385");
+        allow_just(&league, "squares", [exact, rounding]);
+        let made =
+            league.write("a.py", exact).json(&["squeeze", "a.py", "-c", "squares", "--time", "2s"]);
+        assert_eq!(source(&made), result);
+    }
 }
