@@ -238,6 +238,7 @@ fn attempted(league: &League, challenge: &str, file: &str, code: &str) -> String
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn the_link_in_a_post_runs_the_examples() {
     let league = league();
     league.pasted(

@@ -64,6 +64,7 @@ fn a_child_that_ends_keeps_no_shell_from_starting_the_next() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn functions_that_misbehave() {
     small_league().expect("scale", &[
         ("js", "(a,n)=>(console.log('value [ ]'),console.error(1),a.map(x=>x*n))", "accepted"),

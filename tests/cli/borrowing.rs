@@ -27,6 +27,7 @@ const BORROWERS: [(&str, &str); 10] = [
 ];
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn no_route_leads_to_another_program() {
     let rows = |expected| BORROWERS.map(|(extension, code)| (extension, code, expected));
     counting("exec = true").expect("count", &rows("accepted"));

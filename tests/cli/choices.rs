@@ -6,6 +6,7 @@ const SORT: &str = "[3, 1, 2] -> [1, 2, 3]\n[10, -1, 9, 9] -> [-1, 9, 9, 10]\n[]
 const FLIP: &str = "aé b -> b éa\nGolf -> floG\n\"\" -> \"\"";
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn a_list_may_be_spread_changed_in_place_or_returned_as_text() {
     let league = League::new();
     league.pasted("sort", "(xs: list<int>) -> list<int>", "", SORT).expect_twins(
@@ -87,6 +88,7 @@ fn a_grid_may_end_in_a_newline() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn none_may_be_a_throw_or_a_value_that_is_no_answer() {
     let league = League::new();
     let cases = "[4, 5], 4 -> 0\n[4, 5], 7 -> null\n[4, 5], 5 -> 1\n[], 1 -> null";
@@ -157,6 +159,7 @@ fn the_value_for_none_holds_for_the_cases_before_it() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn javascript_may_be_written_for_a_shell() {
     let league = League::new();
     league

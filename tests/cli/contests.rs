@@ -32,6 +32,7 @@ fn timed(league: &League, times: &str) {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn no_marker_is_published_until_the_contest_closes() {
     let league = League::new();
     league

@@ -6,6 +6,7 @@ const DECISION: &str = "convention = 'decision-problem'";
 const SEQUENCE: &str = "convention = 'sequence'";
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn a_decision_is_given_in_one_way_throughout() {
     let league = League::new();
     let cases = "Truthy:\n3\n6\n12\n\nFalsy:\n1\n5\n7";
@@ -46,6 +47,7 @@ fn a_decision_is_given_in_one_way_throughout() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn a_sequence_may_be_given_by_term_by_list_or_for_ever() {
     let league = League::new();
     league.pasted("odd", "(n: int) -> int", SEQUENCE, "5 -> 9\n2 -> 3\n3 -> 5\n11 -> 21");

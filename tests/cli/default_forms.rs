@@ -32,6 +32,7 @@ fn a_list_as_text_may_be_a_bare_number() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn a_function_may_read_stdin() {
     let league = refusing(SHOUT, "input=stdin");
     let rows = [

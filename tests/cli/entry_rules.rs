@@ -46,6 +46,7 @@ fn dice(repeat: usize) -> League {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn overall_rules_see_every_repeated_call() {
     dice(300).expect(
         "die",

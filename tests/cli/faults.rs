@@ -93,6 +93,7 @@ fn each_works_in_a_text_challenge() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn a_tiny_temporary_folder_is_no_entrys_fault() {
     let league = small_league();
     let check = |options: &str, file: &str, code: &str| {

@@ -61,6 +61,7 @@ fn javascript() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn ruby() {
     with_twins(
         "scale",
@@ -114,6 +115,7 @@ fn python() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn rust() {
     with_twins(
         "scale",
@@ -173,6 +175,7 @@ fn grids() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn answers_are_liberal_in_form_and_strict_in_value() {
     let league = small_league();
     league.expect(
@@ -241,6 +244,7 @@ fn answers_are_liberal_in_form_and_strict_in_value() {
 
 /// Wherever the helper stands, and whatever it calls its parameters, it is right in both twins.
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn a_right_helper_does_not_save_a_wrong_entry() {
     with_twins(
         "minus",
@@ -348,6 +352,7 @@ fn a_lone_list_and_other_habits() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn compile_errors_point_at_the_golfers_own_text() {
     small_league().expect(
         "minus",
@@ -370,6 +375,7 @@ fn compile_errors_point_at_the_golfers_own_text() {
 /// Each fenced block in the page that names a language is an entry to `scale`. A comment before it
 /// may give its expectation.
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn the_examples_in_the_docs_hold() {
     let page = std::fs::read_to_string(repository().join("docs/entries.md")).unwrap();
     let parts: Vec<&str> = page.split("```").collect();

@@ -45,6 +45,7 @@ fn c_takes_old_style_definitions() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn c_takes_arrays_with_a_length_and_strings() {
     let league = small_league();
     league.expect_twins(

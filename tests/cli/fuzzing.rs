@@ -133,6 +133,7 @@ fn shrinking_keeps_the_verdict() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn a_saved_counterexample_demotes_what_it_breaks() {
     let league = means(0);
     for (author, keep) in [("whole", "99"), ("cut", "2"), ("also-cut", "+2")] {
@@ -169,6 +170,7 @@ fn fuzz_does_not_blame_an_entry_for_a_shape_that_the_cases_let_through() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn bundled_wrong_entries_shrink_to_their_smallest_inputs() {
     let league = League::bundled(&["cases"]);
     for (entry, input) in [

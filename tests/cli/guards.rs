@@ -203,6 +203,7 @@ fn no_connection_can_be_opened() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn other_processes_are_out_of_reach() {
     let league = League::new();
     // It lets anyone trace it, so that only the sandbox stands in the way, and ends with its stdin.
@@ -259,6 +260,7 @@ exit(os.waitstatus_to_exitcode(os.waitpid(pid,0)[1]))";
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn an_ordinary_user_is_contained_like_root() {
     let league = League::new();
     guarded(&league)
@@ -290,6 +292,7 @@ fn an_ordinary_user_is_contained_like_root() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn doctor_finds_out_by_trying() {
     let league = League::new();
     let in_force = |findings: serde_json::Value| {

@@ -168,6 +168,7 @@ fn a_toolchain_behind_a_wrapper_leaves_no_stale_pass() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn a_version_command_is_contained_and_has_a_time_limit() {
     let league = wrapped("version = ['sh', '-c', 'echo 1 > $0 || echo kept out', 'MARK']");
     let settings = std::fs::read_to_string(league.root.join("judge.toml")).unwrap();

@@ -28,6 +28,7 @@ const PRYING: [(&str, &str); 21] = [
 ];
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn a_lean_start_prints_what_an_ordinary_one_does() {
     let league = League::new();
     // With a command of its own, a folder has no lean start.

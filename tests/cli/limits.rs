@@ -25,6 +25,7 @@ fn bounded(tight: &str, loose: &str, table: &[(&str, String, &str)]) {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn time() {
     let children = "for _ in range(5):\n if os.fork()<1:spin(.25);os._exit(0)\n";
     bounded(
@@ -81,6 +82,7 @@ fn a_run_that_is_kept_from_the_processor_is_not_blamed() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn memory() {
     let forks = "import os,time\nfor _ in range(4):\n if os.fork()<1:a=b'x'*(60<<20);time.sleep(3);os._exit(0)\n";
     bounded("memory = '128MiB'", "memory = '2GiB'", &[
@@ -210,6 +212,7 @@ fn nothing_outlives_its_run() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn only_memory_that_the_entry_holds_is_held_against_it() {
     let league = League::new();
     league.write("judge.toml", "[languages.perl]\nextensions = ['pl']\nrun = ['perl', '{source}']");

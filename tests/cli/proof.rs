@@ -50,6 +50,7 @@ fn many_shapes_are_not_many_throws_of_the_dice() {
 
 /// It fails once, on the seventh call that any process of it serves, and never again.
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn a_wrong_answer_is_not_forgiven_under_another_shape_or_in_another_process() {
     let league = adding(3, 30);
     let counts =

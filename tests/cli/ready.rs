@@ -14,6 +14,7 @@ fn conforms(names: &str) {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn the_light_languages_pass_the_conformance_suite() {
     conforms("c perl lua bash awk sed brainfuck");
 }
@@ -88,6 +89,7 @@ fn a_quine_cannot_read_its_source() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn slow_endless_output_is_not_held_in_a_buffer() {
     let league = League::new();
     league

@@ -51,6 +51,7 @@ fn a_function_faces_all_of_few_inputs() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn each_program_may_be_in_any_language_that_takes_functions() {
     for (extension, reference, generate, check) in [
         ("js", "n=>n*2", "(s,z)=>[s%900+1]", "(n,a)=>a==n*2||'not twice'"),

@@ -132,6 +132,7 @@ const SPIN: &str =
     "import time\ndef spin(s):\n t=time.process_time()\n while time.process_time()-t<s:0\n";
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn the_default_shape_always_gets_the_full_time() {
     let league = League::new();
     league.typed(

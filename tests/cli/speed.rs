@@ -116,6 +116,7 @@ const TELLS_WARM: [(&str, &str); 3] = [
 ];
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn runs_are_warm_but_a_fresh_process_confirms_a_rejection_and_a_submission() {
     let league = echoes();
     league.text("later", "", "", "");

@@ -91,6 +91,7 @@ pub fn league() -> League {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn a_plain_function_or_program_gets_short_in_each_language_with_a_sifter() {
     let league = league();
     league.write("n.rb.toml", "flags = '-pl'");
@@ -188,6 +189,7 @@ fn it_keeps_to_a_pinned_shape_and_to_the_source_rules() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn a_candidate_that_hangs_crashes_or_spoils_its_process_affects_no_other() {
     for (language, file, code, size, idioms) in [
         (

@@ -61,6 +61,7 @@ fn run_some(languages: &[(&str, &str)], step: usize) {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn the_starters_of_two_languages_run_for_every_type() {
     run_all(&[("javascript", "js"), ("perl", "pl")]);
 }

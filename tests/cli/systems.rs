@@ -23,6 +23,7 @@ fn markdown_turns_no_name_into_a_mention_or_a_mail_link() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn the_oldest_landlock_takes_every_kind_of_entry() {
     let league = small_league();
     for (file, code) in [
@@ -46,6 +47,7 @@ fn the_oldest_landlock_takes_every_kind_of_entry() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn node_keeps_within_a_hard_limit_on_the_stack() {
     let league = small_league();
     let check =
@@ -56,6 +58,7 @@ fn node_keeps_within_a_hard_limit_on_the_stack() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn young_garbage_is_not_held_against_node() {
     let league = small_league();
     league.write("judge.toml", "limits.memory = '160MiB'");
@@ -64,6 +67,7 @@ fn young_garbage_is_not_held_against_node() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn python_recurses_deeply_through_c_unless_its_version_cannot() {
     let league = small_league();
     let version = league.json(&["doctor"])["toolchains"][3]["version"].take().to_string();

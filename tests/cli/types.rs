@@ -62,6 +62,7 @@ fn sets() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn maps() {
     let league = League::new();
     league.typed(

@@ -159,6 +159,7 @@ fn a_runtime_with_a_heap_of_its_own_runs_out_of_memory_too() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn garbage_from_an_earlier_call_is_not_charged_to_a_later_one() {
     let league = League::new();
     league
@@ -235,6 +236,7 @@ fn a_shell_cannot_read_its_own_command() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn a_toolchain_that_fails_its_own_sample_is_blamed_and_doctor_says_so() {
     let league = league();
     league.write("a.c", "main(){puts(\"ok\");}").write("b.c", "main(){");
@@ -251,6 +253,7 @@ fn a_toolchain_that_fails_its_own_sample_is_blamed_and_doctor_says_so() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn a_tool_that_is_not_installed_is_no_entrys_fault() {
     let league = league();
     league.write("judge.toml", "[languages.bash]\ntools = ['rev', 'absent']").expect(

@@ -173,6 +173,7 @@ fn a_broken_or_half_made_challenge_is_not_misreported() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn secret_cases_count_from_the_close_or_else_at_once_and_are_never_spelled_out() {
     let league = doubling();
     league.write(

@@ -246,6 +246,7 @@ fn an_entry_can_neither_read_the_servers_data_nor_reach_it() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn a_contest_opens_and_closes_with_no_restart_and_no_change_of_a_file() {
     let league = doubling();
     league.write("solutions/double/ann.js", "n=>n*2//zzsource").run(&["board"]);

@@ -249,6 +249,7 @@ fn golf(has_codemirror: bool) {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn a_golfer_plays_with_codemirror() {
     golf(true);
 }
@@ -325,6 +326,7 @@ fn a_newcomer_waits_for_the_opening_and_gets_a_first_pass() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn an_organiser_runs_a_contest() {
     let league = doubling();
     league

@@ -34,6 +34,7 @@ fn markers(caller: &Caller, guesses: &BTreeSet<String>) -> (String, BTreeSet<Str
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn nobody_sees_a_marker_that_is_not_theirs_to_see() {
     let league = League::new();
     league

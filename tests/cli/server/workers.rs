@@ -78,6 +78,7 @@ fn taken(worker: &Daemon) -> usize {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn a_job_outlives_its_worker_and_the_server_runs_no_entry() {
     let (postgres, league, copy) = (Postgres::start(), doubling(), doubling());
     league.write("solutions/double/Old.js", "n=>n+n");
