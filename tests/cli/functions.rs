@@ -48,6 +48,8 @@ fn c_takes_old_style_definitions() {
 #[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn c_takes_arrays_with_a_length_and_strings() {
     let league = small_league();
+    // A wrong entry that takes an address for a length runs until its time is up.
+    league.write("judge.toml", "[limits]\ntime = '1s'");
     league.expect_twins(
         "scale",
         &[
