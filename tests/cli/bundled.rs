@@ -2,13 +2,21 @@
 
 use std::collections::BTreeSet;
 
+use walkdir::WalkDir;
+
 use crate::support::League;
 
-#[test]
-#[ignore = "slow: run it with `scripts/test -- --ignored`"]
-fn every_entry_is_accepted_warm_and_cold_alike() {
+/// Judges the entries that are, or are not, for node, Python or Ruby. Gives their languages.
+fn accepted_warm_and_cold(is_sifted: bool, count: usize) -> BTreeSet<String> {
     let league = League::bundled(&["cases", "solutions"]);
-    league.run(&["check", "solutions"]).says(0, &["67 of 67"]);
+    for file in WalkDir::new(league.root.join("solutions")).min_depth(2) {
+        let path = file.unwrap().into_path();
+        let extension = path.extension().unwrap().to_str().unwrap();
+        if ["js", "py", "rb"].contains(&extension) != is_sifted {
+            std::fs::remove_file(path).unwrap();
+        }
+    }
+    league.run(&["check", "solutions"]).says(0, &[&format!("{count} of {count}")]);
     // A board starts a process for each call, so it gets only the fixed cases here.
     let board = league.write("judge.toml", "generated = 0").json(&["board"]);
     assert_eq!(board["challenges"].as_array().unwrap().len(), 9);
@@ -16,11 +24,23 @@ fn every_entry_is_accepted_warm_and_cold_alike() {
     for challenge in board["challenges"].as_array().unwrap() {
         assert_eq!(challenge["rejected"], serde_json::json!([]));
         let rows = challenge["ranking"].as_array().unwrap();
-        let languages: BTreeSet<_> = rows.iter().map(|row| row["language"].as_str()).collect();
-        assert!(languages.len() >= 4, "{}", challenge["id"]);
+        let languages: BTreeSet<_> = rows.iter().map(|row| row["language"].to_string()).collect();
+        assert!(languages.len() >= if is_sifted { 3 } else { 1 }, "{}", challenge["id"]);
         all.extend(languages);
     }
-    assert_eq!(all.len(), 15);
+    all
+}
+
+#[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
+fn every_entry_for_node_python_or_ruby_is_accepted_warm_and_cold_alike() {
+    assert_eq!(accepted_warm_and_cold(true, 42).len(), 3);
+}
+
+#[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
+fn the_other_entries_are_accepted_warm_and_cold_alike() {
+    assert_eq!(accepted_warm_and_cold(false, 25).len(), 12);
 }
 
 #[test]
