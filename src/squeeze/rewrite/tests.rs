@@ -273,3 +273,13 @@ fn a_cautious_edit_neither_drops_a_condition_nor_regroups_one() {
         assert!(all.contains(&left.to_owned()) && !kept.contains(&left.to_owned()), "{left}");
     }
 }
+
+#[test]
+fn a_name_that_is_bound_in_brackets_leaves_its_value_there() {
+    let (source, idioms) = ("lambda a:(q:=a*3)!=6>q", idioms("python"));
+    let edits = propose(&Draft::new(source, Some(Grammar::Python)), &idioms, Odds::Known);
+    let inlined = edits.iter().filter(|it| it.trick == "inline a name");
+    let made = inlined.map(|it| apply(source, &[it])).collect_vec();
+    assert!(made.contains(&"lambda a:(a*3)!=6>a*3".to_owned()), "{made:?}");
+    assert!(!made.iter().any(|it| it.contains("()")), "{made:?}");
+}

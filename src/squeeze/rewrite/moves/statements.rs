@@ -21,8 +21,9 @@ impl<'d> Moves<'d, '_> {
             it.span == node.span || it.children.len() == 1 && it.span.len() <= node.span.len() + 2
         });
         let is_item = |it: &Node| {
-            self.is_item(it)
-                || it.span.len() > 2 && draft.word(it.span.start.wrapping_sub(1)) == "("
+            let is_argument = draft.word(it.span.start.wrapping_sub(1)) == "("
+                && draft.parent(it).is_some_and(|it| !it.kind.starts_with("parenthesized"));
+            self.is_item(it) || it.span.len() > 2 && is_argument
         };
         alone.filter(|it| it.is_statement || is_item(it)).find(|it| it.parent.is_some())
     }
