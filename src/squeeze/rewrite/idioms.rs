@@ -37,6 +37,9 @@ pub(super) struct Idiom {
     pub after: String,
     /// How to call `before` and `after`, for an idiom that changes the entry's shape.
     pub calls: Option<[String; 2]>,
+    /// Whether it keeps the meaning of the code, or else plainly breaks it.
+    #[serde(default)]
+    pub safe: bool,
 }
 
 impl<'de> Deserialize<'de> for Pattern {
@@ -89,12 +92,6 @@ impl Idioms {
 }
 
 impl Idiom {
-    /// Whether it leaves out some of the code that it matches, other than a name.
-    pub fn drops_a_part(&self) -> bool {
-        let mut parts = self.from.holes().filter(|it| !('W'..='Z').contains(it));
-        parts.any(|letter| !self.to.holes().contains(&letter))
-    }
-
     pub fn check(&self, grammar: Option<super::Grammar>) -> Result<(), String> {
         let mut used = self.within.iter().flatten().chain([&self.to]).flat_map(Pattern::holes);
         if let Some(letter) = used.find(|letter| !self.from.holes().contains(letter)) {

@@ -255,13 +255,23 @@ fn a_variable_that_a_string_or_a_keyword_may_mean_keeps_its_letter() {
 
 #[test]
 fn a_cautious_edit_neither_drops_a_condition_nor_regroups_one() {
-    let idioms = idioms("ruby");
-    for (source, taken, left) in [
-        ("->a,b{(a>1)&&(a<9||b)}", "->a,b{a>1&&(a<9||b)}", "->a,b{(a>1)&&a<9||b}"),
-        ("f=->a,b{a>1&&b>2}", "->a,b{a>1&&b>2}", "f=->a,b{a>1}"),
-        ("f=->a,b{a>1?b:a<0}", "->a,b{a>1?b:a<0}", "f=->a,b{a>1&&b}"),
+    let (python, ruby) = (("python", Grammar::Python), ("ruby", Grammar::Ruby));
+    for ((language, grammar), source, taken, left) in [
+        (ruby, "->a,b{(a>1)&&(a<9||b)}", "->a,b{a>1&&(a<9||b)}", "->a,b{(a>1)&&a<9||b}"),
+        (ruby, "f=->a,b{a>1&&b>2}", "->a,b{a>1&&b>2}", "f=->a,b{a>1}"),
+        (ruby, "f=->a,b{a>1?b:a<0}", "->a,b{a>1?b:a<0}", "f=->a,b{a>1&&b}"),
+        (ruby, "->a{return 0 if a;a.first}", "->a{return 0 if a;a[0]}", "->a{0 if a;a.first}"),
+        (python, "f=lambda a,b:a and b", "lambda a,b:a and b", "f=lambda a,b:a<b"),
+        (python, "f=lambda a,b:a-b<9", "lambda a,b:a-b<9", "f=lambda a,b:b-a<9"),
+        (python, "lambda a,b:a*b+1>a+1", "lambda a,b:a*b+1>-~a", "lambda a,b:a*-~b>a+1"),
+        (
+            python,
+            "f=lambda a:max(q:=a*3,1,a)+q",
+            "lambda a:max(q:=a*3,1,a)+q",
+            "f=lambda a:max(1,a)+a*3",
+        ),
     ] {
-        let draft = Draft::new(source, Some(Grammar::Ruby));
+        let (draft, idioms) = (Draft::new(source, Some(grammar)), idioms(language));
         let (mut all, mut kept) = (Vec::new(), Vec::new());
         for odds in [Odds::Known, Odds::Guess, Odds::Wild] {
             let mut edits = propose(&draft, &idioms, odds);
