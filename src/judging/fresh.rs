@@ -82,7 +82,7 @@ fn is_slow(error: &anyhow::Error) -> bool {
 }
 
 /// The rules that the `known` cases suggest, under any that the user has asked for.
-pub fn inferred(checker: &Checker, known: &[Arc<Case>], width: Width) -> Inputs {
+fn inferred(checker: &Checker, known: &[Arc<Case>], width: Width) -> Inputs {
     let shown = known.iter().filter(|case| !case.secret).take(SHOWING).map(|it| &it.input[..]);
     let inputs = Inputs::infer(&checker.challenge.signature, &shown.collect_vec(), width);
     checker.asked_inputs().map_or(inputs.clone(), |asked| inputs.overridden_by(asked))

@@ -1,4 +1,4 @@
-//! Keeps floats out of an entry whose integers are exact, and may be huge.
+//! Keeps floats out of an entry whose integers are exact.
 //!
 //! A float is exact up to 53 bits, which a product soon passes. An entry with a loop is too slow for
 //! such inputs, so no fresh case would show that its short formula rounds.
@@ -6,47 +6,54 @@
 use regex::Regex;
 
 use super::rewrite::Grammar;
-use crate::inputs::Width;
-use crate::judging::Suite;
-use crate::judging::fresh::inferred;
 use crate::value::text::pattern;
 
-/// What makes a float, and how often the entry has that.
-pub struct FloatLimit {
-    signs: Regex,
-    most: usize,
+/// What the patterns match only so as to pass over it.
+const HARMLESS: [&str; 3] = ["//", "int(input", "gets.to_i"];
+
+/// What makes a float, and what turns one into an integer.
+pub struct FloatSigns {
+    making: Regex,
+    ending: Regex,
 }
 
-impl FloatLimit {
-    /// Nothing if the language's integers or the challenge's inputs are bounded.
-    pub fn of(suite: &Suite, grammar: Grammar, entry: &str) -> Option<Self> {
-        let signs = grammar.float_signs()?;
-        let rules = |width| inferred(&suite.checker, &suite.cases, width).written();
-        let is_open = !suite.checker.helpers.fixed_only
-            && suite.checker.challenge.inputs.is_none()
-            && rules(Width::Wide) != rules(Width::Widest);
-        is_open.then(|| Self::new(signs, entry))
+impl FloatSigns {
+    /// Nothing unless the language's integers are exact at any size.
+    pub fn of(grammar: Grammar) -> Option<Self> {
+        let making = match grammar {
+            Grammar::Python => r"/+|[0-9]\.[0-9]*|\.[0-9]|[0-9]e-?[0-9]|\*\*-|sqrt",
+            Grammar::Ruby => r"[0-9]\.[0-9]|[0-9]e-?[0-9]|fdiv|to_f|sqrt",
+            Grammar::JavaScript | Grammar::Rust | Grammar::C => return None,
+        };
+        let ending =
+            pattern(r"\b(int|round|floor|ceil)\((input)?|(gets)?\.(to_i|round|floor|ceil)\b");
+        Some(FloatSigns { making: pattern(making), ending })
     }
 
-    fn new(signs: &str, entry: &str) -> Self {
-        let signs = pattern(signs);
-        FloatLimit { most: signs.find_iter(entry).count(), signs }
-    }
-
-    pub fn allows(&self, code: &str) -> bool {
-        self.signs.find_iter(code).nth(self.most).is_none()
+    /// Whether `new` makes a float that `old` does not, or keeps one that `old` turns into an integer.
+    pub fn have_spread(&self, old: &str, new: &str) -> bool {
+        let count = |signs: &Regex, code| {
+            signs.find_iter(code).filter(|it| !HARMLESS.contains(&it.as_str())).count()
+        };
+        let [before, after] = [old, new].map(|it| count(&self.making, it));
+        after > before
+            || after > 0 && after + count(&self.ending, old) > before + count(&self.ending, new)
     }
 }
 
 #[test]
-fn a_version_may_keep_the_entrys_floats_and_bring_in_none() {
-    for (grammar, entry, allowed, refused) in [
-        (Grammar::Python, "n*n//6", "n//2//3 n**2", "n/6 n//2/3 n//6. n*.5 n%1e9 n*6**-1"),
-        (Grammar::Python, "n**0.5//1", "n**.5", "n**.5/1"),
+fn a_version_may_keep_the_floats_that_there_are_and_spread_none() {
+    for (grammar, old, allowed, refused) in [
+        (Grammar::Python, "int(n)//6", "n//2//3 n**2", "n/6 n//2/3 n//6. n*.5 n%1e9 n*6**-1"),
+        (Grammar::Python, "n**0.5//2//3", "n**.5", "n**.5/2//3"),
+        (Grammar::Python, "n/2//3", "n/6", "n/2/3"),
+        (Grammar::Python, "n%int(1e3)", "n%1000", "n%1e3"),
+        (Grammar::Python, "n:int=int(input())**.5", "n**.5", "n**.5/2"),
+        (Grammar::Ruby, "n%1e3.to_i", "n%1000", "n%1e3"),
         (Grammar::Ruby, "(1..n).sum/6", "[*0...n] n/2/3 9.times", "n*0.5 n%1e9 n.fdiv(6) n.to_f"),
     ] {
-        let limit = FloatLimit::new(grammar.float_signs().unwrap(), entry);
-        allowed.split(' ').for_each(|code| assert!(limit.allows(code), "{code}"));
-        refused.split(' ').for_each(|code| assert!(!limit.allows(code), "{code}"));
+        let signs = FloatSigns::of(grammar).unwrap();
+        allowed.split(' ').for_each(|new| assert!(!signs.have_spread(old, new), "{new}"));
+        refused.split(' ').for_each(|new| assert!(signs.have_spread(old, new), "{new}"));
     }
 }

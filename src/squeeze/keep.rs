@@ -40,11 +40,12 @@ impl Squeezer<'_> {
         };
         let mut signs = self.tester.setup.language.description().signs.chance.iter();
         let is_pinned = parent.shape.calling.function().entry.is_some();
+        let best = parent.base.as_deref().unwrap_or(parent);
         let is_spelled = |code| Draft::new(code, self.grammar).is_well_formed;
         !code.is_empty()
             && !code.ends_with('\n')
             && signs.all(|sign| count(code, sign) <= count(&self.given.code, sign))
-            && self.floats.as_ref().is_none_or(|it| it.allows(code))
+            && self.floats.as_ref().is_none_or(|it| !it.have_spread(&best.code, code))
             && (!is_pinned || entry_after(&parent.entry, edit) == parent.entry)
             && lock(&self.bounds).iter().all(|it| count(code, it) > 0 || count(&parent.code, it) == 0)
             // A real run costs far more than a parse. But golfed C is more than its grammar knows.

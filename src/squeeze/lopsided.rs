@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use itertools::Itertools;
 
-use crate::inputs::{Inputs, Random};
+use crate::inputs::Random;
 use crate::judging::Suite;
 use crate::value::fingerprint;
 
@@ -22,12 +22,6 @@ const RARE: f64 = 0.04;
 /// Whether it is so for the generated cases, or else for inputs that are drawn until `end`.
 pub fn has_one_usual_answer(suite: &Suite, mut random: Random, end: Instant) -> bool {
     let checker = &suite.checker;
-    // A result meets every input of so few.
-    if checker.helpers.fixed_only
-        || checker.challenge.inputs.as_ref().and_then(Inputs::list).is_some()
-    {
-        return false;
-    }
     let generated = suite.cases.iter().filter(|it| it.place.is_none() && checker.has_generator());
     let mut answers = generated.filter_map(|it| it.answer.as_ref().map(fingerprint)).collect_vec();
     if let Some(inputs) = checker.inputs().filter(|_| !checker.has_generator()) {

@@ -37,7 +37,7 @@ pub use result::{SqueezeReport, Squeezed};
 pub use version::Step;
 
 use crate::cache::Cache;
-use crate::inputs::Random;
+use crate::inputs::{Inputs, Random};
 use crate::judging::explain::{self, Meant};
 use crate::judging::find::Search;
 use crate::judging::fresh::Reach;
@@ -48,13 +48,13 @@ use crate::pool::lock;
 use crate::runner::{Contestant, Prebuilt, Setup, Sifter};
 use crate::sandbox::Cancel;
 use crate::squeeze::rewrite::{Grammar, Idioms};
-use crate::value::Value;
 use crate::value::text::{clip, from_bytes};
+use crate::value::{Type, Value};
 use crate::workspace::Entry;
 use agenda::Agenda;
 use audit::AuditState;
 use builds::Builds;
-use floats::FloatLimit;
+use floats::FloatSigns;
 use lopsided::has_one_usual_answer;
 use result::Found;
 use test_order::TestOrder;
@@ -124,7 +124,8 @@ struct Squeezer<'a> {
     longest_turn: Mutex<Duration>,
     /// The numbers that are left alone, since a change to one has passed the suite and been wrong.
     bounds: Mutex<HashSet<String>>,
-    floats: Option<FloatLimit>,
+    /// What shows a float, if a candidate may bring in none.
+    floats: Option<FloatSigns>,
     /// The most that the entry takes on a case of the suite.
     slowest: Duration,
     /// Whether the entry draws on chance, or is judged on its answers together.
@@ -327,16 +328,18 @@ impl<'a> Squeezer<'a> {
         }
         let (given, is_chancy) =
             (Arc::new(given), contestant.names_chance() || checker.has_overall_rules());
-        let is_lopsided = options.reach == Reach::Wider && {
+        // Of few inputs, a result meets every one.
+        let is_sampled = options.reach == Reach::Wider
+            && !checker.helpers.fixed_only
+            && checker.challenge.inputs.as_ref().and_then(Inputs::list).is_none();
+        let is_lopsided = is_sampled && {
             let (random, end) = (Random::new(options.seed, "answers", 0), Instant::now() + time);
             has_one_usual_answer(tester.suite, random, end)
         };
         let grammar = tester.setup.language.description().squeeze.grammar;
-        let floats = grammar
-            .filter(|_| options.reach == Reach::Wider)
-            .and_then(|it| FloatLimit::of(tester.suite, it, &given.code));
+        let is_exact = !checker.challenge.signature.answer.holds(&Type::Float);
         Ok(Squeezer {
-            floats,
+            floats: grammar.filter(|_| is_sampled && is_exact).and_then(FloatSigns::of),
             is_lopsided,
             options,
             start,

@@ -57,8 +57,8 @@ fn a_step_that_is_wrong_only_where_chance_seldom_leads_is_taken_back() {
         (
             "(n: int) -> int",
             "2 -> 1\n3 -> 2\n6 -> 2\n27 -> 4\n97 -> 3",
-            "lambda n:sum(n>>i&1for i in range(100))",
-            ["100", "40"],
+            "lambda n:sum(n>>i&1for i in range(400))",
+            ["400", "40"],
         ),
         (
             "(s: string) -> string",
@@ -116,11 +116,15 @@ fn where_a_yes_is_rare_no_condition_is_dropped() {
 }
 
 #[test]
-fn a_float_takes_the_place_of_an_exact_integer_only_where_the_inputs_are_bounded() {
+fn a_float_takes_the_place_of_an_exact_integer_only_where_every_input_is_met() {
     // The loop is too slow for the inputs on which the division rounds.
     let exact = "lambda n:sum(6*i*i for i in range(n+1))//6";
     let rounding = &exact.replace("//", "/");
-    for (settings, result) in [("", exact), ("[inputs]\nn = { from = 0, to = 99 }", rounding)] {
+    for (settings, result) in [
+        ("", exact),
+        ("[inputs]\nn = { from = 0, to = 9999 }", exact),
+        ("[inputs]\nn = { from = 0, to = 99 }", rounding),
+    ] {
         let league = League::new();
         league.pasted("squares", "(n: int) -> int", settings, "1 -> 1\n2 -> 5\n10 -> 385");
         allow_just(&league, "squares", [exact, rounding]);

@@ -30,15 +30,6 @@ impl Grammar {
         self.syntax().watch != SIFTED
     }
 
-    /// A regular expression for what makes a float, if the language's integers are exact at any size.
-    pub fn float_signs(self) -> Option<&'static str> {
-        match self {
-            Grammar::Python => Some(r"[^/]/[^/]|[0-9]\.|\.[0-9]|[0-9]e-?[0-9]|\*\*-"),
-            Grammar::Ruby => Some(r"[0-9]\.[0-9]|[0-9]e-?[0-9]|fdiv|to_f"),
-            Grammar::JavaScript | Grammar::Rust | Grammar::C => None,
-        }
-    }
-
     pub(super) fn syntax(self) -> &'static Syntax {
         match self {
             Grammar::JavaScript => &JAVASCRIPT,
