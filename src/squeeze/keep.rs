@@ -17,7 +17,7 @@ use crate::judging::proof::{Prover, Shortcuts};
 use crate::pool::lock;
 use crate::runner::{Contestant, Sample, Setup};
 use crate::shape::Shape;
-use crate::squeeze::rewrite::{Draft, Edit, Grammar, apply};
+use crate::squeeze::rewrite::{Draft, Edit, Grammar, apply, spreads_floats};
 
 /// How many times the entry's own time on the suite a result may take, and how much more than that.
 const SLOWER: u32 = 3;
@@ -40,20 +40,24 @@ impl Squeezer<'_> {
         };
         let mut signs = self.tester.setup.language.description().signs.chance.iter();
         let is_pinned = parent.shape.calling.function().entry.is_some();
-        let best = parent.base.as_deref().unwrap_or(parent);
         let is_spelled = |code| Draft::new(code, self.grammar).is_well_formed;
         !code.is_empty()
             && !code.ends_with('\n')
             && signs.all(|sign| count(code, sign) <= count(&self.given.code, sign))
-            && self.floats.as_ref().is_none_or(|it| !it.have_spread(&best.code, code))
             && (!is_pinned || entry_after(&parent.entry, edit) == parent.entry)
             && lock(&self.bounds).iter().all(|it| count(code, it) > 0 || count(&parent.code, it) == 0)
             // A real run costs far more than a parse. But golfed C is more than its grammar knows.
             && (self.tester.sifts || self.grammar == Some(Grammar::C) || is_spelled(code) || !is_spelled(&parent.code))
     }
 
-    /// Whether the challenge's `sourceRules` allow it.
+    /// Whether it keeps exact what is so now, and the challenge's `sourceRules` allow it.
     pub(super) fn is_lawful(&self, code: &str) -> Result<bool> {
+        if let Some(grammar) = self.grammar.filter(|_| self.is_exact) {
+            let best = Arc::clone(&lock(&self.agenda).best);
+            if spreads_floats(&best.code, code, grammar) {
+                return Ok(false);
+            }
+        }
         let Setup { language, flags, .. } = self.tester.setup;
         let source =
             (code.as_bytes(), super::measured(super::Measure::Bytes, code, language) as u64);

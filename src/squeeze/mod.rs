@@ -10,7 +10,6 @@ mod builds;
 mod calibrate;
 mod compress;
 mod explore;
-mod floats;
 mod formulas;
 mod fresh;
 mod from_cases;
@@ -54,7 +53,7 @@ use crate::workspace::Entry;
 use agenda::Agenda;
 use audit::AuditState;
 use builds::Builds;
-use floats::FloatSigns;
+use formulas::has_unbounded_integers;
 use lopsided::has_one_usual_answer;
 use result::Found;
 use test_order::TestOrder;
@@ -124,8 +123,8 @@ struct Squeezer<'a> {
     longest_turn: Mutex<Duration>,
     /// The numbers that are left alone, since a change to one has passed the suite and been wrong.
     bounds: Mutex<HashSet<String>>,
-    /// What shows a float, if a candidate may bring in none.
-    floats: Option<FloatSigns>,
+    /// Whether a version may bring no float into exact arithmetic.
+    is_exact: bool,
     /// The most that the entry takes on a case of the suite.
     slowest: Duration,
     /// Whether the entry draws on chance, or is judged on its answers together.
@@ -337,9 +336,11 @@ impl<'a> Squeezer<'a> {
             has_one_usual_answer(tester.suite, random, end)
         };
         let grammar = tester.setup.language.description().squeeze.grammar;
-        let is_exact = !checker.challenge.signature.answer.holds(&Type::Float);
+        let is_exact = is_sampled
+            && grammar.is_some_and(has_unbounded_integers)
+            && !checker.challenge.signature.answer.holds(&Type::Float);
         Ok(Squeezer {
-            floats: grammar.filter(|_| is_sampled && is_exact).and_then(FloatSigns::of),
+            is_exact,
             is_lopsided,
             options,
             start,

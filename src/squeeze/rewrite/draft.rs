@@ -235,7 +235,7 @@ impl<'a> Draft<'a> {
     }
 
     /// The node, and then each that it lies in.
-    pub(super) fn upward<'n>(&'n self, node: &'n Node) -> impl Iterator<Item = &'n Node> {
+    pub(super) fn upward<'n>(&'n self, node: &'n Node) -> impl Iterator<Item = &'n Node> + Clone {
         std::iter::successors(Some(node), |node| self.parent(node))
     }
 

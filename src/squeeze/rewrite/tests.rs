@@ -293,3 +293,22 @@ fn a_name_that_is_bound_in_brackets_leaves_its_value_there() {
     assert!(made.contains(&"lambda a:(a*3)!=6>a*3".to_owned()), "{made:?}");
     assert!(!made.iter().any(|it| it.contains("()")), "{made:?}");
 }
+
+#[test]
+fn floats_may_stay_where_they_are_and_reach_no_further() {
+    for (grammar, old, allowed, refused) in [
+        (Grammar::Python, "int(n)//6#1/2", "n//2//3 n**2", "n/6 n/=2 n//6. n*.5 n%1e9 n*6**-1"),
+        (Grammar::Python, "n**0.5//2//3#int(", "n**.5", "n**.5/2//3"),
+        (Grammar::Python, "n/2//3", "n/6", "n/2/3"),
+        (Grammar::Python, "n%int(1e3)", "n%1000 n+n%int(1e3)", "n%1e3"),
+        (Grammar::Python, "n*n+int(n**.5)", "int(n**.5)+n*n", "int(n**.5+n*n)"),
+        (Grammar::Python, "math.isqrt(n)", "n.split('/')", "n**.5 math.sqrt(n)"),
+        (Grammar::Ruby, "(1..n).sum/6", "[*0...n] n/2/3 9.times", "n*0.5 n%1e9 n.fdiv(6) n.to_f"),
+        (Grammar::Ruby, "n*n+(n**0.5).to_i", "n*n+Math.sqrt(n).to_i", "(n*n+n**0.5).to_i"),
+        (Grammar::Ruby, "Integer.sqrt(n)", "n", "n**0.5 Math.sqrt(n)"),
+    ] {
+        let spreads = |new| spreads_floats(&format!("n=1\n{old}"), &format!("n=1\n{new}"), grammar);
+        allowed.split(' ').for_each(|new| assert!(!spreads(new), "{new}"));
+        refused.split(' ').for_each(|new| assert!(spreads(new), "{new}"));
+    }
+}
