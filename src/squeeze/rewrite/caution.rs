@@ -1,62 +1,49 @@
 //! Tells the edits that are fit to try where the cases would not show the loss of a condition.
 
 use std::collections::HashSet;
+use std::ops::Range;
+
+use itertools::Itertools;
 
 use super::draft::{Draft, Span};
-use super::edit::{Cut, Edit, Odds, apply};
+use super::edit::{Edit, Odds, apply};
+use super::grammar::is_among;
 use super::idioms::Idioms;
-use super::tokens::Class;
 
-/// The tokens that decide nothing.
-const IDLE: &str = "; = let var const mut";
+/// The kinds of node that mean nothing of their own if they have one child.
+const WRAPPERS: &str = "parenthesized_expression parenthesized_statements expression_statement \
+                        formal_parameters statement_block compound_statement";
 
-/// Drops each edit that may lose a part of a condition, or group the parts another way.
+/// Keeps only the edits of layout and names that leave the syntax tree as it is, and the safe idioms.
 pub fn keep_cautious(edits: &mut Vec<Edit>, draft: &Draft, idioms: &Idioms, odds: Odds) {
-    if odds == Odds::Sure {
-        return;
-    }
-    let before = values(draft);
+    let (tree, before) = (tree_of(draft), values(draft));
     edits.retain(|edit| {
-        is_of_cautious_kind(draft, idioms, (edit, odds)) && {
-            let code = apply(draft.text, &[edit]);
-            let made = Draft::new(&code, draft.grammar);
-            let after = values(&made);
-            // In a string, brackets may be all that makes a name a variable.
-            (edit.trick != "drop brackets" || variables(draft) == variables(&made))
-                && before.iter().all(|it| after.contains(it) || !code.contains(it))
+        let span = tokens_in(draft, &edit.cuts[0].bytes);
+        if odds > Odds::Known {
+            return edit.trick == "delete" && edit.cuts.len() == 1 && is_idle_name(draft, &span);
+        }
+        let idiom = idioms.idioms.get(edit.trick);
+        if idiom.is_some_and(|it| !it.safe || cuts_through_a_node(draft, &span)) {
+            return false;
+        }
+        let code = apply(draft.text, &[edit]);
+        let made = Draft::new(&code, draft.grammar);
+        match idiom {
+            Some(_) => {
+                let (after, new) = (values(&made), tokens_in(&made, &edit.places()[0]));
+                (!is_operand(draft, &span) || made.within(&new).any(|it| it.span == new))
+                    && before.iter().all(|it| after.contains(it) || !code.contains(it))
+            }
+            None if draft.grammar.is_none() => edit.trick != "drop brackets",
+            None => edit.reshapes || tree_of(&made) == tree,
         }
     });
 }
 
-fn is_of_cautious_kind(draft: &Draft, idioms: &Idioms, (edit, odds): (&Edit, Odds)) -> bool {
-    let is_idle = |at: usize| {
-        let (class, text) = (draft.tokens[at].class, draft.word(at));
-        let is_unused = class == Class::Variable && draft.uses(text, &draft.whole()).len() == 1;
-        is_unused || class != Class::Text && IDLE.split(' ').any(|it| it == text)
-    };
-    let mut spans = edit.cuts.iter().map(|cut| (cut, tokens_in(draft, cut)));
-    match (odds, edit.trick) {
-        (Odds::Known, "drop brackets") => draft.grammar.is_some(),
-        // An assignment that is no statement has a value, which something may use.
-        (Odds::Known, "inline a name" | "inline a function") => spans.all(|(cut, span)| {
-            !cut.text.trim().is_empty() || draft.within(&span).any(|it| it.is_statement)
-        }),
-        (Odds::Known, trick) => idioms.idioms.get(trick).is_none_or(|idiom| {
-            idiom.safe && !spans.any(|(_, span)| cuts_through_a_node(draft, &span))
-        }),
-        (_, trick) => trick == "delete" && spans.flat_map(|(_, span)| span).all(is_idle),
-    }
-}
-
-fn tokens_in(draft: &Draft, cut: &Cut) -> Span {
-    draft.tokens.partition_point(|it| it.bytes.end <= cut.bytes.start)
-        ..draft.tokens.partition_point(|it| it.bytes.start < cut.bytes.end)
-}
-
-/// An idiom matches tokens, so `$A+1` finds the `b+1` of `a*b+1`.
-fn cuts_through_a_node(draft: &Draft, span: &Span) -> bool {
-    let overlaps = |a: &Span, b: &Span| a.start < b.start && b.start < a.end && a.end < b.end;
-    draft.nodes.iter().any(|it| overlaps(&it.span, span) || overlaps(span, &it.span))
+/// The kind of each node, and how many children it has.
+fn tree_of(draft: &Draft) -> Vec<(&'static str, usize)> {
+    let all = draft.nodes.iter().map(|it| (it.kind, it.children.len()));
+    all.filter(|&(kind, count)| count != 1 || !is_among(kind, WRAPPERS)).collect_vec()
 }
 
 /// The texts of the expressions that have more than one token.
@@ -65,6 +52,24 @@ fn values<'a>(draft: &Draft<'a>) -> HashSet<&'a str> {
     nodes.map(|it| draft.of(&it.span)).collect()
 }
 
-fn variables(draft: &Draft) -> usize {
-    draft.tokens.iter().filter(|it| it.class == Class::Variable).count()
+fn tokens_in(draft: &Draft, bytes: &Range<usize>) -> Span {
+    draft.tokens.partition_point(|it| it.bytes.end <= bytes.start)
+        ..draft.tokens.partition_point(|it| it.bytes.start < bytes.end)
+}
+
+/// Whether it is such as the `f=` of a function that never calls itself.
+fn is_idle_name(draft: &Draft, span: &Span) -> bool {
+    span.len() == 2
+        && draft.word(span.start + 1) == "="
+        && draft.uses(draft.word(span.start), &draft.whole()).len() == 1
+}
+
+fn is_operand(draft: &Draft, span: &Span) -> bool {
+    draft.within(span).any(|it| it.span == *span && it.is_value && !it.is_statement)
+}
+
+/// An idiom matches tokens, so `$A+1` finds the `b+1` of `a*b+1`.
+fn cuts_through_a_node(draft: &Draft, span: &Span) -> bool {
+    let overlaps = |a: &Span, b: &Span| a.start < b.start && b.start < a.end && a.end < b.end;
+    draft.nodes.iter().any(|it| overlaps(&it.span, span) || overlaps(span, &it.span))
 }

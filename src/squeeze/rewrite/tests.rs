@@ -255,12 +255,23 @@ fn a_variable_that_a_string_or_a_keyword_may_mean_keeps_its_letter() {
 
 #[test]
 fn a_cautious_edit_neither_drops_a_condition_nor_regroups_one() {
+    let script = ("javascript", Grammar::JavaScript);
     let (python, ruby) = (("python", Grammar::Python), ("ruby", Grammar::Ruby));
     for ((language, grammar), source, taken, left) in [
         (ruby, "->a,b{(a>1)&&(a<9||b)}", "->a,b{a>1&&(a<9||b)}", "->a,b{(a>1)&&a<9||b}"),
         (ruby, "f=->a,b{a>1&&b>2}", "->a,b{a>1&&b>2}", "f=->a,b{a>1}"),
         (ruby, "f=->a,b{a>1?b:a<0}", "->a,b{a>1?b:a<0}", "f=->a,b{a>1&&b}"),
         (ruby, "->a{return 0 if a;a.first}", "->a{return 0 if a;a[0]}", "->a{0 if a;a.first}"),
+        (python, "lambda a:a%7**2", "lambda a:a%(7*7)", "lambda a:a%7*7"),
+        (
+            python,
+            "def f(a):b=a[0];a=0;return b",
+            "def f(a,b=a[0]):a=0;return b",
+            "def f(a):a=0;return a[0]",
+        ),
+        (python, "if a:\n b=(1)\n c=2", "if a:\n b=1\n c=2", "if a:\n b=(1)\nc=2"),
+        (script, "(a)=>{if(a)return a}", "a=>{if(a)return a}", "(a)=>{if(a)returna}"),
+        (script, "a=>{let i=0;return (i)}", "a=>{let i=0;return i}", "a=>{i=0;return (i)}"),
         (python, "f=lambda a,b:a and b", "lambda a,b:a and b", "f=lambda a,b:a<b"),
         (python, "f=lambda a,b:a-b<9", "lambda a,b:a-b<9", "f=lambda a,b:b-a<9"),
         (python, "lambda a,b:a*b+1>a+1", "lambda a,b:a*b+1>-~a", "lambda a,b:a*-~b>a+1"),
