@@ -21,6 +21,8 @@ fn rust_and_c_are_compiled_many_at_a_time_and_get_formulas() {
 #[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn functions_and_programs_in_the_typed_languages_are_compiled_together() {
     let league = league();
+    // Each case of a program's proof is a process.
+    league.write("judge.toml", "generated = 8");
     for (file, code) in [
         ("f.cpp", "[](int n){return n*2+0;}"),
         ("p.cpp", "#include<cstdio>\nmain(int n){scanf(\"%d\",&n);/*it's*/printf(\"%d\",n*2);}"),
