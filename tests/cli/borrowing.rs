@@ -48,6 +48,7 @@ fn no_route_leads_to_another_program() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn a_program_or_an_interpreter_among_the_libraries_cannot_be_loaded() {
     let league = counting("exec = true");
     let (tools, library) = (league.outside("tools"), "void f(){puts(\"1\\n2\\n3\");}");

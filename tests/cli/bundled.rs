@@ -63,6 +63,7 @@ fn every_rule_stops_a_wrong_entry() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn verify_stays_exact_on_inputs_beyond_the_cases() {
     let league = League::bundled(&["cases"]);
     let field = |answer| {

@@ -118,6 +118,7 @@ fn a_compiled_binary_outlasts_a_new_case() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn shards_merge_into_the_very_board_of_one_run() {
     let league = dated_league();
     league

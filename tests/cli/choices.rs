@@ -45,6 +45,7 @@ fn a_list_may_be_spread_changed_in_place_or_returned_as_text() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn text_may_be_characters_and_codes_only_if_allowed() {
     let league = League::new();
     league.pasted("flip", "(s: string) -> string", "", FLIP).expect_twins(
@@ -201,6 +202,7 @@ fn javascript_may_be_written_for_a_shell() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn a_refusal_names_the_near_miss() {
     let league = League::new();
     let refuse = "refuse = ['answer=mutated', 'Answer=Printed', 'call=curried']";

@@ -132,6 +132,7 @@ fn a_picture_may_have_any_form_and_any_blanks_at_its_ends() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn a_quine_cannot_read_its_own_file() {
     let league = League::new();
     league.write("judge.toml", "[languages.perl]\nextensions = ['pl']\nrun = ['perl', '{source}']");

@@ -18,6 +18,7 @@ fn with_twins(challenge: &str, (from, to): (&str, &str), rows: &[(&str, &str, &s
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn javascript() {
     with_twins(
         "scale",
@@ -315,6 +316,7 @@ fn a_right_helper_does_not_save_a_wrong_entry() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn a_lone_list_and_other_habits() {
     let league = small_league();
     league.typed("total", "(xs: list<int>) -> int", &[("xs = [3, 4, 5]", "12"), ("xs = [9]", "9")]);

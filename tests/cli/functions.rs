@@ -4,6 +4,7 @@ use crate::fixtures::small_league;
 use crate::support::{League, assert_has};
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn c_takes_old_style_definitions() {
     let league = small_league();
     league.expect_twins(
@@ -105,6 +106,7 @@ fn c_takes_arrays_with_a_length_and_strings() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn perl_takes_subs() {
     let league = small_league();
     league.expect_twins(

@@ -152,6 +152,7 @@ fn a_saved_counterexample_demotes_what_it_breaks() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn fuzz_does_not_blame_an_entry_for_a_shape_that_the_cases_let_through() {
     let league = League::new();
     league

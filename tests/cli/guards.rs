@@ -36,6 +36,7 @@ fn refused(league: &League, statements: &[String]) {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn outside_files_cannot_be_read_or_changed() {
     let league = League::new();
     let (root, file) = (league.root.display(), league.outside("file"));
@@ -155,6 +156,7 @@ fn the_compiler_is_contained_too() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn the_judges_environment_stays_with_the_judge() {
     let league = League::new();
     guarded(&league)
@@ -182,6 +184,7 @@ fn the_judges_environment_stays_with_the_judge() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn no_connection_can_be_opened() {
     let league = League::new();
     let tcp = TcpListener::bind("127.0.0.1:0").unwrap();

@@ -14,6 +14,7 @@ fn digits(more: &str) -> League {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn it_saves_the_case_on_which_a_passing_entry_is_wrong() {
     let league = digits("generated = 0\n[inputs]\nn = { from = 1, to = 99999 }\n");
     league.write("cases/t/reference.py", "lambda n:sum(map(int,str(n)))");

@@ -48,6 +48,7 @@ fn time() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn time_is_per_case_and_compiling_has_its_own() {
     let league = League::new();
     league

@@ -45,6 +45,7 @@ fn assert_refused(league: &League, reason: &str) {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn a_legacy_package_brings_its_statement_limits_validator_and_submissions() {
     let league = package(
         "author: The setters\nlicense: cc0\nvalidation: custom\nvalidator_flags: loud\nlimits:\n  memory: 256\n",

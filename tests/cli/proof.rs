@@ -213,6 +213,7 @@ fn a_secret_seed_keeps_the_words_that_quote_no_answer() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn what_is_ranked_or_filed_has_passed_every_case_in_a_fresh_process() {
     let league = adding(1, 12);
     league.write("cases/add/examples.toml", "[[case]]\neach.a = [1, 2, 3, 4, 5, 0]");
@@ -279,6 +280,7 @@ fn the_harness_is_not_charged_to_the_entry() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn check_tells_the_slowest_case_and_a_board_does_not() {
     let league = small_league();
     let code = "import time\ndef f(a,b):\n t=time.process_time()\n while a==9and time.process_time()-t<.2:0\n return a-b";

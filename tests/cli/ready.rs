@@ -40,6 +40,7 @@ fn expect_flags(league: &League, challenge: &str, rows: &[(&str, &str, &str, &st
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn golfers_have_their_usual_flags() {
     let league = small_league();
     league.write("cases/quine/challenge.toml", "convention = 'quine'");

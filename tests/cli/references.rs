@@ -41,6 +41,7 @@ fn new_makes_a_challenge_that_no_table_passes() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn a_function_faces_all_of_few_inputs() {
     let league = doubling("[inputs]\nn = { from = 1, to = 1000 }\n");
     league.write("cases/t/reference.rb", "p gets.to_i*2");

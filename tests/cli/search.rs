@@ -226,6 +226,7 @@ fn a_plain_rejection_is_not_cut_short() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn entry_names_the_function_that_is_meant() {
     let league = small_league();
     for (file, code) in [

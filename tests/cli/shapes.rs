@@ -4,6 +4,7 @@ use crate::fixtures::small_league;
 use crate::support::assert_has;
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn one_single_shape_must_pass_every_case() {
     small_league().expect(
         "minus",

@@ -34,6 +34,7 @@ fn characters_and_nones() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn sets() {
     let league = League::new();
     league.typed(

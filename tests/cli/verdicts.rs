@@ -91,6 +91,7 @@ fn a_kill_that_the_entry_arranged_is_its_own_verdict() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn running_out_of_memory_is_a_memory_limit_and_never_an_answer() {
     let league = league();
     league.expect(

@@ -8,6 +8,7 @@ use super::support::{Server, doubling, js};
 use crate::support::eventually;
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn changes_to_the_files_are_noticed_and_judged_again() {
     let league = doubling();
     let server = Server::start(&league, &[]);

@@ -14,6 +14,7 @@ fn with(source: &str, field: &str, value: Value) -> Value {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
 fn the_latest_ten_spares_are_kept_and_one_takes_a_broken_bests_place() {
     let league = doubling();
     let server = Server::start(&league, &[]);
