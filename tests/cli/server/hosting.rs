@@ -11,7 +11,8 @@ use crate::support::{Ran, eventually};
 #[test]
 fn the_nginx_example_serves_with_tls() {
     let league = doubling();
-    let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+    // The system gives out no port this low, so another test cannot get it before nginx starts.
+    let port = (20_000..30_000).find(|&it| TcpListener::bind(("127.0.0.1", it)).is_ok()).unwrap();
     let url = format!("https://localhost:{port}");
     let server = Server::start(&league, &["--public-url", &url]);
     let certify = |more: &str| {
