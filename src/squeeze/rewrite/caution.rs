@@ -1,7 +1,6 @@
 //! Tells the edits that are fit to try where the cases would not show the loss of a condition.
 
 use std::collections::HashSet;
-use std::ops::Range;
 
 use itertools::Itertools;
 
@@ -18,7 +17,7 @@ const WRAPPERS: &str = "parenthesized_expression parenthesized_statements expres
 pub fn keep_cautious(edits: &mut Vec<Edit>, draft: &Draft, idioms: &Idioms, odds: Odds) {
     let (tree, before) = (tree_of(draft), values(draft));
     edits.retain(|edit| {
-        let span = tokens_in(draft, &edit.cuts[0].bytes);
+        let span = draft.tokens_in(&edit.cuts[0].bytes);
         if odds > Odds::Known {
             return edit.trick == "delete" && edit.cuts.len() == 1 && is_idle_name(draft, &span);
         }
@@ -30,7 +29,7 @@ pub fn keep_cautious(edits: &mut Vec<Edit>, draft: &Draft, idioms: &Idioms, odds
         let made = Draft::new(&code, draft.grammar);
         match idiom {
             Some(_) => {
-                let (after, new) = (values(&made), tokens_in(&made, &edit.places()[0]));
+                let (after, new) = (values(&made), made.tokens_in(&edit.places()[0]));
                 (!is_operand(draft, &span) || made.within(&new).any(|it| it.span == new))
                     && before.iter().all(|it| after.contains(it) || !code.contains(it))
             }
@@ -50,11 +49,6 @@ fn tree_of(draft: &Draft) -> Vec<(&'static str, usize)> {
 fn values<'a>(draft: &Draft<'a>) -> HashSet<&'a str> {
     let nodes = draft.nodes.iter().filter(|it| it.is_value && it.span.len() > 1);
     nodes.map(|it| draft.of(&it.span)).collect()
-}
-
-fn tokens_in(draft: &Draft, bytes: &Range<usize>) -> Span {
-    draft.tokens.partition_point(|it| it.bytes.end <= bytes.start)
-        ..draft.tokens.partition_point(|it| it.bytes.start < bytes.end)
 }
 
 /// Whether it is such as the `f=` of a function that never calls itself.

@@ -80,9 +80,14 @@ impl<'a> Draft<'a> {
 
     /// Keeps moves to the tokens in these `bytes`, and `margin` more on each side.
     pub fn focus_on(&mut self, bytes: Range<usize>, margin: usize) {
-        let start = self.tokens.partition_point(|token| token.bytes.end <= bytes.start);
-        let end = self.tokens.partition_point(|token| token.bytes.start < bytes.end);
+        let Range { start, end } = self.tokens_in(&bytes);
         self.focus = start.saturating_sub(margin)..(end.max(start) + margin).min(self.tokens.len());
+    }
+
+    /// The tokens that have a part in these `bytes`.
+    pub(super) fn tokens_in(&self, bytes: &Range<usize>) -> Span {
+        self.tokens.partition_point(|token| token.bytes.end <= bytes.start)
+            ..self.tokens.partition_point(|token| token.bytes.start < bytes.end)
     }
 
     /// Takes in the tree of these `bytes`, and tells whether it has no error.
