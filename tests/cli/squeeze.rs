@@ -127,6 +127,17 @@ fn a_source_that_is_slow_to_load_has_the_time_for_that() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
+fn what_one_candidate_has_built_takes_no_room_from_the_next() {
+    let league = league();
+    // Three of these are more than a sifter may hold.
+    let code = "T=b'x'*150000000\nlambda n:T[ n ]*n//60";
+    allow_only(&league, "double", "150000000");
+    let made = down_to(&league, ("double", "a.py"), code, code.len() - 2);
+    assert!(!notes(&made).contains(SLOW), "{made}");
+}
+
+#[test]
 fn a_language_with_no_grammar_is_squeezed_by_its_tokens() {
     let made = down_to(&league(), ("double", "a.pl"), "sub { ( $_[0] * 2 ) + 0 }", 12);
     assert!(tricks(&made).contains(&"delete"), "{made}");

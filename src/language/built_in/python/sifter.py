@@ -54,6 +54,7 @@ class Case(NamedTuple):
 class Call(io.RawIOBase):
     """What one call prints and sees."""
 
+    scope: dict[str, Any] = {}
     printed = bytearray()
     room = 0
     rows: set[str] = set()
@@ -119,8 +120,15 @@ def see(beside: Beside | None, value: Any) -> Any:
 BUILT_IN = vars(builtins) | {"open": open_file, "judge_peek": peek, "judge_see": see}
 
 
+def new_scope(name: str) -> dict[str, Any]:
+    """The last one is emptied. Its functions refer to it, so it would be freed only much later."""
+    Call.scope.clear()
+    Call.scope = {"__name__": name, "__builtins__": BUILT_IN}
+    return Call.scope
+
+
 def load_function(name: str, code: str) -> Run:
-    scope: dict[str, Any] = {"__name__": "entry", "__builtins__": BUILT_IN}
+    scope = new_scope("entry")
     if before := "lambda" in code and LAST_LAMBDA.match(code):
         code = f"{before[1]}judge_entry={code[before.end() :]}"
     exec(code, scope)
@@ -141,7 +149,7 @@ def load_program(_: str, code: str) -> Run:
         given = io.BytesIO(stdin.encode(errors="surrogateescape"))
         sys.stdin = io.TextIOWrapper(given, "utf-8", "surrogateescape", "\n")
         try:
-            exec(program, {"__name__": "__main__", "__builtins__": BUILT_IN})
+            exec(program, new_scope("__main__"))
         except SystemExit as ending:
             return f"exit i{int(bool(ending.code))}"
         return "exit i0"
@@ -198,7 +206,11 @@ def work(results: int) -> None:
         sys.stdout = io.TextIOWrapper(Call(), "utf-8", "surrogateescape", "\n", write_through=True)
         for source in sources.split(";"):
             name, code = (bytes.fromhex(part).decode() for part in source.split(","))
-            os.write(results, try_source(kind == "program", cases, name, code).encode() + b"\n")
+            calls = try_source(kind == "program", cases, name, code)
+            # What it has built is freed on its own time, and not on the next one's.
+            signal.setitimer(signal.ITIMER_PROF, cases[0].seconds + GRACE)
+            Call.scope.clear()
+            os.write(results, calls.encode() + b"\n")
             if perf_counter() > end:
                 break
         for timer in (signal.ITIMER_REAL, signal.ITIMER_PROF):
