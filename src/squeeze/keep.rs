@@ -40,11 +40,16 @@ impl Squeezer<'_> {
         };
         let mut signs = self.tester.setup.language.description().signs.chance.iter();
         let is_pinned = parent.shape.calling.function().entry.is_some();
+        // A sifter finds a function by any name, or none.
+        let keeps_name = || {
+            entry_after(&parent.entry, edit) == parent.entry
+                && count(code, &parent.entry) >= count(&parent.code, &parent.entry).min(1)
+        };
         let is_spelled = |code| Draft::new(code, self.grammar).is_well_formed;
         !code.is_empty()
             && !code.ends_with('\n')
             && signs.all(|sign| count(code, sign) <= count(&self.given.code, sign))
-            && (!is_pinned || entry_after(&parent.entry, edit) == parent.entry)
+            && (!is_pinned || keeps_name())
             && lock(&self.bounds).iter().all(|it| count(code, it) > 0 || count(&parent.code, it) == 0)
             // A real run costs far more than a parse. But golfed C is more than its grammar knows.
             && (self.tester.sifts || self.grammar == Some(Grammar::C) || is_spelled(code) || !is_spelled(&parent.code))
