@@ -89,7 +89,7 @@ impl Judge<'_> {
             leaves,
             numbers: (0..100).chain([first]).collect(),
             longest: LONGEST,
-            may_be_loose: lazy.settings.leeway.convention.wants_truth,
+            most_loose: if lazy.settings.leeway.convention.wants_truth { usize::MAX } else { 0 },
             is_eager: true,
         };
         let is_over = &|| start.elapsed() > options.time || options.enough.check().is_err();

@@ -11,6 +11,7 @@ mod tables;
 #[cfg(test)]
 mod tests;
 
+use std::cell::RefCell;
 use std::sync::atomic::Ordering::Relaxed;
 
 use itertools::Itertools;
@@ -72,8 +73,8 @@ pub struct FormulaSearch<'a> {
     pub leaves: Vec<Column>,
     pub numbers: Vec<i32>,
     pub longest: usize,
-    /// Whether it may do to be zero just where the target is.
-    pub may_be_loose: bool,
+    /// How many may be offered before it stops seeking those that are just zero where the target is.
+    pub most_loose: usize,
     /// Whether the first formula of a length will do, unless it is refused.
     pub is_eager: bool,
 }
@@ -93,12 +94,12 @@ impl FormulaSearch<'_> {
         let mut store =
             ExpressionStore::new(arithmetic, values.len(), std::mem::take(&mut self.leaves));
         let exact = Target { values: values.clone(), is_loose: false, is_truth: *is_truth };
-        let is_loose = self.may_be_loose && arithmetic.truth_is_number && values.contains(&0);
+        let is_loose = arithmetic.truth_is_number && values.contains(&0);
         let loose = is_loose.then(|| Target { is_loose, ..exact.clone() });
         let has_tables = arithmetic.truth_is_number || !is_truth;
 
         let room = effort.memory / (OVERHEAD + 4 * values.len());
-        let (mut lookups, mut offered) = (Vec::new(), Vec::new());
+        let (mut lookups, offered) = (Vec::new(), RefCell::new(Vec::new()));
         let grow = |store: &mut ExpressionStore, lookups: &mut Vec<String>| {
             let can = store.length < 2 || store.count + store.expected() / 3 < room;
             if can {
@@ -117,10 +118,10 @@ impl FormulaSearch<'_> {
                 search(&finder);
                 let was_paused = effort.is_paused.swap(false, Relaxed);
                 for text in finder.found.into_inner().unwrap_or_default() {
-                    if !offered.contains(&text) && is_taken(&text) {
+                    if !offered.borrow().contains(&text) && is_taken(&text) {
                         return true;
                     }
-                    offered.push(text);
+                    offered.borrow_mut().push(text);
                 }
                 if !was_paused {
                     break;
@@ -145,7 +146,8 @@ impl FormulaSearch<'_> {
                 let has_grown = is_grown && grow(&mut store, &mut lookups);
                 let newest = is_grown.then_some(store.length + usize::from(!has_grown));
                 let depth = if is_grown && store.length + 2 < length { 2 } else { 0 };
-                for target in [&exact].into_iter().chain(&loose) {
+                let loose = loose.iter().filter(|_| offered.borrow().len() < self.most_loose);
+                for target in [&exact].into_iter().chain(loose) {
                     if offer(&store, &|finder| finder.search(target, length, newest, depth)) {
                         return;
                     }

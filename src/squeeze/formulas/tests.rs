@@ -14,7 +14,7 @@ fn found(grammar: Grammar, inputs: &[i64], answers: &[i64], work: usize) -> Vec<
         leaves: vec![column("n", inputs)],
         numbers: (0..10).collect(),
         longest: 30,
-        may_be_loose: false,
+        most_loose: 0,
         is_eager: false,
     };
     let mut all = Vec::new();

@@ -189,14 +189,28 @@ fn each_move_makes_what_it_is_for() {
     }
 }
 
+/// What a watch on the expression `watched` makes of a Python source, once it has seen `rows`.
+fn after_watching(source: &str, watched: &str, rows: &[Vec<Seen>], is_deep: bool) -> Vec<String> {
+    let draft = Draft::new(source, Some(Grammar::Python));
+    let watch = watches(&draft).into_iter().find(|it| it.text == watched).unwrap();
+    watch.edits(&draft, rows, is_deep).iter().map(|edit| apply(source, &[edit])).collect()
+}
+
 #[test]
 fn the_values_of_an_expression_lead_to_a_shorter_one() {
-    let draft = Draft::new("lambda n:1if n%3==2else 0", Some(Grammar::Python));
-    let watch = watches(&draft).into_iter().find(|it| it.text.starts_with("1if")).unwrap();
-    let row = |n: i64| vec![Seen::Integer(n), Seen::Integer((n % 3 == 2).into())];
-    let edits = watch.edits(&draft, &(0..40).map(row).collect_vec(), false);
-    let made = edits.iter().map(|edit| apply(draft.text, &[edit])).collect_vec();
+    let rows = (0..40).map(|n| [n, (n % 3 == 2).into()].map(Seen::Integer).into()).collect_vec();
+    let made = after_watching("lambda n:1if n%3==2else 0", "1if n%3==2else 0", &rows, false);
     assert!(made.contains(&"lambda n:n%3>1".to_owned()), "{made:?}");
+}
+
+#[test]
+fn formulas_that_are_only_zero_in_the_right_places_leave_room_for_exact_ones() {
+    let rows = [[0, 0, 0], [0, 2, 3], [1, 0, 3], [1, 2, 0]].map(|it| it.map(Seen::Integer).into());
+    let made = after_watching("lambda a,b:3*(a*2!=b)", "3*(a*2!=b)", &rows, true);
+    let calls = made.iter().map(|it| {
+        format!("try:r=[({it})(a,b)for a in(0,1)for b in(0,2)]\nexcept ArithmeticError:r=0")
+    });
+    assert!(results("python", "", &calls.collect_vec()).contains(&"[0, 3, 3, 0]".to_owned()));
 }
 
 #[test]

@@ -30,7 +30,7 @@ const MOST_BESIDE: usize = 12;
 /// How many rows a search has, its work at first and when it `is_deep`, and the edits that it gives.
 const ROWS: usize = 24;
 const WORK: [usize; 2] = [400_000, 16_000_000];
-const MOST_FORMULAS: usize = 48;
+const MOST_FORMULAS: usize = 72;
 /// The same for a search over strings and lists.
 const SEQUENCE_ROWS: usize = 14;
 const SEQUENCE_WORK: [usize; 2] = [150_000, 2_500_000];
@@ -192,7 +192,7 @@ impl Watch {
             leaves: leaves.take(6).collect(),
             numbers: (0..if is_deep { 33 } else { 10 }).chain(own).chain([first]).collect(),
             longest: self.text.len() - usize::from(is_deep),
-            may_be_loose: true,
+            most_loose: MOST_FORMULAS / 3,
             is_eager: false,
         };
         let mut found = Vec::new();
