@@ -204,6 +204,16 @@ fn the_values_of_an_expression_lead_to_a_shorter_one() {
 }
 
 #[test]
+fn a_rare_row_counts_among_many_that_differ_in_a_variable_beside_the_expression() {
+    let value = |i| [0, 3, 7][usize::from(i % 2 == 1) + usize::from(i == 333)];
+    let row = |i| [value(i), i, (value(i) == 3).into()].map(Seen::Integer).into();
+    let rows = (0..999).map(row).collect_vec();
+    let made = after_watching("lambda i,c:int(c==3)", "int(c==3)", &rows, false);
+    let has = |formula: &str| made.contains(&format!("lambda i,c:{formula}"));
+    assert!(has("c==3") && !has("c%2") && !has("c>0"), "{made:?}");
+}
+
+#[test]
 fn formulas_that_are_only_zero_in_the_right_places_leave_room_for_exact_ones() {
     let rows = [[0, 0, 0], [0, 2, 3], [1, 0, 3], [1, 2, 0]].map(|it| it.map(Seen::Integer).into());
     let made = after_watching("lambda a,b:3*(a*2!=b)", "3*(a*2!=b)", &rows, true);

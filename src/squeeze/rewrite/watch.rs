@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::draft::{Draft, Node, Span};
 use super::edit::Edit;
 use super::grammar::{Grammar, is_among};
-use super::tokens::Class;
+use super::tokens::{Class, is_wordy};
 use crate::runner::Seen;
 use crate::squeeze::formulas::{Column, FormulaEffort, FormulaSearch};
 use crate::squeeze::sequences::{SequenceColumn, SequenceSearch};
@@ -43,6 +43,8 @@ pub struct Watch {
     /// The expression, and the values that a shorter one may be made of.
     pub text: String,
     beside: Vec<String>,
+    /// How many of those, from the first, the expression has in it.
+    used: usize,
     /// The source, made to hand all of these to `judge_see`.
     pub code: String,
 }
@@ -71,7 +73,10 @@ pub fn watches(draft: &Draft) -> Vec<Watch> {
         let call = start.replace("$L", &thunks) + text + end;
         let edit = Edit::new("", [draft.put(&node.span, &call)])?;
         let code = super::apply(draft.text, &[&edit]);
-        Some(Watch { span: node.span.clone(), text: text.to_owned(), beside, code })
+        let is_used =
+            |it: &&String| !it.chars().all(is_wordy) || !draft.uses(it, &node.span).is_empty();
+        let used = beside.iter().take_while(is_used).count();
+        Some(Watch { span: node.span.clone(), text: text.to_owned(), beside, used, code })
     };
     draft.in_focus().filter(is_worth).filter_map(watch).collect()
 }
@@ -179,7 +184,10 @@ impl Watch {
                 rows.retain(fits);
             }
         }
-        let rows = varied(rows.iter(), ROWS);
+        // Rows that differ only in what the expression does not use tell less, and so come last.
+        let telling = varied(rows.iter().unique_by(|row| (&row[..self.used], row.last())), ROWS);
+        let rows = telling.into_iter().chain(varied(rows.iter(), ROWS)).unique().take(ROWS);
+        let rows = rows.collect_vec();
         let column =
             |at: usize, text: &str| Column::new(text, rows.iter().map(|row| row[at].clone()));
         let Some(target) = column(width, &self.text) else { return Vec::new() };

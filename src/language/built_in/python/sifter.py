@@ -27,7 +27,11 @@ SLICE = 0.05
 # How long a source may go on once it has been told to stop.
 GRACE = 0.004
 LOADING = 0.002
-MOST_ROWS = 40
+# A call has rows from its first sightings, and from later ones if few have had that value.
+FIRST_SIGHTINGS = 40
+MOST_SIGHTINGS = 600
+MOST_ALIKE = 8
+MOST_VALUES = 80
 # The sightings in which strings and lists are spelled, and the longest spelling.
 DETAILED = (1, 2, 7, 18, 33)
 LONGEST_SPELLING = 4000
@@ -57,7 +61,7 @@ class Call(io.RawIOBase):
     scope: dict[str, Any] = {}
     printed = bytearray()
     room = 0
-    rows: set[str] = set()
+    rows: dict[str, set[str]] = {}
     sightings = 0
     is_timed = False
     is_late = False
@@ -100,7 +104,7 @@ def sighted(value: Any, is_detailed: bool) -> str:
 
 def peek(thunks: list[Callable[[], Any]]) -> Beside | None:
     Call.sightings += 1
-    if Call.sightings > MOST_ROWS and (Call.sightings % 37 or len(Call.rows) > MOST_ROWS * 2):
+    if Call.sightings > MOST_SIGHTINGS and Call.sightings % 37 or len(Call.rows) > MOST_VALUES:
         return None
     row, is_detailed = "", Call.sightings in DETAILED
     for thunk in thunks:
@@ -113,7 +117,10 @@ def peek(thunks: list[Callable[[], Any]]) -> Beside | None:
 
 def see(beside: Beside | None, value: Any) -> Any:
     if beside is not None:
-        Call.rows.add(beside[0] + sighted(value, beside[1]))
+        own = sighted(value, beside[1])
+        alike = Call.rows.setdefault(own, set())
+        if Call.sightings <= FIRST_SIGHTINGS or len(alike) < MOST_ALIKE:
+            alike.add(beside[0] + own)
     return value
 
 
@@ -161,7 +168,7 @@ def try_source(is_program: bool, cases: list[Case], name: str, code: str) -> str
     run: Run | None = None
     calls: list[str] = []
     for seconds, room, request in cases:
-        Call.printed, Call.room, Call.rows, Call.sightings = bytearray(), room, set(), 0
+        Call.printed, Call.room, Call.rows, Call.sightings = bytearray(), room, {}, 0
         Call.is_late = False
         signal.setitimer(signal.ITIMER_PROF, seconds + GRACE)
         start = perf_counter()
@@ -183,7 +190,8 @@ def try_source(is_program: bool, cases: list[Case], name: str, code: str) -> str
         if len(Call.printed) > room or len(reply) > room + 64:
             reply = "full"
         micros = int((perf_counter() - start) * 1e6)
-        calls.append(f"{micros}|{reply}|{Call.printed[: room + 1].hex()}|{','.join(Call.rows)}")
+        rows = ",".join(map(",".join, Call.rows.values()))
+        calls.append(f"{micros}|{reply}|{Call.printed[: room + 1].hex()}|{rows}")
     return ";".join(calls)
 
 
