@@ -17,6 +17,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use itertools::Itertools;
 
 pub use effort::FormulaEffort;
+pub use tables::literals;
 
 use crate::language::Grammar;
 use crate::runner::Seen;

@@ -6,9 +6,12 @@ use std::ops::Range;
 
 use itertools::{Itertools, iproduct};
 
-use super::arithmetic::{ATOM, Lanes, NONE, Operation, Overflow, PRODUCT, SUM, WIDTH, vectorised};
+use super::arithmetic::{
+    ATOM, Arithmetic, Lanes, NONE, Operation, Overflow, PRODUCT, SUM, WIDTH, vectorised,
+};
 use super::search::{Finder, Target};
 use super::store::{ExpressionStore, ShelfPlace, lanes_of};
+use crate::language::Grammar;
 
 /// The largest key that picks an item, and the longest one in a chain.
 const LARGEST_KEY: i32 = 120;
@@ -84,6 +87,13 @@ fn looked_up(template: &str, table: &[Option<i32>]) -> Option<String> {
         }
         () => template.replace("$L", &table.iter().map(|it| it.unwrap_or(0)).join(",")),
     })
+}
+
+/// The ways to write out `items`, as a lookup would.
+pub fn literals(grammar: Grammar, items: &[i32]) -> Vec<String> {
+    let table = items.iter().copied().map(Some).collect_vec();
+    let templates = Arithmetic::of(grammar).lookups.iter().filter_map(|it| it.strip_suffix("[$K]"));
+    templates.filter_map(|it| looked_up(it, &table)).collect()
 }
 
 /// The shortest shifted constant and the shortest lookup of each kind, by the keys of this length.

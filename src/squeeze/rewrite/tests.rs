@@ -214,6 +214,15 @@ fn a_rare_row_counts_among_many_that_differ_in_a_variable_beside_the_expression(
 }
 
 #[test]
+fn a_list_that_is_always_the_same_is_written_out() {
+    let rows = [vec![Seen::Sequence(hex::encode("[1,2,3]").into())]];
+    let made = after_watching("f(range(1,4))", "range(1,4)", &rows, false);
+    for wanted in ["f([1,2,3])", "f(b'\x01\x02\x03')"] {
+        assert!(made.contains(&wanted.to_owned()), "{made:?}");
+    }
+}
+
+#[test]
 fn formulas_that_are_only_zero_in_the_right_places_leave_room_for_exact_ones() {
     let rows = [[0, 0, 0], [0, 2, 3], [1, 0, 3], [1, 2, 0]].map(|it| it.map(Seen::Integer).into());
     let made = after_watching("lambda a,b:3*(a*2!=b)", "3*(a*2!=b)", &rows, true);

@@ -9,14 +9,14 @@ use super::edit::Edit;
 use super::grammar::{Grammar, is_among};
 use super::tokens::{Class, is_wordy};
 use crate::runner::Seen;
-use crate::squeeze::formulas::{Column, FormulaEffort, FormulaSearch};
+use crate::squeeze::formulas::{Column, FormulaEffort, FormulaSearch, literals};
 use crate::squeeze::sequences::{SequenceColumn, SequenceSearch};
 
 const WATCHED: &str = "binary unary conditional call subscript element_reference *_operator \
                        binary_expression unary_expression conditional_expression call_expression \
                        ternary_expression subscript_expression if_expression index_expression \
                        match_expression parenthesized_expression list list_comprehension array \
-                       parenthesized_statements";
+                       parenthesized_statements tuple";
 
 /// The kinds whose names end with them.
 const SCOPES: &str = "source_file block closure_expression function_item for_expression match_arm";
@@ -228,6 +228,7 @@ impl Watch {
             longest: self.text.len() - usize::from(is_deep),
             work: SEQUENCE_WORK[usize::from(is_deep)],
         };
-        search.run()
+        let written = target.constant().map_or(Vec::new(), |it| literals(grammar, &it));
+        written.into_iter().filter(|it| it.len() <= self.text.len()).chain(search.run()).collect()
     }
 }

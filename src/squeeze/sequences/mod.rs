@@ -46,6 +46,12 @@ impl SequenceColumn {
         SequenceColumn { text: text.to_owned(), binding, values, has_sequence }
     }
 
+    /// Its items, if it is the same list of numbers in each row.
+    pub fn constant(&self) -> Option<Vec<i32>> {
+        let value = self.values.iter().all_equal_value().ok().filter(|it| !it.is_text())?;
+        value.items()?.iter().map(|it| it.number()?.try_into().ok()).collect()
+    }
+
     fn suits(&self, hole: char) -> bool {
         match (hole, &self.values[0]) {
             ('N', first) => first.number().is_some(),

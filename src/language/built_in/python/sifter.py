@@ -35,6 +35,7 @@ MOST_VALUES = 80
 # The sightings in which strings and lists are spelled, and the longest spelling.
 DETAILED = (1, 2, 7, 18, 33)
 LONGEST_SPELLING = 4000
+SEQUENCES = (str, list, tuple, range)
 MOST_MEMORY = 400 << 20
 LAST_LAMBDA = re.compile(r"(?s)(.*[\n;]|)(?=lambda\b)")
 
@@ -91,9 +92,10 @@ def open_file(file: Any, mode: str = "r", *more: Any, **named: Any) -> Any:
 
 
 def sighted(value: Any, is_detailed: bool) -> str:
-    if is_detailed and isinstance(value, (str, list, tuple)) and len(value) < LONGEST_SPELLING:
+    if is_detailed and isinstance(value, SEQUENCES) and len(value) < LONGEST_SPELLING:
         try:
-            text = json.dumps(value, separators=(",", ":"))
+            plain = list(value) if isinstance(value, range) else value
+            text = json.dumps(plain, separators=(",", ":"))
         except Exception:
             return "?"
         return "j" + text.encode().hex() if len(text) < LONGEST_SPELLING else "?"
