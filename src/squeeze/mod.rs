@@ -393,7 +393,9 @@ impl<'a> Squeezer<'a> {
             }
         }
         // With nothing to audit, or no more cases to do it with, the time goes to the search.
-        let share = if audit.fresh.is_dry() && audit.passed == 0 { 1.0 } else { LAST_SEARCH };
+        let is_fixed = self.tester.suite.checker.helpers.fixed_only;
+        let share =
+            if is_fixed || audit.fresh.is_dry() && audit.passed == 0 { 1.0 } else { LAST_SEARCH };
         if Instant::now() < at(share) && !self.is_told_to_stop() && !lock(&self.agenda).is_spent() {
             search(share, &audit)?;
             self.audit(&mut audit, (at(1.0), Some(latest)), least)?;
