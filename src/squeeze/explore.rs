@@ -252,8 +252,14 @@ impl<'a> Squeezer<'a> {
         {
             // Once the other has taken its place, the entry is the one with parts to lend.
             for lender in [other, &self.given.code].map(|it| Draft::new(it, self.grammar)) {
-                edits.extend(self.drafts(base, None, |it| lend(it, &lender)));
+                edits.extend(
+                    self.drafts(base, None, |it| lend(it, &lender, "a part of the other entry")),
+                );
             }
+        }
+        // What has been made short for one variable may suit another.
+        if odds == Odds::Wild && base.handicap == 0 && self.tester.sifts && !self.is_lopsided {
+            edits.extend(self.drafts(base, None, |it| lend(it, it, "copy a part")));
         }
         self.schedule(base, edits, odds, place);
     }

@@ -1,12 +1,10 @@
-//! Puts parts of another entry for the same challenge into a source.
+//! Puts into a source parts of itself, or of another entry for the same challenge.
 
 use itertools::Itertools;
 
 use super::draft::{Draft, Node, Span};
 use super::edit::Edit;
 use super::tokens::Class;
-
-const TRICK: &str = "a part of the other entry";
 
 /// The fewest bytes in a part that is worth taking. Shorter ones are among the usual moves.
 const SHORTEST: usize = 3;
@@ -22,7 +20,7 @@ fn variables<'a>(draft: &Draft<'a>, span: &Span) -> Vec<&'a str> {
 
 /// Each shorter part of `other` in the place of one in the draft's focus: as it is, and with the
 /// variables of the part that it replaces.
-pub fn lend(draft: &Draft, other: &Draft) -> Vec<Edit<'static>> {
+pub fn lend(draft: &Draft, other: &Draft, trick: &'static str) -> Vec<Edit<'static>> {
     let is_part = |it: &&Node| it.is_value || it.is_statement;
     let parts =
         other.nodes.iter().filter(is_part).filter(|it| other.of(&it.span).len() >= SHORTEST);
@@ -46,11 +44,11 @@ pub fn lend(draft: &Draft, other: &Draft) -> Vec<Edit<'static>> {
             };
             let namings = own.iter().permutations(names.len()).take(MOST_NAMINGS).map(renamed);
             let texts = namings.chain([text.to_owned()]).unique();
-            edits.extend(texts.filter_map(|it| Edit::new(TRICK, [draft.put(&node.span, &it)])));
+            edits.extend(texts.filter_map(|it| Edit::new(trick, [draft.put(&node.span, &it)])));
         }
     }
     // The whole of it may be in another shape.
-    let whole = Edit::new(TRICK, [draft.put(&draft.whole(), other.text)]);
+    let whole = Edit::new(trick, [draft.put(&draft.whole(), other.text)]);
     let whole = whole.filter(|_| other.text.len() < draft.text.len());
     edits.into_iter().chain(whole.map(|it| Edit { reshapes: true, ..it })).collect()
 }

@@ -247,11 +247,15 @@ fn comments_are_dropped_in_a_language_with_no_grammar() {
 }
 
 #[test]
-fn a_part_of_another_entry_takes_the_names_of_the_part_that_it_replaces() {
+fn a_part_of_an_entry_takes_the_names_of_the_part_that_it_replaces() {
     let draft = Draft::new("lambda a,n:sorted(a)[::-1][0]+n", Some(Grammar::Python));
     let other = Draft::new("lambda x,y:y+abs(abs(abs(abs(max(x)))))", Some(Grammar::Python));
-    let made = lend(&draft, &other).iter().map(|it| apply(draft.text, &[it])).collect_vec();
+    let made = lend(&draft, &other, "").iter().map(|it| apply(draft.text, &[it])).collect_vec();
     assert!(made.contains(&"lambda a,n:max(a)+n".to_owned()), "{made:?}");
+
+    let draft = Draft::new("lambda i,j:f(i%~9,j-(j>0))", Some(Grammar::Python));
+    let made = lend(&draft, &draft, "").iter().map(|it| apply(draft.text, &[it])).collect_vec();
+    assert!(made.contains(&"lambda i,j:f(i%~9,j%~9)".to_owned()), "{made:?}");
 }
 
 proptest! {
