@@ -130,8 +130,7 @@ BUILT_IN = vars(builtins) | {"open": open_file, "judge_peek": peek, "judge_see":
 
 
 def new_scope(name: str) -> dict[str, Any]:
-    """The last one is emptied. Its functions refer to it, so it would be freed only much later."""
-    Call.scope.clear()
+    """It must be emptied after use. Its functions refer to it, so it would be freed much later."""
     Call.scope = {"__name__": name, "__builtins__": BUILT_IN}
     return Call.scope
 
@@ -161,6 +160,8 @@ def load_program(_: str, code: str) -> Run:
             exec(program, new_scope("__main__"))
         except SystemExit as ending:
             return f"exit i{int(bool(ending.code))}"
+        finally:
+            Call.scope.clear()
         return "exit i0"
 
     return run
@@ -216,9 +217,10 @@ def work(results: int) -> None:
         sys.stdout = io.TextIOWrapper(Call(), "utf-8", "surrogateescape", "\n", write_through=True)
         for source in sources.split(";"):
             name, code = (bytes.fromhex(part).decode() for part in source.split(","))
+            start = perf_counter()
             calls = try_source(kind == "program", cases, name, code)
             # What it has built is freed on its own time, and not on the next one's.
-            signal.setitimer(signal.ITIMER_PROF, cases[0].seconds + GRACE)
+            signal.setitimer(signal.ITIMER_PROF, (perf_counter() - start) * 2 + GRACE)
             Call.scope.clear()
             os.write(results, calls.encode() + b"\n")
             if perf_counter() > end:
