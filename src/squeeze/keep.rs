@@ -43,7 +43,6 @@ impl Squeezer<'_> {
         // A sifter finds a function by any name, or none.
         let keeps_name = || {
             entry_after(&parent.entry, edit) == parent.entry
-                && edit.renames.iter().all(|(_, new)| *new != parent.entry)
                 && count(code, &parent.entry) >= count(&parent.code, &parent.entry).min(1)
         };
         let is_spelled = |code| Draft::new(code, self.grammar).is_well_formed;

@@ -339,6 +339,11 @@ impl<'a> Squeezer<'a> {
         let is_exact = is_sampled
             && grammar.is_some_and(has_unbounded_integers)
             && !checker.challenge.signature.answer.holds(&Type::Float);
+        // What a candidate does may hang on what lies beside it in a binary. And a sifter finds a
+        // function that has lost its pinned name.
+        let is_wary = is_chancy
+            || tester.setup.language.description().squeeze.together.is_some()
+            || tester.sifts && given.shape.calling.function().entry.is_some();
         Ok(Squeezer {
             is_exact,
             is_lopsided,
@@ -358,9 +363,7 @@ impl<'a> Squeezer<'a> {
             longest_turn: Mutex::default(),
             bounds: Mutex::default(),
             is_chancy,
-            // What a candidate does may hang on what lies beside it in a binary.
-            is_wary: (is_chancy || tester.setup.language.description().squeeze.together.is_some())
-                .into(),
+            is_wary: is_wary.into(),
             tester,
         })
     }

@@ -138,6 +138,16 @@ fn what_one_candidate_has_built_takes_no_room_from_the_next() {
 }
 
 #[test]
+fn no_step_is_shown_that_loses_a_pinned_name() {
+    let league = league();
+    league.write("a.py", "p=lambda n:sum(map(abs,[n,n]))");
+    let pinned = ["a.py", "-c", "double", "--shape", "function entry=p", "--time", "2s"];
+    let ran = league.run(&[&["squeeze"], &pinned[..]].concat());
+    assert!(!ran.stderr.contains("process of its own"), "{}", ran.stderr);
+    ran.says(0, &["p=lambda"]);
+}
+
+#[test]
 fn a_language_with_no_grammar_is_squeezed_by_its_tokens() {
     let made = down_to(&league(), ("double", "a.pl"), "sub { ( $_[0] * 2 ) + 0 }", 12);
     assert!(tricks(&made).contains(&"delete"), "{made}");
