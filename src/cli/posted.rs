@@ -96,7 +96,7 @@ impl PostedOptions {
             .context("--inputs is not UTF-8")?;
         let made_up = (like.is_some() || inputs.is_some()).then_some(MADE_UP);
         league.amendments = Amendments { like, inputs, made_up, fixed_only: false };
-        options.ask(|request| league.sharpen_tolerance(&request));
+        options.ask(|request| league.learn_from_reference(&request));
         Ok(league)
     }
 

@@ -2,7 +2,7 @@
 
 use std::io::{IsTerminal, Write};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
@@ -57,6 +57,11 @@ pub fn run(arguments: &SqueezeArguments, options: &Options) -> Result<Status> {
     let to_judge = entered.into_iter().exactly_one().map_err(|_| {
         anyhow!("{} holds several entries; name the one to squeeze", file.display())
     })?;
+    let begun = Instant::now();
+    if arguments.posted.like.is_none() && !arguments.fixed_cases {
+        options.ask(|request| league.widen_truths(&to_judge.entry, &request));
+    }
+    let time = arguments.time.saturating_sub(begun.elapsed()).max(arguments.time / 2);
     let other = arguments
         .other
         .as_deref()
@@ -69,7 +74,7 @@ pub fn run(arguments: &SqueezeArguments, options: &Options) -> Result<Status> {
         .transpose()?;
     let seed = options.seed_from_flag().map_or_else(fuzz::fresh_seed, |it| Ok(it.to_owned()))?;
     let bar = output::bar("squeezing", "{elapsed} {msg}");
-    bar.set_length(arguments.time.as_millis() as u64);
+    bar.set_length(time.as_millis() as u64);
     let listener = |news: News| match news {
         News::Progress { elapsed, size, candidates } => {
             bar.set_position(elapsed.as_millis() as u64);
@@ -80,7 +85,7 @@ pub fn run(arguments: &SqueezeArguments, options: &Options) -> Result<Status> {
             let _ = write!(anstream::stderr(), "{}", terminal::news(&news).unwrap_or_default());
         }),
     };
-    let (time, by, enough) = (arguments.time, arguments.by, &on_interrupt()?);
+    let (by, enough) = (arguments.by, &on_interrupt()?);
     let squeeze_options = SqueezeOptions {
         time,
         by,

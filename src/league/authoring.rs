@@ -22,7 +22,7 @@ impl League {
         if let Some(challenge) = posted {
             let mut trial = self.trial(challenge)?;
             trial.amendments.like = reference.clone();
-            trial.sharpen_tolerance(request);
+            trial.learn_from_reference(request);
             trial.try_reference(request)?;
             posted = trial.workspace.posted;
         }

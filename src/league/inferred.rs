@@ -1,11 +1,18 @@
 //! What the judge has taken a challenge to be, where nobody has said.
 
+use std::time::{Duration, Instant};
+
 use anyhow::Result;
 use serde::Serialize;
 
 use super::{Amendments, League, Request};
-use crate::inputs::Inputs;
-use crate::workspace::{CheckerSettings, PostedChallenge};
+use crate::inputs::{Inputs, Random};
+use crate::judging::fresh::{FreshCases, Reach};
+use crate::value::Value;
+use crate::workspace::{CheckerSettings, Entry, PostedChallenge};
+
+/// How many inputs show what kind of answers a solution gives, and how long they may take.
+const PROBING: (usize, Duration) = (300, Duration::from_secs(1));
 
 #[derive(Serialize)]
 pub struct Inferred {
@@ -31,8 +38,39 @@ pub struct Inferred {
 }
 
 impl League {
+    /// Corrects what was made of the posted cases, by what the reference does.
+    pub fn learn_from_reference(&mut self, request: &Request) {
+        self.sharpen_tolerance(request);
+        if let Some(reference) = self.amendments.like.clone() {
+            self.widen_truths(&reference, request);
+        }
+    }
+
+    /// Takes posted answers of 0 and 1 for integers, if `solution` gives others on inputs like theirs.
+    pub fn widen_truths(&mut self, solution: &Entry, request: &Request) {
+        let Some(integers) = self.workspace.posted_as_integers() else { return };
+        let id = integers.challenge.id.clone();
+        let truths = self.workspace.posted.replace(integers);
+        if !self.gives_other_integers(&id, solution, request).unwrap_or(false) {
+            self.workspace.posted = truths;
+        }
+    }
+
+    fn gives_other_integers(&self, id: &str, solution: &Entry, request: &Request) -> Result<bool> {
+        let judge = self.judge(request)?.amended(|it| {
+            it.infer_inputs();
+            it.like = Some(solution.clone());
+        });
+        let checker = judge.checker(id)?;
+        checker.prepare()?;
+        let (start, way) = (Instant::now(), (Reach::Stated, Random::new("", "truths", 0)));
+        let cases = FreshCases::new(&checker, &self.cores, &checker.challenge.cases, way)
+            .take(PROBING.0, |_| start.elapsed() < PROBING.1)?;
+        Ok(cases.iter().any(|it| !matches!(it.answer, Some(Value::Int(0 | 1)))))
+    }
+
     /// Drops a coarse tolerance of the posted cases, if the reference passes them without it.
-    pub fn sharpen_tolerance(&mut self, request: &Request) {
+    fn sharpen_tolerance(&mut self, request: &Request) {
         let posted = self.workspace.posted.as_mut().filter(|_| self.amendments.like.is_some());
         let Some(posted) = posted.filter(|it| it.may_be_exact) else { return };
         let coarse = posted.clone();

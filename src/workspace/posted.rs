@@ -18,7 +18,7 @@ use crate::cache::Key;
 use crate::posts::records::{self, Groups};
 use crate::posts::{self, Pasted, PostedCases, Wanted};
 use crate::shape::{Convention, Leeway, convention};
-use crate::value::Signature;
+use crate::value::{Signature, Type, fingerprint};
 
 /// Of more cases than this that a program wrote, only the first few are examples.
 const MOST_EXAMPLES: usize = 50;
@@ -52,6 +52,8 @@ pub enum PostedFrom {
 /// A file of cases or a post, and what was made of it. The cases themselves are the challenge's.
 pub struct PostedText {
     text: String,
+    label: String,
+    stated: Stated,
     pub read: PostedCases,
     /// Nothing unless a program wrote it.
     groups: Option<Groups>,
@@ -145,10 +147,34 @@ impl Workspace {
         let challenge = Challenge { statement, ..Challenge::new(settings, cases)? };
         Ok(PostedChallenge {
             challenge,
-            origin: PostedFrom::Text(Arc::new(PostedText { text, read, groups })),
+            origin: PostedFrom::Text(Arc::new(PostedText {
+                text,
+                label: label.to_owned(),
+                stated: stated.clone(),
+                read,
+                groups,
+            })),
             may_be_exact,
             hash,
         })
+    }
+
+    /// The posted cases with integers for answers, if nothing but their 0 and 1 made truths of those.
+    pub fn posted_as_integers(&self) -> Option<PostedChallenge> {
+        let PostedChallenge { challenge, origin, .. } = self.posted.as_ref()?;
+        let PostedFrom::Text(from) = origin else { return None };
+        let is_said = from.stated.signature.is_some()
+            || from.stated.convention.is_some_and(|it| it.wants_truth)
+            || from.read.question.iter().flat_map(|it| &it.conventions).any(|it| it.wants_truth);
+        if is_said || challenge.signature.answer != Type::Bool {
+            return None;
+        }
+        let signature = Some(Signature { answer: Type::Int, ..challenge.signature.clone() });
+        let stated = Stated { signature, ..from.stated.clone() };
+        let again = self.posted_from(from.text.clone(), &from.label, &stated).ok()?;
+        let inputs =
+            |it: &Challenge| it.cases.iter().map(|it| fingerprint(&it.input)).collect_vec();
+        (inputs(&again.challenge) == inputs(challenge)).then_some(again)
     }
 }
 

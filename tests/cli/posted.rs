@@ -125,6 +125,25 @@ fn squeeze_keeps_an_entry_right_beyond_the_cases() {
 }
 
 #[test]
+fn answers_of_0_and_1_are_integers_if_the_plain_solution_gives_others() {
+    let holes = "lambda n:sum(c in'0469'for c in str(n))+2*str(n).count('8')";
+    let folder = folder("0 -> 1\n1 -> 0\n14 -> 1\n27 -> 0\n91 -> 1\n35 -> 0\n", holes);
+    like(&folder, "a.js", "n=>+/[04689]/.test(n)", &[]).says(1, &["-> int", "n = 8\n"]);
+    folder
+        .run(&["squeeze", "plain.py", "--cases", "post.txt", "--time", "1s"])
+        .says(0, &["-> int"]);
+    like(&folder, "a.js", "n=>/[04689]/.test(n)", &["--convention", "decision-problem"])
+        .says(0, &["-> bool"]);
+
+    folder.write("post.txt", "0 -> true\n1 -> false\n14 -> true\n27 -> false\n91 -> true\n");
+    like(&folder, "a.js", "n=>/[04689]/.test(n)", &[]).says(0, &["-> bool"]);
+    folder
+        .write("post.txt", "0 -> 0\n1 -> 1\n14 -> 0\n27 -> 1\n")
+        .write("plain.py", "lambda n:n%2");
+    like(&folder, "a.js", "n=>n%2*7", &[]).says(0, &["-> bool"]);
+}
+
+#[test]
 fn squeeze_replaces_no_file_that_holds_other_work() {
     let folder = folder(LEAP_CASES, LEAP);
     folder.write("other.py", "print('a day of work')");
