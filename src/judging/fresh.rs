@@ -18,6 +18,7 @@ use crate::workspace::Case;
 /// What a case is called, by where it comes from.
 pub const GENERATED: &str = "fresh";
 const MADE_UP: &str = "made-up";
+pub const LEFT_OUT: &str = "left out";
 
 /// The most cases that are made before the supply learns of their answers.
 const BATCH: usize = 48;
@@ -66,6 +67,8 @@ pub struct FreshCases<'a> {
     /// How often the reference gave no answer, and why the first time.
     pub dropped: usize,
     pub unanswered: Option<String>,
+    /// Some of those inputs, on which it did not run long. They have no answer.
+    pub left_out: Vec<Arc<Case>>,
     /// Whether the reference has little time, since no rank rests on these cases.
     is_hurried: bool,
     /// Those that the generator has made again. They serve if there are too few new ones.
@@ -136,6 +139,7 @@ impl<'a> FreshCases<'a> {
             problem: None,
             dropped: 0,
             unanswered: None,
+            left_out: Vec::new(),
             is_hurried,
             repeated: Vec::new(),
         }
@@ -267,6 +271,11 @@ impl<'a> FreshCases<'a> {
                         if *ran_long {
                             self.fruitless += DRY / 10;
                             self.supply.slow_down();
+                        } else if let Proposal::Input(input) = proposal
+                            && self.left_out.len() < BATCH
+                        {
+                            let (name, input) = (LEFT_OUT.to_owned(), input.clone());
+                            self.left_out.push(Arc::new(Case { name, input, ..Case::default() }));
                         }
                     }
                     None if is_generated => _ = self.problem.get_or_insert(error),

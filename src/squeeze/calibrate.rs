@@ -9,8 +9,10 @@ use itertools::Itertools;
 use super::test_order::TimedCase;
 use super::tester::Tester;
 use super::version::Version;
-use crate::runner::{Allowance, Contestant, Start};
+use crate::judging::fresh::LEFT_OUT;
+use crate::runner::{Allowance, Contestant, Ending, Response, Start};
 use crate::sandbox::Budget;
+use crate::value::Loose;
 use crate::workspace::Case;
 
 /// How many times the entry's own output a candidate's may be, and the bytes more than that.
@@ -19,6 +21,9 @@ const SPARE_ROOM: usize = 256;
 
 /// Loading that takes less than this is within what any call has to spare.
 const NOTICEABLE: Duration = Duration::from_micros(800);
+
+/// Below this, a float holds each integer.
+const EXACT: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
 
 /// How many cases go to the sifter at once.
 const BATCH: usize = 32;
@@ -67,13 +72,32 @@ impl Tester<'_> {
                 let real = |case: &Arc<Case>| {
                     let response =
                         runner.call(&case.input, Budget { cpu: time, ..self.setup.budget() })?;
-                    let is_right = self.is_right(given, case, &response);
-                    Ok(is_right.then(|| TimedCase::new(case, response.work, 0)))
+                    Ok(self.timed(given, case, &response, 0))
                 };
                 cases.iter().map(real).collect()
             }
         })?;
         Ok(made.concat())
+    }
+
+    /// Nothing unless `response` is right or, on an input that has no answer, some value.
+    fn timed(
+        &self,
+        given: &Version,
+        case: &Arc<Case>,
+        response: &Response,
+        room: usize,
+    ) -> Option<Arc<TimedCase>> {
+        let timed = |mark| TimedCase::new(case, response.work, room, mark);
+        if case.name != LEFT_OUT {
+            return self.is_right(given, case, response).then(|| timed(None));
+        }
+        // A number that has overflowed or been rounded is nothing that the entry means.
+        let is_meant = match &response.ending {
+            Ending::Returned(Loose::Float(number)) => number.abs() < EXACT,
+            ending => ending.fault().is_none(),
+        };
+        self.examiner.mark(response, given.shape.reading).filter(|_| is_meant).map(Some).map(timed)
     }
 
     fn sifted(
@@ -91,9 +115,7 @@ impl Tester<'_> {
             let (start, calls) =
                 (made.len(), self.sift(given, &inputs[made.len()..], &[given.sample()])?);
             for (call, case) in calls.into_iter().flatten().zip(&cases[start..]) {
-                let timed =
-                    || TimedCase::new(case, call.response.work, call.size * LONGER + SPARE_ROOM);
-                made.push(self.is_right(given, case, &call.response).then(timed));
+                made.push(self.timed(given, case, &call.response, call.size * LONGER + SPARE_ROOM));
             }
             made.extend((made.len() == start).then_some(None));
         }
@@ -126,7 +148,12 @@ impl Tester<'_> {
             let call = self.sift(given, &inputs, &[given.sample()])?.into_iter().flatten().next();
             match call {
                 Some(call) if self.is_right(given, case, &call.response) => {
-                    return Ok(Some(TimedCase::new(case, call.response.work, room + room / 4)));
+                    return Ok(Some(TimedCase::new(
+                        case,
+                        call.response.work,
+                        room + room / 4,
+                        None,
+                    )));
                 }
                 Some(call) if !call.response.ran_long() => {}
                 _ => break,

@@ -18,6 +18,7 @@ use crate::inputs::{Inputs, Random, Width};
 use crate::judging::fresh::{FreshCases, GENERATED, Reach};
 use crate::pool::lock;
 use crate::value::{Signature, fingerprint};
+use crate::workspace::Case;
 
 /// How long one round should take, and the least and the most cases that it has for each core.
 const ROUND_TIME: Duration = Duration::from_millis(200);
@@ -234,11 +235,15 @@ impl<'a> Squeezer<'a> {
         };
         let (start, limit) = (Instant::now(), self.tester.setup.limits.time);
         let mut cases = maker.take(count, |_| start.elapsed() < ROUND_TIME)?;
-        cases.retain(|it| fresh.known.insert(fingerprint(&it.input)));
+        let mut left_out = std::mem::take(&mut maker.left_out);
+        for cases in [&mut cases, &mut left_out] {
+            cases.retain(|it| fresh.known.insert(fingerprint(&it.input)));
+        }
+        let marked = self.marked(&left_out)?;
         if source == CaseSource::Usual {
             // The entry as it was given is run only on those that a version fails.
             let suite = lock(&self.test_order).timed_cases.clone();
-            return Ok(fresh.keep(TimedCase::like_largest(&suite, &cases)));
+            return Ok(fresh.keep([TimedCase::like_largest(&suite, &cases), marked].concat()));
         }
         let given = (&*self.given, self.contestant);
         let timed_cases = self.tester.calibrate(given, &cases, self.patience())?;
@@ -256,7 +261,23 @@ impl<'a> Squeezer<'a> {
             fresh.has_broken_given =
                 Some(self.tester.calibrate(given, std::slice::from_ref(case), limit)?[0].is_none());
         }
-        Ok(fresh.keep(timed_cases.into_iter().flatten().collect()))
+        Ok(fresh.keep(timed_cases.into_iter().flatten().chain(marked).collect()))
+    }
+
+    /// Those of the inputs with no answer on which the entry gives a value, and the same one again.
+    /// The posted cases may not show all that it has to give, such as a word for "there is none".
+    fn marked(&self, left_out: &[Arc<Case>]) -> Result<Vec<Arc<TimedCase>>> {
+        let is_held = self.tester.suite.checker.helpers.is_own_reference
+            && self.options.reach == Reach::Wider
+            && !self.is_chancy
+            && !self.given.shape.calling.is_endless();
+        if !is_held || left_out.is_empty() {
+            return Ok(Vec::new());
+        }
+        let run =
+            || self.tester.calibrate((&self.given, self.contestant), left_out, self.patience());
+        let pairs = run()?.into_iter().zip(run()?).filter_map(|(first, again)| first.zip(again));
+        Ok(pairs.filter(|(first, again)| first.mark == again.mark).map(|it| it.0).collect())
     }
 
     /// How long the entry as it was given has on a fresh case.

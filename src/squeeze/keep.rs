@@ -236,7 +236,7 @@ impl Squeezer<'_> {
         is_whole: bool,
     ) -> Result<Option<(Attempt, String)>> {
         let (examiner, pinned) = (self.tester.examiner, known.map(|shape| &shape.calling));
-        let timed_cases = lock(&self.test_order).key_cases();
+        let timed_cases = lock(&self.test_order).answered_key_cases();
         let mut setup = Setup { code: code.as_bytes(), pinned, ..self.tester.setup };
         let slowest =
             lock(&self.test_order).timed_cases.iter().map(|it| it.allowance(LEEWAY * 5).time).max();

@@ -7,6 +7,7 @@ use std::time::Duration;
 use itertools::Itertools;
 
 use crate::runner::Allowance;
+use crate::shape::Mark;
 use crate::workspace::Case;
 
 /// How many times the entry's own time one call may take.
@@ -26,16 +27,18 @@ pub struct TimedCase {
     pub case: Arc<Case>,
     pub cost: Duration,
     room: usize,
-    /// Whether those two are guesses, since the entry has not been run on it.
+    /// What it gives, if that fits no answer of the challenge. A candidate must give the same.
+    pub mark: Option<Mark>,
+    /// Whether the cost and the room are guesses, since the entry has not been run on it.
     pub is_guessed: bool,
     tried: AtomicUsize,
     ended: AtomicUsize,
 }
 
 impl TimedCase {
-    pub fn new(case: &Arc<Case>, cost: Duration, room: usize) -> Arc<Self> {
+    pub fn new(case: &Arc<Case>, cost: Duration, room: usize, mark: Option<Mark>) -> Arc<Self> {
         let (is_guessed, tried, ended) = Default::default();
-        Arc::new(TimedCase { case: Arc::clone(case), cost, room, is_guessed, tried, ended })
+        Arc::new(TimedCase { case: Arc::clone(case), cost, room, mark, is_guessed, tried, ended })
     }
 
     /// For `cases` that the entry has not been run on, with the most that any of `others` is allowed.
@@ -43,8 +46,8 @@ impl TimedCase {
         let cost = others.iter().map(|it| it.cost).max().unwrap_or_default();
         let room = others.iter().map(|it| it.room).max().unwrap_or_default();
         let guessed = |case: &Arc<Case>| {
-            let (tried, ended) = Default::default();
-            TimedCase { case: Arc::clone(case), cost, room, is_guessed: true, tried, ended }
+            let (mark, tried, ended) = Default::default();
+            TimedCase { case: Arc::clone(case), cost, room, mark, is_guessed: true, tried, ended }
         };
         cases.iter().map(guessed).map(Arc::new).collect()
     }
@@ -87,9 +90,17 @@ impl TestOrder {
 
     /// The cases that have ended a candidate, or at least a few.
     pub fn key_cases(&self) -> Vec<Arc<TimedCase>> {
-        let mut all = self.whole();
-        let known = all.iter().take_while(|it| it.ended.load(Relaxed) > 0).count();
-        all.truncate(known.max(LEAST_KEY_CASES));
-        all
+        key_ones(self.whole())
     }
+
+    /// The same, of those that have an answer for the judge to decide on.
+    pub fn answered_key_cases(&self) -> Vec<Arc<TimedCase>> {
+        key_ones(self.whole().into_iter().filter(|it| it.mark.is_none()).collect())
+    }
+}
+
+fn key_ones(mut all: Vec<Arc<TimedCase>>) -> Vec<Arc<TimedCase>> {
+    let known = all.iter().take_while(|it| it.ended.load(Relaxed) > 0).count();
+    all.truncate(known.max(LEAST_KEY_CASES));
+    all
 }

@@ -12,6 +12,7 @@ use super::builds::{Builds, Witness};
 use super::test_order::TimedCase;
 use super::version::Version;
 use crate::judging::Suite;
+use crate::judging::fresh::LEFT_OUT;
 use crate::judging::proof::Examiner;
 use crate::judging::proof::{Examined, Tally};
 use crate::pool::Pool;
@@ -266,11 +267,16 @@ impl<'a> Tester<'a> {
             return false;
         };
         let (examiner, calling) = (self.examiner, &shape.calling);
-        let tally = run.tally.get_or_insert_with(|| Tally::new(examiner, calling, run.readings));
-        let case = self.case_for(&timed.case, run.sample.code);
         run.time += response.work;
-        tally.count(examiner, &Examined::later(&case, response), &[]);
-        let has_ended = tally.alive().is_empty();
+        let has_ended = if timed.mark.is_some() {
+            examiner.mark(&response, shape.reading) != timed.mark
+        } else {
+            let tally =
+                run.tally.get_or_insert_with(|| Tally::new(examiner, calling, run.readings));
+            let case = self.case_for(&timed.case, run.sample.code);
+            tally.count(examiner, &Examined::later(&case, response), &[]);
+            tally.alive().is_empty()
+        };
         timed.count(has_ended);
         run.failed = has_ended.then_some(Some(at));
         !has_ended
@@ -317,7 +323,9 @@ impl<'a> Tester<'a> {
         let is_sound = |calls: Vec<Sifted>| {
             let case = Arc::new(inputs[0].0.clone());
             calls.first().is_some_and(|it| {
-                it.response.ran_long() || self.is_right(parent, &case, &it.response)
+                it.response.ran_long()
+                    || case.name == LEFT_OUT
+                    || self.is_right(parent, &case, &it.response)
             })
         };
         let (first, last) = (results.remove(0), results.pop().unwrap_or_default());

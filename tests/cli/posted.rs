@@ -144,6 +144,23 @@ fn answers_of_0_and_1_are_integers_if_the_plain_solution_gives_others() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
+fn squeeze_keeps_a_value_that_no_posted_answer_is_like() {
+    let cases = "6, 2 -> 3\n9, 3 -> 3\n8, 1 -> 8\n20, 4 -> 5\n2, 2 -> 1\n";
+    for (file, code, wanted) in [
+        ("a.py", "lambda a,b: a//b if a%b<1 else None", "None"),
+        ("a.js", "(a,b) => a%b ? 'no' : a/b", "no"),
+        ("a.rb", "a,b=gets.split.map &:to_i; puts a%b>0 ? :no : a/b", "no"),
+    ] {
+        let folder = folder(cases, "");
+        let squeeze = ["squeeze", file, "--cases", "post.txt", "--time", "2s", "--format", "json"];
+        let made = folder.write(file, code).run(&squeeze).json();
+        let source = made["squeezed"]["source"].as_str().unwrap();
+        assert!(source.contains(wanted), "{made}");
+    }
+}
+
+#[test]
 fn squeeze_replaces_no_file_that_holds_other_work() {
     let folder = folder(LEAP_CASES, LEAP);
     folder.write("other.py", "print('a day of work')");
