@@ -18,7 +18,7 @@ use crate::cache::Key;
 use crate::posts::records::{self, Groups};
 use crate::posts::{self, Pasted, PostedCases, Wanted};
 use crate::shape::{Convention, Leeway, convention};
-use crate::value::{Signature, Type, fingerprint};
+use crate::value::{Signature, Type, Value};
 
 /// Of more cases than this that a program wrote, only the first few are examples.
 const MOST_EXAMPLES: usize = 50;
@@ -166,15 +166,19 @@ impl Workspace {
         let is_said = from.stated.signature.is_some()
             || from.stated.convention.is_some_and(|it| it.wants_truth)
             || from.read.question.iter().flat_map(|it| &it.conventions).any(|it| it.wants_truth);
-        if is_said || challenge.signature.answer != Type::Bool {
+        let speaks_of_truth = || from.text.to_lowercase().contains("truthy");
+        if is_said || challenge.signature.answer != Type::Bool || speaks_of_truth() {
             return None;
         }
         let signature = Some(Signature { answer: Type::Int, ..challenge.signature.clone() });
         let stated = Stated { signature, ..from.stated.clone() };
         let again = self.posted_from(from.text.clone(), &from.label, &stated).ok()?;
-        let inputs =
-            |it: &Challenge| it.cases.iter().map(|it| fingerprint(&it.input)).collect_vec();
-        (inputs(&again.challenge) == inputs(challenge)).then_some(again)
+        let is_same = |(old, new): (&Arc<Case>, &Arc<Case>)| {
+            let number = Value::Int((old.answer == Some(Value::Bool(true))).into());
+            old.input == new.input && new.answer == old.answer.as_ref().map(|_| number)
+        };
+        let (old, new) = (&challenge.cases, &again.challenge.cases);
+        (old.len() == new.len() && old.iter().zip(new).all(is_same)).then_some(again)
     }
 }
 

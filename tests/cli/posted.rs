@@ -135,8 +135,15 @@ fn answers_of_0_and_1_are_integers_if_the_plain_solution_gives_others() {
     like(&folder, "a.js", "n=>/[04689]/.test(n)", &["--convention", "decision-problem"])
         .says(0, &["-> bool"]);
 
-    folder.write("post.txt", "0 -> true\n1 -> false\n14 -> true\n27 -> false\n91 -> true\n");
-    like(&folder, "a.js", "n=>/[04689]/.test(n)", &[]).says(0, &["-> bool"]);
+    for post in [
+        "0 -> true\n1 -> false\n14 -> true\n27 -> false\n91 -> true\n",
+        "True:\n0\n14\n91\n\nFalse:\n1\n27\n",
+        "| n | out |\n|---|---|\n| 0 | yes |\n| 1 | no |\n| 27 | no |\n| 91 | yes |\n",
+        "# Holes\n\nGive a truthy value for one.\n\n```\n0 -> 1\n1 -> 0\n27 -> 0\n91 -> 1\n```\n",
+    ] {
+        folder.write("post.txt", post);
+        like(&folder, "a.js", "n=>/[04689]/.test(n)", &[]).says(0, &["-> bool"]);
+    }
     folder
         .write("post.txt", "0 -> 0\n1 -> 1\n14 -> 0\n27 -> 1\n")
         .write("plain.py", "lambda n:n%2");
