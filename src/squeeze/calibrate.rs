@@ -92,9 +92,11 @@ impl Tester<'_> {
         if case.name != LEFT_OUT {
             return self.is_right(given, case, response).then(|| timed(None));
         }
-        // A number that has overflowed or been rounded is nothing that the entry means.
+        // A number that has been rounded is nothing that the entry means.
         let is_meant = match &response.ending {
-            Ending::Returned(Loose::Float(number)) => number.abs() < EXACT,
+            Ending::Returned(Loose::Float(number)) => {
+                !(EXACT..f64::INFINITY).contains(&number.abs())
+            }
             ending => ending.fault().is_none(),
         };
         self.examiner.mark(response, given.shape.reading).filter(|_| is_meant).map(Some).map(timed)

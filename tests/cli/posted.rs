@@ -156,6 +156,7 @@ fn squeeze_keeps_a_value_that_no_posted_answer_is_like() {
     let cases = "6, 2 -> 3\n9, 3 -> 3\n8, 1 -> 8\n20, 4 -> 5\n2, 2 -> 1\n";
     for (file, code, wanted) in [
         ("a.py", "lambda a,b: a//b if a%b<1 else None", "None"),
+        ("a.py", "lambda a,b: a//b if a%b<1 else float('inf')", "inf"),
         ("a.js", "(a,b) => a%b ? 'no' : a/b", "no"),
         ("a.rb", "a,b=gets.split.map &:to_i; puts a%b>0 ? :no : a/b", "no"),
     ] {
