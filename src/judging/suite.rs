@@ -43,7 +43,7 @@ pub struct Suite {
     pub examples: usize,
     /// If few inputs are allowed, the cases for all that it lacks, the smallest first.
     pub rest: Option<Vec<Arc<Case>>>,
-    /// Says so if the reference has left many made-up inputs unanswered.
+    /// Says so if the reference has left made-up inputs unanswered.
     pub gap: Option<String>,
     seed: String,
 }
@@ -204,7 +204,9 @@ impl Suite {
         made.sort_by_cached_key(|case| Weight::of(&case.input));
         cases.extend(made);
         let (dropped, all) = (fresh.dropped, fresh.dropped + fresh.made);
-        let gap = fresh.unanswered.filter(|_| dropped * 4 > all);
+        // A golfer's plain solution may mean what it gives there, unless it was only too slow.
+        let is_news = checker.helpers.is_own_reference && !fresh.left_out.is_empty();
+        let gap = fresh.unanswered.filter(|_| is_news || dropped * 4 > all);
         Ok((
             rest,
             gap.map(|why| {

@@ -252,6 +252,10 @@ fn a_string_of_lines_keeps_its_count_and_is_ruled_out_on_one_line() {
 fn inputs_that_the_plain_solution_leaves_unanswered_are_counted() {
     let folder = folder("1 -> 2\n2 -> 4\n500 -> 1000\n", "lambda n:{1:2,2:4,3:6,500:1000}[n]");
     like(&folder, "a.js", "n=>n*2", &[]).says(0, &["496 of 497 made-up inputs are left out"]);
+    folder
+        .write("post.txt", "1 -> 1\n2 -> 2\n20 -> 20\n")
+        .write("plain.py", "lambda n:n+(n==7)*.5");
+    like(&folder, "a.js", "n=>n", &[]).says(0, &["1 of 17 made-up inputs", "7.5"]);
 }
 
 #[test]
