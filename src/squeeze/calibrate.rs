@@ -99,7 +99,8 @@ impl Tester<'_> {
             }
             ending => ending.fault().is_none(),
         };
-        self.examiner.mark(response, given.shape.reading).filter(|_| is_meant).map(Some).map(timed)
+        let is_held = is_meant && !self.examiner.may_be_answer(case, response, given.shape.way());
+        self.examiner.mark(response, given.shape.reading).filter(|_| is_held).map(Some).map(timed)
     }
 
     fn sifted(

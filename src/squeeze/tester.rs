@@ -268,15 +268,18 @@ impl<'a> Tester<'a> {
         };
         let (examiner, calling) = (self.examiner, &shape.calling);
         run.time += response.work;
-        let has_ended = if timed.mark.is_some() {
-            examiner.mark(&response, shape.reading) != timed.mark
+        let tally = run.tally.get_or_insert_with(|| Tally::new(examiner, calling, run.readings));
+        if timed.mark.is_some() {
+            // It must stay apart from the answers, as `None` would not if falsy stood for no.
+            tally.rule_out(|reading| {
+                examiner.mark(&response, reading) != timed.mark
+                    || examiner.may_be_answer(&timed.case, &response, (calling, reading))
+            });
         } else {
-            let tally =
-                run.tally.get_or_insert_with(|| Tally::new(examiner, calling, run.readings));
             let case = self.case_for(&timed.case, run.sample.code);
             tally.count(examiner, &Examined::later(&case, response), &[]);
-            tally.alive().is_empty()
-        };
+        }
+        let has_ended = tally.alive().is_empty();
         timed.count(has_ended);
         run.failed = has_ended.then_some(Some(at));
         !has_ended

@@ -169,6 +169,25 @@ fn squeeze_keeps_a_value_that_no_posted_answer_is_like() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
+fn squeeze_keeps_a_third_value_apart_from_yes_and_no() {
+    let cases = "1, 2 -> 0\n5, 3 -> 1\n2, 9 -> 0\n8, 1 -> 1\n4, 7 -> 0\n";
+    for (file, code) in [
+        ("a.js", "(a,b) => a==b ? null : a>b ? 1 : 0"),
+        ("a.js", "(a,b) => a==b ? 'tie' : a>b ? 1 : 0"),
+        ("a.py", "lambda a,b: None if a==b else 1 if a>b else 0"),
+        ("a.rb", "->a,b{a==b ? 'no' : a>b}"),
+    ] {
+        let folder = folder(cases, "");
+        let squeeze = ["squeeze", file, "--cases", "post.txt", "--time", "3s", "--format", "json"];
+        let made = folder.write(file, code).run(&squeeze).json();
+        // Any other way to read it would make yes or no of the third value.
+        assert!(!made["reports"][0]["shape"].as_str().unwrap().contains("truth="), "{made}");
+        assert!(made["squeezed"]["after"].as_u64() < made["squeezed"]["before"].as_u64(), "{made}");
+    }
+}
+
+#[test]
 fn squeeze_replaces_no_file_that_holds_other_work() {
     let folder = folder(LEAP_CASES, LEAP);
     folder.write("other.py", "print('a day of work')");

@@ -257,6 +257,11 @@ impl Tally {
         self.standing().for_each(|attempt| attempt.count(examiner, examined, earlier));
     }
 
+    /// Drops each reading that `is_ruled_out`.
+    pub fn rule_out(&mut self, is_ruled_out: impl Fn(Reading) -> bool) {
+        self.0.retain(|attempt| !is_ruled_out(attempt.shape.reading));
+    }
+
     /// Fails each reading whose answers so far break an overall rule.
     pub fn check_overall(&mut self, examiner: &Examiner) {
         for attempt in self.standing().filter(|it| !it.calls.is_empty()) {

@@ -181,6 +181,13 @@ impl<'a> Examiner<'a> {
         self.said(response).mark(reading).map(|(mark, _)| mark)
     }
 
+    /// Whether `response` holds some answer, or may turn out to since a mark has yet to be seen.
+    pub fn may_be_answer(&self, case: &Case, response: &Response, way: Way) -> bool {
+        let signature = &self.checker.challenge.signature;
+        way.1.unmarked(self.leeway).next().is_some()
+            || self.leeway.read(&self.said(response), way, signature, &case.input).is_ok()
+    }
+
     /// Which mark of `reading` an answer to `case` would show, if one is still wanting.
     fn teaches(&self, case: &Case, reading: Reading) -> Option<usize> {
         reading
