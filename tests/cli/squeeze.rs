@@ -176,10 +176,11 @@ fn it_crosses_a_step_that_saves_nothing_finds_a_formula_and_changes_the_shape() 
         "languages/python/my-idioms.toml",
         "[idioms]
         there = { from = 'int.__xor__($X,5)', to = 'int.__rxor__($X,5)', before = 'n=1;int.__xor__(n,5)', after = 'n=1;int.__rxor__(n,5)' }
-        back = { from = 'int.__rxor__($X,5)', to = '$X^5', before = 'n=1;int.__rxor__(n,5)', after = 'n=1;n^5' }",
+        back = { from = 'int.__rxor__($X,5)', to = '$X^0b101', before = 'n=1;int.__rxor__(n,5)', after = 'n=1;n^0b101' }",
     );
-    allow_only(&league, "flip", r"^lambda n:(int.__r?xor__\(n,5\)|n\^5)$");
-    let made = down_to(&league, ("flip", "a.py"), "lambda n:int.__xor__(n,5)", 12);
+    // No formula has a binary number, so only the two idioms lead there.
+    allow_only(&league, "flip", r"^lambda n:(int.__r?xor__\(n,5\)|n\^0b101)$");
+    let made = down_to(&league, ("flip", "a.py"), "lambda n:int.__xor__(n,5)", 16);
     assert_eq!(tricks(&made), ["there", "back"]);
 
     league.generating(
