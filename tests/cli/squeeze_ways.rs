@@ -87,6 +87,11 @@ fn a_program_becomes_a_function_and_a_loop_a_recursion() {
     league.generating("gcd", "(a: int, b: int) -> int", gcd, "a: r.int(1, 999), b: r.int(1, 999)");
     let made = down_to(&league, ("gcd", "b.py"), "def f(a,b):\n while b:a,b=b,a%b\n return a", 35);
     assert!(tricks(&made).contains(&"recursion for a loop on two"), "{made}");
+    let squares = "[...`${n}`].reduce((sum, digit) => sum + digit * digit, 0)";
+    league.generating("squares", "(n: int) -> int", squares, "n: r.int(0, 999999)");
+    let code = "def f(n,t=0):\n while n:t+=(n%10)**2;n//=10\n return t";
+    let made = down_to(&league, ("squares", "c.py"), code, 34);
+    assert!(tricks(&made).contains(&"an assignment written out"), "{made}");
 }
 
 #[test]

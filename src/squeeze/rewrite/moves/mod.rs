@@ -33,6 +33,7 @@ pub fn propose<'a>(draft: &Draft, idioms: &'a Idioms, odds: Odds) -> Vec<Edit<'a
             moves.take_parts();
             moves.reorder();
             moves.move_endings();
+            moves.write_out_assignments();
             moves.fold_statements();
             moves.move_statements();
             moves.share_names();

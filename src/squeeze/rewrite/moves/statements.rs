@@ -47,6 +47,19 @@ impl<'d> Moves<'d, '_> {
         draft.in_focus().filter(changes).filter_map(|it| Some((it, removal(it)?))).collect()
     }
 
+    /// Puts `x=x/2` for `x/=2`. It saves nothing, but that is the form which idioms match.
+    pub(super) fn write_out_assignments(&mut self) {
+        let draft = self.draft;
+        for node in draft.in_focus().filter(|it| it.kind.contains("assignment")) {
+            let Some((target, value)) = draft.children(node).collect_tuple() else { continue };
+            let (name, sign) = (draft.of(&target.span), draft.word(target.span.end));
+            if let Some(sign) = sign.strip_suffix('=').filter(|it| !it.is_empty()) {
+                let text = format!("{name}={name}{sign}{}", draft.of(&value.span));
+                self.add("an assignment written out", [draft.put(&node.span, &text)]);
+            }
+        }
+    }
+
     /// Puts `x=1` or `x++` in place of a value, such as a use of `x` or another `1`.
     pub(super) fn fold_statements(&mut self) {
         let draft = self.draft;
