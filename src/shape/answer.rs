@@ -47,6 +47,7 @@ impl Said<'_> {
         let spelled = match self.returned? {
             Loose::Int(n) => n.to_string(),
             Loose::Float(x) => (x + 0.0).to_string(),
+            Loose::Word(digits) => digits.clone(),
             other => format!("{other:?}"),
         };
         Some((mark_of(spelled.as_bytes()), self.returned?.to_string()))

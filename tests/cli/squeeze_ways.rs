@@ -95,6 +95,16 @@ fn a_program_becomes_a_function_and_a_loop_a_recursion() {
 }
 
 #[test]
+#[ignore = "slow: run it with `scripts/test -- --ignored`"]
+fn an_integer_beyond_the_answers_is_the_same_printed_or_returned() {
+    let league = league();
+    league.write("t.txt", "1 -> 2\n3 -> 10\n12 -> 145\n7 -> 50");
+    league.write("a.py", "print(int(input())**2+1)");
+    let made = league.json(&["squeeze", "a.py", "--cases", "t.txt", "--time", "10s"]);
+    assert_eq!(made["reports"][0]["shape"], "function", "{made}");
+}
+
+#[test]
 fn what_a_squeeze_cannot_heed_is_refused() {
     let league = league();
     league.write("t.txt", "1 -> 2\n5 -> 10").write("a.py", "lambda n:n*2").write("b.js", "n=>n*2");
